@@ -1,0 +1,1 @@
+"""The web app in which curators prune and hand-enter records."""

@@ -1,0 +1,1 @@
+"""The `bole` command: the only place that wires the parts together."""

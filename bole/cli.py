@@ -1,0 +1,21 @@
+"""Builds the `bole` command and turns faults that a user can mend into one line."""
+
+import sys
+
+import typer
+
+from shared.errors import BoleError
+from shared.i18n import _
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help=_("Bole: a topic search engine for Chinese and English."))(lambda: None)
+    return app
+
+
+def main() -> None:
+    try:
+        build()(prog_name="bole")
+    except BoleError as error:
+        sys.exit(f"bole: {error}")

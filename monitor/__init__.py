@@ -1,0 +1,1 @@
+"""The process that probes the other three and mails alerts."""

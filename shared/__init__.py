@@ -1,0 +1,1 @@
+"""The library under the four processes, one subpackage a job."""

@@ -1,0 +1,1 @@
+"""The search index, derived from the store, on either of two engines."""

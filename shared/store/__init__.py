@@ -1,0 +1,1 @@
+"""The SQL database, which is the record of everything."""

@@ -1,0 +1,1 @@
+"""What the web apps have in common: design, languages, sign-in and safety headers."""

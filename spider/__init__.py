@@ -1,0 +1,1 @@
+"""The process that decides what to fetch, fetches it, and keeps what is on topic."""
