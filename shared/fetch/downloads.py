@@ -1,0 +1,30 @@
+"""Tells pages and documents from other downloads, as early as can be."""
+
+import re
+from collections.abc import Mapping
+
+_OTHER_ENDING = re.compile(
+    r"(?i)\.(jpe?g|png|gif|svg|webp|avif|ico|bmp|tiff?|xbm|mp[34]|mpe?g|avi|mov|wmv|flv|webm|mkv|wav|ogg|m4a|swf"
+    r"|zip|rar|7z|t?gz|z|bz2|xz|tar|iso|exe|msi|dmg|apk|deb|rpm|jar|whl|epub|css|m?js|json|rss|atom|ics"
+    r"|woff2?|ttf|otf|eot|xlsx?|pptx?|csv|e?ps|dvi)[\"']?$"
+)
+_READABLE_TYPE = re.compile(r"text/html|xhtml|text/plain|pdf|msword|ms-word|wordprocessingml")
+_VAGUE_TYPE = re.compile(r"octet-stream|download|binary|unknown|application/zip")
+_DOCUMENT_STARTS = (b"%PDF", b"\xd0\xcf\x11\xe0", b"PK\x03\x04", b"<")
+
+
+def named_as_other_download(url: str) -> bool:
+    return bool(_OTHER_ENDING.search(url[url.index("/", 8) :].partition("?")[0]))
+
+
+def declared_as_other_download(headers: Mapping[str, str]) -> bool:
+    kind = headers.get("Content-Type", "").lower()
+    if _OTHER_ENDING.search(headers.get("Content-Disposition", "").rstrip("; ")):
+        return True
+    return bool(kind) and not _READABLE_TYPE.search(kind) and not _VAGUE_TYPE.search(kind)
+
+
+def starts_as_other_download(headers: Mapping[str, str], start: bytes) -> bool:
+    """Download scripts call everything an octet stream, so there the first bytes decide."""
+    vague = _VAGUE_TYPE.search(headers.get("Content-Type", "").lower())
+    return bool(vague) and not start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(_DOCUMENT_STARTS)

@@ -1,0 +1,156 @@
+"""One request and its reply, within limits of time and size. Safe to share between threads."""
+
+import ssl
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from importlib.metadata import version
+from typing import Self
+from urllib.parse import quote
+
+import requests
+from ada_url import join_url
+from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
+
+from shared.fetch import downloads, urls
+from shared.fetch.failure import FetchFailure
+from shared.fetch.guard import Guard
+from shared.fetch.transport import Deadline, GuardedAdapter
+from shared.settings import Settings
+
+ROBOT_NAME = "Bole"
+MAX_REDIRECTS = 10
+CONNECT_SECONDS = 10
+_CHUNK = 64 * 1024
+_PRINTABLE = bytes(range(33, 127))
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    url: str
+    status: int
+    headers: Mapping[str, str]
+    body: bytes = b""
+
+    @property
+    def content_type(self) -> str | None:
+        return self.headers.get("Content-Type")
+
+    @property
+    def redirect(self) -> str | None:
+        if self.status not in (301, 302, 303, 307, 308) or "Location" not in self.headers:
+            return None
+        try:  # escape the header's own bytes, whatever their encoding
+            location = quote(self.headers["Location"].strip().encode("latin-1"), safe=_PRINTABLE)
+            return urls.normalise(join_url(self.url, location))
+        except ValueError:
+            return None
+
+    @property
+    def retry_after(self) -> float | None:
+        """The seconds that the server asks us to stay away."""
+        value = self.headers.get("Retry-After", "").strip()
+        try:
+            return float(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
+        except (ValueError, OverflowError):
+            return None
+
+
+class Fetcher:
+    def __init__(self, settings: Settings) -> None:
+        self.guard = Guard(settings.allow_private)
+        self._settings = settings
+        self._deadline = Deadline()
+        self._adapter = GuardedAdapter(self.guard, self._deadline, settings.ca_file)
+        self._cookies_of: Callable[[str], RequestsCookieJar] = lru_cache(2000)(lambda _: RequestsCookieJar())
+        contact = f"; +{settings.crawl_contact}" if settings.crawl_contact else ""
+        self._headers = {
+            "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT_NAME}/{version('bole-search')}{contact})",
+            "Accept": "text/html,application/xhtml+xml,application/pdf,*/*;q=0.5",
+            "Accept-Encoding": "gzip, deflate",
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._adapter.close()
+
+    def get(self, url: str, headers: Mapping[str, str] | None = None, *, any_type: bool = False) -> Reply:
+        """Ask once for a normalised address. Unless `any_type`, other downloads are dropped unread."""
+        seconds = self._settings.fetch_seconds
+        with self._deadline.within(seconds):
+            try:
+                reply = self._exchange(url, self._headers | dict(headers or {}), any_type)
+            except (OSError, ValueError) as error:
+                if not self._deadline.passed:
+                    raise _explained(error, url, min(seconds, CONNECT_SECONDS)) from error
+            # A reply of no stated length looks whole when the deadline cuts it.
+            if self._deadline.passed:
+                raise FetchFailure("timeout", f"{seconds:g}")
+        return reply
+
+    def follow(self, url: str, *, any_type: bool = False) -> Reply:
+        """Ask, and follow redirects at once; the guard checks each."""
+        for _ in range(MAX_REDIRECTS):
+            reply = self.get(url, any_type=any_type)
+            if not reply.redirect:
+                return reply
+            url = reply.redirect
+        raise FetchFailure("redirect_loop")
+
+    def _exchange(self, url: str, headers: dict[str, str], any_type: bool) -> Reply:
+        proxy, seconds = self._settings.proxy, self._settings.fetch_seconds
+        if proxy and not self.guard.names(*(target := urls.host_and_port(url))):
+            self.guard.resolve(*target)
+        cookies = self._cookies_of(urls.host(url))
+        # Prepared by hand: requests would otherwise rewrite the address's escapes.
+        request = requests.PreparedRequest()
+        request.method, request.url = "GET", url
+        request.prepare_headers(headers)
+        request.prepare_cookies(cookies)
+        with self._adapter.send(
+            request,
+            stream=True,
+            timeout=(min(seconds, CONNECT_SECONDS), seconds),
+            proxies={"all": proxy} if proxy else {},
+        ) as response:
+            extract_cookies_to_jar(cookies, request, response.raw)
+            if 200 <= response.status_code < 300:
+                body = b"".join(self._body(response, any_type))
+            else:  # enough of an error page to recognise a captcha
+                body = next(response.iter_content(_CHUNK), b"")
+            return Reply(url, response.status_code, response.headers, body)
+
+    def _body(self, response: requests.Response, any_type: bool) -> Iterator[bytes]:
+        headers, limit = response.headers, self._settings.max_file_mb
+        if not any_type and downloads.declared_as_other_download(headers):
+            raise FetchFailure("not_a_document", headers.get("Content-Type", ""))
+        if (response.raw.length_remaining or 0) > limit * 2**20:
+            raise FetchFailure("oversized", limit)
+        size = 0
+        for chunk in response.iter_content(_CHUNK):  # decompressed a chunk at a time
+            if not any_type and not size and downloads.starts_as_other_download(headers, chunk):
+                raise FetchFailure("not_a_document", headers["Content-Type"])
+            size += len(chunk)
+            if size > limit * 2**20:
+                raise FetchFailure("oversized", limit)
+            yield chunk
+
+
+def _explained(error: BaseException, url: str, connect_seconds: float) -> FetchFailure:
+    cause = error
+    while deeper := cause.__cause__ or cause.__context__:
+        cause = deeper
+    words = getattr(cause, "verify_message", None) or getattr(cause, "strerror", None) or str(cause)[:200]
+    if isinstance(error, requests.exceptions.ProxyError):
+        return FetchFailure("proxy", words)
+    if isinstance(cause, TimeoutError):
+        return FetchFailure("timeout", f"{connect_seconds:g}")
+    if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError):
+        return FetchFailure("tls", f"{urls.host(url)}: {words.rstrip('.')}")
+    if isinstance(error, requests.ConnectionError):
+        return FetchFailure("connection", words)
+    return FetchFailure("broken_reply", words)

@@ -1,0 +1,74 @@
+"""One spelling for each web address."""
+
+import re
+from functools import cache, lru_cache
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from ada_url import URL
+from publicsuffixlist import PublicSuffixList
+
+from shared.errors import BoleError
+from shared.i18n import _
+
+MAX_LENGTH = 2000  # PostgreSQL can't index much more
+
+# Parameters that name the visitor or the campaign, never the page.
+_NOISE = re.compile(
+    r"(?i)(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|spm|[aj]sessionid|phpsessid|aspsessionid\w*|session_?id)="
+)
+_SESSION_IN_PATH = re.compile(r"(?i);jsessionid=[^/?]*")
+
+
+@lru_cache(maxsize=20_000)  # a site's menus repeat on every page
+def normalise(url: str) -> str | None:
+    """Without fragment, password or tracking parameters, its escapes untouched; None if no web address."""
+    try:
+        parsed = URL(url)
+    except ValueError:
+        return None
+    if parsed.protocol not in ("http:", "https:"):
+        return None
+    query = "&".join(pair for pair in parsed.search[1:].split("&") if pair and not _NOISE.match(pair))
+    clean = parsed.origin + _SESSION_IN_PATH.sub("", parsed.pathname) + (f"?{query}" if query else "")
+    return clean if len(clean) <= MAX_LENGTH else None
+
+
+def typed_url(text: str) -> str:
+    """The address that a person typed, who may have left out the scheme."""
+    text = text.strip()
+    if "://" not in text and re.match(r"[\w.-]+\.\w+(:\d+)?(/|$)|localhost\b", text):
+        text = ("http://" if re.match(r"localhost\b|[\d.]+(:|/|$)", text) else "https://") + text
+    if url := normalise(text):
+        return url
+    raise BoleError(_("{text} is not a web address. It should start with http:// or https://.", text=text[:200]))
+
+
+def origin(url: str) -> str:
+    """Scheme, host and port of a normalised address."""
+    return url[: url.index("/", 8)]
+
+
+def host(url: str) -> str:
+    """Host, with its port if that is unusual, of a normalised address: the unit of politeness."""
+    return url.split("/", 3)[2]
+
+
+def host_and_port(url: str) -> tuple[str, int]:
+    parts = urlsplit(url)
+    return parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
+
+
+@lru_cache(maxsize=20_000)
+def registrable_domain(host_with_port: str) -> str:
+    """x.edu.cn for faculty.x.edu.cn. An IP address or a bare name is its own domain."""
+    name = urlsplit(f"//{host_with_port}").hostname or ""
+    try:
+        return str(ip_address(name))
+    except ValueError:
+        return str(_suffixes().privatesuffix(name) or name)

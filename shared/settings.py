@@ -1,0 +1,152 @@
+"""Every setting, as one typed object: `bole.toml` in the data folder, overridden by `BOLE_*` variables."""
+
+import os
+import secrets
+import tomllib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    FilePath,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+
+from shared.errors import BoleError
+from shared.i18n import _
+
+if TYPE_CHECKING:
+    from shared.extract.reader import Limits
+
+Service = Literal["frontend", "admin", "spider", "monitor"]
+SERVICES: tuple[Service, ...] = ("frontend", "admin", "spider", "monitor")
+
+
+def _address(*schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+            examples = ", ".join(f"{scheme}://host:port" for scheme in schemes)
+            raise ValueError(_("it must be an address such as {examples}", examples=examples))
+        return url.rstrip("/")
+
+    return AfterValidator(check)
+
+
+def _split(value: Any) -> Any:
+    return value.replace(",", " ").replace(";", " ").split() if isinstance(value, str) else value
+
+
+WebAddress = Annotated[str, _address("http", "https")]
+Words = Annotated[list[str], NoDecode, BeforeValidator(_split)]
+
+
+class Settings(BaseSettings):
+    """Each field is described in docs/settings.md."""
+
+    model_config = SettingsConfigDict(env_prefix="BOLE_", env_ignore_empty=True, frozen=True)
+
+    home: Path
+    database_url: str | None = Field(None, repr=False)
+
+    search_url: WebAddress | None = Field(None, repr=False)
+    search_user: str | None = None
+    search_password: str | None = Field(None, repr=False)
+    search_api_key: str | None = Field(None, repr=False)
+    search_ca_file: FilePath | None = None
+    index_name: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,99}$")] = "bole"
+
+    listen: str = "127.0.0.1"
+    port: Annotated[int, Field(ge=1, le=65532)] = 8000
+    frontend_url: WebAddress | None = None
+    admin_url: WebAddress | None = None
+    spider_url: WebAddress | None = None
+    monitor_url: WebAddress | None = None
+    trusted_proxy: str | None = None
+    rate_limit: NonNegativeInt = 120
+
+    crawl_delay: NonNegativeFloat = 1.0
+    crawl_threads: PositiveInt = 32
+    crawl_contact: Annotated[str, Field(pattern=r"^[ -~]*$")] = ""
+    allow_private: Words = []
+    ca_file: FilePath | None = None
+    proxy: Annotated[str, _address("http")] | None = Field(None, repr=False)
+    fetch_seconds: PositiveFloat = 30
+    max_file_mb: PositiveInt = 20
+    searxng_url: WebAddress | None = None
+
+    smtp_url: Annotated[str, _address("smtp", "smtps")] | None = Field(None, repr=False)
+    mail_from: str | None = None
+    alert_to: Words = []
+    probe_seconds: PositiveFloat = 300
+
+    def port_of(self, service: Service) -> int:
+        """Where a service listens: the port of its address if that is on this machine, else by `port`."""
+        reached = urlsplit(getattr(self, f"{service}_url") or "")
+        if reached.scheme == "http" and reached.hostname in ("127.0.0.1", "localhost") and reached.port:
+            return reached.port
+        return self.port + SERVICES.index(service)
+
+    def url_of(self, service: Service) -> str:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.listen, self.listen)
+        host = f"[{host}]" if ":" in host else host
+        return getattr(self, f"{service}_url") or f"http://{host}:{self.port_of(service)}"
+
+    def read_limits(self) -> "Limits":
+        from shared.extract.reader import Limits
+
+        return Limits(max_bytes=self.max_file_mb * 2**20)
+
+    def secret(self, purpose: Literal["session", "erasure"]) -> str:
+        """A random key that is made once and kept in the data folder, readable by its owner alone."""
+        path = self.home / f"{purpose}.key"
+        with FileLock(self.home / "keys.lock"):
+            if not path.exists() or not path.stat().st_size:
+                path.touch(mode=0o600)
+                path.write_text(secrets.token_hex(32))
+            return path.read_text()
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("BOLE_HOME") or user_data_path("bole", appauthor=False)).expanduser()
+
+
+def load_settings(home: Path | None = None) -> Settings:
+    """Read the settings, creating the data folder if need be."""
+    home = (home or default_home()).absolute()
+    file = home / "bole.toml"
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        written = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
+    except OSError as error:
+        raise BoleError(
+            _("Can't use the data folder {home}: {cause}", home=home, cause=error.strerror)
+        ) from error
+    except ValueError as error:
+        raise BoleError(_("{file} is not valid TOML in UTF-8: {cause}", file=file, cause=error)) from error
+    written = {name.lower(): value for name, value in written.items()}
+    try:
+        return Settings(**written | EnvSettingsSource(Settings)() | {"home": home})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        if fault["type"] == "extra_forbidden":
+            raise BoleError(_("{file} has an unknown setting: {name}", file=file, name=name)) from None
+        raise BoleError(
+            _(
+                "The setting {name} ({variable}) is wrong: {cause}",
+                name=name,
+                variable=f"BOLE_{name.upper()}",
+                cause=fault["msg"].removeprefix("Value error, "),
+            )
+        ) from None

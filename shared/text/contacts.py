@@ -1,0 +1,72 @@
+"""Finds e-mail addresses and phone numbers, which only approved accounts may see or search by."""
+
+import re
+
+MASK = "•••"
+
+_NAME = r"(?<![a-z0-9._%+-])[a-z0-9][a-z0-9._%+-]{0,63}"
+_GAP = r"[^\S\n]{0,2}"
+_DOT = rf"(?:\.|{_GAP}[(\[{{<（【]{_GAP}(?:dot|\.|点){_GAP}[)\]}}>）】]{_GAP}| dot |[-_]dot[-_]| \. )"
+_LABELS = rf"(?:[a-z0-9-]{{1,63}}{_DOT}){{1,6}}"
+_PLAIN_AT = rf"{_GAP}(?:@|[(\[{{<（【]{_GAP}(?:at|@|艾特){_GAP}[)\]}}>）】]|艾特){_GAP}"
+# These also occur in prose ("hosted at python.org"), so they need more evidence.
+_ENDINGS = "(?:edu|com|org|net|gov|cn|uk|de|fr|jp|ca|au|hk|tw|sg|ch|nl|io|info|example)"
+_NO_NAME = r"(?!(?:\w+ed|found|available|online|looks?|is|are|us|me|it|site|page|here|and|or)\b)"
+_EMAIL = re.compile(
+    rf"{_NAME}(?:{_DOT}[a-z0-9]{{1,30}}){{0,2}}{_PLAIN_AT}{_LABELS}[a-z]{{2,24}}"
+    rf"|{_NO_NAME}{_NAME}(?: dot [a-z0-9]{{1,30}}){{0,2}}(?: at |[-_]at[-_]|{_GAP}#{_GAP})(?!www\.){_LABELS}{_ENDINGS}\b",
+    re.IGNORECASE | re.ASCII,
+)
+_MAY_HOLD_EMAIL = re.compile(r"@|#|艾特|(?<![a-z])at(?![a-z])", re.IGNORECASE)
+_HAS_DOMAIN = re.compile(r"\.[a-z]{2}|dot|点| \. |\.[)\]}>]", re.IGNORECASE)
+
+_PHONE_LABEL = r"(?:电\s{0,2}话|電\s{0,2}話|手\s{0,2}[机機]|[传傳]\s{0,2}真|座[机機]|联系方式|\b(?:tel|(?:tele)?phone|ph|mobile|cell|fax|call|voice))"
+_PHONE = re.compile(
+    rf"{_PHONE_LABEL}[^\d+(\n]{{0,12}}\n?(?P<labelled>[+(]{{0,2}}\d(?:[ ().–-]{{0,3}}\d){{6,16}})"
+    r"|(?<![a-z\d./=_-])(?P<bare>"
+    r"\(?\+\d{1,3}(?:[ ().–-]{0,3}\d){7,13}"  # international
+    r"|(?:(?:00)?86[ -]?)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}"  # Chinese mobile
+    r"|(?:(?:00)?86[ -]0?|\(?0)[1-9]\d{1,2}[ )–-]{1,2}\d{3,4}[ -]?\d{4}"  # Chinese and British landline
+    r"|(?:1[ .-])?(?:\(\d{3}\)[ -]?|\d{3}[./-]|\d{3} (?=\d{3}-))\d{3}[ .-]\d{4}"  # North American
+    r")(?![\d_]|[.-]\d{5})",
+    re.IGNORECASE | re.ASCII,
+)
+_MAY_HOLD_PHONE = re.compile(r"\d(?:[ ()./–-]{0,3}\d){6}")
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 32, 0xA0: 32, 0x2011: 45}
+_ODD_WIDTH = re.compile("[\uff01-\uff5e\u3000\xa0\u2011]")
+
+
+def contact_spans(text: str) -> list[tuple[int, int]]:
+    """Where the contact details are, in order and without overlap."""
+    plain = _ODD_WIDTH.sub(lambda odd: odd[0].translate(_HALF_WIDTH), text)
+    spans: list[tuple[int, int]] = []
+    start = previous = 0
+    for line in plain.split("\n"):
+        end = start + len(line)
+        if _HAS_DOMAIN.search(line) and _MAY_HOLD_EMAIL.search(line):
+            spans += (match.span() for match in _EMAIL.finditer(plain, start, end))
+        if _MAY_HOLD_PHONE.search(line):  # its label may stand on the line before
+            found = (match.span(match.lastgroup or 0) for match in _PHONE.finditer(plain, previous, end))
+            spans += (span for span in found if span[0] >= start)
+        previous, start = max(start, end - 30), end + 1
+    merged: list[tuple[int, int]] = []
+    for first, last in sorted(spans):
+        if merged and first < merged[-1][1]:
+            first, earlier_last = merged.pop()
+            last = max(last, earlier_last)
+        merged.append((first, last))
+    return merged
+
+
+def split_contacts(text: str) -> tuple[str, list[str]]:
+    """The text with its contact details masked, and those details."""
+    kept, contacts, at = [], [], 0
+    for start, end in contact_spans(text):
+        kept.append(text[at:start])
+        contacts.append(text[start:end])
+        at = end
+    return MASK.join([*kept, text[at:]]), contacts
+
+
+def mask_contacts(text: str) -> str:
+    return split_contacts(text)[0]

@@ -1,0 +1,39 @@
+"""Tells exact and near copies of a text, by the runs of characters that they share."""
+
+import hashlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+Shingles = NDArray[np.uint64]
+
+RUN = 8
+ALIKE = 0.9  # the share of runs in common (Jaccard) from which two texts are one
+BANDS, BAND_SIZE = 6, 4  # finds 99.8% of the pairs at that likeness
+
+
+def shingles(text: str) -> Shingles:
+    """A sorted hash for each distinct run of characters, white space aside."""
+    letters = "".join(text.split()).ljust(RUN).encode("utf-32-le", "replace")
+    codes = np.frombuffer(letters, dtype=np.uint32).astype(np.uint64)
+    count = len(codes) - RUN + 1
+    hashes = np.zeros(count, dtype=np.uint64)
+    for offset in range(RUN):
+        hashes = (hashes ^ codes[offset : offset + count]) * np.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> np.uint64(29)
+    hashes.sort()
+    return hashes[np.concatenate(([True], hashes[1:] != hashes[:-1]))]
+
+
+def are_alike(first: Shingles, second: Shingles) -> bool:
+    common = len(np.intersect1d(first, second, assume_unique=True))
+    return common >= ALIKE * (len(first) + len(second) - common)
+
+
+def sketch(hashes: Shingles) -> list[int]:
+    """A few stored keys, of which alike texts almost surely share one (one-permutation MinHash)."""
+    bins = BANDS * BAND_SIZE
+    edges = np.arange(bins, dtype=np.uint64) * np.uint64(2**64 // bins)
+    least = hashes[np.searchsorted(hashes, edges) % len(hashes)].astype("<u8")
+    digests = (hashlib.blake2b(least[band::BANDS].tobytes(), digest_size=8).digest() for band in range(BANDS))
+    return sorted({int.from_bytes(digest, signed=True) for digest in digests})

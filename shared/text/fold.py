@@ -1,0 +1,61 @@
+"""Folds the ways of writing a character into one: script, width, case, accents and radical look-alikes.
+
+It goes character by character, since OpenCC's phrase rules would fold a word differently inside a
+longer one. Fold index terms only, never stored text.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from opencc import OpenCC
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+# Letters whose stroke is no combining accent, and apostrophes.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+
+
+@cache
+def _radicals() -> dict[str, str]:
+    lines = Path(__file__).with_name("radicals.txt").read_text("utf-8").splitlines()
+    return {pair[0]: pair[1] for line in lines if not line.startswith("#") for pair in line.split()}
+
+
+@cache
+def _simplifier() -> OpenCC:
+    return OpenCC("t2s")
+
+
+def _fold_character(character: str) -> str:
+    if unicodedata.category(character) in ("Cf", "Cs"):  # soft hyphens, zero-width spaces
+        return ""
+    parts = unicodedata.normalize("NFKD", _radicals().get(character, character)).casefold()
+    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\ufe00-\ufe0f]", "", parts))
+    return str(_simplifier().convert(bare)) if bare >= "\u3400" else bare.translate(_PLAIN)
+
+
+class _Table(dict[int, str]):
+    def __init__(self, fold_one: Callable[[str], str]) -> None:
+        self._fold_one = fold_one
+
+    def __missing__(self, code: int) -> str:
+        self[code] = self._fold_one(chr(code))
+        return self[code]
+
+    def apply(self, text: str) -> str:
+        return _NOT_ASCII.sub(lambda run: run[0].translate(self), text).lower()
+
+
+_FULL = _Table(_fold_character)
+_ALIGNED = _Table(lambda character: _fold_character(character)[:1] or " ")
+
+
+def fold(text: str) -> str:
+    return _FULL.apply(text)
+
+
+def fold_aligned(text: str) -> str:
+    """Like `fold`, but one character for one, so that a place in the result is that place in `text`."""
+    return _ALIGNED.apply(text)

@@ -1,0 +1,72 @@
+"""Cuts folded text into the terms that search and topics compare."""
+
+import re
+import threading
+from functools import cache, lru_cache
+from pathlib import Path
+
+import Stemmer
+
+HAN = "\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
+# C++ and C# keep their signs.
+WORD = rf"[^\W_{HAN}]{{1,40}}(?:(?<=[a-z])(?:\+\+|(?<![a-z]{{2}})#)(?![a-z]))?"
+HAN_RUN = re.compile(f"[{HAN}]+")
+_UNIT = re.compile(f"[{HAN}]|{WORD}")
+_WORD = re.compile(WORD)
+_RUN_OR_WORD = re.compile(f"([{HAN}]+)|{WORD}")
+
+_stemming = threading.Lock()  # a Stemmer keeps state
+
+
+@cache
+def _stemmer() -> Stemmer.Stemmer:
+    return Stemmer.Stemmer("english", 0)
+
+
+@lru_cache(maxsize=200_000)
+def stem(word: str) -> str:
+    with _stemming:
+        return str(_stemmer().stemWord(word))
+
+
+@cache
+def stop_words() -> frozenset[str]:
+    lines = Path(__file__).with_name("stop_words.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+
+
+def units(folded: str) -> list[str]:
+    """Each Chinese character and each stemmed word, in order. Any literal text is a run of these."""
+    return list(map(stem, _UNIT.findall(folded)))
+
+
+def pairs(folded: str) -> list[str]:
+    """Each two neighbouring Chinese characters."""
+    return [run[at : at + 2] for run in HAN_RUN.findall(folded) for at in range(len(run) - 1)]
+
+
+def chinese_words(folded: str) -> list[str]:
+    runs = HAN_RUN.findall(folded)
+    if not runs:
+        return []
+    import rjieba  # loads its dictionary, which English text never needs
+
+    return [word for word in rjieba.cut(" ".join(runs)) if word != " "]
+
+
+def words(folded: str) -> list[str]:
+    """Chinese and other words in order, unstemmed."""
+    found: list[str] = []
+    for match in _RUN_OR_WORD.finditer(folded):
+        found += chinese_words(match[0]) if match[1] else [match[0]]
+    return found
+
+
+def content_words(folded: str) -> list[str]:
+    """The unstemmed words that say something, in no order: no stop words, numbers or lone characters."""
+    stop = stop_words()
+    return [
+        word
+        for word in chinese_words(folded) + _WORD.findall(folded)
+        if len(word) > 1 and word not in stop and not word.isdigit()
+    ]
