@@ -1,0 +1,92 @@
+"""How `bole extract` shows a reading to a person."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import Console
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from shared.extract.reading import CELL, Person, Reading
+from shared.i18n import N_, _
+
+FIELD_NAMES = {
+    "name": N_("Name"),
+    "other_names": N_("Other names"),
+    "title": N_("Job title"),
+    "organization": N_("Organisation"),
+    "country": N_("Country"),
+    "email": N_("E-mail"),
+    "phone": N_("Phone"),
+    "homepage": N_("Home page"),
+    "research_areas": N_("Research areas"),
+    "positions": N_("Positions"),
+    "education": N_("Education"),
+    "achievements": N_("Achievements"),
+    "conferences": N_("Conferences"),
+    "papers": N_("Papers"),
+    "books": N_("Books"),
+}
+# Escape sequences, and the marks that reverse the direction of text.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def show_reading(source: str, reading: Reading) -> None:
+    console = Console(highlight=False)
+    content = reading.content
+    console.print(Rule(_plain(source, "bold"), align="left"))
+    if content.title:
+        console.print(_plain(content.title, "bold"))
+    facts = (content.file_type.upper(), content.language, content.date, _verdict(reading))
+    console.print(_plain(" · ".join(filter(None, facts)), "dim"))
+    if reading.person:
+        console.print(_profile_table(reading.person))
+    console.print()
+    headings = set(content.headings)
+    for line in (content.text or _("This page has no text of its own.")).split("\n"):
+        console.print(_plain(line.replace(CELL, "  │  "), "bold" if line in headings else ""), soft_wrap=True)
+    console.print()
+
+
+def _plain(words: str, style: str = "") -> Text:
+    """Crawled words are shown as they are, never as markup or as commands to the terminal."""
+    return Text(UNPRINTABLE.sub("", words), style=style)
+
+
+def _verdict(reading: Reading) -> str:
+    if reading.is_profile:
+        return _("one person's profile (score {score})", score=f"{reading.confidence:.2f}")
+    return _("not a profile (score {score})", score=f"{reading.confidence:.2f}")
+
+
+def _profile_table(person: Person) -> Table:
+    table = Table(border_style="dim")
+    table.add_column(_("Field"), style="cyan", no_wrap=True)
+    table.add_column(_("Value"), overflow="fold")
+    table.add_column(_("Read from"), style="dim", overflow="fold")
+    for field, name in FIELD_NAMES.items():
+        for place, (value, evidence) in enumerate(_values(person, field)):
+            table.add_row("" if place else _(name), _plain(value), _plain(evidence.replace(CELL, " ")))
+    return table
+
+
+def _values(person: Person, field: str) -> Iterator[tuple[str, str]]:
+    value = dict(person.profile).get(field)
+    if isinstance(value, list):
+        for place, entry in enumerate(value):
+            of_the_list = "" if place else person.evidence.get(field, "")
+            yield _in_words(entry), person.evidence.get(f"{field}.{place}", of_the_list)
+    elif value:
+        yield str(value), person.evidence.get(field, "")
+
+
+def _in_words(entry: str | dict[str, Any]) -> str:
+    if isinstance(entry, str):
+        return entry
+    if "text" in entry:
+        return str(entry["text"])
+    parts = [str(part) for key, part in entry.items() if key not in ("start", "end")]
+    period = f"{entry.get('start', '')}–{entry.get('end', '')}".lstrip("–")
+    return ", ".join(parts) + (f" ({period})" if period else "")

@@ -1,0 +1,55 @@
+"""Undoes what typesetting does to characters: ligatures, look-alike radicals, icon fonts, spacing."""
+
+import re
+import unicodedata
+
+from shared.extract.reading import BULLET, CELL
+
+HAN = "\u3400-\u9fff\uf900-\ufaff"
+WIDE = HAN + "\u3001-\u303f\u3040-\u30ff\uff01-\uff60"  # written without spaces between words
+
+# Fonts share one glyph between a character and a radical, and PDFs often name the radical: ⼤ for 大.
+LOOK_ALIKE = re.compile("[\u2e80-\u2fd5\ufb00-\ufb06]")
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffc\ufffe\uffff\ud800-\udfff]")
+ICON = re.compile("[\ue000-\uf8ff]")
+# The private characters are the bullets of Symbol and Wingdings.
+LIST_MARK = re.compile(
+    r"\s*(?:[•●○◦▪■□◆◇►▶➢➤✓✔‣∙·⚫\uf0b7\uf0a7\uf0d8\uf06c\uf06e\uf075\uf076\uf0fc\uf0b2]|[-–*∗]\s)\s*"
+)
+SPACED_OUT_PAIR = re.compile(rf"(?<![{HAN}])([{HAN}])\s+([{HAN}])(?![{HAN}])")
+GAP = re.compile(r"\s{2,}|[^\S ]")
+
+
+def tidy(line: str) -> str:
+    """One line in the format of `reading`: a wide gap is a cell boundary, and any list mark is `BULLET`."""
+    line = LOOK_ALIKE.sub(_proper_character, INVISIBLE.sub("", line))
+    mark = LIST_MARK.match(line)
+    words = ICON.sub(" ", line[mark.end() :] if mark else line).strip()
+    words = GAP.sub(_gap, words)
+    return BULLET + words if mark and words else words
+
+
+def close_up(words: str) -> str:
+    """姓    名 is one word, spaced out to line up with longer labels, and not two cells."""
+    return SPACED_OUT_PAIR.sub(lambda pair: pair[0] if CELL in pair[0] else pair[1] + pair[2], words)
+
+
+def join_wrapped(first: str, second: str) -> str:
+    is_wide = re.match(f"[{WIDE}]", first[-1:]) or re.match(f"[{WIDE}]", second[:1])
+    return first + second if is_wide else f"{first} {second}"
+
+
+def _proper_character(match: re.Match[str]) -> str:
+    if match[0] >= "\u2f00":
+        return unicodedata.normalize("NFKC", match[0])
+    from shared.text.fold import fold  # NFKC doesn't know the supplementary radicals
+
+    return fold(match[0])
+
+
+def _gap(match: re.Match[str]) -> str:
+    gap = match[0]
+    if CELL in gap:
+        return CELL * gap.count(CELL)
+    is_wide = len(gap) + gap.count("\u3000") >= 4
+    return CELL if is_wide and match.string[match.start() - 1] not in ":：." else " "

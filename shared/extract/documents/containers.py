@@ -1,0 +1,61 @@
+"""Looks at a Word file's wrapping before the parser does: is it Word, locked, or far larger than it seems?"""
+
+import struct
+import zipfile
+from io import BytesIO
+
+from shared.extract.limits import Limits
+from shared.extract.unreadable import Unreadable
+
+# Markup packs about tenfold, and the parser needs many times the unpacked size in memory.
+UNPACKED_TO_PACKED = 5
+MAX_PARTS = 10_000
+WORD_STREAM = b"\xec\xa5"
+ENCRYPTED_FLAG = 0x0100
+SECTOR_ALIGNMENT = 64
+
+
+def check_docx(data: bytes, limits: Limits) -> bool:
+    """Raises `Unreadable` unless this is a sound .docx; returns whether it holds pictures."""
+    try:
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            parts = archive.infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        is_word = b"word/" in data or (b"[Content_Types].xml" in data and b"xl/" not in data)
+        raise Unreadable("damaged" if is_word else "unsupported") from None
+    names = [part.filename.replace("\\", "/").lower() for part in parts]
+    if not any(name.startswith("word/") and name.endswith(".xml") for name in names):
+        raise Unreadable("unsupported")
+    if any(part.flag_bits & 1 for part in parts):
+        raise Unreadable("encrypted")
+    if (
+        len(parts) > MAX_PARTS
+        or sum(part.file_size for part in parts) > UNPACKED_TO_PACKED * limits.max_bytes
+    ):
+        raise Unreadable("too_large")
+    return any("media/" in name for name in names)
+
+
+def check_doc(data: bytes) -> bool:
+    """The same for a compound file, which may also be a spreadsheet, slides or an encrypted .docx."""
+    if _has_stream(data, "EncryptedPackage"):
+        raise Unreadable("encrypted")
+    if not _has_stream(data, "WordDocument"):
+        raise Unreadable("unsupported" if _has_stream(data, "Root Entry") else "damaged")
+    if _is_locked(data):
+        raise Unreadable("encrypted")
+    return b"\x89PNG\r\n" in data or b"\xff\xd8\xff" in data
+
+
+def _has_stream(data: bytes, name: str) -> bool:
+    return f"{name}\0".encode("utf-16-le") in data
+
+
+def _is_locked(data: bytes) -> bool:
+    """Reads the flag in the header of the main stream ([MS-DOC] 2.5.2), which is never itself encrypted."""
+    for start in range(512, len(data) - 12, SECTOR_ALIGNMENT):
+        if data.startswith(WORD_STREAM, start):
+            version, flags = struct.unpack_from("<H6xH", data, start + 2)
+            if 0xC0 <= version <= 0x112:
+                return bool(flags & ENCRYPTED_FLAG)
+    return False

@@ -1,0 +1,197 @@
+"""Gathers a PDF page's characters into pieces: runs on one line with no wide gap, in the order drawn."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+WIDE_GAP = 0.9  # ems; the narrowest gutter in common use is one
+LINE_END_HYPHEN = (0x02, 0xFFFE)  # pdfium's marks for it
+BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi|cmbx|sfbx", re.IGNORECASE)
+# TeX draws an accent and its letter as two characters.
+ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "¸": "\u0327"}
+LOOSE_ACCENT = re.compile(f"([{''.join(ACCENTS)}])([A-Za-zı])")
+
+
+@dataclass(slots=True)
+class Piece:
+    """Measured in points, from the top left of the page as it is read."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool = False
+
+    @property
+    def top(self) -> float:
+        return self.baseline - 0.75 * self.size
+
+    @property
+    def bottom(self) -> float:
+        return self.baseline + 0.1 * self.size
+
+    def is_level_with(self, other: "Piece") -> bool:
+        return abs(self.baseline - other.baseline) < 0.55 * max(self.size, other.size)
+
+
+@dataclass(slots=True)
+class Page:
+    width: float
+    height: float
+    pieces: list[Piece] = field(default_factory=list)
+    sideways: str = ""  # stamps and labels that run at an angle to the rest
+    unnamed: int = 0  # characters that their font doesn't name
+    has_drawings: bool = False
+    is_picture: bool = False  # mostly covered by images
+
+
+def read_page(page: pdfium.PdfPage) -> Page:
+    text_page = page.get_textpage()
+    try:
+        result = Characters(text_page, page.get_bbox()).gather()
+    finally:
+        text_page.close()
+    if len(result.pieces) < 5:
+        drawn = [item for item in page.get_objects() if item.type != raw.FPDF_PAGEOBJ_TEXT]
+        boxes = [item.get_bounds() for item in drawn if item.type == raw.FPDF_PAGEOBJ_IMAGE]
+        result.has_drawings = bool(drawn)
+        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+        result.is_picture = covered > result.width * result.height / 2
+    return result
+
+
+class Characters:
+    """Calls pdfium's C functions directly, since there are several calls for every character."""
+
+    def __init__(self, text_page: pdfium.PdfTextPage, box: tuple[float, float, float, float]) -> None:
+        self._handle = text_page.raw
+        self._count = max(0, raw.FPDFText_CountChars(self._handle))
+        self._matrix, self._rectangle = raw.FS_MATRIX(), raw.FS_RECTF()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._font_name = ctypes.create_string_buffer(128)
+        sample = range(0, self._count, max(1, self._count // 40))
+        turns = Counter(
+            self._turn(index) for index in sample if not raw.FPDFText_IsGenerated(self._handle, index)
+        )
+        self._page_turn = max(turns, key=turns.__getitem__, default=0) // 90 * 90
+        corners = self._upright(*box[:2]), self._upright(*box[2:])
+        self._left, right = sorted(corner[0] for corner in corners)
+        self._top, bottom = sorted(corner[1] for corner in corners)
+        self._page = Page(right - self._left, bottom - self._top)
+
+    def gather(self) -> Page:
+        page = self._page
+        piece: Piece | None = None
+        ends: list[tuple[Piece, int]] = []
+        last_index, space = 0, ""
+        for index in range(self._count):
+            code = raw.FPDFText_GetUnicode(self._handle, index)
+            character = "-" if code in LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
+            if character.isspace():
+                space = " "
+                continue
+            if index % 8 == 0:
+                page.unnamed += 8 * (raw.FPDFText_HasUnicodeMapError(self._handle, index) == 1)
+            left, right, baseline = self._place(index)
+            if piece and _continues(piece, left, baseline):
+                # pdfium also guesses at spaces, and sees one wherever Chinese is justified.
+                if (
+                    space
+                    and _is_han_pair(piece.text[-1], character)
+                    and left - piece.right < 0.3 * piece.size
+                ):
+                    space = ""
+                piece.text += space + character
+                piece.right = max(piece.right, right)
+            elif self._turn(index) != self._page_turn:
+                page.sideways += space + character
+            else:
+                if piece:
+                    ends.append((piece, last_index))
+                piece = Piece(character, left, right, baseline, self._size(index), self._is_bold(index))
+                page.pieces.append(piece)
+            last_index, space = index, ""
+        for ended, index in [*ends, (piece, last_index)] if piece else []:
+            self._finish(ended, index)
+        page.pieces = _without_overprints(page.pieces)
+        page.sideways = _whole_characters(page.sideways)
+        return page
+
+    def _finish(self, piece: Piece, last_index: int) -> None:
+        """A piece that only begins in bold or with a large icon is no heading."""
+        piece.bold = piece.bold and self._is_bold(last_index)
+        if len(piece.text) > 3:
+            first, last = piece.size, self._size(last_index)
+            piece.size = sorted((first, self._size(last_index - len(piece.text) // 2) or first, last))[1]
+        piece.text = LOOSE_ACCENT.sub(_accented, _whole_characters(piece.text))
+
+    def _upright(self, x: float, y: float) -> tuple[float, float]:
+        if self._page_turn == 0:
+            return x, -y
+        return {90: (y, x), 180: (-x, y), 270: (-y, -x)}[self._page_turn]
+
+    def _place(self, index: int) -> tuple[float, float, float]:
+        box = self._rectangle
+        raw.FPDFText_GetLooseCharBox(self._handle, index, box)
+        raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        left, baseline = self._upright(self._x.value, self._y.value)
+        right = max(self._upright(box.left, box.bottom)[0], self._upright(box.right, box.top)[0])
+        return left - self._left, right - self._left, baseline - self._top
+
+    def _turn(self, index: int) -> int:
+        """Degrees anticlockwise, to the nearest 15."""
+        raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
+        angle = math.degrees(math.atan2(self._matrix.b, self._matrix.a))
+        return round(angle / 15) * 15 % 360 if math.isfinite(angle) else 0
+
+    def _size(self, index: int) -> float:
+        if raw.FPDFText_IsGenerated(self._handle, index):
+            return 0.0
+        raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
+        size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(self._matrix.c, self._matrix.d)
+        return float(size) if 1 <= size < 1000 else 10.0
+
+    def _is_bold(self, index: int) -> bool:
+        self._font_name.value = b""
+        raw.FPDFText_GetFontInfo(self._handle, index, self._font_name, len(self._font_name), None)
+        return bool(BOLD_FONT.search(self._font_name.value))
+
+
+def _continues(piece: Piece, left: float, baseline: float) -> bool:
+    on_its_line = abs(baseline - piece.baseline) < 0.55 * piece.size
+    return on_its_line and -1.5 * piece.size < left - piece.right < WIDE_GAP * piece.size
+
+
+def _is_han_pair(first: str, second: str) -> bool:
+    return first >= "\u2e80" and second >= "\u2e80"
+
+
+def _whole_characters(text: str) -> str:
+    """pdfium gives a rare character (𠮷) as two surrogates."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _accented(match: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", match[2].replace("ı", "i") + ACCENTS[match[1]])
+
+
+def _without_overprints(pieces: list[Piece]) -> list[Piece]:
+    """Shadows and imitation bold draw the same words again, a hair's breadth away."""
+    kept: list[Piece] = []
+    by_text: dict[str, list[Piece]] = {}
+    for piece in pieces:
+        twins = by_text.setdefault(piece.text, [])
+        near = 0.3 * piece.size
+        if not any(
+            abs(twin.left - piece.left) + abs(twin.baseline - piece.baseline) < near for twin in twins[-50:]
+        ):
+            twins.append(piece)
+            kept.append(piece)
+    return kept

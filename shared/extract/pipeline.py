@@ -1,0 +1,37 @@
+"""What a worker does with one file: bytes to content, content to a person, then the cutting."""
+
+from dataclasses import fields, replace
+from operator import attrgetter
+from typing import Any
+
+from shared.extract.formats import tell_format
+from shared.extract.html import read_html
+from shared.extract.limits import Limits
+from shared.extract.people import read_person
+from shared.extract.reading import Content, Link, Reading
+from shared.extract.scrub import scrub_reading
+
+
+def read_content(
+    data: bytes, url: str, content_type: str | None, link_selector: str | None, limits: Limits
+) -> Content:
+    file_type = tell_format(data, content_type)
+    if file_type == "html":
+        return read_html(data, url=url, content_type=content_type, link_selector=link_selector)
+
+    from shared.extract.documents import read_document  # most workers never meet one
+
+    return read_document(data, file_type, url=url, content_type=content_type, limits=limits)
+
+
+def read_for_sending(
+    data: bytes, url: str, content_type: str | None, link_selector: str | None, limits: Limits
+) -> tuple[Reading, list[tuple[Any, ...]]]:
+    """The reading, and its links apart as tuples, which pickle several times faster than objects."""
+    reading = scrub_reading(read_person(read_content(data, url, content_type, link_selector, limits)))
+    as_tuple = attrgetter(*(field.name for field in fields(Link)))
+    links = [as_tuple(link) for link in reading.content.links]
+    reading.content = replace(
+        reading.content, links=[], window_title="", visible_text="", meta={}, structured=[], mailto=[]
+    )
+    return reading, links

@@ -1,0 +1,66 @@
+"""Applies `shared.text.sensitive` to everything in a reading or a profile that could be stored."""
+
+from typing import Any, cast
+
+from shared.extract.profile import Profile
+from shared.extract.reading import Person, Reading
+from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
+
+# Names, addresses on the web and titles of works: "Married with Children" may be a paper.
+VERBATIM_FIELDS = {"name", "other_names", "country", "email", "phone", "homepage", "papers", "books"}
+
+
+def scrub_profile(profile: Profile) -> Profile:
+    """A copy without sensitive facts. A value or entry that held nothing else is left out."""
+    return _scrub_person(Person(profile, {})).profile
+
+
+def scrub_reading(reading: Reading) -> Reading:
+    """Cuts in place: identity numbers always, the other facts whenever a person was found."""
+    content = reading.content
+    about_a_person = reading.person is not None or reading.is_profile
+    cut = cut_sensitive_facts if about_a_person else cut_identity_numbers
+    content.title = cut(content.title)
+    uncut, content.text = content.text, cut(content.text)
+    if content.text != uncut:
+        lines = set(content.text.split("\n"))
+        content.headings = [heading for heading in map(cut, content.headings) if heading and heading in lines]
+        for link in content.links:  # the words around a link are pieces of the text
+            if link.in_body:
+                link.anchor, link.context = cut(link.anchor), cut(link.context)
+    if reading.person is not None:
+        reading.person = _scrub_person(reading.person)
+    return reading
+
+
+def _scrub_person(person: Person) -> Person:
+    profile: dict[str, Any] = {}
+    old_paths: dict[str, str] = {}  # entries move up when one before them goes, and their evidence with them
+    for field, value in person.profile.items():
+        verbatim = field in VERBATIM_FIELDS
+        if isinstance(value, list):
+            entries = [(place, _scrub_value(entry, verbatim)) for place, entry in enumerate(value)]
+            kept = [(place, entry) for place, entry in entries if entry]
+            old_paths |= {f"{field}.{new}": f"{field}.{old}" for new, (old, _) in enumerate(kept)}
+            scrubbed: Any = [entry for _, entry in kept]
+        else:
+            scrubbed = _scrub_value(value, verbatim)
+        if scrubbed:
+            profile[field] = scrubbed
+            old_paths[field] = field
+    cut_words = {words: cut_sensitive_facts(words) for words in set(person.evidence.values())}
+    evidence = {
+        path: words
+        for path, old in old_paths.items()
+        if (words := cut_words.get(person.evidence.get(old, "")))
+    }
+    return Person(cast(Profile, profile), evidence)
+
+
+def _scrub_value(value: Any, verbatim: bool) -> Any:
+    if isinstance(value, str):
+        return cut_identity_numbers(value) if verbatim else cut_sensitive_facts(value)
+    if isinstance(value, dict):
+        parts = {key: part for key, old in value.items() if (part := _scrub_value(old, verbatim))}
+        return {} if "text" in value and "text" not in parts else parts
+    return value

@@ -1,0 +1,1 @@
+"""How `shared.text.sensitive` finds what it cuts. The words are in `vocabulary.toml`."""

@@ -1,0 +1,128 @@
+"""Cuts facts that have no label: Chinese clauses (男，汉族，1972年3月生) and English sentences."""
+
+import re
+from collections.abc import Iterator
+
+from shared.text.private_facts.erasing import erase
+from shared.text.private_facts.vocabulary import Span, fold, vocabulary
+
+CELL = "\t"
+CLAUSE_LENGTH = 80
+HAN = re.compile(r"[\u4e00-\u9fff]")
+# A space ends a clause, except beside a digit, where typesetting puts one: 1972 年 3 月生.
+CLAUSE = re.compile(
+    r"(?:[^ ,;。、:()|/丨·•!?]|(?<=\d) (?=[年月日岁周生出])|(?<=[年月于龄高重]) (?=\d)|(?<=[年月日]) (?=出?生))+"
+)
+NAME = re.compile(r"[\u4e00-\u9fff]{2,4}(?:先生|女士|教授|博士)?")
+QUOTED = re.compile(r'《[^《》]{1,200}》|“[^“”]{1,300}”|"[^"]{1,300}"')
+WORD = re.compile(r"[a-zé]+")
+SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|Jr|Ph|No|Mt))(?<!\b(?:Mrs|Jan|Feb|Aug|Sep|Oct|Nov|Dec))(?<!Prof)"
+    r"[.!?]+[\")]?(?: +(?=[^a-z ])|$)|。"
+)
+SECOND_HALF = re.compile(r",? (?:and|where|but|while|along with|together with|with) |[;,] | \(")
+BIRTH_VERB = re.compile(r"\b(?:was|is|am) $")
+AFTER_BIRTH = re.compile(r",? and (?=[a-z])|, (?=[a-z]+ed\b)")
+
+
+def cut_prose(text: str) -> str:
+    kept_lines = []
+    for line, folded in zip(text.split("\n"), fold(text).split("\n"), strict=True):
+        spans = [list(_facts(cell)) for cell in folded.split(CELL)]
+        if not any(spans):
+            kept_lines.append(line)
+            continue
+        cells = zip(line.split(CELL), spans, strict=True)
+        kept = [rest for cell, facts in cells if (rest := erase(cell, facts)) or not facts]
+        if any(kept):
+            kept_lines.append(CELL.join(kept))
+    return "\n".join(kept_lines)
+
+
+def _facts(cell: str) -> Iterator[Span]:
+    has_chinese = HAN.search(cell)
+    has_cue = not vocabulary().cues.isdisjoint(WORD.findall(cell.lower()))
+    if not has_chinese and not has_cue:
+        return
+    # Titles of works are blanked out, so that nothing in them is taken for a fact.
+    cell = QUOTED.sub(lambda title: "_" * len(title[0]), cell)
+    if has_chinese:
+        yield from _clauses(cell)
+    if has_cue or "生" in cell:
+        yield from (phrase.span() for phrase in vocabulary().phrase.finditer(cell))
+    if has_cue:
+        for start, end in _sentences(cell):
+            yield from ((start + first, start + last) for first, last in _in_sentence(cell[start:end]))
+
+
+def _clauses(cell: str) -> Iterator[Span]:
+    words = vocabulary()
+    clauses = list(CLAUSE.finditer(cell))
+    texts = [clause[0].rstrip(".") if len(clause[0]) <= CLAUSE_LENGTH else "" for clause in clauses]
+    private = [bool(words.sure_clause.fullmatch(text)) for text in texts]
+    about_a_person = any(private)
+    for index, text in enumerate(texts):
+        start, end = clauses[index].span()
+        if private[index]:
+            # 男、女运动员 and 男/女 name both sexes, and so nobody's.
+            if not (text in ("男", "女") and re.search("男[、/]女", cell[max(0, start - 2) : end + 2])):
+                yield start, start + len(text)
+            continue
+        nearby = about_a_person and any(private[max(0, index - 3) : index + 4])
+        after_name = index == 1 and cell[start - 1] in ",(" and NAME.fullmatch(texts[0])
+        in_a_list = "、" in (cell[start - 1 : start], cell[end : end + 1])
+        if (nearby or (after_name and not in_a_list)) and words.doubtful_clause.fullmatch(text):
+            private[index] = about_a_person = True
+            yield start, start + len(text)
+        elif index and private[index - 1] and words.date.fullmatch(text):
+            # 男，1972年3月，汉族: a date among private facts, with no event of its own, is the birth.
+            if cell[end : end + 1] in ("", "。") or any(private[index + 1 : index + 2]):
+                yield start, end
+
+
+def _sentences(cell: str) -> Iterator[Span]:
+    start = 2 if cell.startswith("• ") else 0
+    for stop in SENTENCE_END.finditer(cell):
+        yield start, stop.start() + len(stop[0].rstrip())
+        start = stop.end()
+    if start < len(cell):
+        yield start, len(cell)
+
+
+def _in_sentence(sentence: str) -> Iterator[Span]:
+    words = vocabulary()
+    if words.cues.isdisjoint(WORD.findall(sentence.lower())):
+        return
+    if (birth := words.birth.search(sentence)) and (span := _birth_span(sentence, birth)):
+        yield span
+    elif fact := words.sentence.search(sentence):
+        yield _private_half(sentence, fact)
+
+
+def _birth_span(sentence: str, birth: re.Match[str]) -> Span | None:
+    start, end = birth.span()
+    before = sentence[max(0, start - 8) : start]
+    if verb := BIRTH_VERB.search(before):
+        start -= len(verb[0])
+        if re.search(r"\b(?:idea|project|lab|group|field|company|[Ii]t|who|that|which) $", sentence[:start]):
+            return None
+        if rest := AFTER_BIRTH.match(sentence, end):
+            return start, rest.end()  # He [was born in 1972 and ]studied law.
+        if vocabulary().professional.search(sentence, end):
+            return birth.start() + len("born"), end
+        return _private_half(sentence, birth) if len(sentence[:start].split()) > 4 else (0, len(sentence))
+    # "children born in 1990" is a subject of study, and "Born in Flames" a title.
+    opens_a_clause = not before.strip() or before.rstrip()[-1] in ",(;:"
+    is_title = not before and not re.search(r"\d|,", sentence[: end + 1])
+    return (start, end) if opens_a_clause and not is_title else None
+
+
+def _private_half(sentence: str, fact: re.Match[str]) -> Span:
+    """The whole sentence, unless it begins with something professional that can stand alone."""
+    professional = vocabulary().professional.search(sentence, 0, fact.start())
+    if professional:
+        joints = list(SECOND_HALF.finditer(sentence, professional.end(), fact.start() + len("and ")))
+        strong = [joint for joint in joints if re.search("and|where|but|while|;", joint[0])]
+        if joints:
+            return (strong or joints)[-1].start(), len(sentence.rstrip(".!"))
+    return 0, len(sentence)
