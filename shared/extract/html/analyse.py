@@ -1,0 +1,306 @@
+"""Stage 3, analyse: measure every line, by itself and by the company it keeps.
+
+A box spans a run of lines, so any total over a box is the difference of two running sums. Nothing here
+loops over a line's ancestors, and the cost is linear however deep the page is.
+"""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.extract.html import hints
+from shared.extract.html.cues import cue_of
+from shared.extract.html.page import Page
+
+Floats = NDArray[np.float64]
+Indexes = NDArray[np.intp]
+Features = NDArray[np.float32]  # a row a feature, a column a line
+
+OTHER, STOP, COMMA, COLON, DIGIT, CAPITAL, HAN, SEPARATOR, COPYRIGHT, ELLIPSIS = range(10)
+_CLASSES = {
+    STOP: ".!?。！？”\"", COMMA: ",;，；、", COLON: ":：", DIGIT: "0123456789",
+    CAPITAL: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", SEPARATOR: "|>»›·/｜→", COPYRIGHT: "©", ELLIPSIS: "…",
+}  # fmt: skip
+_CUT_SHORT = ("...", "…", "…]", "...]", "more", "More", "»", "详细]", "全文")
+_SHORTEST_PROSE = 40  # bytes; a Chinese character counts three, about what it says
+
+
+@cache
+def _character_classes() -> NDArray[np.uint8]:
+    table = np.zeros(0x10000, np.uint8)
+    table[0x3400:0xA000] = HAN
+    for kind, characters in _CLASSES.items():
+        table[[ord(character) for character in characters]] = kind
+    return table
+
+
+def running(values: Floats) -> Floats:
+    """Totals of the values before each index, and of them all."""
+    totals = np.zeros(len(values) + 1)
+    values.cumsum(out=totals[1:])
+    return totals
+
+
+class Layout:
+    """The lines and boxes of a page, as arrays."""
+
+    def __init__(self, page: Page) -> None:
+        lines, boxes = page.lines, page.boxes
+        self.count = len(lines)
+        self.index = np.arange(self.count)
+        self.start = np.array([box.start for box in boxes])
+        self.end = np.array([box.end for box in boxes])
+        self.parent = np.array([box.parent for box in boxes])
+        self.ancestors: list[Indexes] = [np.array([line.box for line in lines])]
+        for _ in range(3):
+            self.ancestors.append(self.parent[self.ancestors[-1]])
+        self.size: Floats = np.array([len(line.text.encode()) + 1 for line in lines], float)
+        self.linked: Floats = np.array([line.linked for line in lines])
+        self.plain: Floats = self.size * (1 - self.linked)
+        self.heading: Indexes = np.array([line.heading for line in lines])
+        self.box_size = self.over_boxes(self.size) + 1e-6
+        styles: dict[tuple[str, str], int] = {}
+        self.style: Indexes = np.array(
+            [styles.setdefault((line.style, boxes[line.box].style), len(styles)) for line in lines]
+        )
+        self.hint_reach = self._hint_reach(page)
+        self._windows: dict[int, tuple[Indexes, Indexes]] = {}
+
+    def over_boxes(self, values: Floats) -> Floats:
+        totals = running(values)
+        return totals[self.end] - totals[self.start]
+
+    def over_style(self, values: Floats) -> Floats:
+        """For each line, the total over all lines that are marked up like it."""
+        return np.bincount(self.style, values).astype(float)[self.style]
+
+    def around(self, values: Floats, reach: int) -> tuple[Floats, Floats]:
+        """For each line, the totals over the lines just before it and just after it."""
+        if reach not in self._windows:
+            index = self.index
+            self._windows[reach] = np.maximum(index - reach, 0), np.minimum(index + reach + 1, self.count)
+        first, last = self._windows[reach]
+        totals = running(values)
+        return totals[:-1] - totals[first], totals[last] - totals[1:]
+
+    def depth_in(self, boxes: NDArray[np.bool_]) -> Indexes:
+        """For each line, how many of the marked boxes hold it."""
+        opened = np.bincount(self.start[boxes], minlength=self.count + 1)
+        closed = np.bincount(self.end[boxes], minlength=self.count + 1)
+        return (opened - closed).cumsum()[:-1]
+
+    def distance(self, box: int) -> Floats:
+        """Lines from the box: negative before it, zero inside."""
+        inside = np.minimum(np.maximum(self.index, self.start[box]), self.end[box] - 1)
+        return (self.index - inside).astype(float)
+
+    def reach(self, hint: int) -> Floats:
+        """For each line, the share of the page in its smallest element with the hint; 2 without one."""
+        return self.hint_reach[hint.bit_length() - 1]  # type: ignore[no-any-return]
+
+    def _hint_reach(self, page: Page) -> Floats:
+        # The share tells a sidebar from a wrapper of the whole page that is merely called "sidebar-left".
+        reach = np.full((hints.HINT_COUNT, self.count), 2.0)
+        weight = self.plain + 0.2 * self.size
+        weight /= weight.sum()
+        for box, share in zip(reversed(page.boxes), self.over_boxes(weight)[::-1].tolist(), strict=True):
+            found = box.hints
+            while found:
+                bit = found.bit_length() - 1
+                reach[bit, box.start : box.end] = share
+                found ^= 1 << bit
+        own = np.array([line.hints for line in page.lines]) >> np.arange(hints.HINT_COUNT)[:, None] & 1
+        return np.where(own, weight, reach)
+
+
+def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Features:
+    texts = [line.text for line in page.lines]
+    size, reach = layout.size, layout.reach
+    counts, length, last = _count_characters(texts)
+    marks = counts[STOP] + counts[COMMA]
+    aside = (
+        layout.hint_reach[: hints.COMMENT.bit_length()].min(axis=0) < 0.5
+    ) | (reach(hints.HIDDEN) < 0.5) | (reach(hints.COMMENT) < 0.95)  # fmt: skip
+    repeats = Counter(texts)
+    copies = np.array([repeats[text] for text in texts], float)
+    prose = np.maximum(layout.plain - _SHORTEST_PROSE, 0) * np.where(marks > 0, 1, 0.3) / copies
+    prose = prose * np.where(aside, 0.1, 1) + 1e-3
+    prose_total = prose.sum()
+    prose /= prose_total
+    cues = np.array([cue_of(text) for text in texts])
+    summary = meta.get("description") or meta.get("og:description") or ""
+    summary = summary[:600]
+    summarised = np.array([len(text) > 24 and text[4:24] in summary for text in texts], float)
+    on_subject = _echoes(texts, layout, f"{title}\n{summary}")
+    says_title = np.array([text == title for text in texts])
+    is_title = says_title | (layout.heading == 1)
+    rank = says_title * 1.5 + (layout.heading == 1) + (layout.heading > 0) + ~aside * 0.7 - layout.linked
+    title_at = int((is_title * (2 + rank)).argmax())
+    prose_before = running(prose)[:-1]
+    first_seen = dict(zip(reversed(texts), range(layout.count - 1, -1, -1), strict=True))
+
+    columns: list[Floats | NDArray[np.generic]] = [
+        size, layout.linked, layout.plain, prose, layout.heading, last, marks / size, counts[STOP],
+        counts[COLON] / length, counts[DIGIT] / length, counts[CAPITAL] / length, counts[SEPARATOR] / length,
+        counts[COPYRIGHT], copies, aside, is_title, summarised, cues == 1, cues == 2, cues == 3,
+        np.array([first_seen[text] for text in texts]) < layout.index,
+        np.array([line.bullet for line in page.lines]),
+        np.array([line.after_image for line in page.lines]),
+        layout.index / layout.count, prose_before, layout.index - title_at,
+        prose_before - prose_before[title_at],
+    ]  # fmt: skip
+    columns += _since_last_cue(layout, cues, prose_before, title_at)
+    columns += _company(layout, prose, summarised, is_title)
+    columns += _beside_densest_box(layout, prose, np.ones(layout.count))
+    past_title = prose_before - prose_before[title_at]
+    columns += _beside_densest_box(layout, prose, np.exp(-np.abs(past_title) * np.where(past_title < 0, 12, 4)))
+    columns += _kinship(page, layout, prose, title_at)
+    box_subject = layout.over_boxes(on_subject) / (layout.box_size + 200)
+    columns += [on_subject / size, box_subject[layout.ancestors[0]] / (on_subject.sum() / size.sum() + 1e-6)]
+    columns += [np.array([text.endswith(_CUT_SHORT) for text in texts])]
+    whole_page = [
+        prose_total,
+        counts[HAN].sum() / length.sum(),
+        layout.plain.sum() / size.sum(),
+        meta.get("og:type") == "article",
+        "article:published_time" in meta,
+        (reach(hints.MAIN) < 2).any(),
+        prose @ (reach(hints.ARTICLE) < 2),
+        prose @ (reach(hints.PARAGRAPH) < 2),
+        (~aside & (layout.heading > 1)).sum() * 1000 / (prose_total + 100),
+    ]
+    features = np.empty((len(columns) + len(whole_page) + hints.HINT_COUNT, layout.count), np.float32)
+    features[: len(columns)] = columns
+    features[len(columns) : -hints.HINT_COUNT] = np.array(whole_page)[:, None]
+    features[-hints.HINT_COUNT :] = layout.hint_reach
+    return features
+
+
+def _count_characters(texts: list[str]) -> tuple[Floats, Floats, NDArray[np.uint8]]:
+    """Each line's count of each class of character, its length, and the class of its last character."""
+    codes = np.frombuffer(("\n".join(texts) + "\n").encode("utf-32-le"), np.uint32)
+    classes = _character_classes().take(codes, mode="clip")
+    lengths = np.array([len(text) + 1 for text in texts])
+    slots = np.repeat(np.arange(len(texts)) * 10, lengths) + classes
+    counts = np.bincount(slots, minlength=10 * len(texts)).reshape(-1, 10).T
+    return counts.astype(float), lengths.astype(float), classes[lengths.cumsum() - 2]
+
+
+def _echoes(texts: list[str], layout: Layout, subject: str) -> Floats:
+    """How many of each line's runs of six bytes, a word or two Chinese characters, are in the subject."""
+    subject_bytes = subject.encode().lower()
+    data = np.frombuffer(subject_bytes + "\n".join(texts).encode().lower() + bytes(9), np.uint8)
+    runs = np.ndarray(len(data) - 8, "<u8", data, strides=(1,)) << np.uint64(16)
+    hashes = (runs * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)).view(np.int64)
+    known = np.zeros(1 << 16, bool)
+    known[hashes[: len(subject_bytes)]] = True
+    starts = running(layout.size)[:-1].astype(np.intp)
+    return np.add.reduceat(known.take(hashes[len(subject_bytes) :]), starts, dtype=float)
+
+
+def _kinship(page: Page, layout: Layout, prose: Floats, title_at: int) -> list[Floats]:
+    """How near each line is to the title in the tree, and whether it is in one of many alike boxes."""
+    holds_title = (layout.start <= title_at) & (title_at < layout.end)
+    shared_boxes = layout.depth_in(holds_title)
+    box_prose = layout.over_boxes(prose)
+    shared_prose = box_prose[holds_title][::-1][shared_boxes - 1]
+    is_article = np.array([box.hints & hints.ARTICLE for box in page.boxes]) > 0
+    styles: dict[str, int] = {}
+    style = np.array([styles.setdefault(box.style, len(styles)) for box in page.boxes])
+    has_class = np.array(["." in name or name in ("article", "li") for name in styles])[style]
+    alike = np.bincount(style)[style] * has_class
+    alike_prose = np.bincount(style, box_prose)[style] + 1e-9
+    return [
+        shared_boxes - shared_boxes.max() + 0.0,
+        shared_prose,
+        layout.depth_in(is_article & holds_title) + 0.0,
+        layout.depth_in(is_article & ~holds_title) + 0.0,
+        layout.depth_in((alike > 2) & ~holds_title) + 0.0,
+        layout.depth_in(~holds_title) + 0.0,
+        alike[layout.ancestors[0]],
+        alike[layout.ancestors[1]],
+        (box_prose / alike_prose)[layout.ancestors[0]],
+    ]
+
+
+def _since_last_cue(layout: Layout, cues: Indexes, prose_before: Floats, title_at: int) -> list[Floats]:
+    """How far each line is past a heading, and past words such as "Related" that end a body."""
+    index = layout.index
+    ends = (cues == 2) & (index > title_at) & (prose_before > 0.15)
+    last_end = np.maximum.accumulate(np.where(ends, index, -1000))
+    last_heading = np.maximum.accumulate(np.where(layout.heading > 0, index, 0))
+    return [
+        (index - last_end).astype(float),
+        ends.cumsum(dtype=float),
+        (index - last_heading).astype(float),
+        (cues[last_heading] == 2).astype(float),
+        layout.linked[last_heading],
+    ]
+
+
+def _company(layout: Layout, prose: Floats, summarised: Floats, is_title: NDArray[np.bool_]) -> list[Floats]:
+    size, linked_size = layout.size, layout.size - layout.plain
+    line_count = layout.end - layout.start
+    of_boxes = np.array(
+        [
+            layout.over_boxes(prose),
+            layout.over_boxes(linked_size) / layout.box_size,
+            layout.box_size / line_count,
+            line_count,
+            layout.over_boxes(summarised + is_title),
+        ]
+    )
+    columns: list[Floats] = [row for boxes in layout.ancestors[:3] for row in of_boxes[:, boxes]]
+    own_box = layout.ancestors[0]
+    columns += [(layout.index - layout.start[own_box]).astype(float), layout.end[own_box] - layout.index]
+    style_size, style_count = layout.over_style(size), layout.over_style(np.ones(layout.count))
+    columns += [layout.over_style(prose), layout.over_style(linked_size) / style_size]
+    columns += [style_count, style_size / style_count]
+    for reach in (1, 4):
+        columns += [*layout.around(layout.plain, reach), *layout.around(layout.linked, reach)]
+    return columns
+
+
+def _beside_densest_box(layout: Layout, prose: Floats, favour: Floats) -> list[Floats]:
+    """Where each line stands towards the box that holds the most prose closely, as an article's does."""
+    box_count = len(layout.start)
+    closeness = sum(
+        weight * np.bincount(boxes, prose * favour, box_count)
+        for weight, boxes in zip((1, 0.6, 0.3), layout.ancestors, strict=False)
+    )
+    densest = int(np.argmax(closeness))
+    box_prose = layout.over_boxes(prose)
+    favoured = layout.over_boxes(prose * favour)
+    widest = int(np.argmax(favoured / favoured[-1] - 0.6 * layout.box_size / layout.box_size[-1]))
+    return [
+        layout.distance(densest),
+        layout.distance(layout.parent[densest]),
+        layout.distance(widest),
+        np.asarray(closeness)[layout.ancestors[0]] / np.max(closeness),
+        np.full(layout.count, box_prose[densest]),
+    ]
+
+
+def second_look(layout: Layout, odds: Floats) -> Features:
+    """What the first verdicts on its neighbours, its boxes and lines like it say of each line."""
+    weight = np.sqrt(layout.size)
+    kept = odds * layout.size
+    kept /= kept.sum() + 1e-9
+    box_odds = layout.over_boxes(odds * weight) / layout.over_boxes(weight)
+    box_kept = layout.over_boxes(kept)
+    body = int(np.argmax(layout.over_boxes((odds - 0.5) * layout.size)))
+    core = int(np.argmax(box_kept > 0.7))
+    columns = [
+        odds, odds / (odds.max() + 1e-9), running(kept)[:-1], 1 - running(kept)[1:],
+        layout.distance(body), layout.distance(core), np.full(layout.count, box_kept[body]),
+        np.full(layout.count, box_odds[core]),
+        layout.over_style(odds * weight) / layout.over_style(weight), layout.over_style(kept),
+    ]  # fmt: skip
+    for boxes in layout.ancestors:
+        columns += [box_odds[boxes], box_kept[boxes]]
+    for reach in (1, 3, 10):
+        before, after = layout.around(odds, reach)
+        columns += [before, after, np.minimum(before, after)]
+    return np.array(columns, np.float32)

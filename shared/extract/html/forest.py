@@ -1,0 +1,62 @@
+"""Boosted oblivious trees: each level of a tree asks one question, so all lines are judged at once."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.extract.html.analyse import Features, Floats, Indexes, Layout, second_look
+
+WEIGHTS = Path(__file__).with_name("forests.json")
+_BATCH = 512  # lines at a time, so that the working arrays stay small
+
+
+@dataclass(frozen=True, slots=True)
+class Forest:
+    questions: Indexes  # the feature asked about, by level and tree
+    thresholds: NDArray[np.float32]  # by level and tree
+    leaves: NDArray[np.float32]  # log-odds by tree and leaf; level `n` gives bit `n` of the leaf's number
+
+    @classmethod
+    def of(cls, trees: list[dict[str, list[float]]]) -> "Forest":
+        return cls(
+            np.array([tree["features"] for tree in trees], np.intp).T,
+            np.array([tree["thresholds"] for tree in trees], np.float32).T,
+            np.array([tree["leaves"] for tree in trees], np.float32),
+        )
+
+    def odds(self, features: Features) -> Floats:
+        """The probability that each line is body text."""
+        starts = range(0, features.shape[1], _BATCH)
+        scores = np.concatenate([self._scores(features[:, start : start + _BATCH]) for start in starts])
+        return 1 / (1 + np.exp(-scores.astype(float)))
+
+    def _scores(self, features: Features) -> NDArray[np.float32]:
+        tree_count, leaf_count = self.leaves.shape
+        leaf = np.zeros((tree_count, features.shape[1]), np.uint8)
+        for questions, thresholds in zip(self.questions[::-1], self.thresholds[::-1], strict=True):
+            leaf += leaf
+            leaf += (features[questions] > thresholds[:, None]).view(np.uint8)
+        first_leaves = np.arange(0, tree_count * leaf_count, leaf_count)[:, None]
+        scores: NDArray[np.float32] = self.leaves.take(first_leaves + leaf).sum(axis=0)
+        return scores
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    """One forest judges each line; the next judges it again, knowing the verdicts around it."""
+
+    first: Forest
+    second: Forest
+
+    def odds(self, layout: Layout, features: Features) -> Floats:
+        return self.second.odds(np.vstack([features, second_look(layout, self.first.odds(features))]))
+
+
+@cache
+def trained_judge() -> Judge:
+    forests = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+    return Judge(Forest.of(forests["first"]), Forest.of(forests["second"]))

@@ -1,0 +1,186 @@
+"""The addresses that a page leads to, each with the words that hint at what is there."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
+
+from ada_url import join_url
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+from shared.errors import BoleError
+from shared.extract.html.masked import PROTECTED_PATH, without_masks
+from shared.extract.html.page import Page, Pointer
+from shared.extract.reading import Link, LinkKind
+from shared.i18n import _
+
+_REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_PDF_CALL = re.compile(r"""showVsbpdfIframe\(\s*["']([^"']+)["']""")
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?)\b", re.IGNORECASE)
+_EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+# Addresses that resolving would give back unchanged, as most are. Skipping it saves a tenth of a page's cost.
+_PLAIN = re.compile(r"(https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]{2,})?/(?!/)(?:[\w/=&?+,:~-]|(?<!/)\.)*", re.ASCII)
+_LONGEST_ANCHOR = 200
+_CONTEXT = 60  # characters on either side
+_MOST_PIECES = 40
+
+
+class Resolver:
+    """Makes a page's addresses absolute, as a browser would."""
+
+    def __init__(self, page: Page, url: str) -> None:
+        self._set_base(url)
+        for node in page.notes["base"]:
+            if href := node.attributes.get("href"):
+                self._set_base(self.resolve(href) or url)
+                break
+
+    def _set_base(self, base: str) -> None:
+        self._base, self._root = base, ""
+        self._known: dict[str, str | None] = {}
+        self._root = (self._join("/") or "").removesuffix("/")
+
+    def resolve(self, href: str) -> str | None:
+        """None for a broken address, and for one that is not http(s)."""
+        if (plain := _PLAIN.fullmatch(href)) and (plain[1] or self._root):
+            return href if plain[1] else self._root + href
+        href = href.partition("#")[0]
+        if href not in self._known:
+            self._known[href] = self._join(href)
+        return self._known[href]
+
+    def _join(self, href: str) -> str | None:
+        try:
+            url = join_url(self._base or href, href)
+        except ValueError:
+            return None
+        return url.partition("#")[0] if url.startswith(("http://", "https://")) else None
+
+
+def select(tree: LexborHTMLParser, selector: str | None) -> set[int]:
+    """The ids of the elements that the selector matches, and of all elements inside them."""
+    if not selector:
+        return set()
+    try:
+        matches = tree.css(selector)
+    except (SelectolaxError, ValueError):
+        raise BoleError(
+            _("{selector} is not a valid CSS selector. Write one such as ul.news a.", selector=repr(selector))
+        ) from None
+    selected: set[int] = set()
+    for match in matches:
+        if match.mem_id not in selected:
+            selected.update(node.mem_id for node in match.traverse())
+    return selected
+
+
+def read_links(
+    page: Page, resolver: Resolver, body: Sequence[bool], selected: set[int]
+) -> tuple[list[Link], list[Link]]:
+    """Links to the web in reading order, and links to e-mail addresses."""
+    links: list[Link] = []
+    mailto: list[Link] = []
+    last_line = len(body) - 1
+    for pointer in page.pointers:
+        attributes = pointer.attributes
+        kind, href = ("anchor", attributes.get("href")) if pointer.tag == "a" else _target(pointer)
+        href = (href or "").strip()
+        if not href or href[0] == "#" or PROTECTED_PATH in href:
+            continue
+        if href[:7].lower() == "mailto:":
+            written = unquote(href[7:].partition("?")[0])[:500]
+            urls = [part for part in map(str.strip, re.split("[,;]", written)) if _EMAIL.fullmatch(part)]
+            found = mailto
+        elif url := resolver.resolve(href):
+            urls, found = [url], links
+        else:
+            continue
+        relations = rel.lower().replace(",", " ").split() if (rel := attributes.get("rel")) else ()
+        anchor, context = _anchor(page, pointer), _context(page, pointer)
+        in_body = body[min(pointer.line, last_line)] if body else True
+        is_selected = bool(selected) and pointer.node.mem_id in selected
+        for url in urls:
+            found.append(
+                Link(url, anchor, context, kind, "nofollow" in relations, "next" in relations, in_body, is_selected)
+            )
+    links += _links_in_head(page, resolver)
+    return links, mailto
+
+
+def read_scripted_pdfs(page: Page, markup: str, resolver: Resolver, selected: set[int]) -> Iterator[Link]:
+    """PDFs that the site builder common at Chinese universities shows by a script call."""
+    if "showVsbpdfIframe" not in markup:
+        return
+    for node in page.notes["script"]:
+        for href in _PDF_CALL.findall(node.text()):
+            if url := resolver.resolve(href):
+                yield Link(url, kind="embed", in_body=True, selected=node.mem_id in selected)
+
+
+def read_canonical(page: Page, resolver: Resolver) -> str | None:
+    return next(_linked(page, resolver, "canonical"), None)
+
+
+def _linked(page: Page, resolver: Resolver, relation: str) -> Iterator[str]:
+    for node in page.notes["link"]:
+        attributes = node.attributes
+        if relation in (attributes.get("rel") or "").lower().split():
+            href = attributes.get("href")
+            if href and (url := resolver.resolve(href)):
+                yield url
+
+
+def _links_in_head(page: Page, resolver: Resolver) -> Iterator[Link]:
+    for url in _linked(page, resolver, "next"):
+        yield Link(url, rel_next=True)
+    for node in page.notes["meta"]:
+        attributes = node.attributes
+        if (attributes.get("http-equiv") or "").strip().lower() == "refresh":
+            match = _REFRESH.match((attributes.get("content") or "")[:2000])
+            if match and match[1].strip() and (target := resolver.resolve(match[1])):
+                yield Link(target, kind="refresh")
+
+
+def _target(pointer: Pointer) -> tuple[LinkKind, str | None]:
+    attributes = pointer.attributes
+    if pointer.tag == "area":
+        return "anchor", attributes.get("href")
+    if pointer.tag == "pdfsrc":
+        return "embed", attributes["pdfsrc"]
+    source = attributes.get("src") or attributes.get("data") or ""
+    is_document = _DOCUMENT.search(source) or "pdf" in (attributes.get("type") or "").lower()
+    if pointer.tag in ("frame", "iframe"):
+        return "embed" if is_document else "frame", source
+    return "embed", source if is_document else None
+
+
+def _anchor(page: Page, pointer: Pointer) -> str:
+    first = pointer.first_piece
+    words = "".join(page.pieces[first : min(pointer.end_piece, first + _MOST_PIECES)]).split()
+    if not words:
+        attributes = pointer.attributes
+        label = attributes.get("title") or attributes.get("aria-label") or attributes.get("alt")
+        if not label and pointer.tag == "a":
+            image = pointer.image.attributes if pointer.image is not None else {}
+            label = image.get("alt") or image.get("title")
+        words = (label or "").split()
+    text = " ".join(words)[:_LONGEST_ANCHOR]
+    return without_masks(text) if "protected]" in text else text
+
+
+def _context(page: Page, pointer: Pointer) -> str:
+    lines, number = page.lines, pointer.line
+    if number >= len(lines):
+        return lines[-1].text[-_CONTEXT:] if lines else ""
+    line = lines[number]
+    if line.linked > 0.9 and len(line.text) <= _LONGEST_ANCHOR:
+        # A link alone on its line is explained by the other lines of its row, card or list.
+        box = page.boxes[line.box]
+        before = lines[number - 1].text[-_CONTEXT:] if number > box.start else ""
+        after = lines[number + 1].text[:_CONTEXT] if number + 1 < box.end else ""
+        return f"{before} {line.text} {after}".strip()
+    if len(line.text) <= 2 * _CONTEXT:
+        return line.text
+    pieces, first, end = page.pieces, pointer.first_piece, pointer.end_piece
+    before = "".join([piece[-_CONTEXT:] for piece in pieces[max(first - 4, 0) : first]])[-_CONTEXT:]
+    after = "".join([piece[:_CONTEXT] for piece in pieces[end : end + 4]])[:_CONTEXT]
+    return without_masks(" ".join(f"{before}{_anchor(page, pointer)}{after}".split()))

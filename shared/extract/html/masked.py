@@ -1,0 +1,19 @@
+"""Addresses that a site hid from robots. They are never decoded, and their placeholders are no text."""
+
+import re
+
+from shared.extract.html.page import Attributes
+
+PROTECTED_PATH = "/cdn-cgi/l/email-protection"
+_PLACEHOLDER = re.compile(r" ?\[email\sprotected\]")
+_CIPHER = re.compile(r"\b[0-9a-fA-F]{24,}\b")
+
+
+def is_masked_address(attributes: Attributes) -> bool:
+    return "data-cfemail" in attributes or "_tsites_encrypt_field" in attributes
+
+
+def without_masks(text: str, *, hidden: bool = False) -> str:
+    """Hex counts as a mask only in a hidden element: in the open it is a checksum or a key."""
+    text = _PLACEHOLDER.sub("", text)
+    return (_CIPHER.sub("", text) if hidden else text).strip()

@@ -1,0 +1,62 @@
+"""Runs the stages in order and fills a Content."""
+
+from shared.extract.html import links, metadata
+from shared.extract.html.analyse import Layout, analyse
+from shared.extract.html.convert import convert, data_rows
+from shared.extract.html.filter import flatten
+from shared.extract.html.forest import trained_judge
+from shared.extract.html.page import Page, Row
+from shared.extract.html.parse import decode, parse
+from shared.extract.html.prune import prune, unseen, whole_page
+from shared.extract.html.structured import read_structured
+from shared.extract.html.title import read_title, read_window_title
+from shared.extract.reading import Content
+
+
+def read_html(
+    data: bytes, *, url: str = "", content_type: str | None = None, link_selector: str | None = None
+) -> Content:
+    """Read a page. Without `url`, only its absolute links are given.
+
+    Raises BoleError if `link_selector` is not CSS. The parser has no limits of its own, so run this
+    in a process with caps on time and memory.
+    """
+    markup = decode(data, content_type, url)
+    tree = parse(markup)
+    selected = links.select(tree, link_selector)
+    page = flatten(tree)
+
+    content = Content("html", url, meta=metadata.read_meta(page), window_title=read_window_title(page))
+    content.title = read_title(page, content.window_title, content.meta)
+    rows = data_rows(page)
+    body, visible = _choose_lines(page, rows, content)
+    content.text = convert(page.lines, rows, body)
+    content.visible_text = convert(page.lines, rows, visible)
+    content.headings = [line.text for line, kept in zip(page.lines, body, strict=True) if kept and line.heading]
+
+    resolver = links.Resolver(page, url)
+    content.links, content.mailto = links.read_links(page, resolver, body, selected)
+    content.links += links.read_scripted_pdfs(page, markup, resolver, selected)
+    content.canonical = links.read_canonical(page, resolver)
+
+    content.structured = read_structured(tree, page)
+    content.date = metadata.read_date(page, content.meta, content.structured, content.title)
+    content.language = metadata.read_language(tree, content.meta, content.text or content.title)
+    content.noindex = metadata.robots_forbid(content.meta, "noindex")
+    content.nofollow = metadata.robots_forbid(content.meta, "nofollow")
+    content.has_scripts = bool(page.notes["script"])
+    content.has_password_field = metadata.has_password_field(page)
+    content.has_captcha = metadata.has_captcha(tree, page)
+    return content
+
+
+def _choose_lines(page: Page, rows: dict[int, Row], content: Content) -> tuple[list[bool], list[bool]]:
+    """Which lines are the body, and which a reader can see."""
+    if not page.lines:
+        return [], []
+    layout = Layout(page)
+    body = whole_page(page, layout)
+    if body is None:
+        odds = trained_judge().odds(layout, analyse(page, layout, content.title, content.meta))
+        body = prune(page, layout, odds, rows, content.title)
+    return body.tolist(), (body | ~unseen(layout)).tolist()
