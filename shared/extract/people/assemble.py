@@ -1,0 +1,70 @@
+"""From what was found to a profile, with each value as the page wrote it and beside its evidence."""
+
+from dataclasses import fields
+from typing import Any, TypeVar, cast
+
+from shared.extract.people.country import find_country
+from shared.extract.people.entries import year_of
+from shared.extract.people.facts import Facts, Post, Study
+from shared.extract.people.page import Page
+from shared.extract.profile import Profile
+from shared.extract.reading import Person
+
+_Record = TypeVar("_Record", Post, Study)
+_POST_KEYS = ("title", "organization", "start", "end")
+_STUDY_KEYS = ("degree", "major", "school", "start", "end")
+_MOST_RECORDS = 100
+
+
+def overlay(stated: Facts, read: Facts) -> Facts:
+    """Markup outranks prose, except where prose has more to say."""
+    merged = Facts(
+        **{item.name: getattr(stated, item.name) or getattr(read, item.name) for item in fields(Facts)}
+    )
+    merged.posts, merged.studies = stated.posts + read.posts, stated.studies + read.studies
+    merged.entries = stated.entries | read.entries
+    return merged
+
+
+def assemble(facts: Facts, page: Page) -> Person:
+    profile: dict[str, Any] = {}
+    evidence: dict[str, str] = {}
+
+    def append(key: str, value: object, words: str) -> None:
+        evidence[f"{key}.{len(profile.setdefault(key, []))}"] = page.as_written(words)
+        profile[key].append(value)
+
+    for key in "name", "title", "organization", "email", "phone", "homepage":
+        if found := getattr(facts, key):
+            # Full-width letters make no address, so these two stay folded.
+            profile[key] = found.value if key in ("email", "homepage") else page.as_written(found.value)
+            evidence[key] = page.as_written(found.evidence)
+    employer = facts.organization.value if facts.organization else ""
+    if country := find_country(employer, profile.get("email", ""), page.content.url):
+        profile["country"], evidence["country"] = country.value, page.as_written(country.evidence)
+    for key in "other_names", "research_areas":
+        for found in getattr(facts, key):
+            append(key, page.as_written(found.value), found.evidence)
+    for post in _distinct(facts.posts, _POST_KEYS):
+        append("positions", _values(post, _POST_KEYS, page), post.evidence)
+    for study in _distinct(facts.studies, _STUDY_KEYS):
+        append("education", _values(study, _STUDY_KEYS, page), study.evidence)
+    for key, entries in facts.entries.items():
+        for entry in entries:
+            year = year_of(entry)
+            append(key, {"text": page.as_written(entry)} | ({"year": year} if year else {}), entry)
+    return Person(cast(Profile, profile), evidence)
+
+
+def _values(record: Post | Study, keys: tuple[str, ...], page: Page) -> dict[str, str]:
+    return {key: " ".join(page.as_written(value).split()) for key in keys if (value := getattr(record, key))}
+
+
+def _distinct(records: list[_Record], keys: tuple[str, ...]) -> list[_Record]:
+    """Drop a record that says nothing beyond another."""
+    by_facts: dict[frozenset[tuple[str, str]], _Record] = {}
+    for record in records[: 3 * _MOST_RECORDS]:
+        stated = frozenset((key, value.lower()) for key in keys if (value := getattr(record, key)))
+        by_facts.setdefault(stated, record)
+    kept = [record for stated, record in by_facts.items() if not any(stated < other for other in by_facts)]
+    return kept[:_MOST_RECORDS]

@@ -1,0 +1,1 @@
+"""Reading Chinese profiles: rules over the lists in data/chinese.txt."""

@@ -1,0 +1,120 @@
+"""The career, schooling and affiliation on a Chinese page."""
+
+import re
+from collections.abc import Iterator
+
+from shared.extract.people.chinese.posts import is_named, read_posts
+from shared.extract.people.chinese.studies import read_studies
+from shared.extract.people.facts import Facts, Found, Post, Study
+from shared.extract.people.layout import ENTRY_KINDS, label_kind, unmarked
+from shared.extract.people.page import FOOTER, Page
+from shared.extract.people.vocabulary import pattern
+
+_RANK = pattern(r"<chinese.ranks>$")
+_INSTITUTION = pattern(r"[一-鿿]{2,20}(?:大学|学院|研究院|研究所|医院|公司|实验室)(?:[一-鿿]{2,12}系)?")
+_WHOLE_INSTITUTION = re.compile("大学|科学院|中科院|公司|医院")
+_SIDELINE = re.compile("学会|协会|委员会|研究会|学报|期刊|兼职|客座|名誉|访问|独立董事|院士")
+_LATIN_NAME = r"[A-Z][A-Za-z-]{1,15},?(?: [A-Z][A-Za-z.-]{0,15}){1,2}"
+_FIELD_LABELS = {"personal", "ignored", "degree", "school", "major", "organization", "name", "title"}
+
+
+def read_facts(page: Page, name: Found) -> Facts:
+    facts = Facts(name=name)
+    labelled_posts = [
+        Post(post.title, post.organization, tense="current", evidence=pair.evidence)
+        for pair in page.labelled("title")
+        for post in read_posts(re.sub(r"\s+", "，", pair.value), name.value, listed=True)
+    ]
+    facts.posts += labelled_posts
+    for kind, line in _narrative(page):
+        listed = kind in ("career", "service")
+        if kind != "education" or "任" in line or "博士后" in line:
+            facts.posts += read_posts(line, name.value, listed)
+        if kind != "service":
+            facts.studies += read_studies(line, listed=kind == "education")
+    facts.studies += _labelled_study(page, facts.studies)
+    present = _present_posts(facts.posts)
+    if titled := [post for post in present if post.title]:
+        ranked = (post for post in titled if _RANK().search(post.title) and not _is_sideline(post))
+        first = titled[0]
+        # A company's officer is known by the post, not by a rank such as 高级工程师.
+        best = first if "公司" in first.organization else next(ranked, first)
+        facts.title = Found(best.title, best.evidence)
+    facts.organization = _organization(page, present)
+    facts.other_names = _latin_names(page, name.value)
+    return facts
+
+
+def _narrative(page: Page) -> Iterator[tuple[str, str]]:
+    if page.title not in page.text and len(page.title) < 20:
+        yield "", page.title.replace(" ", "，")
+    for section in page.sections:
+        if section.kind not in (*ENTRY_KINDS, "aside"):
+            for line in map(unmarked, section.lines):
+                label, *value = re.split("[:：\t]", line, maxsplit=1)
+                if not (value and len(line) < 60 and label_kind(label) in _FIELD_LABELS):
+                    yield section.kind, line
+
+
+def _labelled_study(page: Page, known: list[Study]) -> list[Study]:
+    study, evidence = Study(), []
+    for kind in "degree", "school", "major":
+        for pair in page.labelled(kind)[:1]:
+            if len(pair.value) <= 30 and not any(getattr(other, kind) == pair.value for other in known):
+                setattr(study, kind, pair.value)
+                evidence.append(pair.evidence)
+    study.evidence = " ".join(evidence)
+    return [study] if study.degree or study.school else []
+
+
+def _is_sideline(post: Post) -> bool:
+    return bool(_SIDELINE.search(post.organization + post.title))
+
+
+def _present_posts(posts: list[Post]) -> list[Post]:
+    """Likeliest main post first: said to be current, then undated, then the latest that has no end."""
+    current = [post for post in posts if post.tense == "current"]
+    undated = [post for post in posts if post.tense == "unknown" and not post.start]
+    begun = [post for post in posts if post.tense == "unknown" and post.start]
+    return sorted([*current, *undated, *sorted(begun, key=lambda post: post.start)[::-1]], key=_is_sideline)
+
+
+def _organization(page: Page, present: list[Post]) -> Found | None:
+    stated = [
+        Found(pair.value, pair.evidence) for pair in page.labelled("organization") if len(pair.value) <= 40
+    ]
+    stated += [
+        Found(post.organization, post.evidence)
+        for post in present
+        if is_named(post.organization) and not _is_sideline(post)
+    ]
+    site = _site_owner(page)
+    # 计算机学院 alone says less than the site's 某大学计算机学院.
+    if stated and (not site or _WHOLE_INSTITUTION.search(stated[0].value)):
+        return stated[0]
+    sidelines = (Found(post.organization, post.evidence) for post in present if is_named(post.organization))
+    return site or next(sidelines, None)
+
+
+def _site_owner(page: Page) -> Found | None:
+    footer = [line for line in page.visible_text[-600:].split("\n") if FOOTER().search(line)]
+    for line in (page.window_title, page.content.meta.get("og:site_name", ""), *footer):
+        owners = _INSTITUTION().findall(re.sub("版权所有|技术支持.*|地址.*|欢迎访问", " ", line[:300]))
+        if owners:
+            return Found(
+                next((owner for owner in owners if _WHOLE_INSTITUTION.search(owner)), owners[0]), line
+            )
+    return None
+
+
+def _latin_names(page: Page, name: str) -> list[Found]:
+    opening = f"{page.title}\n{page.text[:400]}"
+    start = opening.find(name)
+    while start >= 0:
+        latin = re.compile(rf" ?[（(]({_LATIN_NAME})[)）]| ({_LATIN_NAME})$", re.M).match(
+            opening, start + len(name)
+        )
+        if latin:
+            return [Found(latin[1] or latin[2], name + latin[0])]
+        start = opening.find(name, start + 1)
+    return []

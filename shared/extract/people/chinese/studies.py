@@ -1,0 +1,107 @@
+"""Degrees in Chinese prose and CV lines: 2003年毕业于某大学物理专业，获博士学位."""
+
+import re
+
+from shared.extract.people.facts import Study
+from shared.extract.people.periods import find_period
+from shared.extract.people.vocabulary import pattern
+
+_DEGREE = pattern(
+    r"(?:在职|在读)?(?:<chinese.degrees>(?![生后点导]|研究生导|研究生\d|学位论文|论文|课程|教学|院|部)"
+    r"|大学(?=学历|文化))(?:学位|学历|文化程度|文化)?"
+)
+_SCHOOL = pattern(
+    r"[一-鿿A-Za-z·]{2,24}<chinese.school_ends>|[A-Z][A-Za-z .&]{0,40}(?:University|College)(?: of [A-Z][a-z]+)?"
+)
+_STUDY_VERB = pattern("<chinese.study_verbs>")
+_BEFORE_SCHOOL = pattern(
+    r"^.*?(?:毕业于|就读于|考入)|^(?:<chinese.fillers>|<chinese.study_verbs>|\s|赴|由|被)+"
+)
+_BEFORE_MAJOR = pattern(
+    r"^.*(?:<chinese.study_verbs>了?|[\s（(])|^.{2,12}系(?=[^统]{2})|^(?:<chinese.fillers>|的|和)+"
+)
+_MAJOR = re.compile(r"[^\d]{2,30}?专业(?!委员|技术|学位|人)")
+_SOMEBODY_ELSE = re.compile(
+    "培养|指导|招收|招生|欢迎|讲授|主讲|授课|课程|[余多]?名(?!誉)|优秀|奖|基金|项目|论文"
+)
+_POST = pattern(r"(?:<chinese.ranks>|<chinese.posts>|工作|任教)$|[现曾历担兼]任")
+_LONGEST_CLAUSE = 90
+
+
+def read_studies(line: str, listed: bool = False) -> list[Study]:
+    studies: list[Study] = []
+    for sentence in re.split("[。；;]", line):
+        found = [Study()]
+        for clause in re.split(r"[，,、：:]|(?<=学位)[和及]|(?<=[学硕博]士)[和及]", sentence):
+            if len(clause) <= _LONGEST_CLAUSE and not _SOMEBODY_ELSE.search(clause):
+                _read_clause(found, clause.strip(), listed, _continues_list(sentence, listed))
+        studies += [study for study in found if study.degree or study.school or study.major]
+    return studies
+
+
+def _continues_list(sentence: str, listed: bool) -> bool:
+    """2001-2005，某大学，物理学，学士: each fact has a clause of its own."""
+    return listed or bool(len(sentence) < 70 and sentence[:4].isdigit() and _DEGREE().search(sentence[-8:]))
+
+
+def _read_clause(found: list[Study], clause: str, listed: bool, tabular: bool) -> None:
+    part = Study(evidence=clause)
+    if period := find_period(clause):
+        before, after = clause[: period.span[0]], clause[period.span[1] :]
+        if after.startswith(("生", "出生")) or before.endswith("生于"):
+            return
+        part.start, part.end = (
+            (period.start, period.end) if period.end or period.ongoing else ("", period.start)
+        )
+        clause = (after if len(after) >= len(before) else before).strip(" \t()（）")
+    degree = _DEGREE().search(clause)
+    if _POST().search(clause) and not (degree and _STUDY_VERB().search(clause)):
+        found.append(Study())
+        return
+    is_study = bool(degree or tabular or "专业" in clause or _STUDY_VERB().search(clause))
+    rest = clause
+    if is_study and (school := _find_school(clause, degree)):
+        part.school, rest = school, clause.partition(school)[2]
+    part.degree = degree[0] if degree else ""
+    if is_study:
+        part.major = _find_major(rest, part, follows_school=bool(found[-1].school), tabular=tabular)
+    _merge(found, part)
+
+
+def _find_school(clause: str, degree: re.Match[str] | None) -> str:
+    if degree and degree.start() < 3 and not _STUDY_VERB().search(clause):
+        clause = clause[degree.end() :]
+    clause = clause.removeprefix("大学毕业").removeprefix("研究生")
+    school = _SCHOOL().search(_BEFORE_SCHOOL().sub("", clause))
+    if not school:
+        return ""
+    return re.split("毕业于|就读于|先生|女士|获得|获", school[0])[-1].lstrip("于在")
+
+
+def _find_major(rest: str, part: Study, follows_school: bool, tabular: bool) -> str:
+    if major := _MAJOR.search(rest):
+        is_studied = part.school or part.degree or follows_school or _STUDY_VERB().search(rest)
+        words = major[0] if is_studied else ""
+    elif part.degree:
+        words = rest.partition(part.degree)[0]
+    else:
+        words = rest if "主修" in rest or (tabular and (part.school or follows_school)) else ""
+    words = _BEFORE_MAJOR().sub("", _BEFORE_MAJOR().sub("", words.strip()))
+    is_subject = re.fullmatch(r"[一-鿿]{2,16}", words) and not words.endswith(
+        ("系", "院", "大学", "班", "所")
+    )
+    return words if is_subject and words not in ("专业", "全日制", "在职") else ""
+
+
+def _merge(found: list[Study], part: Study) -> None:
+    """Clauses describe one degree until a fact comes a second time."""
+    last = found[-1]
+    facts = [name for name in ("degree", "major", "school", "start", "end") if getattr(part, name)]
+    if not facts:
+        return
+    if any(getattr(last, name) for name in facts) or (part.end and (last.degree or last.school)):
+        found.append(part)
+        return
+    for name in facts:
+        setattr(last, name, getattr(part, name))
+    last.evidence = "，".join(filter(None, (last.evidence, part.evidence)))

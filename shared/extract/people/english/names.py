@@ -1,0 +1,151 @@
+"""Whose page an English page is: runs of capitalised words near the top, ranked by a linear model."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shared.extract.people.facts import Found, around
+from shared.extract.people.page import Page
+from shared.extract.people.vocabulary import words
+from shared.extract.people.weights import common_words, score
+
+_TOKEN = re.compile(r"[^\W\d_]\.(?![a-z])|[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*|['’]s\b|\d+|[\n\t]|\S")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_MAILBOX = re.compile(r"(?:mail\W{1,4}([\w.-]{2,30})|\b([\w.-]{2,30}) ?(?:@|[(\[]at[)\]]))", re.IGNORECASE)
+_TITLE_PARTS = re.compile(r"\s[-–—]\s|[|:,·•(]|['’]s\b")
+_OPENING = 1800
+_LOWEST_SCORE = -3.5
+
+
+class Candidate(NamedTuple):
+    found: Found
+    features: list[str]
+
+
+class _Clues(NamedTuple):
+    counts: Counter[str]  # of each word, in lower case
+    mailboxes: str
+    opening: str
+
+
+def find_name(page: Page) -> Found | None:
+    titles = {part.strip() for line in (page.title, page.window_title) for part in _TITLE_PARTS.split(line)}
+    headings = {part.strip() for line in page.headings[:2] for part in _TITLE_PARTS.split(line)}
+    labelled = {pair.value for pair in page.labelled("name")[:1]}
+    best, best_score = None, _LOWEST_SCORE
+    for found, features in candidates(page):
+        # The model learned from bare text, so markup's word is added by hand.
+        markup = (
+            2.0 * (found.value in titles) + 2.0 * (found.value in headings) + 3.0 * (found.value in labelled)
+        )
+        if (total := score("name", features) + markup) > best_score:
+            best, best_score = found, total
+    return best
+
+
+def candidates(page: Page) -> Iterator[Candidate]:
+    body = page.text[:_OPENING]
+    above = [line[:150] for line in (page.title, page.window_title) if line and line[:150] not in body[:300]]
+    opening = "\n".join([*dict.fromkeys(above), body])
+    mailboxes = " ".join(first or second for first, second in _MAILBOX.findall(page.text[:6000])[:4])
+    counts = Counter(_WORD.findall(f"{opening} {page.text[_OPENING:12000]}".lower()))
+    clues = _Clues(counts, mailboxes.lower(), opening)
+    tokens = list(_TOKEN.finditer(opening))
+    texts = ["^", "^", *(token[0] for token in tokens), "$", "$"]
+    kinds = [_kind(text) for text in texts]
+    order = 0
+    for start, ends in _spans(texts, kinds):
+        for end in ends:
+            span = tokens[start - 2].start(), tokens[end - 3].end()
+            name = opening[span[0] : span[1]]
+            features = _context_features(texts, kinds, start, end) + _page_features(name, clues)
+            features += [f"order={order.bit_length()}", f"offset={(span[0] // 10).bit_length()}"]
+            yield Candidate(Found(name, around(opening, *span)), features)
+        order += kinds[start] == "Name" and kinds[start - 1] not in ("Name", "Initial")
+
+
+def _kind(token: str) -> str:
+    lower = token.lower()
+    if not token[0].isalpha():
+        return "Digits" if token[0].isdigit() else "Break" if token.isspace() else token.replace("’", "'")
+    if lower in words("english.particles"):
+        return "Particle"
+    if len(token.rstrip(".")) == 1 and token[0].isupper() and token != "I":
+        return "Initial"
+    for kind in "honorifics", "posts", "institutions", "units", "subjects", "not_names":
+        if lower in words(f"english.{kind}"):
+            return kind
+    is_common = lower in common_words() or all(part in common_words() for part in lower.split("-"))
+    if token[0].isupper():
+        return "Word" if is_common else "Capitals" if token.isupper() else "Name"
+    return "word" if is_common else "rare"
+
+
+_NAME_KINDS = {"Name", "Word", "Capitals", "Initial", "Particle"}
+
+
+def _spans(texts: list[str], kinds: list[str]) -> Iterator[tuple[int, list[int]]]:
+    for start in range(2, len(kinds) - 3):
+        if start < 8 and kinds[start] == kinds[start + 1] == "rare":  # a page all in lower case
+            yield start, [start + 2]
+        if kinds[start] not in _NAME_KINDS or not texts[start][0].isupper():
+            continue
+        ends, last = [], start + 1
+        while last < start + 6:
+            if kinds[last] == "(" and kinds[last + 2 : last + 3] == [")"] and kinds[last + 1] in _NAME_KINDS:
+                last += 3  # Xiaoming (Simon) Wang
+            if kinds[last] not in _NAME_KINDS:
+                break
+            last += 1
+            is_whole = kinds[last - 1] != "Initial" and texts[last - 1][0].isupper()
+            if is_whole and (start < 12 or {"Name", "Capitals"} & set(kinds[start:last])):
+                ends.append(last)
+        yield start, ends
+
+
+def _context_features(texts: list[str], kinds: list[str], start: int, end: int) -> list[str]:
+    def plain(place: int) -> str:
+        is_vocabulary = kinds[place] in ("word", "Word", "not_names", "posts", "honorifics")
+        return (
+            texts[place].lower() if is_vocabulary and texts[place].lower() in common_words() else kinds[place]
+        )
+
+    before = start - 1 - (texts[start - 1] == ".")
+    after = end + (texts[end] == ",")
+    return [
+        "bias",
+        f"shape={' '.join(kinds[start:end])}",
+        f"length={end - start}",
+        f"starts={kinds[start]}",
+        f"ends={kinds[end - 1]}",
+        f"before={kinds[before]}",
+        f"after={kinds[after]}",
+        f"touches={kinds[end]}",
+        f"word before={plain(before)}",
+        f"word after={plain(after)}",
+        f"two before={plain(start - 2)} {plain(start - 1)}",
+        f"two after={kinds[end]} {kinds[end + 1]}",
+        f"modifier after={texts[after].lower() in words('english.post_modifiers')}",
+    ]
+
+
+def _page_features(name: str, clues: _Clues) -> list[str]:
+    parts = _WORD.findall(name.lower()) or [""]
+    first, last = parts[0], parts[-1]
+    repeats = clues.opening.count(name)
+    features = [
+        f"repeats={min(repeats, 3)}",
+        f"first count={min(clues.counts[first].bit_length(), 4)}",
+        f"last count={min(clues.counts[last].bit_length(), 4)}",
+        f"rarest count={min(min(clues.counts[part] for part in parts).bit_length(), 4)}",
+        f"doubled={len(set(parts)) < len(parts)}",
+    ]
+    if clues.mailboxes:
+        features.append(f"mailbox={first[:5] in clues.mailboxes} {last[:5] in clues.mailboxes}")
+        features.append(f"initials={first[:1] + last[:4] in clues.mailboxes}")
+    if any(f"{name} {word}" in clues.opening for word in ("University", "Hall", "Building", "Professor of")):
+        features.append("names a place")
+    if any(f"{name}{words}" in clues.opening for words in (" is ", " received", "'s ", "’s ")):
+        features.append("is a subject")
+    return features

@@ -1,0 +1,163 @@
+"""Names of institutions, their departments and companies, also where no punctuation bounds them."""
+
+import re
+from typing import Literal, NamedTuple
+
+from shared.extract.people.vocabulary import pattern, words
+from shared.extract.people.weights import common_words
+
+_KEYWORD = pattern(r"\b(?:<english.institutions>|<english.units>|<english.companies>)\b", re.IGNORECASE)
+_TOKEN = re.compile(r"[^\W\d_]+(?:['’&][^\W\d_]+)?|\d+|\S|[\t\n]")
+_CAMPUS = re.compile(r"(?: at | ?[-–]{1,2} ?|, )((?:[A-Z][a-z]+)(?:[ -][A-Z][a-z]+)?)")
+_REACH = 90
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    kind: Literal["institution", "unit", "company"]
+
+
+def find_organizations(line: str, not_words: frozenset[str] = frozenset()) -> list[Mention]:
+    """`not_words` are those of the person's name, which may stand right before an organisation's."""
+    mentions: list[Mention] = []
+    for keyword in _KEYWORD().finditer(line):
+        floor = mentions[-1].end if mentions else 0
+        is_capitalised = keyword[0][0].isupper() or line[:200].islower()
+        if (
+            is_capitalised
+            and keyword.start() >= floor
+            and (mention := _grow(line, keyword, floor, not_words))
+        ):
+            mentions.append(mention)
+    return mentions
+
+
+def _grow(line: str, keyword: re.Match[str], floor: int, not_words: frozenset[str]) -> Mention | None:
+    word = keyword[0].lower()
+    left = list(_TOKEN.finditer(line, max(floor, keyword.start() - _REACH), keyword.start()))[::-1]
+    right = list(_TOKEN.finditer(line, keyword.end(), keyword.end() + _REACH))
+    if right and right[0][0] == "." and word in ("dept", "univ"):
+        right.pop(0)
+    texts = [token[0] for token in right]
+    start, end = keyword.span()
+    is_linked = bool(texts) and texts[0] in ("of", "for", "Of", "OF", "de", "di", "für")
+    subjects = _subject_run(texts[1:]) if is_linked else 0
+    is_university = word.startswith("univ")
+
+    if subjects:
+        taken = 1 + subjects
+        is_institution = word in words("english.institutions") and (
+            is_university or word == "academy" or texts[subjects].lower() in ("technology", "science")
+        )
+        is_institution &= is_university or "computer" not in map(str.lower, texts[:taken])
+        if is_institution and texts[taken : taken + 1] == ["of"]:
+            taken += (places := _place_run(texts[taken + 1 :])) + bool(places)
+        if is_institution and (names := _name_run(left, not_words)):
+            return Mention(left[names - 1].start(), right[taken - 1].end(), "institution")
+        return Mention(start, right[taken - 1].end(), "institution" if is_university else "unit")
+    if is_linked and word in words("english.institutions", "english.units"):
+        if not (places := _place_run(texts[1:])):
+            return None
+        if left and left[0][0].lower() in words("english.institution_qualifiers") - {
+            "engineering",
+            "research",
+        }:
+            start = left[0].start()
+        end = _with_campus(line, right[places].end()) if is_university else right[places].end()
+        return Mention(start, end, "institution" if is_university else "unit")
+    if word in words("english.institutions"):
+        if names := _name_run(left, not_words):
+            if word == "college" and texts[:1] == ["London"]:
+                end = right[0].end()
+            return Mention(left[names - 1].start(), end, "institution")
+        if word not in ("university", "institute", "college", "academy", "hospital") and _place_run(texts):
+            return Mention(start, right[_place_run(texts) - 1].end(), "institution")  # Universität Bonn
+        return None
+    if word in words("english.companies"):
+        if left and left[0][0] == "," and word in ("inc", "ltd", "llc"):
+            left.pop(0)
+        names = _capitalised_run(left, not_words)
+        return Mention(left[names - 1].start(), end, "company") if names else None
+    subjects = _subject_run([token[0] for token in left])
+    return Mention(left[subjects - 1].start(), end, "unit") if subjects and word != "faculty" else None
+
+
+def _subject_run(tokens: list[str]) -> int:
+    """How many tokens name a field of study."""
+    count = 0
+    for place, token in enumerate(tokens):
+        if token.lower() in words("english.subjects"):
+            count = place + 1
+        elif token not in ("and", "&", "And") or count != place:
+            break
+    return count
+
+
+def _place_run(tokens: list[str]) -> int:
+    count = 0
+    for token in tokens[:4]:
+        lower = token.lower()
+        if not (token[0].isupper() or lower == "the" or (token.isalpha() and lower not in common_words())):
+            break
+        count += 1
+        if lower not in words("english.place_starts"):
+            return count if lower not in words("english.not_names") else 0
+    return 0
+
+
+def _with_campus(line: str, end: int) -> int:
+    """University of California, San Diego and University of Texas at Austin, but no postal town."""
+    campus = _CAMPUS.match(line, end)
+    if not campus or (campus[0].startswith(",") and not line.endswith("California", 0, end)):
+        return end
+    first, _, second = campus[1].partition(" ")
+    if first.lower() in words("english.place_starts"):
+        return campus.end()
+    return end if first.lower() in common_words() else campus.end() - len(second) - bool(second)
+
+
+def _name_run(left: list[re.Match[str]], not_words: frozenset[str]) -> int:
+    """How many tokens before "University" belong to its name."""
+    count = proper = 0
+    for place, match in enumerate(left[:7]):
+        token, lower = match[0], match[0].lower()
+        if token in ("-", "&") and count == place and place + 1 < len(left) and count:
+            is_joined = left[place + 1].end() == match.start() or len(left[place + 1][0]) == 1
+            if is_joined:
+                proper = 0
+                continue
+        if not token[0].isupper() or lower in not_words or _is_vocabulary(lower):
+            break
+        if lower in words("english.institution_qualifiers") and not proper and lower != "engineering":
+            count = place + 1
+        elif lower in words("english.place_starts") and count:
+            count = place + 1
+        elif (
+            proper < 2
+            and lower not in words("english.subjects")
+            and (not count or lower not in common_words())
+        ):
+            count, proper = place + 1, proper + (len(token) > 1)
+        else:
+            break
+    return count
+
+
+def _capitalised_run(left: list[re.Match[str]], not_words: frozenset[str]) -> int:
+    count = 0
+    for place, match in enumerate(left[:5]):
+        lower = match[0].lower()
+        if (
+            match[0][0].isupper()
+            and lower not in not_words
+            and (lower == "research" or not _is_vocabulary(lower))
+        ):
+            count = place + 1
+        elif lower not in ("and", "&", "-") or count != place:
+            break
+    return count
+
+
+def _is_vocabulary(word: str) -> bool:
+    return word in words("english.posts", "english.not_names", "english.units", "english.degrees")

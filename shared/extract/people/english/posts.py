@@ -1,0 +1,126 @@
+"""Posts in English: under the name, in a career section, or in prose ("She is a lecturer at …")."""
+
+import re
+
+from shared.extract.people.english.organizations import Mention
+from shared.extract.people.facts import Post, Tense, around
+from shared.extract.people.periods import find_period
+from shared.extract.people.vocabulary import pattern, words
+from shared.extract.people.weights import common_words
+
+POST = pattern(
+    r"(?<![\w-])(?:<english.post_modifiers>[ -]){0,4}<english.posts>(?: emerit(?:us|a))?(?![\w'’-])",
+    re.IGNORECASE,
+)
+_CUE = re.compile(
+    r"(?:\b(?P<current>I am|I['’] ?m|is|serves as|works? as|working as|serving as|holds the)"
+    r"|\b(?P<past>was|were|served as|worked as|spent [\w ]{1,20} as)"
+    r"|\b(?P<plain>been|became|appointed|promoted to|(?:joined|joining) [^.]{1,70} as))"
+    r"(?: (?:also|currently|now|presently|previously|formerly))*(?: (?:an?|the))?"
+    r"(?: (?:\w+[ -]year|tenured|tenure-track|full-time|(?:[A-Z][\w.]* ?){1,6}))? $"
+)
+_SUBJECT = re.compile(
+    r"\b(?:I|[Hh]e|[Ss]he|and)(?: (?:also|has|have|had|then|later|currently|previously))* $"
+)
+_CHAINED = re.compile(r"(?:,? and| &|,)(?: also)?(?: (?:an?|the))? $")
+_FORMER = re.compile(r"(?:[Ff]ormer(?:ly)?|[Pp]revious(?:ly)?|[Pp]ast)\W{1,2}(?:an? )?$")
+_ABOUT_ANOTHER = re.compile(r"\b(?:with|by|under|[Aa]dvis[oe]r|[Ss]upervisor|for|to|my|our)(?: is)?\W{1,2}$")
+_NEXT_WORD = re.compile(r"\.? ([A-Z][\w-]*)")
+_LINK = pattern(
+    r"(?: (?:of|in|for)(?: (?:<english.subjects>|and|&))+)?[\s,|@–—-]*(?:\([^()]{0,30}\)[\s,]*)?"
+    r"(?:(?:at|in|with|of|for|within) )?(?:the )?(?P<donor>(?-i:[A-Z][\w.]* ){0,4})",
+    re.IGNORECASE,
+)
+_JOINT = re.compile(r"[\s,|]*(?:\([A-Z]+\)[\s,]*)?(?:(?:at|of|in) )?(?:[Tt]he )?")
+_BARE_EMPLOYER = re.compile(r"(?: at|,| @|\t| [|–—-]) ?((?:[A-Z][\w&]+)(?: [A-Z][\w&]+){0,3})")
+_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2})\. (?=[A-Z])|[;\n•*]")
+_HEADER = 220  # characters after the name in which a post needs no verb
+
+
+def read_posts(text: str, mentions: list[Mention], name: str, listed: bool = False) -> list[Post]:
+    """`listed` text is a career section, where every post is the person's."""
+    posts: list[Post] = []
+    name_at = text.find(name, 0, 1500) if name else -1
+    name_words = set(name.lower().split())
+    header_end = name_at + len(name) + _HEADER if name_at >= 0 else _HEADER
+    last_end = -100
+    following = 0
+    for match in POST().finditer(text):
+        while following < len(mentions) and mentions[following].start < match.end():
+            following += 1
+        before = text[max(0, match.start() - 100) : match.start()]
+        if _ABOUT_ANOTHER.search(before[-16:]) and not before.endswith("promoted to "):
+            continue
+        if _heads_another_name(text, match, name_words):
+            continue
+        tense = _stated_tense(before, name_words)
+        if tense is None and posts and _CHAINED.fullmatch(text, last_end, match.start()):
+            tense = posts[-1].tense
+        in_header = name_at - 25 <= match.start() < header_end and (
+            match[0][0].isupper() or text[:200].islower()
+        )
+        if tense is None and not (listed or in_header):
+            continue
+        post = Post(match[0], tense="past" if _FORMER.search(before[-20:]) else tense or "unknown")
+        post.organization, last_end = _employer(
+            text, match.end(), mentions[following : following + 3], listed
+        )
+        _add_dates(post, text, match.start(), last_end, prose=tense is not None or listed)
+        post.evidence = around(text, match.start(), last_end)
+        posts.append(post)
+    return posts
+
+
+def _heads_another_name(text: str, match: re.Match[str], name_words: set[str]) -> bool:
+    if match[0].lower() != "professor" or not (word := _NEXT_WORD.match(text, match.end())):
+        return False
+    is_name = word[1].lower() not in common_words() and word[1].lower() not in name_words
+    preceding = text[max(0, match.start() - 30) : match.start()].lower().replace(",", " ").split()
+    return is_name and not name_words.intersection(preceding[-1:])
+
+
+def _stated_tense(before: str, name_words: set[str]) -> Tense | None:
+    """The tense of a verb whose subject is this person."""
+    if not before.endswith(" ") or not (cue := _CUE.search(before)):
+        return None
+    subject = before[: cue.start()]
+    is_named = any(word.strip(",()") in name_words for word in subject.lower().split()[-3:])
+    if not (cue[0].startswith("I") or is_named or _SUBJECT.search(subject[-40:])):
+        return None
+    if cue["current"] or (cue["plain"] == "been" and not subject.endswith("had ")):
+        return "current"
+    return "past" if cue["past"] else "unknown"
+
+
+def _employer(text: str, start: int, mentions: list[Mention], listed: bool) -> tuple[str, int]:
+    """The organisation right after a post, with the institution that it is part of."""
+    if mentions and mentions[0].start - start < 90 and _LINK().fullmatch(text, start, mentions[0].start):
+        first = last = mentions[0]
+        for mention in mentions[1:]:
+            if last.kind == "institution" or not _JOINT.fullmatch(text, last.end, mention.start):
+                break
+            last = mention
+        if "\n" in text[first.start : last.end]:
+            first = last
+        return text[first.start : last.end], last.end
+    bare = _BARE_EMPLOYER.match(text, start)
+    if bare and (listed or bare[0].startswith(" at")) and not POST().search(bare[1]):
+        is_subject = bare[1].split()[0].lower() in words("english.subjects")
+        if not is_subject and not find_period(text[bare.start(1) : bare.end() + 6]):
+            return bare[1], bare.end()
+    return "", start
+
+
+def _add_dates(post: Post, text: str, start: int, end: int, prose: bool) -> None:
+    before = _SENTENCE_END.split(text[max(0, start - 80) : start])[-1]
+    after = _SENTENCE_END.split(text[end : end + 60])[0]
+    after = POST().split(after)[0]
+    period = find_period(after) or (None if POST().search(before) else find_period(before))
+    if not period or not (prose or period.end or period.ongoing):
+        return
+    if re.search(r"\b(?:[Uu]ntil|till) " + re.escape(period.start), f"{before} {after}"):
+        post.end, post.tense = period.start, "past"
+        return
+    post.start, post.end = period.start, period.end
+    if period.end or period.ongoing:
+        post.tense = "past" if period.end else "current"

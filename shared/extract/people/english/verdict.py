@@ -1,0 +1,78 @@
+"""How likely an English page is to be one person's own: a linear model over its title and opening."""
+
+import re
+from itertools import pairwise
+
+from shared.extract.people.page import Page
+from shared.extract.people.weights import common_words, score
+
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|['’]s\b|[@:]")
+_RANK = re.compile(r"Professor|Lecturer")
+_OPENING_CHARACTERS = 1500
+_LEADING_TOKENS = 30
+_COUNTED_CHARACTERS = 8000
+_PRONOUNS = {"i": "i", "my": "i", "me": "i", "he": "he", "his": "he", "she": "he", "her": "he"}
+_PRONOUNS |= {"we": "we", "our": "we", "you": "you", "your": "you"}
+
+
+def log_odds(page: Page) -> float:
+    return score("page", features(page))
+
+
+def features(page: Page) -> set[str]:
+    body = _shapes(page.text[:_OPENING_CHARACTERS])
+    leading = body[:_LEADING_TOKENS]
+    found = {"bias", *body}
+    found.update([f"{first} {second}" for first, second in pairwise(body[:100])])
+    found.update([f"lead:{shape}" for shape in leading])
+    found.add("first:" + " ".join(leading[:2]))
+    found.add("first:" + " ".join(leading[:3]))
+    for zone, line in ("title", page.window_title or page.title), ("heading", "".join(page.headings[:1])):
+        if shapes := _shapes(line[:150]):
+            found.update([f"{zone}:{shape}" for shape in shapes])
+            found.update([f"{zone}:{first} {second}" for first, second in pairwise(["^", *shapes, "$"])])
+            found.add(f"{zone}={' '.join(shapes[:6])}")
+    for heading in page.headings[1:12]:
+        found.update([f"section:{shape}" for shape in _shapes(heading[:40])])
+
+    sample = page.text[:_COUNTED_CHARACTERS]
+    counts = {
+        "length": len(page.text) // 100,
+        "ranks": len(_RANK.findall(sample)),
+        "emails": sample.count("@"),
+        "names": body.count("Name") * 40 // (len(body) + 1),
+        "name lines": _name_lines(sample),
+    }
+    for shape in body:
+        if pronoun := _PRONOUNS.get(shape):
+            counts[pronoun] = counts.get(pronoun, 0) + 1
+    for name, count in counts.items():
+        found.update([f"{name}>={1 << power}" for power in range(min(count.bit_length(), 9))])
+    return found
+
+
+def _shapes(text: str) -> list[str]:
+    """Common words stand for themselves, and all others for their shape, so that no name is learned."""
+    common = common_words()
+    return [lower if (lower := token.lower()) in common else _shape(token) for token in _TOKEN.findall(text)]
+
+
+def _shape(token: str) -> str:
+    if token.isdigit():
+        return "Year" if len(token) == 4 and token[:2] in ("19", "20") else f"Digits{min(len(token), 5)}"
+    if not token[0].isalpha():
+        return token.replace("’", "'")
+    if len(token) == 1:
+        return "Letter"
+    return "Capitals" if token.isupper() else "Name" if token[0].isupper() else "Rare"
+
+
+_NAME_LINE = re.compile(
+    r"^(?:• )?(?:Dr\.? |Prof\.? )?([A-Z][a-z]+),? (?:[A-Z]\.? )?([A-Z][a-z]+)(?=$|[\t,])", re.M
+)
+
+
+def _name_lines(text: str) -> int:
+    common = common_words()
+    lines = set(_NAME_LINE.findall(text))
+    return sum(first.lower() not in common and last.lower() not in common for first, last in lines)

@@ -1,0 +1,58 @@
+"""What the readers of each language find, before it becomes a profile."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Tense = Literal["current", "past", "unknown"]
+
+
+class Found(NamedTuple):
+    value: str
+    evidence: str
+
+
+@dataclass(slots=True)
+class Post:
+    title: str = ""
+    organization: str = ""
+    start: str = ""
+    end: str = ""
+    tense: Tense = "unknown"
+    evidence: str = ""
+
+
+@dataclass(slots=True)
+class Study:
+    degree: str = ""
+    major: str = ""
+    school: str = ""
+    start: str = ""
+    end: str = ""
+    evidence: str = ""
+
+
+@dataclass(slots=True)
+class Facts:
+    name: Found | None = None
+    other_names: list[Found] = field(default_factory=list)
+    title: Found | None = None
+    organization: Found | None = None
+    email: Found | None = None
+    phone: Found | None = None
+    homepage: Found | None = None
+    research_areas: list[Found] = field(default_factory=list)
+    posts: list[Post] = field(default_factory=list)
+    studies: list[Study] = field(default_factory=list)
+    entries: dict[str, list[str]] = field(default_factory=dict)  # by field: "papers", "books"…
+
+
+def around(text: str, start: int, end: int, margin: int = 40) -> str:
+    """A span with its neighbours on the same line, as evidence."""
+    before = text[max(0, start - margin) : start].rpartition("\n")[2]
+    after = text[end : end + margin].partition("\n")[0]
+    # Half a word, or half an address, is of no use to a reader.
+    if len(before) == margin:
+        before = before.partition(" ")[2]
+    if len(after) == margin:
+        after = after.rpartition(" ")[0]
+    return (before + text[start:end] + after).strip()

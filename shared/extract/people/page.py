@@ -1,0 +1,75 @@
+"""A page as the field readers see it: folded, and split only when somebody asks."""
+
+import re
+from functools import cached_property
+
+from shared.extract.people.folding import fold
+from shared.extract.people.layout import Pair, Section, read_pairs, read_sections
+from shared.extract.people.vocabulary import pattern
+from shared.extract.reading import Content
+
+FOOTER = pattern(r"<contacts.footer>", re.IGNORECASE)
+_FOOTER_LINES = 8
+_LONGEST_FOOTER_LINE = 250
+
+
+class Page:
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        self.title = fold(content.title)
+        self.window_title = fold(content.window_title)
+        self.text = fold(content.text)
+        self.headings = [fold(heading) for heading in content.headings]
+
+    @cached_property
+    def visible_text(self) -> str:
+        return fold(self.content.visible_text) or self.text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The body, less any footer that was left in it."""
+        lines = [line.strip() for line in self.text.split("\n") if line.strip()]
+        for number in range(max(1, len(lines) - _FOOTER_LINES), len(lines)):
+            if len(lines[number]) < _LONGEST_FOOTER_LINE and FOOTER().search(lines[number]):
+                return lines[:number]
+        return lines
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return read_pairs(self.lines)
+
+    @cached_property
+    def side_pairs(self) -> list[Pair]:
+        """Pairs of a card beside the body, told from a footer's by a label that only a person has."""
+        body = set(self.lines)
+        pairs = read_pairs([line for line in self.visible_text.split("\n") if line not in body])
+        stated = [pair for pair in pairs if ":" in pair.evidence or "：" in pair.evidence]
+        personal = {pair.line for pair in stated if pair.kind in ("name", "title", "degree", "personal")}
+        card = {line + step for line in personal for step in range(-3, 5)}
+        lines = [line for line in self.visible_text.split("\n") if line not in body]
+        return [pair for pair in stated if pair.line in card and not FOOTER().search(lines[pair.line])]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return read_sections(self.lines, set(self.headings))
+
+    def labelled(self, *kinds: str) -> list[Pair]:
+        return [pair for pair in (*self.pairs, *self.side_pairs) if pair.kind in kinds]
+
+    def as_written(self, words: str) -> str:
+        """Undo the folding of words taken from this page."""
+        if words.isascii() and self.text == self.content.text:
+            return words
+        content = self.content
+        for folded, written in (
+            (self.text, content.text),
+            (self.title, content.title),
+            (self.window_title, content.window_title),
+            (self.visible_text, content.visible_text),
+        ):
+            if (start := folded.find(words)) >= 0 and written:
+                return written[start : start + len(words)]
+        if " " in words:  # a label and its value, joined as evidence
+            label, _, value = words.partition(" ")
+            return f"{self.as_written(label)} {self.as_written(value) if len(value) < 200 else value}"
+        return words

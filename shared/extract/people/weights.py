@@ -1,0 +1,27 @@
+"""Learned linear models, as written by training/people.py."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from shared.extract.people.vocabulary import read_data
+
+
+def _rows(file: str) -> list[str]:
+    return [line for line in read_data(f"learned/{file}").splitlines() if not line.startswith("#")]
+
+
+@cache
+def weights(model: str) -> dict[str, float]:
+    rows = (row.split("\t") for row in _rows(f"{model}.tsv"))
+    return {feature: float(weight) for feature, weight in rows}
+
+
+@cache
+def common_words() -> frozenset[str]:
+    """English words that many sites write in lower case: what a name is not."""
+    return frozenset(_rows("common_words.txt"))
+
+
+def score(model: str, features: Iterable[str]) -> float:
+    known = weights(model)
+    return sum([known[feature] for feature in features if feature in known])
