@@ -16,7 +16,11 @@ ICON = re.compile("[\ue000-\uf8ff]")
 LIST_MARK = re.compile(
     r"\s*(?:[•●○◦▪■□◆◇►▶➢➤✓✔‣∙·⚫\uf0b7\uf0a7\uf0d8\uf06c\uf06e\uf075\uf076\uf0fc\uf0b2]|[-–*∗]\s)\s*"
 )
-SPACED_OUT_PAIR = re.compile(rf"(?<![{HAN}])([{HAN}])\s+([{HAN}])(?![{HAN}])")
+# Lone characters that open a cell, or stand before a colon: in 性别： 女    籍  贯：北京 the 女 is a value.
+SPACED_OUT = re.compile(
+    rf"(?<![^\t])[^\S\t]*+(?:[{HAN}][^\S\t]++){{1,5}}[{HAN}](?![{HAN}])(?:(?=\s*$|\t|[:：])|(?= {{2}}))"
+    rf"|(?<![{HAN}])[{HAN}][^\S\t]++[{HAN}](?=[:：])"
+)
 GAP = re.compile(r"\s{2,}|[^\S ]")
 
 
@@ -31,12 +35,19 @@ def tidy(line: str) -> str:
 
 def close_up(words: str) -> str:
     """姓    名 is one word, spaced out to line up with longer labels, and not two cells."""
-    return SPACED_OUT_PAIR.sub(lambda pair: pair[0] if CELL in pair[0] else pair[1] + pair[2], words)
+    return SPACED_OUT.sub(_closed_up, words)
 
 
 def join_wrapped(first: str, second: str) -> str:
     is_wide = re.match(f"[{WIDE}]", first[-1:]) or re.match(f"[{WIDE}]", second[:1])
     return first + second if is_wide else f"{first} {second}"
+
+
+def _closed_up(match: re.Match[str]) -> str:
+    gaps = re.findall(r"\s+", match[0].strip())
+    if len(set(gaps)) <= 1:
+        return "".join(match[0].split())
+    return match[0].strip().replace(gaps[0], "", 1)  # 性  别      男: only the first gap is inside the label
 
 
 def _proper_character(match: re.Match[str]) -> str:

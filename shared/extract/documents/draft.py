@@ -17,7 +17,8 @@ LARGER = 1.12  # than the body's type, for a heading: 12 points over 10.5 is, 11
 OPENING_LINES = 12
 SENTENCE_END = ("。", "，", "；", ",", ";")
 PAGE_NUMBER = re.compile(
-    r"[\W_]*(?:(?:page|p\.|第|共|页码?)\W*)?(?:\d{1,3}|[ivx]{1,5})(?:\W*(?:页|頁|of|共|第|/)\W*\d{0,3}){0,4}[\W_]*",
+    r"[\W_]{0,9}(?:(?:page|p\.|第|共|页码?)\W{0,3})?(?:\d{1,3}|[ivx]{1,5})"
+    r"(?:\W{0,3}(?:页|頁|of|共|第|/)\W{0,3}\d{0,3}){0,4}[\W_]{0,9}",
     re.IGNORECASE,
 )
 # What programs and template sites put where the title belongs.

@@ -17,6 +17,7 @@ BLOCK_GAP = 2.6  # ems between baselines; more than this may lead to another tex
 PROSE_WIDTH = 12  # ems
 PROSE_LINES = 4
 MAX_DEPTH = 20
+MAX_BLOCKS = 300  # beyond this the page is a map or a chart, with no order to find
 
 
 @dataclass(slots=True)
@@ -32,6 +33,10 @@ class Block:
 def in_reading_order(pieces: list[Piece]) -> list[Row]:
     runs = [part for run in _runs(_rows(pieces)) for part in _unzipped(run)]
     blocks = [_block(rows, drawn) for drawn, rows in enumerate(runs)]
+    if len(blocks) > MAX_BLOCKS:
+        return [row for run in runs for row in run]
+    parts = [part for block in blocks for part in _parted_at_columns(block, blocks)]
+    blocks = [_block(rows, drawn) for drawn, rows in enumerate(parts)]
     return _rows([piece for block in _sorted(blocks, 0) for row in block.rows for piece in row])
 
 
@@ -92,6 +97,17 @@ def _block(rows: list[Row], drawn: int) -> Block:
     left, right = min(piece.left for piece in pieces), max(piece.right for piece in pieces)
     top, bottom = min(piece.top for piece in pieces), max(piece.bottom for piece in pieces)
     return Block(rows, drawn, left, right, top, bottom)
+
+
+def _parted_at_columns(block: Block, blocks: list[Block]) -> list[list[Row]]:
+    """A title across the page flows on into the left column. Part them where the right column begins."""
+    beside = [other for other in blocks if block.top < other.top < block.bottom and block.left < other.left]
+    for other in sorted(beside, key=lambda other: other.top):
+        above = [row for row in block.rows if row[0].bottom <= other.top]
+        below = block.rows[len(above) :]
+        if above and below and max(row[-1].right for row in below) < other.left < block.right:
+            return [above, below]
+    return [block.rows]
 
 
 def _sorted(blocks: list[Block], depth: int) -> list[Block]:

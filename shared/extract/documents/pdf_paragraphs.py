@@ -14,14 +14,16 @@ CELL_GAP = 1.4  # ems; less is a stretched space
 NARROWEST_PROSE = 8  # ems
 NEIGHBOURS = 6  # rows above and below that show where a column ends
 
-NUMBERING = r"\[\d{1,3}\]|\(?\d{1,3}[.)、](?!\d)|[（(][\d一二三四五六七八九十]{1,3}[）)]|[一二三四五六七八九十]{1,3}、"
+NUMERAL = r"[\d一二三四五六七八九十百零]"
+NUMBERING = rf"\[\d{{1,3}}\]|\(?\d{{1,3}}[.)](?!\d)|[（(]{NUMERAL}{{1,3}}[）)]|{NUMERAL}{{1,3}}、"
 NEW_ITEM = re.compile(
-    rf"{LIST_MARK.pattern}|{ICON.pattern}|{NUMBERING}|第[\d一二三四五六七八九十百零]+[条章节](?:\s|$)"
+    rf"{LIST_MARK.pattern}|{ICON.pattern}|{NUMBERING}|第{NUMERAL}+[条章节](?:\s|$)"
     rf"|[{HAN} ]{{2,7}}[:：]|[A-Z][\w-]+(?: \w+)?: |(?:19|20)\d\d[\d./年月 ]{{0,6}}[-–—~～至]"
 )
 MARK_ALONE = re.compile(rf"{LIST_MARK.pattern}|[-–*]|{ICON.pattern}|{NUMBERING}")
 SENTENCE_END = re.compile(r"[.!?。！？：:；;][”’\")）]?$")
 FIRST_WORD = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
+LOWER_CASE_WORD = re.compile(r"(?:a|[a-z][a-z'’-]+)[.,;:)]*(?: |$)")  # not an address, nor an icon
 ONE_HAN = re.compile(f"[{HAN}]")
 # Before these a hyphen belongs to the word, wherever the line broke.
 COMPOUND_START = re.compile(
@@ -62,12 +64,8 @@ def _placed(page: Page, rows: list[Row], number: int) -> list[Placed]:
     for index, current in enumerate(placed):
         first, last = current.row[0], current.row[-1]
         around = rows[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1]
-        # A row far longer belongs to something else: a title above two columns, say.
-        ends = [
-            row[-1].right
-            for row in around
-            if abs(row[0].left - first.left) < 3 * first.size or abs(row[-1].left - last.left) < 3 * last.size
-        ]
+        ends = [row[-1].right for row in around if row[0].left < last.right and first.left < row[-1].right]
+        # Lines that end together mark their column's edge, even under a title that spans two columns.
         peers = sum(abs(end - last.right) < 0.6 * last.size for end in ends)
         current.edge = last.right if peers >= 3 and _is_wide(current, 16) else max(ends)
         reaching = sum(current.edge - end < 1.5 * last.size for end in ends)
@@ -108,7 +106,7 @@ def _runs_on(group: list[Placed], below: Placed) -> bool:
         return abs(first.left - last.left) < 1 and 0 < step < 2 * size
     if NEW_ITEM.match(below.text) and not (first.text[0].isdigit() and above.text.endswith(",")):
         return False
-    mid_sentence = below.text[0].islower() and not re.match(r"\S*[@/]|www\.", below.text)
+    mid_sentence = bool(LOWER_CASE_WORD.match(below.text)) and not ONE_HAN.match(above.text[-1])
     ended = bool(SENTENCE_END.search(above.text))
     if below.page != above.page or step < 0:  # the top of the next column or page
         return not ended and _is_full(above, below) and (mid_sentence or _is_mid_clause(above))
@@ -116,9 +114,8 @@ def _runs_on(group: list[Placed], below: Placed) -> bool:
         return False
     if _is_wrapped_heading(above, below):
         return True
-    if not _is_aligned(group, below) or (
-        all(piece.bold for piece in above.row) != first.bold and not mid_sentence
-    ):
+    changes_weight = all(piece.bold for piece in above.row) != first.bold
+    if not _is_aligned(group, below) or (changes_weight and not mid_sentence and not _is_mid_clause(above)):
         return False
     if not _is_wide(above, NARROWEST_PROSE):
         return mid_sentence and above.text.endswith("-")

@@ -88,9 +88,9 @@ class Characters:
 
     def gather(self) -> Page:
         page = self._page
+        places: list[list[int]] = []  # the indexes of each piece's characters
         piece: Piece | None = None
-        ends: list[tuple[Piece, int]] = []
-        last_index, space = 0, ""
+        space = ""
         for index in range(self._count):
             code = raw.FPDFText_GetUnicode(self._handle, index)
             character = "-" if code in LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
@@ -102,34 +102,30 @@ class Characters:
             left, right, baseline = self._place(index)
             if piece and _continues(piece, left, baseline):
                 # pdfium also guesses at spaces, and sees one wherever Chinese is justified.
-                if (
-                    space
-                    and _is_han_pair(piece.text[-1], character)
-                    and left - piece.right < 0.3 * piece.size
-                ):
-                    space = ""
-                piece.text += space + character
+                is_chinese = min(piece.text[-1], character) >= "\u2e80"
+                piece.text += (
+                    character if is_chinese and left - piece.right < 0.3 * piece.size else space + character
+                )
                 piece.right = max(piece.right, right)
+                places[-1].append(index)
             elif self._turn(index) != self._page_turn:
                 page.sideways += space + character
             else:
-                if piece:
-                    ends.append((piece, last_index))
-                piece = Piece(character, left, right, baseline, self._size(index), self._is_bold(index))
+                piece = Piece(character, left, right, baseline, self._size(index))
                 page.pieces.append(piece)
-            last_index, space = index, ""
-        for ended, index in [*ends, (piece, last_index)] if piece else []:
-            self._finish(ended, index)
+                places.append([index])
+            space = ""
+        for piece, indexes in zip(page.pieces, places, strict=True):
+            self._finish(piece, indexes)
         page.pieces = _without_overprints(page.pieces)
         page.sideways = _whole_characters(page.sideways)
         return page
 
-    def _finish(self, piece: Piece, last_index: int) -> None:
-        """A piece that only begins in bold or with a large icon is no heading."""
-        piece.bold = piece.bold and self._is_bold(last_index)
-        if len(piece.text) > 3:
-            first, last = piece.size, self._size(last_index)
-            piece.size = sorted((first, self._size(last_index - len(piece.text) // 2) or first, last))[1]
+    def _finish(self, piece: Piece, indexes: list[int]) -> None:
+        """Looks at three characters, since a piece that only begins in bold or with an icon is no heading."""
+        sample = [indexes[len(indexes) * sixths // 6] for sixths in (1, 3, 5)]
+        piece.bold = all(map(self._is_bold, sample))
+        piece.size = sorted(map(self._size, sample))[1]
         piece.text = LOOSE_ACCENT.sub(_accented, _whole_characters(piece.text))
 
     def _upright(self, x: float, y: float) -> tuple[float, float]:
@@ -141,8 +137,8 @@ class Characters:
         box = self._rectangle
         raw.FPDFText_GetLooseCharBox(self._handle, index, box)
         raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
-        left, baseline = self._upright(self._x.value, self._y.value)
-        right = max(self._upright(box.left, box.bottom)[0], self._upright(box.right, box.top)[0])
+        baseline = self._upright(self._x.value, self._y.value)[1]
+        left, right = sorted((self._upright(box.left, box.bottom)[0], self._upright(box.right, box.top)[0]))
         return left - self._left, right - self._left, baseline - self._top
 
     def _turn(self, index: int) -> int:
@@ -152,8 +148,6 @@ class Characters:
         return round(angle / 15) * 15 % 360 if math.isfinite(angle) else 0
 
     def _size(self, index: int) -> float:
-        if raw.FPDFText_IsGenerated(self._handle, index):
-            return 0.0
         raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
         size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(self._matrix.c, self._matrix.d)
         return float(size) if 1 <= size < 1000 else 10.0
@@ -167,10 +161,6 @@ class Characters:
 def _continues(piece: Piece, left: float, baseline: float) -> bool:
     on_its_line = abs(baseline - piece.baseline) < 0.55 * piece.size
     return on_its_line and -1.5 * piece.size < left - piece.right < WIDE_GAP * piece.size
-
-
-def _is_han_pair(first: str, second: str) -> bool:
-    return first >= "\u2e80" and second >= "\u2e80"
 
 
 def _whole_characters(text: str) -> str:

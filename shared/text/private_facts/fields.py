@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from shared.text.private_facts.erasing import erase
 from shared.text.private_facts.vocabulary import Label, Span, fold, vocabulary
@@ -85,7 +86,7 @@ def _is_header(cells: list[str]) -> bool:
         return sum(map(_is_label, cells)) > 0
     # In a form, labels and values take turns; in a header, labels stand side by side.
     labels = [_is_label(cell) for cell in cells]
-    side_by_side = any(a and b for a, b in zip(labels, labels[1:], strict=False))
+    side_by_side = any(a and b for a, b in pairwise(labels))
     return side_by_side and 3 * sum(labels) >= 2 * len(cells) and any(map(_private_label, cells))
 
 
@@ -137,14 +138,14 @@ def _labelled_cells(rows: list[list[str]], number: int) -> Iterator[tuple[int, i
             yield number, column
             if place and _bare(value) == "健康":
                 yield place
-    if len(cells) <= 2 and _opens_home_address(cells):
-        yield from _address_lines(rows, number + (2 if _private_label(cells[-1]) else 1))
-
-
-def _opens_home_address(cells: list[str]) -> bool:
-    words, _, value = ":".join(cells).partition(":")
-    label = _private_label(words)
-    return bool(label and ADDRESS.search(words) and _fits(label, value, colon=True))
+    if len(cells) > 2 or not ADDRESS.search(cells[0], 0, LABEL_LENGTH):
+        return
+    words, _, value = " ".join(cells).partition(":") if len(cells) == 1 else (cells[0], "", cells[1])
+    first = number + 1
+    if not value.strip() and first < len(rows):
+        value, first = rows[first][0], first + 1
+    if (label := _private_label(words)) and _fits(label, value, colon=True) and not _is_label(value):
+        yield from _address_lines(rows, first)
 
 
 def _address_lines(rows: list[list[str]], first: int) -> Iterator[tuple[int, int]]:

@@ -33,7 +33,8 @@ LABELLED = re.compile(
         |national\ (?:insurance|identity|identification|ID)|(?:resident|citizen|personal|Taiwan|Kong)\ ID
         |(?:identity|ID)\ card|identity(?=\ n[ou])|(?<![A-Za-z]\ )ID(?=\ n[ou]))
     )
-    (?:\ {0,2}(?:[字编編]?[号號]\ ?[码碼]?|[统統]一[编編][号號]|card|number|num|no|\#|is|[为為是]|\([^()\n]{1,12}\))\.?){0,3}
+    (?:\ {0,2}(?:[字编編]?[号號]\ ?[码碼]?|[统統]一[编編][号號]|[为為是]
+      |card|number|num|no|\#|is|\([^()\n]{1,12}\))\.?){0,3}
     [\s:=(]{0,6}
     (?P<number>
        \d{6}[ -]?[\d*×x]{6}(?:[\d*×x]{2})?[ -]?[\d*×x]{3,4}  # resident: 15 or 18 places, maybe masked

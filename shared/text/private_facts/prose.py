@@ -8,10 +8,12 @@ from shared.text.private_facts.vocabulary import Span, fold, vocabulary
 
 CELL = "\t"
 CLAUSE_LENGTH = 80
+SENTENCE_LENGTH = 300  # more is a list that lost its line breaks, and only the fact's own words go
 HAN = re.compile(r"[\u4e00-\u9fff]")
 # A space ends a clause, except beside a digit, where typesetting puts one: 1972 年 3 月生.
 CLAUSE = re.compile(
-    r"(?:[^ ,;。、:()|/丨·•!?]|(?<=\d) (?=[年月日岁周生出])|(?<=[年月于龄高重]) (?=\d)|(?<=[年月日]) (?=出?生))+"
+    r"(?:[^ ,;。、:()|/丨·•!?]|(?<=\d) (?=[年月日岁周生出])"
+    r"|(?<=[年月于龄高重]) (?=\d)|(?<=[年月日]) (?=出?生))+"
 )
 NAME = re.compile(r"[\u4e00-\u9fff]{2,4}(?:先生|女士|教授|博士)?")
 QUOTED = re.compile(r'《[^《》]{1,200}》|“[^“”]{1,300}”|"[^"]{1,300}"')
@@ -21,7 +23,9 @@ SENTENCE_END = re.compile(
     r"[.!?]+[\")]?(?: +(?=[^a-z ])|$)|。"
 )
 SECOND_HALF = re.compile(r",? (?:and|where|but|while|along with|together with|with) |[;,] | \(")
+FEW_WORDS = re.compile(r"(?:[ ,:]+[^ ,;:]{1,30}){0,4}")
 BIRTH_VERB = re.compile(r"\b(?:was|is|am) $")
+NOT_A_PERSON = re.compile(r"\b(?:idea|project|lab|group|field|company|[Ii]t|that|which) \w+ $")
 AFTER_BIRTH = re.compile(r",? and (?=[a-z])|, (?=[a-z]+ed\b)")
 
 
@@ -76,8 +80,8 @@ def _clauses(cell: str) -> Iterator[Span]:
             yield start, start + len(text)
         elif index and private[index - 1] and words.date.fullmatch(text):
             # 男，1972年3月，汉族: a date among private facts, with no event of its own, is the birth.
-            if cell[end : end + 1] in ("", "。") or any(private[index + 1 : index + 2]):
-                yield start, end
+            stands_alone = cell[end : end + 1] in ("", "。") or any(private[index + 1 : index + 2])
+            yield from [(start, end)] if stands_alone else []
 
 
 def _sentences(cell: str) -> Iterator[Span]:
@@ -93,28 +97,37 @@ def _in_sentence(sentence: str) -> Iterator[Span]:
     words = vocabulary()
     if words.cues.isdisjoint(WORD.findall(sentence.lower())):
         return
-    if (birth := words.birth.search(sentence)) and (span := _birth_span(sentence, birth)):
-        yield span
-    elif fact := words.sentence.search(sentence):
-        yield _private_half(sentence, fact)
+    if len(sentence) > SENTENCE_LENGTH:
+        yield from (birth.span() for birth in words.birth.finditer(sentence) if _is_a_birth(sentence, birth))
+        for fact in words.sentence.finditer(sentence):
+            rest = FEW_WORDS.match(sentence, fact.end())
+            yield fact.start(), rest.end() if rest else fact.end()
+    elif (birth := words.birth.search(sentence)) and _is_a_birth(sentence, birth):
+        yield _birth_span(sentence, birth)
+    elif found := words.sentence.search(sentence):
+        yield _private_half(sentence, found)
 
 
-def _birth_span(sentence: str, birth: re.Match[str]) -> Span | None:
+def _is_a_birth(sentence: str, birth: re.Match[str]) -> bool:
+    """Not "children born in 1990", a subject of study, nor "Born in Flames", a title."""
+    before = sentence[max(0, birth.start() - 24) : birth.start()]
+    if BIRTH_VERB.search(before):
+        return not NOT_A_PERSON.search(before)
+    if not before:
+        return bool(re.search(r"\d|,| [a-z]{2,} [a-z]", sentence[len("born in") : birth.end() + 12]))
+    return before.rstrip()[-1:] in ",(;:"
+
+
+def _birth_span(sentence: str, birth: re.Match[str]) -> Span:
     start, end = birth.span()
-    before = sentence[max(0, start - 8) : start]
-    if verb := BIRTH_VERB.search(before):
-        start -= len(verb[0])
-        if re.search(r"\b(?:idea|project|lab|group|field|company|[Ii]t|who|that|which) $", sentence[:start]):
-            return None
-        if rest := AFTER_BIRTH.match(sentence, end):
-            return start, rest.end()  # He [was born in 1972 and ]studied law.
-        if vocabulary().professional.search(sentence, end):
-            return birth.start() + len("born"), end
-        return _private_half(sentence, birth) if len(sentence[:start].split()) > 4 else (0, len(sentence))
-    # "children born in 1990" is a subject of study, and "Born in Flames" a title.
-    opens_a_clause = not before.strip() or before.rstrip()[-1] in ",(;:"
-    is_title = not before and not re.search(r"\d|,", sentence[: end + 1])
-    return (start, end) if opens_a_clause and not is_title else None
+    verb = BIRTH_VERB.search(sentence, 0, start)
+    if verb is None:
+        return start, end
+    if rest := AFTER_BIRTH.match(sentence, end):
+        return verb.start(), rest.end()  # He [was born in 1972 and ]studied law.
+    if vocabulary().professional.search(sentence, end):
+        return start + len("born"), end
+    return _private_half(sentence, birth)
 
 
 def _private_half(sentence: str, fact: re.Match[str]) -> Span:
