@@ -4,7 +4,6 @@ A box spans a run of lines, so any total over a box is the difference of two run
 loops over a line's ancestors, and the cost is linear however deep the page is.
 """
 
-from collections import Counter
 from functools import cache
 
 import numpy as np
@@ -123,29 +122,29 @@ def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Fea
     aside = (
         layout.hint_reach[: hints.COMMENT.bit_length()].min(axis=0) < 0.5
     ) | (reach(hints.HIDDEN) < 0.5) | (reach(hints.COMMENT) < 0.95)  # fmt: skip
-    repeats = Counter(texts)
-    copies = np.array([repeats[text] for text in texts], float)
+    first_seen: dict[str, int] = {}
+    first_copy = np.array(list(map(first_seen.setdefault, texts, range(layout.count))))
+    copies = np.bincount(first_copy)[first_copy]
     prose = np.maximum(layout.plain - _SHORTEST_PROSE, 0) * np.where(marks > 0, 1, 0.3) / copies
     prose = prose * np.where(aside, 0.1, 1) + 1e-3
     prose_total = prose.sum()
     prose /= prose_total
-    cues = np.array([cue_of(text) for text in texts])
+    cues = np.array([0 if line.bullet and line.linked > 0.9 else cue_of(line.text) for line in page.lines])
     summary = meta.get("description") or meta.get("og:description") or ""
     summary = summary[:600]
     summarised = np.array([len(text) > 24 and text[4:24] in summary for text in texts], float)
     on_subject = _echoes(texts, layout, f"{title}\n{summary}")
-    says_title = np.array([text == title for text in texts])
+    says_title = first_copy == first_seen.get(title, -1)
     is_title = says_title | (layout.heading == 1)
     rank = says_title * 1.5 + (layout.heading == 1) + (layout.heading > 0) + ~aside * 0.7 - layout.linked
     title_at = int((is_title * (2 + rank)).argmax())
     prose_before = running(prose)[:-1]
-    first_seen = dict(zip(reversed(texts), range(layout.count - 1, -1, -1), strict=True))
 
     columns: list[Floats | NDArray[np.generic]] = [
         size, layout.linked, layout.plain, prose, layout.heading, last, marks / size, counts[STOP],
         counts[COLON] / length, counts[DIGIT] / length, counts[CAPITAL] / length, counts[SEPARATOR] / length,
         counts[COPYRIGHT], copies, aside, is_title, summarised, cues == 1, cues == 2, cues == 3,
-        np.array([first_seen[text] for text in texts]) < layout.index,
+        first_copy < layout.index,
         np.array([line.bullet for line in page.lines]),
         np.array([line.after_image for line in page.lines]),
         layout.index / layout.count, prose_before, layout.index - title_at,

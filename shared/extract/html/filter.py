@@ -4,258 +4,168 @@ This is the only loop over every node, so it keeps its own stack and does as lit
 """
 
 import re
+from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from shared.extract.html import hints
-from shared.extract.html.masked import is_masked_address, without_masks
-from shared.extract.html.page import Attributes, Box, Line, Page, Pointer, Row
+from shared.extract.html.builder import PageBuilder
+from shared.extract.html.masked import MASK_ATTRIBUTES, is_masked_address
+from shared.extract.html.page import Attributes, Page, Pointer
 
-INLINE, BLOCK, TEXT, ANCHOR, BREAK, IMAGE, NOTE, EMBED, SKIP = range(9)
+BLOCK, STRUCTURE, INLINE, ANCHOR, BREAK, IMAGE, NOTE, EMBED, SKIP = range(9)
 _TAGS = {
     BLOCK: "address article aside blockquote body button caption center dd details dialog dir div dl dt "
-    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main "
-    "marquee menu nav noscript ol p pre section summary table tbody td tfoot th thead tr ul xmp",
-    TEXT: "-text",
+    "fieldset figcaption figure footer form header hgroup hr legend main marquee menu nav noscript ol p "
+    "section summary tbody tfoot thead ul",
+    STRUCTURE: "h1 h2 h3 h4 h5 h6 li listing pre table td th tr xmp",
     ANCHOR: "a",
     BREAK: "br",
     IMAGE: "img",
     NOTE: "base input link meta script title",
     EMBED: "area embed frame iframe object",
-    SKIP: "-comment annotation audio canvas datalist noembed noframes rp rt select style svg template "
-    "textarea video",
+    SKIP: "audio canvas datalist noembed noframes rp rt select style svg template textarea video",
 }
-_KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_PREFORMATTED = ("pre", "xmp", "listing")
-_STRUCTURAL = frozenset([*_HEADINGS, *_PREFORMATTED, "li", "table", "tr", "td", "th"])
-# Controls, soft hyphens, zero-width spaces, and the private-use characters of icon fonts.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]")
-_PERMALINK_SIGNS = frozenset("¶#§🔗⚓")
+_UNLISTED = (INLINE, "")
+_MAY_HIDE = frozenset(["style", "hidden", *MASK_ATTRIBUTES])
 _SENTENCE = re.compile(r"[a-z][.,] |[，。]")
-_LONGEST_HEADING = 300
+_MENU_HINTS = hints.MENU | hints.FOOTER
+_NOT_IN_MENUS = ":is(h1, script, iframe, area)"
+_FEWEST_MENU_LINKS = 6
+_MOST_FALSE_MENUS = 60  # each is read twice, so nested ones could cost the square of a page's size
 
-# An open element: itself, its kind, tag and attributes, and the number of lines before it.
-_Open = tuple[LexborNode, int, str, Attributes, int]
+# An open element: the node after it, its kind, tag, hints and style, and the number of lines before it.
+_Open = tuple[LexborNode | None, int, str, int, str, int]
+
+
+@cache
+def _kinds() -> dict[int, tuple[int, str]]:
+    """Each tag's kind and name by the parser's number for it, which is quicker to get than the name."""
+    tree = LexborHTMLParser("")
+    return {tree.create_node(tag).tag_id: (kind, tag) for kind, tags in _TAGS.items() for tag in tags.split()}
 
 
 def flatten(tree: LexborHTMLParser) -> Page:
-    walk = _Walk()
+    builder = PageBuilder()
     if tree.root is not None:
-        walk.run(tree.root)
-    return walk.page
+        _walk(tree.root.first_child, builder)
+    return builder.finish()
 
 
-class _Walk:
-    def __init__(self) -> None:
-        self.page = Page()
-        self.lines = self.page.lines
-        self.pieces = self.page.pieces
-        self.line_start = 0  # the first piece of the line being gathered
-        self.linked_characters = 0
-        self.leading_hints = 0
-        self.after_image = False
-        self.pre_depth = 0
-        self.open_rows: list[Row] = []
-        self.open_tables: list[int] = []
-        self.table_count = 0
-        self.loose_lines: list[int] = []  # lines and boxes that no closed box holds yet
-        self.loose_boxes: list[Box] = []
+def _walk(node: LexborNode | None, builder: PageBuilder) -> None:
+    pieces, lines, kind_of = builder.pieces, builder.lines, _kinds().get
+    stack: list[_Open] = []
+    anchors: list[Pointer] = []
+    false_menus = 0
+    while True:
+        if node is None:
+            if not stack:
+                return
+            node, kind, tag, found, style, start = stack.pop()
+            if kind <= STRUCTURE:
+                if builder.line_is_open:
+                    builder.end_line()
+                if kind == STRUCTURE:
+                    builder.close_structure(tag, start)
+                if len(lines) > start:
+                    builder.close_block(start, found, style)
+            elif kind == ANCHOR:
+                builder.close_anchor(anchors.pop(), node)
+            continue
 
-    def run(self, root: LexborNode) -> None:
-        page, pieces, lines, kind_of = self.page, self.pieces, self.lines, _KINDS.get
-        stack: list[_Open] = []
-        anchors: list[Pointer] = []
-        node = root.first_child
-        while node is not None or stack:
-            if node is None:
-                node, kind, tag, attributes, start = stack.pop()
-                if kind == BLOCK:
-                    self.close_block(tag, attributes, start)
-                elif kind == ANCHOR:
-                    self.close_anchor(anchors.pop())
-                node = node.next
-                continue
-            tag = node.tag or ""
-            kind = kind_of(tag, INLINE)
-            if kind == TEXT:
-                text = node.text_content
-                if text and (len(pieces) > self.line_start or self.pre_depth or not text.isspace()):
-                    pieces.append(text)
-                    if anchors:
-                        self.linked_characters += len(text.strip())
-            elif kind in (BLOCK, INLINE, ANCHOR):
-                attributes = node.attributes
-                if attributes:
-                    if "pdfsrc" in attributes:
-                        self.point(node, "pdfsrc", attributes)
-                    if "itemscope" in attributes:
-                        page.has_microdata = True
-                if kind == BLOCK:
-                    if len(pieces) > self.line_start:
-                        self.end_line()
-                    if tag in _STRUCTURAL:
-                        self.open_structure(tag)
-                elif attributes and not self.open_inline(node, tag, attributes):
-                    node = node.next
-                    continue
-                elif kind == ANCHOR:
-                    if "href" in attributes:
-                        anchors.append(self.point(node, tag, attributes))
-                    else:
-                        kind = INLINE
-                stack.append((node, kind, tag, attributes, len(lines)))
-                node = node.first_child
-                continue
-            elif kind == BREAK:
-                if self.pre_depth:
-                    pieces.append("\n")
-                elif len(pieces) > self.line_start:
-                    self.end_line()
-            elif kind == IMAGE:
-                self.after_image = True
+        text = node.text_content
+        if text is not None:
+            if builder.line_is_open or builder.pre_depth or not text.isspace():
+                builder.line_is_open = True
+                pieces.append(text)
                 if anchors:
-                    anchors[-1].image = node
-                elif "pdfsrc" in node.attrs:
-                    self.point(node, "pdfsrc", node.attributes)
-            elif kind == NOTE:
-                page.notes[tag].append(node)
-            elif kind == EMBED:
-                self.point(node, "pdfsrc" if "pdfsrc" in node.attrs else tag, node.attributes)
-                if tag == "object":  # it may wrap an <embed>, or a link to the same file
-                    stack.append((node, INLINE, tag, {}, 0))
+                    builder.linked_characters += len(text.strip())
+            node = node.next
+            continue
+
+        kind, tag = kind_of(node.tag_id, _UNLISTED)
+        child = None
+        if kind <= STRUCTURE:
+            if builder.line_is_open:
+                builder.end_line()
+            child = node.first_child
+            if child is not None or kind == STRUCTURE:
+                found, style = hints.of_block(tag, node.attributes)
+                stack.append((node.next, kind, tag, found, style, len(lines)))
+                if kind == STRUCTURE:
+                    builder.open_structure(tag)
+                elif found & _MENU_HINTS and false_menus < _MOST_FALSE_MENUS and not builder.pre_depth:
+                    if _read_menu(node, builder):
+                        child = None
+                    else:
+                        false_menus += 1
+                node = child
+                continue
+        elif kind == ANCHOR:
+            attributes = node.attributes
+            if _open_inline(node, attributes, builder):
+                if "href" in attributes:
+                    anchors.append(builder.point(node, tag, attributes))
+                    stack.append((node.next, ANCHOR, tag, 0, "", 0))
                     node = node.first_child
                     continue
-            node = node.next
-        self.end_line()
-        self.add_box(0, 0, "html")
+                child = node.first_child
+        elif kind == INLINE:
+            child = node.first_child
+            if child is not None and (attributes := node.attributes):
+                child = child if _open_inline(node, attributes, builder) else None
+        elif kind == NOTE:
+            builder.page.notes[tag].append(node)
+        elif kind == IMAGE:
+            builder.after_image = True
+        elif kind == BREAK:
+            if builder.line_is_open:
+                builder.end_line()
+        elif kind == EMBED:
+            builder.point(node, tag, node.attributes)
+            child = node.first_child if tag == "object" else None  # it may wrap an <embed> or a link
 
-    def point(self, node: LexborNode, tag: str, attributes: Attributes) -> Pointer:
-        pointer = Pointer(node, tag, attributes, len(self.lines), len(self.pieces), len(self.pieces))
-        self.page.pointers.append(pointer)
-        return pointer
+        node = node.next
+        if child is not None:
+            if node is not None:
+                stack.append((node, INLINE, tag, 0, "", 0))
+            node = child
 
-    def open_inline(self, node: LexborNode, tag: str, attributes: Attributes) -> bool:
-        """Whether the element's text is to be read."""
-        starts_line = len(self.pieces) == self.line_start
-        if is_masked_address(attributes) or (hints.is_hidden(attributes) and not _is_folded_prose(node)):
-            if tag == "a" or not _holds_only_text(node):
-                for anchor in node.css("a[href]"):
-                    self.point(anchor, "a", anchor.attributes)
-            if not starts_line and not self.pre_depth:
-                self.pieces.append(" ")  # so that an address split by a decoy stays split
-            return False
-        if starts_line and (names := attributes.get("class")):
-            self.leading_hints |= hints.of_names(names)
+
+def _read_menu(node: LexborNode, builder: PageBuilder) -> bool:
+    """Take a menu in one step if it is long and nearly all links. A third of all lines are in these."""
+    anchors = node.css("a[href]")
+    if len(anchors) < _FEWEST_MENU_LINKS:
+        return False
+    node.strip_tags(["svg", "style"], recursive=True)
+    labels = [anchor.text() for anchor in anchors]
+    items = node.text(separator="\n", strip=True, skip_empty=True).split("\n")
+    text = "\n".join(filter(None, map(str.strip, items)))
+    if len(" ".join(" ".join(labels).split())) < 0.8 * len(text) or node.css_first(_NOT_IN_MENUS) is not None:
+        return False
+    builder.add_menu(text.replace("\t", " "), anchors, labels)
+    return True
+
+
+def _open_inline(node: LexborNode, attributes: Attributes, builder: PageBuilder) -> bool:
+    """Whether the element's text is to be read."""
+    found = hints.of_class(names)[0] if (names := attributes.get("class")) else 0
+    if (found & hints.HIDDEN or not _MAY_HIDE.isdisjoint(attributes)) and _is_unread(node, attributes, found):
+        if "href" in attributes or not _holds_only_text(node):
+            for anchor in node.css("a[href]"):
+                builder.point(anchor, "a", anchor.attributes)
+        if builder.line_is_open and not builder.pre_depth:
+            builder.pieces.append(" ")  # so that an address split by a decoy stays split
+        return False
+    if found and not builder.line_is_open:
+        builder.leading_hints |= found & ~hints.HIDDEN
+    return True
+
+
+def _is_unread(node: LexborNode, attributes: Attributes, found: int) -> bool:
+    if is_masked_address(attributes):
         return True
-
-    def close_anchor(self, anchor: Pointer) -> None:
-        pieces = self.pieces
-        if len(pieces) == anchor.first_piece + 1 and pieces[-1].strip() in _PERMALINK_SIGNS:
-            pieces[-1] = ""
-        anchor.end_piece = len(pieces)
-        if not self.pre_depth and len(pieces) > self.line_start:
-            following = anchor.node.next
-            if following is not None and following.tag == "a":  # links side by side are set apart by CSS
-                pieces.append(" ")
-
-    def end_line(self) -> None:
-        pieces = self.pieces
-        if self.pre_depth:
-            if pieces and not pieces[-1].endswith("\n"):
-                pieces.append("\n")
-            return
-        text = " ".join("".join(pieces[self.line_start :]).split())
-        if not text.isprintable():
-            text = " ".join(_INVISIBLE.sub("", text).split())
-        self.add_line(text)
-
-    def end_preformatted(self) -> None:
-        text = _INVISIBLE.sub("", "".join(self.pieces[self.line_start :])).replace("\xa0", " ")
-        self.add_line("\n".join(row.rstrip() for row in text.expandtabs().splitlines() if row.strip()))
-
-    def add_line(self, text: str) -> None:
-        if "protected]" in text:
-            text = without_masks(text)
-        if text:
-            self.loose_lines.append(len(self.lines))
-            linked = min(1.0, self.linked_characters / len(text))
-            self.lines.append(Line(text, linked, self.leading_hints, self.after_image))
-            self.after_image = False
-        self.pieces.append(" ")
-        self.line_start = len(self.pieces)
-        self.linked_characters = self.leading_hints = 0
-
-    def open_structure(self, tag: str) -> None:
-        if tag == "tr":
-            self.open_rows.append(Row([len(self.lines)], self.open_tables[-1] if self.open_tables else 0))
-        elif tag == "table":
-            if self.open_rows:
-                self.open_rows[-1].holds_table = True
-            self.table_count += 1
-            self.open_tables.append(self.table_count)
-        elif tag in _PREFORMATTED:
-            self.pre_depth += 1
-
-    def close_structure(self, tag: str, start: int) -> None:
-        lines = self.lines
-        if tag == "li":
-            if len(lines) > start:
-                lines[start].bullet = True
-        elif tag in _HEADINGS:
-            # An unclosed heading swallows the rest of the page; only its first line is the heading.
-            for line in lines[start : start + (1 if len(lines) - start > 3 else 3)]:
-                if len(line.text) <= _LONGEST_HEADING and "\n" not in line.text:
-                    line.heading = _HEADINGS[tag]
-        elif tag in ("td", "th"):
-            if self.open_rows:
-                row = self.open_rows[-1]
-                row.is_header &= tag == "th" or row.edges[-1] == len(lines)
-                row.edges.append(len(lines))
-        elif tag == "tr":
-            row = self.open_rows.pop()
-            if len(lines) > start:
-                self.page.rows.append(row)
-        elif tag == "table":
-            self.open_tables.pop()
-        else:
-            self.pre_depth -= 1
-            if not self.pre_depth:
-                self.end_preformatted()
-
-    def close_block(self, tag: str, attributes: Attributes, start: int) -> None:
-        if len(self.pieces) > self.line_start:
-            self.end_line()
-        if tag in _STRUCTURAL:
-            self.close_structure(tag, start)
-        count = len(self.lines) - start
-        if not count:
-            return
-        found, style = hints.OF_TAG.get(tag, 0), tag
-        if attributes and tag != "body":
-            found |= hints.of_attributes(attributes)
-            if names := attributes.get("class"):
-                style = f"{tag}.{names.lstrip().partition(' ')[0].rstrip('0123456789')}"
-        if count > 1:
-            self.add_box(start, found, style)
-            return
-        line = self.lines[start]
-        line.hints |= found
-        line.style = line.style or style
-        if found & hints.HIDDEN:
-            line.text = without_masks(line.text, hidden=True)
-
-    def add_box(self, start: int, found: int, style: str) -> None:
-        boxes, lines = self.page.boxes, self.lines
-        if boxes and boxes[-1].start == start and boxes[-1].end == len(lines):
-            boxes[-1].hints |= found
-            return
-        while self.loose_lines and self.loose_lines[-1] >= start:
-            lines[self.loose_lines.pop()].box = len(boxes)
-        while self.loose_boxes and self.loose_boxes[-1].start >= start:
-            self.loose_boxes.pop().parent = len(boxes)
-        boxes.append(Box(start, len(lines), found, style, len(boxes)))
-        self.loose_boxes.append(boxes[-1])
+    return bool(found & hints.HIDDEN or hints.is_hidden_by_style(attributes)) and not _is_folded_prose(node)
 
 
 def _holds_only_text(node: LexborNode) -> bool:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from shared.extract.html.page import Attributes
+
 HINT_COUNT = 26
 (
     MENU, HEADER, FOOTER, SIDEBAR, SHARE, CONSENT, POPUP, ADVERT, RELATED, COMMENT, BYLINE, CAPTION,
@@ -21,11 +23,11 @@ OF_TAG = {
 
 # Matched against each word of a class, id, role or itemprop. Chinese sites often name parts in pinyin.
 _WORDS = {
-    MENU: r"nav(?![ya])|menu|crumb|^pag(er|ination|ing)$|toolbar|^toc$|^skip|daohang|^dh$|^(prev|previous|next)$"
+    MENU: r"nav(?![ya])|menu|crumb|^pag(er|ination|ing)$|toolbar|^skip|daohang|^dh$|^(prev|previous|next)$"
     r"|^(position|location|weizhi|dqwz)$|dropdown",
     HEADER: r"header|^head$|masthead|banner|^top(bar)?$|logo",
     FOOTER: r"foot(?!note|ball)|copyright|contentinfo|^bottom$|colophon|banquan|^legal$|disclaim|friendlink",
-    SIDEBAR: r"side(bar|box|$)|^side|widget|complementary|^rail$",
+    SIDEBAR: r"^toc$|side(bar|box|$)|^side|widget|complementary|^rail$",
     SHARE: r"shar(e(?!d|point|hold)|ing)|social|^follow|addthis|^print$|fenxiang|qrcode|^likes?$|^vote|^tools?$",
     CONSENT: r"cookie|consent|gdpr|onetrust|^privacy$",
     POPUP: r"modal|popup|dialog|overlay|tooltip|lightbox|popover|drawer|offcanvas",
@@ -44,7 +46,9 @@ _WORDS = {
     PANE: r"^tabs?(pane|con|box|item|body|$)|^pane$|accordion|collaps|^faq",
     CARD: r"^[vh]card$|profile|contact|^person|^bio|teacher|faculty|^staff",
 }
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_TELLING = frozenset(["id", "role", "itemprop", "style", "hidden"])
+_ANCHORED = frozenset(["dt", "h1", "h2", "h3", "h4", "h5", "h6"])
+_WORD = re.compile(r"[A-Za-z][a-z]+|[A-Z]{2,}(?![a-z])")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDING_CLASSES = frozenset(
     ["hidden", "hide", "d-none", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text",
@@ -56,53 +60,59 @@ _SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table
 _NOT_A_JOB = ("has-", "no-", "with-", "is-", "category-", "tag-", "text-", "justify-", "elementor-", "wp-block")
 
 
-@lru_cache(maxsize=1 << 15)
-def _of_word(word: str) -> int:
-    return sum(hint for hint, pattern in _patterns() if pattern.search(word))
-
-
 @lru_cache(maxsize=1)
 def _patterns() -> list[tuple[int, re.Pattern[str]]]:
     return [(hint, re.compile(words)) for hint, words in _WORDS.items()]
 
 
 @lru_cache(maxsize=1 << 15)
+def _of_word(word: str) -> int:
+    word = word.lower()
+    return sum([hint for hint, pattern in _patterns() if pattern.search(word)])
+
+
+@lru_cache(maxsize=1 << 15)
 def _of_name(name: str) -> int:
-    hints = 0
+    found = 0
     if not name.startswith(_NOT_A_JOB) and ":" not in name and "[" not in name:
         for word in _WORD.findall(name):
-            if len(word) > 1:
-                hints |= _of_word(word.lower())
-    return hints
+            found |= _of_word(word)
+    return found
 
 
-@lru_cache(maxsize=1 << 13)
-def of_names(names: str) -> int:
-    hints = 0
-    for name in names.split():
-        hints |= _of_name(name)
-    return hints
+@lru_cache(maxsize=1 << 14)
+def of_class(value: str) -> tuple[int, str]:
+    """The hints in a class attribute, and a short form of it that alike elements share."""
+    names = value.split()
+    hides = not _HIDING_CLASSES.isdisjoint(names) and not _SHOWN_WHEN_WIDE.search(value)
+    found = HIDDEN if hides else 0
+    for name in names:
+        found |= _of_name(name)
+    return found, "." + names[0].rstrip("0123456789") if names else ""
 
 
-@lru_cache(maxsize=1 << 13)
-def _class_hides(names: str) -> bool:
-    return not _HIDING_CLASSES.isdisjoint(names.split()) and not _SHOWN_WHEN_WIDE.search(names)
+def is_hidden_by_style(attributes: Attributes) -> bool:
+    style = attributes.get("style")
+    return "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))
 
 
-def is_hidden(attributes: dict[str, str | None]) -> bool:
-    if (names := attributes.get("class")) and _class_hides(names):
-        return True
-    if (style := attributes.get("style")) and _HIDING_STYLE.search(style):
-        return True
-    return "hidden" in attributes
-
-
-def of_attributes(attributes: dict[str, str | None]) -> int:
-    hints = HIDDEN if is_hidden(attributes) else 0
-    for key in ("class", "role", "itemprop"):
-        if names := attributes.get(key):
-            hints |= of_names(names)
-    # A long id is usually a heading's slug: "sharing-files-with-samba" is no share bar.
-    if (name := attributes.get("id")) and name.count("-") < 3 and "." not in name:
-        hints |= _of_name(name)
-    return hints
+def of_block(tag: str, attributes: Attributes) -> tuple[int, str]:
+    """A block element's hints, and its style: the tag and short class that alike elements share."""
+    found, style = OF_TAG.get(tag, 0), tag
+    if not attributes or tag == "body":
+        return found, style
+    if names := attributes.get("class"):
+        of_names, short_class = of_class(names)
+        found |= of_names
+        style += short_class
+    if _TELLING.isdisjoint(attributes):
+        return found, style
+    if is_hidden_by_style(attributes):
+        found |= HIDDEN
+    if name := attributes.get("role") or attributes.get("itemprop"):
+        found |= _of_name(name)
+    # Many ids are slugs of headings: <section id="sharing-files"> is no share bar.
+    name = attributes.get("id")
+    if name and style != "section" and tag not in _ANCHORED and name.count("-") < 3 and "." not in name:
+        found |= _of_name(name.rstrip("0123456789"))
+    return found, style

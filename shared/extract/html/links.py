@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from urllib.parse import unquote
 
 from ada_url import join_url
@@ -18,7 +19,7 @@ _PDF_CALL = re.compile(r"""showVsbpdfIframe\(\s*["']([^"']+)["']""")
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?)\b", re.IGNORECASE)
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 # Addresses that resolving would give back unchanged, as most are. Skipping it saves a tenth of a page's cost.
-_PLAIN = re.compile(r"(https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]{2,})?/(?!/)(?:[\w/=&?+,:~-]|(?<!/)\.)*", re.ASCII)
+_PLAIN = re.compile(r"(https?://[a-z][a-z0-9.-]*\.[a-z]{2,})?/(?!/)[A-Za-z0-9_/=&?+,:~.-]*")
 _LONGEST_ANCHOR = 200
 _CONTEXT = 60  # characters on either side
 _MOST_PIECES = 40
@@ -41,7 +42,8 @@ class Resolver:
 
     def resolve(self, href: str) -> str | None:
         """None for a broken address, and for one that is not http(s)."""
-        if (plain := _PLAIN.fullmatch(href)) and (plain[1] or self._root):
+        plain = _PLAIN.fullmatch(href)
+        if plain and (plain[1] or self._root) and "/." not in href and "xn--" not in href:
             return href if plain[1] else self._root + href
         href = href.partition("#")[0]
         if href not in self._known:
@@ -79,41 +81,52 @@ def read_links(
     """Links to the web in reading order, and links to e-mail addresses."""
     links: list[Link] = []
     mailto: list[Link] = []
-    last_line = len(body) - 1
+    in_body = [*body, body[-1] if body else True]  # a link past the last line goes with it
     for pointer in page.pointers:
         attributes = pointer.attributes
-        kind, href = ("anchor", attributes.get("href")) if pointer.tag == "a" else _target(pointer)
-        href = (href or "").strip()
+        kind, href = ("anchor", attributes["href"]) if pointer.tag == "a" else _target(pointer)
         if not href or href[0] == "#" or PROTECTED_PATH in href:
             continue
-        if href[:7].lower() == "mailto:":
-            written = unquote(href[7:].partition("?")[0])[:500]
-            urls = [part for part in map(str.strip, re.split("[,;]", written)) if _EMAIL.fullmatch(part)]
-            found = mailto
-        elif url := resolver.resolve(href):
-            urls, found = [url], links
-        else:
+        url = resolver.resolve(href)
+        addresses = _email_addresses(href) if url is None else ()
+        if not url and not addresses:
             continue
-        relations = rel.lower().replace(",", " ").split() if (rel := attributes.get("rel")) else ()
-        anchor, context = _anchor(page, pointer), _context(page, pointer)
-        in_body = body[min(pointer.line, last_line)] if body else True
-        is_selected = bool(selected) and pointer.node.mem_id in selected
-        for url in urls:
-            found.append(
-                Link(url, anchor, context, kind, "nofollow" in relations, "next" in relations, in_body, is_selected)
-            )
+        anchor = _anchor(page, pointer)
+        link = Link(url or "", anchor, _context(page, pointer, anchor), kind, False, False, in_body[pointer.line])
+        if relations := attributes.get("rel"):
+            words = relations.lower().replace(",", " ").split()
+            link.nofollow, link.rel_next = "nofollow" in words, "next" in words
+        if selected:
+            link.selected = pointer.node.mem_id in selected
+        if url:
+            links.append(link)
+        else:
+            mailto += [replace(link, url=address) for address in addresses]
     links += _links_in_head(page, resolver)
     return links, mailto
 
 
-def read_scripted_pdfs(page: Page, markup: str, resolver: Resolver, selected: set[int]) -> Iterator[Link]:
-    """PDFs that the site builder common at Chinese universities shows by a script call."""
-    if "showVsbpdfIframe" not in markup:
-        return
-    for node in page.notes["script"]:
-        for href in _PDF_CALL.findall(node.text()):
-            if url := resolver.resolve(href):
-                yield Link(url, kind="embed", in_body=True, selected=node.mem_id in selected)
+def _email_addresses(href: str) -> list[str]:
+    scheme, _colon, rest = href.strip().partition(":")
+    if scheme.lower() != "mailto":
+        return []
+    written = unquote(rest.partition("?")[0])[:500]
+    return [part for part in map(str.strip, re.split("[,;]", written)) if _EMAIL.fullmatch(part)]
+
+
+def read_scripted_pdfs(
+    tree: LexborHTMLParser, markup: str, resolver: Resolver, selected: set[int]
+) -> Iterator[Link]:
+    """PDFs that the site builders common at Chinese universities show by script."""
+    found = []
+    if "pdfsrc" in markup:
+        found += [(node, node.attributes["pdfsrc"]) for node in tree.css("[pdfsrc]")]
+    if "showVsbpdfIframe" in markup:
+        found += [(node, href) for node in tree.tags("script") for href in _PDF_CALL.findall(node.text())]
+    for node, href in found:
+        if href and (url := resolver.resolve(href)):
+            title = node.attributes.get("title") or ""
+            yield Link(url, title[:_LONGEST_ANCHOR], kind="embed", in_body=True, selected=node.mem_id in selected)
 
 
 def read_canonical(page: Page, resolver: Resolver) -> str | None:
@@ -144,8 +157,6 @@ def _target(pointer: Pointer) -> tuple[LinkKind, str | None]:
     attributes = pointer.attributes
     if pointer.tag == "area":
         return "anchor", attributes.get("href")
-    if pointer.tag == "pdfsrc":
-        return "embed", attributes["pdfsrc"]
     source = attributes.get("src") or attributes.get("data") or ""
     is_document = _DOCUMENT.search(source) or "pdf" in (attributes.get("type") or "").lower()
     if pointer.tag in ("frame", "iframe"):
@@ -155,23 +166,25 @@ def _target(pointer: Pointer) -> tuple[LinkKind, str | None]:
 
 def _anchor(page: Page, pointer: Pointer) -> str:
     first = pointer.first_piece
-    words = "".join(page.pieces[first : min(pointer.end_piece, first + _MOST_PIECES)]).split()
+    end = pointer.end_piece if pointer.end_piece < first + _MOST_PIECES else first + _MOST_PIECES
+    words = "".join(page.pieces[first:end]).split()
     if not words:
         attributes = pointer.attributes
         label = attributes.get("title") or attributes.get("aria-label") or attributes.get("alt")
-        if not label and pointer.tag == "a":
-            image = pointer.image.attributes if pointer.image is not None else {}
-            label = image.get("alt") or image.get("title")
+        if not label and (image := pointer.node.css_first("img")) is not None:
+            label = image.attrs.get("alt") or image.attrs.get("title")
         words = (label or "").split()
     text = " ".join(words)[:_LONGEST_ANCHOR]
     return without_masks(text) if "protected]" in text else text
 
 
-def _context(page: Page, pointer: Pointer) -> str:
+def _context(page: Page, pointer: Pointer, anchor: str) -> str:
     lines, number = page.lines, pointer.line
     if number >= len(lines):
         return lines[-1].text[-_CONTEXT:] if lines else ""
     line = lines[number]
+    if line.is_menu:
+        return anchor
     if line.linked > 0.9 and len(line.text) <= _LONGEST_ANCHOR:
         # A link alone on its line is explained by the other lines of its row, card or list.
         box = page.boxes[line.box]
@@ -183,4 +196,4 @@ def _context(page: Page, pointer: Pointer) -> str:
     pieces, first, end = page.pieces, pointer.first_piece, pointer.end_piece
     before = "".join([piece[-_CONTEXT:] for piece in pieces[max(first - 4, 0) : first]])[-_CONTEXT:]
     after = "".join([piece[:_CONTEXT] for piece in pieces[end : end + 4]])[:_CONTEXT]
-    return without_masks(" ".join(f"{before}{_anchor(page, pointer)}{after}".split()))
+    return without_masks(" ".join(f"{before}{anchor}{after}".split()))

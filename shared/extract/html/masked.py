@@ -5,12 +5,13 @@ import re
 from shared.extract.html.page import Attributes
 
 PROTECTED_PATH = "/cdn-cgi/l/email-protection"
+MASK_ATTRIBUTES = frozenset(["data-cfemail", "_tsites_encrypt_field"])
 _PLACEHOLDER = re.compile(r" ?\[email\sprotected\]")
 _CIPHER = re.compile(r"\b[0-9a-fA-F]{24,}\b")
 
 
 def is_masked_address(attributes: Attributes) -> bool:
-    return "data-cfemail" in attributes or "_tsites_encrypt_field" in attributes
+    return not MASK_ATTRIBUTES.isdisjoint(attributes)
 
 
 def without_masks(text: str, *, hidden: bool = False) -> str:

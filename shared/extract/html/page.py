@@ -10,7 +10,7 @@ Attributes = dict[str, str | None]
 
 @dataclass(slots=True)
 class Line:
-    """A paragraph, heading, item, cell or run between two `<br>`. Only a `<pre>` holds line breaks."""
+    """A paragraph, heading, item, cell or run up to a `<br>`. Only a `<pre>` or a menu has breaks."""
 
     text: str
     linked: float  # the share of its characters that are inside links
@@ -20,6 +20,7 @@ class Line:
     box: int = -1  # the smallest box that holds it
     heading: int = 0  # 1 to 6
     bullet: bool = False
+    is_menu: bool = False
 
 
 @dataclass(slots=True)
@@ -54,7 +55,6 @@ class Pointer:
     line: int  # the line it stands in, or else the next one
     first_piece: int
     end_piece: int
-    image: LexborNode | None = None
 
 
 @dataclass(slots=True)
@@ -66,4 +66,3 @@ class Page:
     pieces: list[str] = field(default_factory=list)  # the text nodes that the lines were made of
     # Elements that show no text but tell of the page, such as <meta> and <script>, by tag.
     notes: defaultdict[str, list[LexborNode]] = field(default_factory=lambda: defaultdict(list))
-    has_microdata: bool = False

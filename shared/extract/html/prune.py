@@ -26,6 +26,7 @@ _CARD_LABEL = re.compile(
     r"|姓 ?名|职 ?[称务]|学 ?[位历]|(?:电子)?邮 ?[箱件]|(?:联系|办公)?电 ?话|办公[室地]|研究[方领]|所在单位|毕业院校",
     re.IGNORECASE,
 )
+_EMAIL = re.compile(r"\w@[\w-]+\.\w")
 _POST = re.compile(r"professor|lecturer|researcher|scientist|fellow|ph\.?d|教授|讲师|研究员|[博硕]士|导师|工程师|律师", re.I)
 _FOOTER_WORDS = re.compile(r"©|copyright|all rights|版权所有|ICP", re.IGNORECASE)
 _LONGEST_CARD = 25  # lines
@@ -146,17 +147,19 @@ def _contact_card(page: Page, layout: Layout, kept: Mask, title: str) -> Mask:
     near = range(max(0, body[0] - 2 * _LONGEST_CARD), min(layout.count, body[-1] + _LONGEST_CARD))
     for number in near:
         line = page.lines[number]
-        if found[number] or len(line.text) > 100 or not ("@" in line.text or _CARD_LABEL.match(line.text)):
+        if len(line.text) > 100 or line.is_menu or not (_CARD_LABEL.match(line.text) or ("@" in line.text and _EMAIL.search(line.text))) or found[number]:
             continue
         box = page.boxes[line.box]
         for _step in range(3):
             texts = [other.text for other in page.lines[box.start : min(box.end, box.start + _LONGEST_CARD)]]
-            if box.end - box.start > _LONGEST_CARD or _FOOTER_WORDS.search("\n".join(texts)):
+            if box.end - box.start > _LONGEST_CARD or box.parent == line.box or _FOOTER_WORDS.search("\n".join(texts)):
                 break
             if layout.linked[box.start : box.end].mean() > 0.6:
                 break
-            if title in texts or _POST.search("\n".join(text for text in texts if len(text) < 100)):
+            if (title in texts and len(title.encode()) <= _LONGEST_NAME) or _POST.search("\n".join(text for text in texts if len(text) < 100)):
                 found[box.start : box.end] = True
+                if title in texts or found.sum() > 3:
+                    break
             box = page.boxes[box.parent]
     return found
 
@@ -173,6 +176,29 @@ def _headings_above(page: Page, layout: Layout, kept: Mask, title: str) -> Mask:
                 break
     return found
 
+def _whole_document(page: Page, layout: Layout, kept: Mask, allowed: Mask, title: str) -> Mask | None:
+    """All of the box that holds the title and the body, if it plainly is one document with nothing mixed in."""
+    starts = [n for n in np.flatnonzero(layout.heading).tolist() if page.lines[n].text == title and allowed[n]]
+    if not starts:
+        return None
+    own = layout.size * (kept & allowed)
+    holds = (layout.start <= starts[0]) & (starts[0] < layout.end) & (layout.over_boxes(own) >= 0.9 * own.sum())
+    is_main = np.array([bool(box.hints & hints.MAIN) for box in page.boxes])
+    is_alone = layout.over_boxes(layout.size * allowed) > layout.size @ allowed - _STRAY_TEXT
+    mixed_in = np.min([layout.reach(hint) for hint in _MIXED_IN], axis=0) < 0.5
+    is_clean = layout.over_boxes(mixed_in + 0.0) == 0
+    opens_with_title = layout.start >= starts[0] - 1
+    fits = holds & is_clean & opens_with_title & ((is_main & MAINOK) | is_alone) & (layout.box_size < layout.box_size[-1])
+    if not fits.any():
+        return None
+    whole: Mask = (layout.depth_in(fits) > 0) & allowed
+    return whole
+MAINOK=True
+_STRAY_TEXT=60
+_MIXED_IN=(hints.SHARE,hints.ADVERT,hints.RELATED,hints.COMMENT,hints.FORM,hints.MENU)
+def r_doc(page, layout, odds, rows, title, kept, allowed):
+    w=_whole_document(page, layout, kept, allowed, title)
+    if w is not None: kept[:]=w; page.notes['doc']=1
 def r_fill(page, layout, odds, rows, title, kept, allowed):
     kept |= (layout.depth_in(_share_kept(layout, kept) > 0.85)>0) & allowed & (odds > 0.3)
 def r_lists(page, layout, odds, rows, title, kept, allowed): kept |= _rest_of_lists(page, layout, kept) & allowed
@@ -180,4 +206,4 @@ def r_rows(page, layout, odds, rows, title, kept, allowed): kept |= _rest_of_row
 def r_tabs(page, layout, odds, rows, title, kept, allowed): kept |= _other_tabs(page, layout, kept) & ~furniture(layout)
 def r_card(page, layout, odds, rows, title, kept, allowed): kept |= _contact_card(page, layout, kept, title) & allowed
 def r_heads(page, layout, odds, rows, title, kept, allowed): kept |= _headings_above(page, layout, kept, title) & allowed
-RULES=[r_fill,r_tabs,r_lists,r_rows,r_card,r_heads]
+RULES=[r_tabs,r_lists,r_rows,r_card,r_heads,r_doc]

@@ -36,10 +36,10 @@ def read_html(
 
     resolver = links.Resolver(page, url)
     content.links, content.mailto = links.read_links(page, resolver, body, selected)
-    content.links += links.read_scripted_pdfs(page, markup, resolver, selected)
+    content.links += links.read_scripted_pdfs(tree, markup, resolver, selected)
     content.canonical = links.read_canonical(page, resolver)
 
-    content.structured = read_structured(tree, page)
+    content.structured = read_structured(tree, page, markup)
     content.date = metadata.read_date(page, content.meta, content.structured, content.title)
     content.language = metadata.read_language(tree, content.meta, content.text or content.title)
     content.noindex = metadata.robots_forbid(content.meta, "noindex")

@@ -18,8 +18,8 @@ _FARTHEST_SCOPE = 30  # ancestors
 _LONGEST_VALUE = 2000
 
 
-def read_structured(tree: LexborHTMLParser, page: Page) -> list[Item]:
-    return _json_ld(page) + (_microdata(tree) if page.has_microdata else [])
+def read_structured(tree: LexborHTMLParser, page: Page, markup: str) -> list[Item]:
+    return _json_ld(page) + (_microdata(tree) if "itemscope" in markup else [])
 
 
 def _json_ld(page: Page) -> list[Item]:
@@ -79,7 +79,7 @@ def _value(node: LexborNode, names: list[str]) -> str:
     if is_masked_address(attributes) or PROTECTED_PATH in (value or ""):
         return ""
     text = " ".join((value or node.text())[:_LONGEST_VALUE].split())
-    return without_masks(text, hidden="email" in names or hints.is_hidden(attributes))
+    return without_masks(text, hidden="email" in names or hints.is_hidden_by_style(attributes))
 
 
 def _add(item: Item, name: str, value: Item | str) -> None:
