@@ -13,7 +13,7 @@ from shared.extract.reading import CELL, Person, Reading
 from shared.i18n import N_, _
 
 FIELD_NAMES = {
-    "name": N_("Name"),
+    "name": N_("Full name"),
     "other_names": N_("Other names"),
     "title": N_("Job title"),
     "organization": N_("Organisation"),

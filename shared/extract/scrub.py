@@ -30,6 +30,7 @@ def scrub_reading(reading: Reading) -> Reading:
                 link.anchor, link.context = cut(link.anchor), cut(link.context)
     if reading.person is not None:
         reading.person = _scrub_person(reading.person)
+        content.title = content.title or reading.person.profile.get("name", "")
     return reading
 
 

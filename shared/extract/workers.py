@@ -3,8 +3,10 @@
 The standard pools won't do: they can't end one task, and one death breaks every task under way.
 """
 
+import contextlib
 import logging
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -14,7 +16,7 @@ from multiprocessing.connection import Pipe
 from typing import Any
 
 from shared.errors import BoleError
-from shared.extract.limits import Limits
+from shared.extract.limits import MEGABYTE, Limits
 from shared.extract.unreadable import Unreadable
 from shared.i18n import _
 
@@ -94,7 +96,7 @@ class Worker:
         return self.connection.recv()
 
     def _cause_of_death(self, error: Exception) -> BoleError:
-        self.kill()
+        peak_mb = self._reap()
         self.complaints.seek(max(0, self.complaints.seek(0, os.SEEK_END) - 2000))
         last_words = self.complaints.read().decode(errors="replace").strip()
         log.debug("A worker ended with status %s: %s", self.process.returncode, last_words)
@@ -102,8 +104,20 @@ class Worker:
             return _failed_start(last_words.rpartition("\n")[2] or self.process.returncode)
         if isinstance(error, TimeoutError) or self.process.returncode == -signal.SIGALRM:
             return Unreadable("too_slow")
-        # Native code that is refused memory aborts, and says so first.
-        return Unreadable("out_of_memory" if "memory" in last_words.lower() else "crashed")
+        # Native code that is refused memory aborts: Rust says why, and pdfium only shows it by its size.
+        was_full = "memory" in last_words.lower() or peak_mb > self.limits.memory_mb / 4
+        return Unreadable("out_of_memory" if was_full else "crashed")
+
+    def _reap(self) -> float:
+        """End the process, and return the most memory it held, in megabytes; 0 if that isn't known."""
+        if self.process.returncode is None:
+            with contextlib.suppress(ChildProcessError, ProcessLookupError):  # `close` came first
+                os.kill(self.process.pid, signal.SIGKILL)
+                _pid, status, usage = os.wait4(self.process.pid, 0)
+                self.process.returncode = os.waitstatus_to_exitcode(status)
+                if usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:  # or it is ours
+                    return usage.ru_maxrss / (MEGABYTE if sys.platform == "darwin" else 1024)
+        return 0
 
 
 class Workers:

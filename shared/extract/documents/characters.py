@@ -21,6 +21,7 @@ SPACED_OUT = re.compile(
     rf"(?<![^\t])[^\S\t]*+(?:[{HAN}][^\S\t]++){{1,5}}[{HAN}](?![{HAN}])(?:(?=\s*$|\t|[:：])|(?= {{2}}))"
     rf"|(?<![{HAN}])[{HAN}][^\S\t]++[{HAN}](?=[:：])"
 )
+DOT_LEADER = re.compile(r"(?:\. ?){8,}+")  # in a table of contents
 GAP = re.compile(r"\s{2,}|[^\S ]")
 
 
@@ -29,7 +30,7 @@ def tidy(line: str) -> str:
     line = LOOK_ALIKE.sub(_proper_character, INVISIBLE.sub("", line))
     mark = LIST_MARK.match(line)
     words = ICON.sub(" ", line[mark.end() :] if mark else line).strip()
-    words = GAP.sub(_gap, words)
+    words = GAP.sub(_gap, DOT_LEADER.sub(CELL, words)).strip()
     return BULLET + words if mark and words else words
 
 

@@ -11,6 +11,7 @@ from shared.extract.unreadable import Unreadable
 UNPACKED_TO_PACKED = 5
 MAX_PARTS = 10_000
 WORD_STREAM = b"\xec\xa5"
+OTHER_STREAMS = ("Workbook", "Book", "PowerPoint Document", "VisioDocument", "__properties_version1.0")
 ENCRYPTED_FLAG = 0x0100
 SECTOR_ALIGNMENT = 64
 
@@ -41,7 +42,8 @@ def check_doc(data: bytes) -> bool:
     if _has_stream(data, "EncryptedPackage"):
         raise Unreadable("encrypted")
     if not _has_stream(data, "WordDocument"):
-        raise Unreadable("unsupported" if _has_stream(data, "Root Entry") else "damaged")
+        is_other = any(_has_stream(data, name) for name in OTHER_STREAMS)
+        raise Unreadable("unsupported" if is_other else "damaged")
     if _is_locked(data):
         raise Unreadable("encrypted")
     return b"\x89PNG\r\n" in data or b"\xff\xd8\xff" in data

@@ -14,7 +14,7 @@ HEADING_LENGTH = 120
 BOLD_HEADING_LENGTH = 40
 TITLE_LENGTH = 150
 LARGER = 1.12  # than the body's type, for a heading: 12 points over 10.5 is, 11 over 10 is not
-OPENING_LINES = 12
+OPENING_LINES = 30  # a side column may come before the name
 SENTENCE_END = ("。", "，", "；", ",", ";")
 PAGE_NUMBER = re.compile(
     r"[\W_]{0,9}(?:(?:page|p\.|第|共|页码?)\W{0,3})?(?:\d{1,3}|[ivx]{1,5})"
@@ -23,7 +23,8 @@ PAGE_NUMBER = re.compile(
 )
 # What programs and template sites put where the title belongs.
 NO_TITLE = re.compile(
-    r"www\.|https?:|\.(?:docx?|pdf|tex|dvi|indd|wps|com|cn)\b|^microsoft |^untitled|^document\d*$|无标题|未命名|模板",
+    r"www\.|https?:|\.(?:docx?|pdf|tex|dvi|indd|wps|com|cn)\b"
+    r"|^microsoft |^untitled|^document\d*$|无标题|未命名|模板",
     re.IGNORECASE,
 )
 

@@ -24,12 +24,13 @@ def drop_running_text(pages: list[Page]) -> None:
     for found in places.values():
         last = found[-1][1]
         alike = [(number, piece) for number, piece in found if _in_same_place(piece, last)]
-        on_pages = len({number for number, _ in alike})
-        if on_pages >= 3 or on_pages == 2 >= len(pages) - 1:
+        numbers = sorted({number for number, _ in alike})
+        is_running = len(numbers) >= 3 or len(numbers) == 2 >= len(pages) - 1
+        if is_running or (len(numbers) == 2 and numbers[1] - numbers[0] == 1):
             # A CV may give its owner's name or address nowhere but in the margin of every page.
             first = alike[0][1]
-            keep_one = "@" in first.text or (alike[0][0] == 0 and _is_largest(first, pages[0]))
-            doomed.update(id(piece) for _, piece in alike[keep_one:])
+            names_owner = "@" in first.text or (numbers[0] == 0 and _is_largest(first, pages[0]))
+            doomed.update(id(piece) for _, piece in alike[1 if names_owner or not is_running else 0 :])
     stamps = Counter(page.sideways for page in pages)
     for page in pages:
         page.pieces = [piece for piece in page.pieces if id(piece) not in doomed]

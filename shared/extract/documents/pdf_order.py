@@ -5,10 +5,9 @@ pieces side by side are a table's row or lines of two columns. So runs that flow
 whole, and only those blocks are sorted by where they lie.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 
+from shared.extract.documents.layout import MAX_BLOCKS, Block, reading_order
 from shared.extract.documents.pdf_pieces import Piece
 
 Row = list[Piece]
@@ -16,28 +15,15 @@ Row = list[Piece]
 BLOCK_GAP = 2.6  # ems between baselines; more than this may lead to another text box
 PROSE_WIDTH = 12  # ems
 PROSE_LINES = 4
-MAX_DEPTH = 20
-MAX_BLOCKS = 300  # beyond this the page is a map or a chart, with no order to find
-
-
-@dataclass(slots=True)
-class Block:
-    rows: list[Row]
-    drawn: int  # its place in the order of drawing
-    left: float
-    right: float
-    top: float
-    bottom: float
 
 
 def in_reading_order(pieces: list[Piece]) -> list[Row]:
     runs = [part for run in _runs(_rows(pieces)) for part in _unzipped(run)]
-    blocks = [_block(rows, drawn) for drawn, rows in enumerate(runs)]
-    if len(blocks) > MAX_BLOCKS:
-        return [row for run in runs for row in run]
-    parts = [part for block in blocks for part in _parted_at_columns(block, blocks)]
-    blocks = [_block(rows, drawn) for drawn, rows in enumerate(parts)]
-    return _rows([piece for block in _sorted(blocks, 0) for row in block.rows for piece in row])
+    if len(runs) <= MAX_BLOCKS:
+        blocks = [_block(run, drawn) for drawn, run in enumerate(runs)]
+        runs = [part for block in blocks for part in _parted_at_columns(runs[block.drawn], block, blocks)]
+    order = reading_order([_block(run, drawn) for drawn, run in enumerate(runs)])
+    return _rows([piece for drawn in order for row in runs[drawn] for piece in row])
 
 
 def _rows(pieces: list[Piece]) -> list[Row]:
@@ -96,72 +82,19 @@ def _block(rows: list[Row], drawn: int) -> Block:
     pieces = [piece for row in rows for piece in row]
     left, right = min(piece.left for piece in pieces), max(piece.right for piece in pieces)
     top, bottom = min(piece.top for piece in pieces), max(piece.bottom for piece in pieces)
-    return Block(rows, drawn, left, right, top, bottom)
+    return Block(drawn, sum(len(piece.text) for piece in pieces), left, right, top, bottom)
 
 
-def _parted_at_columns(block: Block, blocks: list[Block]) -> list[list[Row]]:
-    """A title across the page flows on into the left column. Part them where the right column begins."""
-    beside = [other for other in blocks if block.top < other.top < block.bottom and block.left < other.left]
+def _parted_at_columns(run: list[Row], block: Block, blocks: list[Block]) -> list[list[Row]]:
+    """A title across the page flows on into one column. Part them where the other column begins."""
+    beside = [other for other in blocks if block.top < other.top < block.bottom and _overlap(block, other)]
     for other in sorted(beside, key=lambda other: other.top):
-        above = [row for row in block.rows if row[0].bottom <= other.top]
-        below = block.rows[len(above) :]
-        if above and below and max(row[-1].right for row in below) < other.left < block.right:
+        above = [row for row in run if row[0].bottom <= other.top]
+        below = run[len(above) :]
+        if above and below and not _overlap(_block(below, block.drawn), other):
             return [above, below]
-    return [block.rows]
+    return [run]
 
 
-def _sorted(blocks: list[Block], depth: int) -> list[Block]:
-    """Cuts along white space, into columns or else into bands, and again within each."""
-    if len(blocks) > 1 and depth < MAX_DEPTH:
-        columns = _columns(blocks)
-        bands = _groups(blocks, lambda block: (block.top, block.bottom))
-        if len(columns) > 1:
-            parts = bands if len(bands) > 1 and _is_table(columns) else columns
-        else:
-            parts = _with_columns_whole(bands)
-        if len(parts) > 1:
-            return [block for part in parts for block in _sorted(part, depth + 1)]
-    return sorted(blocks, key=lambda block: block.drawn)
-
-
-def _groups(blocks: list[Block], extent: Callable[[Block], tuple[float, float]]) -> list[list[Block]]:
-    groups: list[list[Block]] = []
-    reach = float("-inf")
-    for block in sorted(blocks, key=extent):
-        start, end = extent(block)
-        if start >= reach or not groups:
-            groups.append([])
-        groups[-1].append(block)
-        reach = max(reach, end)
-    return groups
-
-
-def _columns(blocks: list[Block]) -> list[list[Block]]:
-    """Side by side means at one height: a centred title above a short line on the left is not."""
-    columns = _groups(blocks, lambda block: (block.left, block.right))
-    spans = [
-        (min(block.top for block in column), max(block.bottom for block in column)) for column in columns
-    ]
-    abreast = all(first[0] < second[1] and second[0] < first[1] for first, second in pairwise(spans))
-    return columns if abreast else [blocks]
-
-
-def _is_table(columns: list[list[Block]]) -> bool:
-    """Drawn to and fro, or a column of lone labels and dates, each level with what it labels."""
-    side = {block.drawn: number for number, column in enumerate(columns) for block in column}
-    crossings = sum(side[first] != side[second] for first, second in pairwise(sorted(side)))
-    few, many = sorted(columns[:2], key=lambda column: sum(len(block.rows) for block in column))
-    level = sum(any(abs(block.top - other.top) < 6 for other in many) for block in few)
-    are_labels = all(len(block.rows) == 1 for block in few)
-    return level >= max(2, 0.7 * len(few)) and (crossings > len(columns) or are_labels)
-
-
-def _with_columns_whole(bands: list[list[Block]]) -> list[list[Block]]:
-    """Two columns may both have a gap at one height; that is no reason to read across them."""
-    parts: list[list[Block]] = []
-    for band in bands:
-        if parts and len(_columns(parts[-1] + band)) > 1:
-            parts[-1] = parts[-1] + band
-        else:
-            parts.append(band)
-    return parts
+def _overlap(first: Block, second: Block) -> bool:
+    return first.left < second.right and second.left < first.right

@@ -1,7 +1,7 @@
 """Joins the rows of a PDF back into the paragraphs and list items that were wrapped to make them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from shared.extract.documents.characters import HAN, ICON, LIST_MARK, WIDE, close_up, join_wrapped
@@ -24,6 +24,7 @@ MARK_ALONE = re.compile(rf"{LIST_MARK.pattern}|[-–*]|{ICON.pattern}|{NUMBERING
 SENTENCE_END = re.compile(r"[.!?。！？：:；;][”’\")）]?$")
 FIRST_WORD = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
 LOWER_CASE_WORD = re.compile(r"(?:a|[a-z][a-z'’-]+)[.,;:)]*(?: |$)")  # not an address, nor an icon
+SECTION_NAME = re.compile(f"[{HAN}]{{2}} (?:背景|经[历验]|信息|情况|方[向式]|评价|证书|实践|成果|奖励|意向)")
 ONE_HAN = re.compile(f"[{HAN}]")
 # Before these a hyphen belongs to the word, wherever the line broke.
 COMPOUND_START = re.compile(
@@ -59,6 +60,7 @@ def paragraphs(pages: list[tuple[Page, list[Row]]]) -> list[Line]:
 
 
 def _placed(page: Page, rows: list[Row], number: int) -> list[Placed]:
+    rows = list(map(_unstretched, rows))
     placed = [Placed(row, _row_text(row), number) for row in rows]
     margin = page.width - min((row[0].left for row in rows), default=0.0)
     for index, current in enumerate(placed):
@@ -75,6 +77,18 @@ def _placed(page: Page, rows: list[Row], number: int) -> list[Placed]:
         steps = [below[0].baseline - above[0].baseline for above, below in pairwise(around)]
         current.leading = min((step for step in steps if step > 0.95 * last.size), default=1.2 * last.size)
     return placed
+
+
+def _unstretched(row: Row) -> Row:
+    """A justified line in a narrow column has gaps as wide as a table's, but all alike, and between words."""
+    gaps = [piece.left - before.right for before, piece in pairwise(row)]
+    if not gaps or max(gaps) - min(gaps) > 0.2 * row[0].size or max(gaps) > 6 * row[0].size:
+        return row
+    if any(" " in piece.text for piece in row[:-1]) or not any(
+        LOWER_CASE_WORD.match(p.text) for p in row[1:]
+    ):
+        return row
+    return [replace(row[0], text=" ".join(piece.text for piece in row), right=row[-1].right)]
 
 
 def _is_wide(placed: Placed, ems: float) -> bool:
@@ -102,8 +116,10 @@ def _runs_on(group: list[Placed], below: Placed) -> bool:
     if abs(size - _main_piece(below.row).size) > 0.08 * size or CELL in below.text:
         return False
     step = first.baseline - last.baseline
-    if ONE_HAN.fullmatch(above.text) and ONE_HAN.fullmatch(below.text):  # a label written downwards
+    if _is_written_downwards(group, below):
         return abs(first.left - last.left) < 1 and 0 < step < 2 * size
+    if re.search(r"\d[-–]$", above.text) and below.text[0].isdigit():  # a range of dates or pages
+        return 0 < step < 2 * size
     if NEW_ITEM.match(below.text) and not (first.text[0].isdigit() and above.text.endswith(",")):
         return False
     mid_sentence = bool(LOWER_CASE_WORD.match(below.text)) and not ONE_HAN.match(above.text[-1])
@@ -121,11 +137,20 @@ def _runs_on(group: list[Placed], below: Placed) -> bool:
         return mid_sentence and above.text.endswith("-")
     if mid_sentence and not ended:
         return _is_full(above, below) or _is_wide(above, 16) or above.text.endswith(("-", ","))
+    if above.text.endswith(("，", "、")) and _is_wide(above, 16):
+        return True
     if not _is_full(above, below) or (CELL in above.text and last.right - last.left < 16 * size):
         return False
     if ended:
         return above.edge_is_sure and not (ONE_HAN.match(below.text) and above.edge - last.right > size)
     return above.edge_is_sure or _is_mid_clause(above)
+
+
+def _is_written_downwards(group: list[Placed], below: Placed) -> bool:
+    """A label in a narrow cell: 教, 育, 背, 景, or 教育 over 背景."""
+    if ONE_HAN.fullmatch(group[-1].text):
+        return bool(ONE_HAN.fullmatch(below.text))
+    return len(group) == 1 and bool(SECTION_NAME.fullmatch(f"{group[0].text} {below.text}"))
 
 
 def _is_full(above: Placed, below: Placed) -> bool:

@@ -1,7 +1,9 @@
 """Reads .docx and .doc from the tree that office-oxide makes of either."""
 
 import json
+from collections import defaultdict, deque
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any, Literal
 
 from office_oxide import Document, OfficeOxideError
@@ -9,6 +11,7 @@ from office_oxide import Document, OfficeOxideError
 from shared.extract.documents.characters import close_up, join_wrapped, tidy
 from shared.extract.documents.containers import check_doc, check_docx
 from shared.extract.documents.draft import PAGE_NUMBER, Draft, Line
+from shared.extract.documents.word_boxes import boxes_in_order
 from shared.extract.limits import Limits
 from shared.extract.reading import BULLET, CELL
 from shared.extract.unreadable import Unreadable
@@ -26,6 +29,8 @@ def read_word(data: bytes, file_type: Literal["docx", "doc"], limits: Limits) ->
     except (OfficeOxideError, RecursionError) as error:
         raise Unreadable(_reason(str(error).lower())) from None
     sections, about = tree["sections"], tree["metadata"]
+    if file_type == "docx":
+        _order_boxes(sections, data)
     walk = Walk()
     body = [line for section in sections for line in walk.blocks(section.get("elements"))]
     said = {tidy(line.text) for line in body}
@@ -39,6 +44,33 @@ def _reason(complaint: str) -> str:
     if "encrypt" in complaint or "password" in complaint:
         return "encrypted"
     return "unsupported" if "unsupported" in complaint or "word 6" in complaint else "damaged"
+
+
+def _order_boxes(sections: list[Node], data: bytes) -> None:
+    """Boxes change places among themselves, so that none can be lost, and the running text stays put."""
+    lists = [section.get("elements") or [] for section in sections]
+    slots = [(nodes, n) for nodes in lists for n, node in enumerate(nodes) if node.get("type") == "text_box"]
+    if len(slots) < 2:
+        return
+    ranks: defaultdict[str, deque[int]] = defaultdict(deque)
+    for rank, text in enumerate(boxes_in_order(data)):
+        ranks[text].append(rank)
+    ranked, rank = [], -1
+    for nodes, n in slots:
+        # A box that the markup doesn't place stays behind the one before it.
+        if waiting := ranks["".join("".join(_words(nodes[n])).split())]:
+            rank = waiting.popleft()
+        ranked.append((rank, nodes[n]))
+    for (nodes, n), (_, box) in zip(slots, sorted(ranked, key=itemgetter(0)), strict=True):
+        nodes[n] = box
+
+
+def _words(tree: Any) -> Iterator[str]:
+    if isinstance(tree, dict) and tree.get("type") == "text":
+        yield tree["text"]
+    elif isinstance(tree, dict | list):
+        for branch in tree.values() if isinstance(tree, dict) else tree:
+            yield from _words(branch)
 
 
 def _margins(sections: list[Node], kind: str, said: set[str]) -> Iterator[Line]:

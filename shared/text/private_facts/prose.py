@@ -64,6 +64,8 @@ def _clauses(cell: str) -> Iterator[Span]:
     clauses = list(CLAUSE.finditer(cell))
     texts = [clause[0].rstrip(".") if len(clause[0]) <= CLAUSE_LENGTH else "" for clause in clauses]
     private = [bool(words.sure_clause.fullmatch(text)) for text in texts]
+    if sum(private) == 1 and re.search("汉族、|、汉族", cell) and "汉族" in texts:
+        return  # one of several peoples that somebody studies
     about_a_person = any(private)
     for index, text in enumerate(texts):
         start, end = clauses[index].span()

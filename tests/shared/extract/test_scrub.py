@@ -1,0 +1,30 @@
+from shared.extract.reading import Content, Person, Reading
+from shared.extract.scrub import scrub_profile, scrub_reading
+
+
+def test_private_values_go_and_titles_of_works_stay():
+    profile = {
+        "name": "王明",
+        "title": "中共党员，教授",
+        "research_areas": ["民族学", "已婚"],
+        "papers": [{"text": "Born in 1970: a cohort study", "year": 2020}],
+        "achievements": [{"text": "1995年6月加入中国共产党", "year": 1995}],
+    }
+    assert scrub_profile(profile) == {
+        "name": "王明",
+        "title": "教授",
+        "research_areas": ["民族学"],
+        "papers": profile["papers"],
+    }
+    assert profile["title"] == "中共党员，教授"
+
+
+def test_evidence_follows_its_entry_when_an_earlier_one_goes():
+    person = Person(
+        {"positions": [{"title": "中共党员"}, {"title": "教授"}]},
+        {"positions.0": "中共党员", "positions.1": "男，教授"},
+    )
+    content = Content("txt", title="王明，男", text="政治面貌\n群众\n简介", headings=["政治面貌", "简介"])
+    reading = scrub_reading(Reading(content, person=person))
+    assert reading.person == Person({"positions": [{"title": "教授"}]}, {"positions.0": "教授"})
+    assert (content.title, content.text, content.headings) == ("王明", "简介", ["简介"])

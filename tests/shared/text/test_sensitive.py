@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
+
+CUT = [
+    ("王明，男，汉族，1972年3月生，中共党员，教授", "王明，教授"),
+    ("王明，男，漢族，１９７２年３月生，中共黨員，教授。", "王明，教授。"),
+    ("王明 男 汉族 1972 年 3 月生 教授", "王明 教授"),
+    ("王明（男，52岁），教授。", "王明，教授。"),
+    ("王明（1972— ），男，教授。", "王明，教授。"),
+    ("王明：女，藏族，云南建水人，九三学社社员。现任教授。", "王明：现任教授。"),
+    ("王明，1972年3月出生于湖南长沙，博士。已婚，育有一子。", "王明，博士。"),
+    ("王明先生1972年出生，教授。", "王明先生，教授。"),
+    ("王明，男，1972年3月，汉族，教授", "王明，教授"),
+    ("王明，湖南长沙人，教授。", "王明，教授。"),
+    ("1995年6月加入中国共产党，1998年留校任教。", "1998年留校任教。"),
+    ("教授，信仰佛教，患有糖尿病，家住云溪市学府路8号。", "教授。"),
+    ("姓名：王明　性　别：男　民族：汉　职称：教授", "姓名：王明　职称：教授"),
+    ("姓名：王明性别：男职称：教授", "姓名：王明职称：教授"),
+    ("籍贯：湖南长沙，教授，博士生导师", "教授，博士生导师"),
+    ("家庭住址：云溪市学府路8号；电话：5550", "电话：5550"),
+    ("【出生年月】1972.03【职称】教授", "【职称】教授"),
+    ("身份证号：110105194912310021\n职称：教授", "职称：教授"),
+    ("姓名\t王明\t性别\t男\n民族\t汉\t政治面貌\t群众\n健康状况\t健康\t职称\t教授", "姓名\t王明\n职称\t教授"),
+    ("姓名\t性别\t出生年月\t职称\n王明\t男\t1972.03\t教授", "姓名\t职称\n王明\t教授"),
+    ("出生日期\t\t职称\t教授", "职称\t教授"),
+    ("出生年月\n1972年3月\n政治面貌：\n群众\n性别\n职称\n教授", "职称\n教授"),
+    ("简历\n称谓\t姓名\t工作单位\n妻子\t李芳\t云溪中学\n论文", "简历\n论文"),
+    ("Date of Birth: March 3, 1972\nNationality: Irish\nPosition: Professor", "Position: Professor"),
+    ("Name: Mara Quill Gender: Female Age: 52", "Name: Mara Quill"),
+    ("Marital status\tMarried, two children\nReligion\tCatholic\nOffice\t412", "Office\t412"),
+    ("Home address:\n12 Maple Street\nExampleton, NY 10000\nOffice: 412", "Office: 412"),
+    ("She was born in Cork, Ireland, in 1972 and studied law.", "She studied law."),
+    ("Mara Quill (born 3 March 1972) is a chemist.", "Mara Quill is a chemist."),
+    ("Born in Cork in 1972, she joined the faculty in 2001.", "she joined the faculty in 2001."),
+    ("Mara Quill, female, born in 1972, professor.", "Mara Quill, professor."),
+    (
+        "He teaches law. He is married and has two sons. He edits a journal.",
+        "He teaches law. He edits a journal.",
+    ),
+    ("She is a professor of law and lives in Cork with her husband.", "She is a professor of law."),
+    ("I am a devout Catholic. I was diagnosed with cancer in 2010. I teach.", "I teach."),
+]
+KEPT = [
+    "研究方向：民族学、宗教学、婚姻家庭法、公共健康",
+    "研究方向：藏族、彝族、苗族的语言",
+    "研究方向：汉族、回族的人口迁移",
+    "现任中央民族大学党委书记、教授，曾任民盟云溪市委主委。",
+    "孙先生于1980年加入本公司，该学科诞生于1956年。",
+    "著有《1972年出生，男，汉族》。1990年出生的人口是其研究对象。",
+    "民族：一个概念的历史",
+    "指导男、女运动员二十名，年龄与认知是其课题。",
+    "招生要求：35岁以下，身体健康者优先",
+    "通讯地址：云溪市学府路1号\t\t邮编：100000  \n\n",
+    "Research interests\nReligion\nPolitics\nPublic health\nFamily law\nGender\nRace\nEthnicity",
+    "Gender: A Useful Category. Journal of Age and Health, 2019.",
+    "Public Health: good practice in family medicine",
+    "M. Quill. Married with Children: Wages of Women Born in 1970. 2020.",
+    "She studies children born in 1990 and their mothers.",
+    "The project was born in 2005. Each node has two children nodes.",
+    "Christian Berg is a professor. Home: https://uni.example/",
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), CUT)
+def test_private_facts_are_cut(text, expected):
+    assert cut_sensitive_facts(text) == expected
+
+
+@pytest.mark.parametrize("text", KEPT)
+def test_professional_facts_stay_character_for_character(text):
+    assert cut_sensitive_facts(text) == text
+
+
+@pytest.mark.parametrize(
+    ("before", "number"),
+    [
+        ("被告", "11010519491231002X"),
+        ("mistyped ", "110105194912310021"),
+        ("", "１１０１０５１９４９１２３１００２Ｘ"),
+        ("", "110105 19491231 002x"),
+        ("", "110105-1949-1231-002X"),
+        ("", "11010519491231****"),
+        ("身份证号码：", "110105491231002"),
+        ("身份证号\t", "110105********002X"),
+        ("身分證字號：", "A123456789"),
+        ("香港身份證：", "A123456(7)"),
+        ("护照号码为", "E12345678"),
+        ("Passport No.\n", "EA1234567"),
+        ("SSN: ", "000-12-3456"),
+    ],
+)
+def test_identity_numbers_are_replaced(before, number):
+    assert cut_identity_numbers(f"{before}{number}，教授") == f"{before}[…]，教授"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "doi:10.1000/110105194912310021, ISBN 978-7-04-012345-6",
+        "项目编号：110105201912310021，基金号 61872345，（2024）云0105民初12345号",
+        "统一社会信用代码 91110105123456789X，电话 138 0000 0000，110105491231002",
+        "Grant ID number 1234567, ORCID 0000-0002-1825-0097, 000-12-3456",
+        "护照法于2007年施行，签发了1234567本。",
+    ],
+)
+def test_other_numbers_stay(text):
+    assert cut_identity_numbers(text) == text
+
+
+FRAGMENTS = [part for text, _ in CUT for part in text.replace("，", "\t").split("\t")] + KEPT
+TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.sampled_from("，。：\t\n (") | st.text(max_size=3)).map(
+    "".join
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(TEXTS)
+def test_cutting_only_removes_and_a_second_cut_finds_nothing(text):
+    once = cut_sensitive_facts(text)
+    assert cut_sensitive_facts(once) == once
+    remaining = iter(cut_identity_numbers(text))
+    assert all(character in remaining for character in once)
