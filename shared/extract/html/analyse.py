@@ -1,7 +1,6 @@
 """Stage 3, analyse: measure every line, by itself and by the company it keeps.
 
-A box spans a run of lines, so any total over a box is the difference of two running sums. Nothing here
-loops over a line's ancestors, and the cost is linear however deep the page is.
+The forests know these features by position: after any change here, train them again.
 """
 
 from functools import cache
@@ -11,11 +10,8 @@ from numpy.typing import NDArray
 
 from shared.extract.html import hints
 from shared.extract.html.cues import cue_of
+from shared.extract.html.layout import Features, Floats, Indexes, Layout, running
 from shared.extract.html.page import Page
-
-Floats = NDArray[np.float64]
-Indexes = NDArray[np.intp]
-Features = NDArray[np.float32]  # a row a feature, a column a line
 
 OTHER, STOP, COMMA, COLON, DIGIT, CAPITAL, HAN, SEPARATOR, COPYRIGHT, ELLIPSIS = range(10)
 _CLASSES = {
@@ -33,85 +29,6 @@ def _character_classes() -> NDArray[np.uint8]:
     for kind, characters in _CLASSES.items():
         table[[ord(character) for character in characters]] = kind
     return table
-
-
-def running(values: Floats) -> Floats:
-    """Totals of the values before each index, and of them all."""
-    totals = np.zeros(len(values) + 1)
-    values.cumsum(out=totals[1:])
-    return totals
-
-
-class Layout:
-    """The lines and boxes of a page, as arrays."""
-
-    def __init__(self, page: Page) -> None:
-        lines, boxes = page.lines, page.boxes
-        self.count = len(lines)
-        self.index = np.arange(self.count)
-        self.start = np.array([box.start for box in boxes])
-        self.end = np.array([box.end for box in boxes])
-        self.parent = np.array([box.parent for box in boxes])
-        self.ancestors: list[Indexes] = [np.array([line.box for line in lines])]
-        for _ in range(3):
-            self.ancestors.append(self.parent[self.ancestors[-1]])
-        self.size: Floats = np.array([len(line.text.encode()) + 1 for line in lines], float)
-        self.linked: Floats = np.array([line.linked for line in lines])
-        self.plain: Floats = self.size * (1 - self.linked)
-        self.heading: Indexes = np.array([line.heading for line in lines])
-        self.box_size = self.over_boxes(self.size) + 1e-6
-        styles: dict[tuple[str, str], int] = {}
-        self.style: Indexes = np.array(
-            [styles.setdefault((line.style, boxes[line.box].style), len(styles)) for line in lines]
-        )
-        self.hint_reach = self._hint_reach(page)
-        self._windows: dict[int, tuple[Indexes, Indexes]] = {}
-
-    def over_boxes(self, values: Floats) -> Floats:
-        totals = running(values)
-        return totals[self.end] - totals[self.start]
-
-    def over_style(self, values: Floats) -> Floats:
-        """For each line, the total over all lines that are marked up like it."""
-        return np.bincount(self.style, values).astype(float)[self.style]
-
-    def around(self, values: Floats, reach: int) -> tuple[Floats, Floats]:
-        """For each line, the totals over the lines just before it and just after it."""
-        if reach not in self._windows:
-            index = self.index
-            self._windows[reach] = np.maximum(index - reach, 0), np.minimum(index + reach + 1, self.count)
-        first, last = self._windows[reach]
-        totals = running(values)
-        return totals[:-1] - totals[first], totals[last] - totals[1:]
-
-    def depth_in(self, boxes: NDArray[np.bool_]) -> Indexes:
-        """For each line, how many of the marked boxes hold it."""
-        opened = np.bincount(self.start[boxes], minlength=self.count + 1)
-        closed = np.bincount(self.end[boxes], minlength=self.count + 1)
-        return (opened - closed).cumsum()[:-1]
-
-    def distance(self, box: int) -> Floats:
-        """Lines from the box: negative before it, zero inside."""
-        inside = np.minimum(np.maximum(self.index, self.start[box]), self.end[box] - 1)
-        return (self.index - inside).astype(float)
-
-    def reach(self, hint: int) -> Floats:
-        """For each line, the share of the page in its smallest element with the hint; 2 without one."""
-        return self.hint_reach[hint.bit_length() - 1]  # type: ignore[no-any-return]
-
-    def _hint_reach(self, page: Page) -> Floats:
-        # The share tells a sidebar from a wrapper of the whole page that is merely called "sidebar-left".
-        reach = np.full((hints.HINT_COUNT, self.count), 2.0)
-        weight = self.plain + 0.2 * self.size
-        weight /= weight.sum()
-        for box, share in zip(reversed(page.boxes), self.over_boxes(weight)[::-1].tolist(), strict=True):
-            found = box.hints
-            while found:
-                bit = found.bit_length() - 1
-                reach[bit, box.start : box.end] = share
-                found ^= 1 << bit
-        own = np.array([line.hints for line in page.lines]) >> np.arange(hints.HINT_COUNT)[:, None] & 1
-        return np.where(own, weight, reach)
 
 
 def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Features:
@@ -280,26 +197,3 @@ def _beside_densest_box(layout: Layout, prose: Floats, favour: Floats) -> list[F
         np.asarray(closeness)[layout.ancestors[0]] / np.max(closeness),
         np.full(layout.count, box_prose[densest]),
     ]
-
-
-def second_look(layout: Layout, odds: Floats) -> Features:
-    """What the first verdicts on its neighbours, its boxes and lines like it say of each line."""
-    weight = np.sqrt(layout.size)
-    kept = odds * layout.size
-    kept /= kept.sum() + 1e-9
-    box_odds = layout.over_boxes(odds * weight) / layout.over_boxes(weight)
-    box_kept = layout.over_boxes(kept)
-    body = int(np.argmax(layout.over_boxes((odds - 0.5) * layout.size)))
-    core = int(np.argmax(box_kept > 0.7))
-    columns = [
-        odds, odds / (odds.max() + 1e-9), running(kept)[:-1], 1 - running(kept)[1:],
-        layout.distance(body), layout.distance(core), np.full(layout.count, box_kept[body]),
-        np.full(layout.count, box_odds[core]),
-        layout.over_style(odds * weight) / layout.over_style(weight), layout.over_style(kept),
-    ]  # fmt: skip
-    for boxes in layout.ancestors:
-        columns += [box_odds[boxes], box_kept[boxes]]
-    for reach in (1, 3, 10):
-        before, after = layout.around(odds, reach)
-        columns += [before, after, np.minimum(before, after)]
-    return np.array(columns, np.float32)

@@ -4,11 +4,13 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.extract.html.analyse import Features, Floats, Indexes, Layout, second_look
+from shared.extract.html.layout import Features, Floats, Indexes, Layout
+from shared.extract.html.second_look import page_traits, second_look
 
 WEIGHTS = Path(__file__).with_name("forests.json")
 _BATCH = 512  # lines at a time, so that the working arrays stay small
@@ -46,17 +48,37 @@ class Forest:
 
 
 @dataclass(frozen=True, slots=True)
+class Verdict:
+    odds: Floats  # that each line is body text
+    is_article: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Judge:
-    """One forest judges each line; the next judges it again, knowing the verdicts around it."""
+    """One forest judges each line. Another, for articles or for other pages, judges again in that light."""
 
     first: Forest
-    second: Forest
+    article_weights: Floats  # logistic regression on `page_traits`; the last is the intercept
+    of_articles: Forest
+    of_others: Forest
 
-    def odds(self, layout: Layout, features: Features) -> Floats:
-        return self.second.odds(np.vstack([features, second_look(layout, self.first.odds(features))]))
+    @classmethod
+    def of(cls, model: dict[str, Any]) -> "Judge":
+        first, of_articles, of_others = (Forest.of(model[key]) for key in ("first", "articles", "others"))
+        return cls(first, np.array(model["article_weights"]), of_articles, of_others)
+
+    def verdict(self, layout: Layout, features: Features, title: str, meta: dict[str, str]) -> Verdict:
+        odds = self.first.odds(features)
+        score = page_traits(layout, odds, title, meta) @ self.article_weights[:-1] + self.article_weights[-1]
+        article = 1 / (1 + np.exp(-score))
+        features = np.vstack([features, second_look(layout, odds)])
+        if 0.15 < article < 0.85:
+            odds = article * self.of_articles.odds(features) + (1 - article) * self.of_others.odds(features)
+        else:
+            odds = (self.of_articles if article > 0.5 else self.of_others).odds(features)
+        return Verdict(odds, bool(article > 0.5))
 
 
 @cache
 def trained_judge() -> Judge:
-    forests = json.loads(WEIGHTS.read_text(encoding="utf-8"))
-    return Judge(Forest.of(forests["first"]), Forest.of(forests["second"]))
+    return Judge.of(json.loads(WEIGHTS.read_text(encoding="utf-8")))

@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.extract.html import hints
-from shared.extract.html.analyse import Floats, Layout, running
+from shared.extract.html.layout import Floats, Layout, Mask, running
 from shared.extract.html.page import Page, Row
 
-Mask = NDArray[np.bool_]
 
 _LIKELY = 0.45
 _TINY_PAGE = 8  # lines

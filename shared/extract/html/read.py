@@ -1,7 +1,8 @@
 """Runs the stages in order and fills a Content."""
 
 from shared.extract.html import links, metadata
-from shared.extract.html.analyse import Layout, analyse
+from shared.extract.html.analyse import analyse
+from shared.extract.html.layout import Layout
 from shared.extract.html.convert import convert, data_rows
 from shared.extract.html.filter import flatten
 from shared.extract.html.forest import trained_judge
@@ -57,6 +58,6 @@ def _choose_lines(page: Page, rows: dict[int, Row], content: Content) -> tuple[l
     layout = Layout(page)
     body = whole_page(page, layout)
     if body is None:
-        odds = trained_judge().odds(layout, analyse(page, layout, content.title, content.meta))
+        odds = trained_judge().verdict(layout, analyse(page, layout, content.title, content.meta), content.title, content.meta).odds
         body = prune(page, layout, odds, rows, content.title)
     return body.tolist(), (body | ~unseen(layout)).tolist()
