@@ -59,6 +59,6 @@ def page_traits(layout: Layout, odds: Floats, title: str, meta: dict[str, str]) 
             4 * odds @ (layout.heading > 0) / (odds.sum() + 1),
             total / (layout.plain.sum() + total),
             *(layout.hint_reach[_TRAIT_HINTS] < 2) @ kept,
-            *layout.hint_reach[_NEWS_HINTS].min(axis=1) < 2,
+            *(layout.hint_reach[_NEWS_HINTS].min(axis=1) < 2),
         ]
     )
