@@ -97,10 +97,12 @@ class Settings(BaseSettings):
             return reached.port
         return self.port + SERVICES.index(service)
 
-    def url_of(self, service: Service) -> str:
+    def url_of(self, service: Service, port: int | None = None) -> str:
+        """Where a service is reached; with `port`, where it listens on this machine."""
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.listen, self.listen)
         host = f"[{host}]" if ":" in host else host
-        return getattr(self, f"{service}_url") or f"http://{host}:{self.port_of(service)}"
+        reached = None if port else getattr(self, f"{service}_url")
+        return reached or f"http://{host}:{port or self.port_of(service)}"
 
     def read_limits(self) -> "Limits":
         from shared.extract.reader import Limits
@@ -136,7 +138,8 @@ def load_settings(home: Path | None = None) -> Settings:
         raise BoleError(_("{file} is not valid TOML in UTF-8: {cause}", file=file, cause=error)) from error
     written = {name.lower(): value for name, value in written.items()}
     try:
-        return Settings(**written | EnvSettingsSource(Settings)() | {"home": home})
+        values: dict[str, Any] = written | EnvSettingsSource(Settings)() | {"home": home}
+        return Settings(**values)
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0])

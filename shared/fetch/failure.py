@@ -20,21 +20,24 @@ REASONS = {
     "oversized": N_("The reply is larger than {detail} MB (the max_file_mb setting)."),
     "not_a_document": N_("It is not a web page, PDF or Word file: {detail}"),
     "http_error": N_("The server answered with status {detail}."),
+    "server_error": N_("The server answered with status {detail}, so it may be busy or down."),
+    "maintenance": N_("The site says that it is down for maintenance."),
+    "robots_unreachable": N_(
+        "The site's robots.txt answered with status {detail}, so nothing may be fetched."
+    ),
     "redirect_loop": N_("Its redirects never end."),
 }
-_PASSING = {"unknown_host", "connection", "timeout", "proxy", "broken_reply"}
+# The host itself is in trouble, not just one page.
+OF_THE_HOST = {"unknown_host", "connection", "timeout", "proxy", "tls", "robots_unreachable", "maintenance"}
+PASSING = OF_THE_HOST - {"tls"} | {"broken_reply", "server_error"}
 
 
 class FetchFailure(BoleError):
-    def __init__(self, reason: str, detail: object = "") -> None:
+    def __init__(self, reason: str, detail: object = "", *, retry_after: float | None = None) -> None:
         super().__init__(reason, detail)
         self.reason = reason
         self.detail = str(detail)
-
-    @property
-    def may_pass(self) -> bool:
-        """Whether trying again later could work."""
-        return self.reason in _PASSING
+        self.retry_after = retry_after
 
     def __str__(self) -> str:
         return _(REASONS[self.reason], detail=self.detail)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from requests.adapters import HTTPAdapter
-from requests.certs import where as bundled_authorities
+from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
@@ -25,7 +25,7 @@ OPEN_HOSTS = 300  # kept-alive connections; well under the usual limit of 1,024 
 def tls_context(ca_file: Path | None) -> ssl.SSLContext:
     """Trusts the system's authorities, certifi's, and those in `ca_file`."""
     context = ssl.create_default_context()
-    context.load_verify_locations(bundled_authorities())
+    context.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)
     if ca_file:
         try:
             context.load_verify_locations(ca_file)

@@ -41,7 +41,9 @@ def typed_url(text: str) -> str:
         text = ("http://" if re.match(r"localhost\b|[\d.]+(:|/|$)", text) else "https://") + text
     if url := normalise(text):
         return url
-    raise BoleError(_("{text} is not a web address. It should start with http:// or https://.", text=text[:200]))
+    raise BoleError(
+        _("{text} is not a web address. It should start with http:// or https://.", text=text[:200])
+    )
 
 
 def origin(url: str) -> str:

@@ -1,6 +1,7 @@
 """Finds e-mail addresses and phone numbers, which only approved accounts may see or search by."""
 
 import re
+from collections.abc import Collection
 
 MASK = "•••"
 
@@ -14,13 +15,17 @@ _ENDINGS = "(?:edu|com|org|net|gov|cn|uk|de|fr|jp|ca|au|hk|tw|sg|ch|nl|io|info|e
 _NO_NAME = r"(?!(?:\w+ed|found|available|online|looks?|is|are|us|me|it|site|page|here|and|or)\b)"
 _EMAIL = re.compile(
     rf"{_NAME}(?:{_DOT}[a-z0-9]{{1,30}}){{0,2}}{_PLAIN_AT}{_LABELS}[a-z]{{2,24}}"
-    rf"|{_NO_NAME}{_NAME}(?: dot [a-z0-9]{{1,30}}){{0,2}}(?: at |[-_]at[-_]|{_GAP}#{_GAP})(?!www\.){_LABELS}{_ENDINGS}\b",
+    rf"|{_NO_NAME}{_NAME}(?: dot [a-z0-9]{{1,30}}){{0,2}}"
+    rf"(?: at |[-_]at[-_]|{_GAP}#{_GAP})(?!www\.){_LABELS}{_ENDINGS}\b",
     re.IGNORECASE | re.ASCII,
 )
 _MAY_HOLD_EMAIL = re.compile(r"@|#|艾特|(?<![a-z])at(?![a-z])", re.IGNORECASE)
 _HAS_DOMAIN = re.compile(r"\.[a-z]{2}|dot|点| \. |\.[)\]}>]", re.IGNORECASE)
 
-_PHONE_LABEL = r"(?:电\s{0,2}话|電\s{0,2}話|手\s{0,2}[机機]|[传傳]\s{0,2}真|座[机機]|联系方式|\b(?:tel|(?:tele)?phone|ph|mobile|cell|fax|call|voice))"
+_PHONE_LABEL = (
+    r"(?:电\s{0,2}话|電\s{0,2}話|手\s{0,2}[机機]|[传傳]\s{0,2}真|座[机機]|联系方式"
+    r"|\b(?:tel|(?:tele)?phone|ph|mobile|cell|fax|call|voice)\b)"
+)
 _PHONE = re.compile(
     rf"{_PHONE_LABEL}[^\d+(\n]{{0,12}}\n?(?P<labelled>[+(]{{0,2}}\d(?:[ ().–-]{{0,3}}\d){{6,16}})"
     r"|(?<![a-z\d./=_-])(?P<bare>"
@@ -36,10 +41,10 @@ _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000:
 _ODD_WIDTH = re.compile("[\uff01-\uff5e\u3000\xa0\u2011]")
 
 
-def contact_spans(text: str) -> list[tuple[int, int]]:
-    """Where the contact details are, in order and without overlap."""
+def contact_spans(text: str, known: Collection[str] = ()) -> list[tuple[int, int]]:
+    """Where the contact details are, in order and without overlap. `known` ones count however they look."""
     plain = _ODD_WIDTH.sub(lambda odd: odd[0].translate(_HALF_WIDTH), text)
-    spans: list[tuple[int, int]] = []
+    spans = [match.span() for each in known if len(each) > 4 for match in re.finditer(re.escape(each), text)]
     start = previous = 0
     for line in plain.split("\n"):
         end = start + len(line)
@@ -58,15 +63,15 @@ def contact_spans(text: str) -> list[tuple[int, int]]:
     return merged
 
 
-def split_contacts(text: str) -> tuple[str, list[str]]:
+def split_contacts(text: str, known: Collection[str] = ()) -> tuple[str, list[str]]:
     """The text with its contact details masked, and those details."""
     kept, contacts, at = [], [], 0
-    for start, end in contact_spans(text):
+    for start, end in contact_spans(text, known):
         kept.append(text[at:start])
         contacts.append(text[start:end])
         at = end
     return MASK.join([*kept, text[at:]]), contacts
 
 
-def mask_contacts(text: str) -> str:
-    return split_contacts(text)[0]
+def mask_contacts(text: str, known: Collection[str] = ()) -> str:
+    return split_contacts(text, known)[0]

@@ -25,9 +25,9 @@ def shingles(text: str) -> Shingles:
     return hashes[np.concatenate(([True], hashes[1:] != hashes[:-1]))]
 
 
-def are_alike(first: Shingles, second: Shingles) -> bool:
+def are_alike(first: Shingles, second: Shingles, least: float = ALIKE) -> bool:
     common = len(np.intersect1d(first, second, assume_unique=True))
-    return common >= ALIKE * (len(first) + len(second) - common)
+    return common >= least * (len(first) + len(second) - common)
 
 
 def sketch(hashes: Shingles) -> list[int]:

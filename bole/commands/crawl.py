@@ -1,0 +1,108 @@
+"""`bole crawl` and `bole why`."""
+
+import time
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bole.opening import make_searchable, open_database, open_index
+from bole.terminal import progress, say, show, start_log
+from shared.errors import BoleError
+from shared.i18n import _
+
+if TYPE_CHECKING:
+    from shared.store.database import Database
+    from shared.topic.topic import Topic
+    from spider.crawler import Crawler
+
+TopicName = Annotated[str, typer.Argument(metavar="NAME", help=_("The topic's name."))]
+INDEX_SECONDS = 5.0  # between commits while crawling, each of which costs a little
+
+
+def crawl(
+    name: TopicName,
+    max_pages: Annotated[int | None, typer.Option(min=1, help=_("Stop after this many pages."))] = None,
+    delay: Annotated[
+        float | None, typer.Option(min=0, max=86400, help=_("Seconds between requests to a host."))
+    ] = None,
+    again: Annotated[bool, typer.Option("--again", help=_("Revisit every page now, due or not."))] = False,
+) -> None:
+    from shared.store import frontier, topics
+    from spider.crawler import Crawler, Errand
+
+    start_log("spider")
+    with open_index() as index:
+        database = index.database
+        with database.write() as connection:
+            topic = topics.named(connection, name)
+            if again:
+                frontier.revisit(connection, topic.id, everything=True)
+        if not topic.seeds:
+            raise BoleError(_("The topic has no seed. Add one: bole topic edit {name} --seed URL", name=name))
+        crawler = Crawler(database, Errand(topic.id, max_pages, delay))
+        try:
+            with index.kept_fresh(INDEX_SECONDS):
+                _run(crawler, database, topic, max_pages)
+        except KeyboardInterrupt:
+            say(_("Stopped. The next crawl goes on from here."))
+            raise typer.Exit(130) from None
+        finally:
+            make_searchable(index)
+        _sum_up(crawler, database, name, max_pages)
+
+
+def _run(crawler: "Crawler", database: "Database", topic: "Topic", max_pages: int | None) -> None:
+    from shared.store import frontier
+
+    shown, waiting, counted_at = 0, 0, 0.0
+    with progress(_("Crawling"), max_pages) as advance, crawler.running():
+        while crawler.step():
+            if time.monotonic() - counted_at > 2:
+                with database.read() as connection:
+                    waiting, counted_at = (
+                        frontier.count_states(connection, topic.id)["waiting"],
+                        time.monotonic(),
+                    )
+            fetched = crawler.fetched.total()
+            advance(
+                fetched - shown, _("{kept} on topic, {waiting} waiting", kept=crawler.kept, waiting=waiting)
+            )
+            shown = fetched
+
+
+def _sum_up(crawler: "Crawler", database: "Database", name: str, max_pages: int | None) -> None:
+    from shared.store import frontier, topics
+    from shared.topic.reasons import explain, explain_host
+
+    with database.read() as connection:
+        topic = topics.named(connection, name)
+        states = frontier.count_states(connection, topic.id)
+        say(
+            _("{fetched} pages fetched, {kept} on topic.", fetched=crawler.fetched.total(), kept=crawler.kept)
+        )
+        say(
+            _(
+                "{waiting} addresses wait, {set_aside} are set aside and {failed} failed. "
+                "Details: bole topic show {name}",
+                name=name,
+                **states,
+            )
+        )
+        for host in frontier.troubled_hosts(connection, topic.id)[:10]:
+            say(explain_host(host))
+        if not max_pages and states["waiting"] and topic.is_spent:
+            say(_("The topic has spent its budget of {pages} pages.", pages=topic.page_budget))
+        elif not crawler.fetched and not states["waiting"] and states["done"]:
+            say(_("Nothing is due. To revisit every page now, add --again."))
+        if not frontier.reached_a_seed(connection, topic):
+            ends = (frontier.find(connection, topic.id, seed.landing or seed.url) for seed in topic.seeds)
+            causes = (f"\n  {end.url}: {explain(end.reason, end.detail)}" for end in ends if end)
+            raise BoleError(_("No seed could be fetched.") + "".join(causes))
+
+
+def why(url: Annotated[str, typer.Argument(metavar="URL")]) -> None:
+    from shared.topic import why as asking
+
+    with open_database() as database:
+        for line in asking.why(database, url):
+            show(line)

@@ -1,0 +1,121 @@
+"""`bole up`: all four processes, with one log."""
+
+import contextlib
+import os
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from bole.commands.services import first_account_link, stop_event
+from bole.opening import open_database, open_index
+from bole.terminal import say, start_log
+from shared.errors import BoleError
+from shared.i18n import _
+
+if TYPE_CHECKING:
+    from shared.store.database import Database
+
+SEED_BUDGET = 500
+SeedPreset = Literal["talent", "legal", "none"]
+
+
+def up(
+    seed: Annotated[str | None, typer.Option(metavar="URL", help=_("A site to crawl."))] = None,
+    preset: Annotated[SeedPreset, typer.Option(help=_("What to keep from that site."))] = "talent",
+    max_pages: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help=_("That site's page budget; 500 at first."))
+    ] = None,
+    demo: Annotated[
+        bool, typer.Option("--demo", help=_("Crawl a made-up site, in a data folder of its own."))
+    ] = False,
+    demo_if_empty: Annotated[
+        bool, typer.Option("--demo-if-empty", help=_("The demo, unless there is a seed or data."))
+    ] = False,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65531, help=_("The first of four ports in a row."))
+    ] = None,
+) -> None:
+    from bole import demo as demonstration
+    from bole.supervisor import Supervisor
+    from shared.settings import SERVICES
+    from shared.web.serving import listen
+
+    if demo and seed:
+        raise BoleError(_("Choose --demo or --seed, not both."))
+    if port:
+        os.environ["BOLE_PORT"] = str(port)
+    if demo := demo or (demo_if_empty and not seed and _is_empty()):
+        demonstration.enter()
+    start_log("bole")
+    with contextlib.ExitStack() as running:
+        index = running.enter_context(open_index())
+        settings, notes = index.database.settings, []
+        for service in SERVICES:
+            listen(settings.listen, settings.port_of(service)).close()
+        if demo:
+            address = running.enter_context(
+                demonstration.site(listen("127.0.0.1", settings.port + len(SERVICES)))
+            )
+            demonstration.add_topics(index.database, address)
+            notes.append(_("This is the demo. It crawls a made-up university at {address}", address=address))
+            notes.append(_("Try searching for: {queries}", queries=", ".join(demonstration.QUERIES)))
+        elif seed:
+            notes.append(_add_site(index.database, seed, preset, max_pages))
+
+        stop = stop_event()
+        supervisor = Supervisor(settings, os.environ, stop)
+        running.callback(supervisor.stop_all)
+        supervisor.start("frontend", "admin", "spider")
+        supervisor.start("monitor")
+        if not stop.is_set():
+            say()
+            say("  " + _("Search:  {address}", address=settings.url_of("frontend")))
+            say("  " + _("Admin:   {address}", address=settings.url_of("admin")))
+            say("  " + _("Status:  {address}", address=settings.url_of("monitor")))
+            say("  " + _("Data:    {folder}", folder=settings.home) + "\n")
+            for note in filter(
+                None, [*notes, first_account_link(index), _("Ctrl-C stops everything.") + "\n"]
+            ):
+                say(f"  {note}")
+        supervisor.watch()
+    say(_("Stopped."))
+
+
+def _is_empty() -> bool:
+    from shared.store import records, topics
+
+    with open_database() as database, database.read() as connection:
+        return not topics.every(connection) and not records.any_exist(connection)
+
+
+def _add_site(database: "Database", seed: str, choice: SeedPreset, budget: int | None) -> str:
+    """A topic for the site. Naming the same site again takes up its crawl where it stopped."""
+    from shared.fetch import urls
+    from shared.store import topics
+    from shared.topic.keywords import preset_keywords
+    from shared.topic.topic import Seed, Topic
+
+    url = urls.typed_url(seed)
+    name = f"{urls.host(url)[-70:]}-{'all' if choice == 'none' else choice}"
+    preset = None if choice == "none" else choice
+    with database.write() as connection:
+        if topic := next((each for each in topics.every(connection) if each.name == name), None):
+            topic = replace(topic.with_seeds([Seed(url)]), budget=budget or topic.budget, active=True)
+            topics.update(connection, topic)
+        else:
+            keywords = preset_keywords(preset) if preset else {}
+            topic = Topic(
+                name=name, preset=preset, keywords=keywords, seeds=(Seed(url),), budget=budget or SEED_BUDGET
+            )
+            topics.add(connection, topic)
+    sought = {"talent": _("profiles"), "legal": _("legal texts"), "none": _("every page")}[choice]
+    return _(
+        "Looking for {sought} at {url}, within a budget of {budget} pages ({spent} spent).\n"
+        "  For more: bole topic edit {name} --budget N",
+        sought=sought,
+        url=url,
+        budget=topic.page_budget or "∞",
+        spent=topic.fetched,
+        name=name,
+    )

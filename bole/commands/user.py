@@ -1,0 +1,51 @@
+"""`bole user`: accounts."""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from bole.opening import open_database
+from bole.terminal import say, show_table
+from shared.i18n import _
+
+Email = Annotated[
+    str, typer.Argument(metavar="EMAIL", help=_("The password is asked for, or read from standard input."))
+]
+
+
+def add(
+    email: Email,
+    role: Annotated[
+        Literal["admin", "curator", "member"], typer.Option(help=_("A member may only search."))
+    ] = "admin",
+) -> None:
+    from shared.store import accounts
+
+    secret = _ask_password()
+    with open_database() as database, database.write() as connection:
+        account = accounts.add(connection, email, secret, role)
+    say(_("Added {email} as {role}.", email=account.email, role=role))
+
+
+def password(email: Email) -> None:
+    from shared.store import accounts
+
+    secret = _ask_password()
+    with open_database() as database, database.write() as connection:
+        accounts.set_password(connection, email, secret)
+    say(_("The password is changed, and the account is signed out everywhere."))
+
+
+def list_users() -> None:
+    from shared.store import accounts
+
+    with open_database() as database, database.read() as connection:
+        show_table([_("E-mail"), _("Role")], [(each.email, each.role) for each in accounts.every(connection)])
+
+
+def _ask_password() -> str:
+    """Never an option, which other users of the machine could read in the list of processes."""
+    if sys.stdin.isatty():
+        return str(typer.prompt(_("Password"), hide_input=True, confirmation_prompt=_("Once more"), err=True))
+    return sys.stdin.readline().rstrip("\r\n")

@@ -1,0 +1,121 @@
+"""One record as a line of an export or import. docs/import-export.md describes the format."""
+
+from dataclasses import asdict
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    model_validator,
+)
+
+from shared.extract.profile import Profile
+from shared.fetch.urls import normalise
+from shared.i18n import _
+from shared.store.edits import storable
+from shared.store.records import PROFILE_FIELD, Edit, Origin, Page, Record, Status
+from shared.topic.topic import checked_name
+
+MAX_TEXT = 5_000_000
+_PROFILE = TypeAdapter(Profile, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
+_ENTRY_LISTS = ("achievements", "conferences", "papers", "books")
+
+
+def exported(record: Record, *, whole: bool) -> dict[str, Any]:
+    page = record.main_page
+    row: dict[str, Any] = {
+        "id": record.id,
+        "url": record.url,
+        "title": record.title,
+        "text": record.text,
+        "profile": record.profile,
+        "language": page and page.language,
+        "file_type": page and page.file_type,
+        "date": page and page.date,
+        "topics": record.topics,
+        "urls": [each.url for each in record.pages],
+    }
+    if whole:
+        row |= {name: getattr(record, name) for name in ("status", "held", "origin", "rank", "created_at")}
+        row |= {"pages": [each.columns() for each in record.pages], "edits": list(map(asdict, record.edits))}
+    return row
+
+
+def _web_address(text: str) -> str:
+    """Keeps the fragment, which may be all that tells two people on one staff list apart."""
+    address, mark, fragment = text.strip().partition("#")
+    if url := normalise(address):
+        return url + mark + fragment[:200]
+    raise ValueError(_("it must be a web address that starts with http:// or https://"))
+
+
+def _tidy(value: Any) -> Any:
+    """Keys in any letter case; an empty value is the same as none."""
+    if isinstance(value, list):
+        return [_tidy(item) for item in value if item not in (None, "")]
+    if isinstance(value, dict):
+        return {key.strip().lower(): _tidy(item) for key, item in value.items() if item not in (None, "")}
+    return value
+
+
+def _profile(value: Any) -> Any:
+    value = _tidy(value)
+    if isinstance(value, dict):
+        for name in _ENTRY_LISTS:
+            if isinstance(value.get(name), list):
+                value[name] = [{"text": entry} if isinstance(entry, str) else entry for entry in value[name]]
+        for name in ("other_names", "research_areas"):
+            if isinstance(value.get(name), str):
+                value[name] = [value[name]]
+    return _PROFILE.validate_python(value)
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    id: str | None = None
+    url: Annotated[str, AfterValidator(_web_address)] | None = None
+    title: str = Field("", max_length=2000)
+    text: str = Field("", max_length=MAX_TEXT)
+    profile: Annotated[Profile, BeforeValidator(_profile)] | None = None
+    language: str | None = None
+    file_type: str | None = None
+    date: str | None = None
+    topics: dict[str, float] = {}
+    urls: list[Annotated[str, AfterValidator(_web_address)]] = []
+    status: Status = "new"
+    held: bool = False
+    origin: Origin = "import"
+    rank: float = Field(0.5, ge=0, le=1)
+    created_at: float | None = Field(None, ge=0, lt=2**35)
+    pages: list[Page] | None = None
+    edits: list[Edit] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_people_write_it(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            raise ValueError(_("each line must be one JSON object"))
+        row = {key.strip().lower(): item for key, item in storable(value).items() if item not in (None, "")}
+        if isinstance(row.get("topics"), list):
+            row["topics"] = dict.fromkeys(map(str, row["topics"]), 1.0)
+        return row
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.title.strip() or self.text.strip() or self.profile or self.pages or self.edits):
+            raise ValueError(_("a record needs a title or a text"))
+        self.topics = {checked_name(name): relevance for name, relevance in self.topics.items()}
+        for page in self.pages or ():
+            page.url = _web_address(page.url)
+        for edit in self.edits:
+            if edit.field.startswith(PROFILE_FIELD):
+                name = edit.field.removeprefix(PROFILE_FIELD)
+                edit.value = _profile({name: edit.value}).get(name)
+            elif edit.field not in ("title", "text", "status") or not isinstance(edit.value, str | None):
+                raise ValueError(_("{field} is not a field that can be edited", field=edit.field))
+        return self

@@ -1,0 +1,239 @@
+"""Keeps the index in step with the store: drains the outbox, and rebuilds while search stays up."""
+
+import contextlib
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, Self
+
+import sqlalchemy as sql
+
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.index import documents
+from shared.index.engine import Change, Engine, IndexMissing, Matches, SearchUnavailable
+from shared.index.tree import Node
+from shared.store import records
+from shared.store.database import Database, batches, upsert
+from shared.store.tables import installation, outbox, replay
+
+log = logging.getLogger(__name__)
+
+Advance = Callable[[int], object]
+DRAIN_ROWS = 5000  # a commit
+RETRY_SECONDS = 30
+
+
+class WrongEngine(SearchUnavailable):
+    pass
+
+
+def _open_engine(database: Database, installation_id: str) -> Engine:
+    settings = database.settings
+    if not settings.search_url:
+        from shared.index.embedded import EmbeddedEngine
+
+        return EmbeddedEngine(settings.home / "index")
+    from shared.index.cluster import Cluster
+    from shared.index.server import ServerEngine
+
+    return ServerEngine(Cluster(settings), f"{settings.index_name}-{installation_id}")
+
+
+def _change(record_id: str, record: records.Record | None) -> Change:
+    return record_id, documents.document(record) if record and record.is_searchable else None
+
+
+class Index:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.installation_id: str = self._state().id
+        self.engine = _open_engine(database, self.installation_id)
+        self._last_fault = ""
+        self._wake = threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.engine.close()
+
+    def generation(self) -> str | None:
+        """The generation in use; None if it has yet to be built. Refuses if another engine is in use."""
+        state = self._state()
+        if state.engine == "server" != self.engine.kind:
+            raise WrongEngine(
+                _(
+                    "This installation uses a search server, but search_url is not set. "
+                    "Set it, or run `bole reindex` to move to the embedded index."
+                )
+            )
+        if state.engine == "embedded" != self.engine.kind:
+            raise WrongEngine(
+                _(
+                    "This installation uses the embedded index, but search_url is set. "
+                    "Run `bole reindex` to move to that server, or remove the setting."
+                )
+            )
+        return state.generation if state.index_format == documents.FORMAT else None
+
+    def search(self, query: Node, offset: int, limit: int) -> Matches:
+        for _attempt in range(2):  # a rebuild may switch generations between these two steps
+            if generation := self.generation():
+                with contextlib.suppress(IndexMissing):
+                    return self.engine.search(generation, query, offset, limit)
+        raise IndexMissing(_("The search index is being built."))
+
+    def waiting(self) -> int:
+        """How many changes the index has yet to take in."""
+        with self.database.read() as connection:
+            return connection.execute(sql.select(sql.func.count()).select_from(outbox)).scalar_one()
+
+    def catch_up(self, *, wait: bool = True, advance: Advance = lambda _: None) -> None:
+        """Rebuild a missing or outdated index, then drain. Unless `wait`, yields to another process."""
+        if not self._is_usable():
+            with self.database.lock("rebuild", wait=wait) as got:
+                if not got:
+                    return
+                if not self._is_usable():
+                    self._rebuild(advance)
+        with self.database.read() as connection:
+            last = connection.scalar(sql.select(sql.func.max(outbox.c.id)))
+        while last and (drained := self._drain(last, wait)):
+            advance(drained)
+
+    def nudge(self) -> None:
+        """After a write: have the background drain now, without making the writer wait for the engine."""
+        self._wake.set()
+
+    def rebuild(self, advance: Advance = lambda _: None) -> None:
+        """Fill a new index on this process's engine, and switch to it."""
+        with self.database.lock("rebuild"):
+            self._rebuild(advance)
+
+    @contextlib.contextmanager
+    def kept_fresh(self, seconds: float = 1.0) -> Iterator[None]:
+        """Catch up in the background, every so often."""
+        stop = threading.Event()
+
+        def keep() -> None:
+            while not stop.is_set():
+                self._tick()
+                self._wake.wait(seconds)
+                self._wake.clear()
+
+        thread = threading.Thread(target=keep, name="index", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            self.nudge()
+            thread.join(5)
+
+    def _tick(self) -> None:
+        fault = ""
+        try:
+            self.catch_up(wait=False)
+        except Exception as error:  # this thread must outlive any fault
+            fault = str(error)
+            if fault != self._last_fault:
+                log.warning("%s", fault, exc_info=not isinstance(error, BoleError))
+        if self._last_fault and not fault:
+            log.info(_("The search index answers again."))
+        self._last_fault = fault
+
+    def _state(self) -> sql.Row[Any]:
+        with self.database.read() as connection:
+            return connection.execute(installation.select()).one()
+
+    def _is_usable(self) -> bool:
+        generation = self.generation()
+        return generation is not None and self.engine.exists(generation)
+
+    def _changes(self, ids: Collection[str]) -> Iterator[Change]:
+        for batch in batches(ids, 100):
+            with self.database.read() as connection:
+                found = records.load(connection, batch)
+            yield from (_change(each, found.get(each)) for each in batch)
+
+    def _drain(self, last: int, wait: bool) -> int:
+        with self.database.lock("index", wait=wait) as got:
+            if not got or not (generation := self.generation()):
+                return 0
+            due = outbox.select().where(outbox.c.id <= last, outbox.c.retry_at <= time.time())
+            with self.database.read() as connection:
+                rows = connection.execute(due.order_by(outbox.c.id).limit(DRAIN_ROWS)).all()
+            if not rows:
+                return 0
+            ids = list(dict.fromkeys(row.record_id for row in rows))
+            refused = self.engine.write(generation, self._changes(ids))
+            with self.database.write(durable=False) as connection:
+                if connection.scalar(sql.select(installation.c.rebuilding)):
+                    again = upsert(connection, replay).on_conflict_do_nothing()
+                    connection.execute(again, [{"record_id": each} for each in ids])
+                # These very rows: a later change to the same record has a row of its own.
+                for batch in batches(row.id for row in rows if row.record_id not in refused):
+                    connection.execute(outbox.delete().where(outbox.c.id.in_(batch)))
+                for batch in batches(row.id for row in rows if row.record_id in refused):
+                    connection.execute(
+                        outbox.update()
+                        .where(outbox.c.id.in_(batch))
+                        .values(retry_at=time.time() + RETRY_SECONDS)
+                    )
+            if refused:
+                raise _refusal(refused)
+            return len(rows)
+
+    def _rebuild(self, advance: Advance) -> None:
+        generation = secrets.token_hex(4)
+        self.engine.create(generation)
+        try:
+            with self.database.lock("index"), self.database.write() as connection:
+                connection.execute(replay.delete())
+                connection.execute(installation.update().values(rebuilding=True))
+                covered = connection.scalars(sql.select(outbox.c.id)).all()
+
+            def everything() -> Iterator[Change]:
+                for batch in records.every(self.database):
+                    yield from (_change(record.id, record) for record in batch if record.is_searchable)
+                    advance(len(batch))
+
+            if refused := self.engine.write(generation, everything()):
+                raise _refusal(refused)
+            self._switch(generation, covered)
+        finally:
+            with contextlib.suppress(BoleError):
+                with self.database.write() as connection:
+                    connection.execute(installation.update().values(rebuilding=False))
+                    connection.execute(replay.delete())
+                for stale in set(self.engine.generations()) - {self._state().generation}:
+                    self.engine.drop(stale)
+
+    def _switch(self, generation: str, covered: Collection[int]) -> None:
+        with self.database.lock("index"):
+            with self.database.read() as connection:
+                missed = connection.scalars(replay.select()).all()
+            if missed and (refused := self.engine.write(generation, self._changes(missed))):
+                raise _refusal(refused)
+            with self.database.write() as connection:
+                in_use = {
+                    "engine": self.engine.kind,
+                    "generation": generation,
+                    "index_format": documents.FORMAT,
+                }
+                connection.execute(installation.update().values(in_use))
+                for batch in batches(covered):
+                    connection.execute(outbox.delete().where(outbox.c.id.in_(batch)))
+
+
+def _refusal(refused: dict[str, str]) -> SearchUnavailable:
+    return SearchUnavailable(
+        _(
+            "The search server refused {count} records: {cause}",
+            count=len(refused),
+            cause=next(iter(refused.values())),
+        )
+    )

@@ -1,0 +1,268 @@
+"""The first schema."""
+
+import secrets
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "erasures",
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("erased_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("fingerprint", name=op.f("pk_erasures")),
+    )
+    op.create_table(
+        "hosts",
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("next_at", sa.Double(), nullable=False),
+        sa.Column("claimed_by", sa.Text(), nullable=True),
+        sa.Column("claimed_address_id", sa.BigInteger(), nullable=True),
+        sa.Column("claimed_at", sa.Double(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=True),
+        sa.Column("suspended_until", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("host", name=op.f("pk_hosts")),
+    )
+    op.create_index(op.f("ix_hosts_claimed_by"), "hosts", ["claimed_by"], unique=False)
+    op.create_table(
+        "installation",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("engine", sa.Text(), nullable=True),
+        sa.Column("generation", sa.Text(), nullable=True),
+        sa.Column("index_format", sa.Integer(), nullable=True),
+        sa.Column("rebuilding", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_installation")),
+    )
+    op.create_table(
+        "outbox",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("queued_at", sa.Double(), nullable=False),
+        sa.Column("retry_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outbox")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "records",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("held", sa.Boolean(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("rank", sa.Double(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("updated_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_records")),
+    )
+    op.create_index(op.f("ix_records_created_at"), "records", ["created_at"], unique=False)
+    op.create_index(op.f("ix_records_status_created_at"), "records", ["status", "created_at"], unique=False)
+    op.create_table(
+        "replay",
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("record_id", name=op.f("pk_replay")),
+    )
+    op.create_table(
+        "robots",
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("fetched_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("origin", name=op.f("pk_robots")),
+    )
+    op.create_table(
+        "setup_links",
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_setup_links")),
+    )
+    op.create_table(
+        "spiders",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("beat_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_spiders")),
+    )
+    op.create_table(
+        "topics",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("preset", sa.Text(), nullable=True),
+        sa.Column("keywords", sa.JSON(), nullable=False),
+        sa.Column("threshold", sa.Double(), nullable=False),
+        sa.Column("mode", sa.Text(), nullable=False),
+        sa.Column("include", sa.JSON(), nullable=False),
+        sa.Column("exclude", sa.JSON(), nullable=False),
+        sa.Column("selector", sa.Text(), nullable=True),
+        sa.Column("budget", sa.Integer(), nullable=True),
+        sa.Column("delay", sa.Double(), nullable=True),
+        sa.Column("recrawl_days", sa.Double(), nullable=False),
+        sa.Column("hold", sa.Boolean(), nullable=False),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("fetched", sa.BigInteger(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_topics")),
+        sa.UniqueConstraint("name", name=op.f("uq_topics_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "users",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("session_key", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
+        sa.UniqueConstraint("email", name=op.f("uq_users_email")),
+        sa.UniqueConstraint("session_key", name=op.f("uq_users_session_key")),
+    )
+    op.create_table(
+        "addresses",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("topic_id", ID, nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Double(), nullable=False),
+        sa.Column("features", sa.Text(), nullable=False),
+        sa.Column("parent_id", sa.BigInteger(), nullable=True),
+        sa.Column("steps", sa.Integer(), nullable=False),
+        sa.Column("hops", sa.Integer(), nullable=False),
+        sa.Column("stale", sa.Boolean(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=True),
+        sa.Column("visited_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_addresses_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_addresses")),
+        sa.UniqueConstraint("url", "topic_id", name=op.f("uq_addresses_url_topic_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_addresses_topic_id_state_due_at"), "addresses", ["topic_id", "state", "due_at"], unique=False
+    )
+    op.create_table(
+        "edits",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_edits_record_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_edits")),
+    )
+    op.create_index(op.f("ix_edits_record_id"), "edits", ["record_id"], unique=False)
+    op.create_table(
+        "link_models",
+        sa.Column("topic_id", ID, nullable=False),
+        sa.Column("state", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_link_models_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("topic_id", name=op.f("pk_link_models")),
+    )
+    op.create_table(
+        "memberships",
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("topic_id", ID, nullable=False),
+        sa.Column("relevance", sa.Double(), nullable=False),
+        sa.Column("pagerank", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_memberships_record_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_memberships_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("record_id", "topic_id", name=op.f("pk_memberships")),
+    )
+    op.create_index(op.f("ix_memberships_topic_id"), "memberships", ["topic_id"], unique=False)
+    op.create_table(
+        "pages",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("is_copy", sa.Boolean(), nullable=False),
+        sa.Column("first_seen", sa.Double(), nullable=False),
+        sa.Column("last_seen", sa.Double(), nullable=False),
+        sa.Column("gone_at", sa.Double(), nullable=True),
+        sa.Column("canonical", sa.Text(), nullable=True),
+        sa.Column("etag", sa.Text(), nullable=True),
+        sa.Column("last_modified", sa.Text(), nullable=True),
+        sa.Column("file_type", sa.Text(), nullable=True),
+        sa.Column("language", sa.Text(), nullable=True),
+        sa.Column("date", sa.Text(), nullable=True),
+        sa.Column("is_profile", sa.Boolean(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("headings", sa.JSON(), nullable=False),
+        sa.Column("profile", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("evidence", sa.JSON(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_pages_record_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pages")),
+        sa.UniqueConstraint("url", name=op.f("uq_pages_url")),
+    )
+    op.create_index(op.f("ix_pages_canonical"), "pages", ["canonical"], unique=False)
+    op.create_index(op.f("ix_pages_record_id"), "pages", ["record_id"], unique=False)
+    op.create_table(
+        "queues",
+        sa.Column("topic_id", ID, nullable=False),
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Double(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["host"], ["hosts.host"], name=op.f("fk_queues_host"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_queues_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("topic_id", "host", name=op.f("pk_queues")),
+    )
+    op.create_table(
+        "seeds",
+        sa.Column("topic_id", ID, nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("landing", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_seeds_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("topic_id", "url", name=op.f("pk_seeds")),
+    )
+    op.create_table(
+        "links",
+        sa.Column("source_id", ID, nullable=False),
+        sa.Column("targets", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["addresses.id"], name=op.f("fk_links_source_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("source_id", name=op.f("pk_links")),
+    )
+    op.create_table(
+        "sketches",
+        sa.Column("key", sa.BigInteger(), nullable=False),
+        sa.Column("page_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["page_id"], ["pages.id"], name=op.f("fk_sketches_page_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", "page_id", name=op.f("pk_sketches")),
+    )
+    op.create_index(op.f("ix_sketches_page_id"), "sketches", ["page_id"], unique=False)
+    op.create_index(
+        "ix_addresses_best_first", "addresses", ["topic_id", "state", "host", sa.desc("priority"), "id"]
+    )
+    first_row = sa.text("INSERT INTO installation (id, rebuilding) VALUES (:id, false)")
+    op.execute(first_row.bindparams(id=secrets.token_hex(4)))

@@ -1,0 +1,200 @@
+"""Stores what the spider read. Exact and near copies become one record that lists its addresses."""
+
+import time
+from dataclasses import replace
+from typing import Any, Literal
+
+import sqlalchemy as sql
+
+from shared.store import erasures, records, tables
+from shared.store.database import upsert
+from shared.store.records import Page
+from shared.store.tables import pages, sketches
+from shared.text import copies
+
+Change = Literal["stored", "copy", "updated", "unchanged", "erased"]
+_CANDIDATES = 4
+_BY_URL = pages.select().where(pages.c.url == sql.bindparam("url"))
+_CANDIDATE_IDS = (
+    sql.select(sketches.c.page_id)
+    .where(sketches.c.key.in_(sql.bindparam("keys", expanding=True)))
+    .group_by(sketches.c.page_id)
+    .order_by(sql.func.count().desc(), sketches.c.page_id)
+    .limit(_CANDIDATES + 1)  # the page itself may be one
+)
+_POINTING_HERE = sql.select(pages.c.id).where(pages.c.canonical == sql.bindparam("url")).limit(_CANDIDATES)
+_CANDIDATE_PAGES = (
+    pages.select()
+    .where(
+        pages.c.id.in_(_CANDIDATE_IDS)
+        | pages.c.id.in_(_POINTING_HERE)
+        | (pages.c.url == sql.bindparam("canonical"))
+    )
+    .order_by(pages.c.id)
+)
+
+
+def find(connection: sql.Connection, url: str) -> sql.Row[Any] | None:
+    return connection.execute(_BY_URL, {"url": url}).first()
+
+
+def save(
+    connection: sql.Connection, erasure_key: bytes, page: Page, *, topic_id: int, relevance: float, hold: bool
+) -> Change:
+    if _is_erased(connection, erasure_key, page):
+        return "erased"
+    old = find(connection, page.url)
+    record_id, change = _revisit(connection, page, old) if old else _add(connection, page, hold)
+    joined = _join(connection, record_id, topic_id, relevance)
+    if change == "stored":
+        records.enqueue(connection, [record_id])
+    elif change != "unchanged" or joined:
+        records.mark_changed(connection, [record_id])
+    return change
+
+
+def refresh(connection: sql.Connection, erasure_key: bytes, page: Page) -> None:
+    """Bring a stored page up to date, and leave its topics as they are."""
+    if (old := find(connection, page.url)) and not _is_erased(connection, erasure_key, page):
+        _update(connection, page, old)
+
+
+def confirm(connection: sql.Connection, url: str) -> None:
+    """The server says that the page has not changed."""
+    if old := find(connection, url):
+        _update(connection, replace(Page.of_row(old), last_seen=time.time(), gone_at=None), old)
+
+
+def flag_gone(connection: sql.Connection, url: str) -> None:
+    """The page is no longer online. What it said stays."""
+    flag = pages.update().where(pages.c.url == url, pages.c.gone_at.is_(None)).values(gone_at=time.time())
+    records.mark_changed(connection, connection.scalars(flag.returning(pages.c.record_id)).all())
+
+
+def withdraw(connection: sql.Connection, url: str) -> None:
+    """The site now forbids indexing the page: forget what it said, and keep the curators' decisions."""
+    if (old := find(connection, url)) and (old.text or old.title):
+        blank = Page(url=url, first_seen=old.first_seen, is_copy=old.is_copy)
+        connection.execute(pages.update().where(pages.c.id == old.id).values(blank.columns()))
+        connection.execute(sketches.delete().where(sketches.c.page_id == old.id))
+        records.mark_changed(connection, [old.record_id])
+
+
+def _is_erased(connection: sql.Connection, erasure_key: bytes, page: Page) -> bool:
+    return bool(
+        erasures.erased_among(connection, erasures.fingerprints(erasure_key, [page.url], page.profile))
+    )
+
+
+def _update(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> None:
+    record_id, change = _revisit(connection, page, old)
+    if change != "unchanged":
+        records.mark_changed(connection, [record_id])
+
+
+def _add(connection: sql.Connection, page: Page, hold: bool) -> tuple[str, Change]:
+    shingles = copies.shingles(page.text)
+    keys = copies.sketch(shingles)
+    twin = next(iter(_twins(connection, page, shingles, keys)), None)
+    record_id = twin.record_id if twin else records.create(connection, "crawl", held=hold)
+    values = page.columns() | {"record_id": record_id, "is_copy": bool(twin)}
+    page_id = connection.execute(pages.insert().returning(pages.c.id), values).scalar_one()
+    if twin:
+        return record_id, "copy"
+    connection.execute(sketches.insert(), [{"key": key, "page_id": page_id} for key in keys])
+    return record_id, "stored"
+
+
+def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple[str, Change]:
+    changed = (page.title, page.text, page.profile) != (old.title, old.text, old.profile)
+    shingles = copies.shingles(page.text)
+    record_id, is_copy = old.record_id, old.is_copy
+    if is_copy:
+        siblings = pages.select().where(
+            pages.c.record_id == record_id, pages.c.id < old.id, pages.c.text != "", pages.c.gone_at.is_(None)
+        )
+        if not any(
+            _is_twin(page, shingles, sibling) for sibling in connection.execute(siblings.limit(_CANDIDATES))
+        ):
+            changed = True
+            is_copy = False
+            if connection.execute(siblings.limit(1)).first():
+                record_id = _split_off(connection, record_id)
+    values = page.columns() | {"record_id": record_id, "is_copy": is_copy, "first_seen": old.first_seen}
+    connection.execute(pages.update().where(pages.c.id == old.id).values(values))
+    if changed and not is_copy:
+        keys = copies.sketch(shingles)
+        connection.execute(sketches.delete().where(sketches.c.page_id == old.id))
+        record_id = _reunite(connection, old.id, record_id, _twins(connection, page, shingles, keys))
+        connection.execute(sketches.insert(), [{"key": key, "page_id": old.id} for key in keys])
+    return record_id, "updated" if changed or old.gone_at else "unchanged"
+
+
+def _split_off(connection: sql.Connection, record_id: str) -> str:
+    """A record for a copy that now says something else. Hidden stays hidden."""
+    former = records.load(connection, [record_id])[record_id]
+    status: records.Status = "hidden" if former.status == "hidden" else "new"
+    own_id = records.create(connection, "crawl", status=status, held=former.held)
+    _inherit_topics(connection, record_id, own_id)
+    records.mark_changed(connection, [record_id])
+    return own_id
+
+
+def _reunite(connection: sql.Connection, page_id: int, record_id: str, twins: list[sql.Row[Any]]) -> str:
+    """Copies change one at a time, so they part and must meet again. No curator's work is folded away."""
+    for twin in twins:
+        if twin.record_id == record_id:
+            continue
+        kept, folded = (twin.record_id, record_id) if twin.id < page_id else (record_id, twin.record_id)
+        pair = records.load(connection, [kept, folded])
+        if len(pair) == 2 and pair[folded].origin == "crawl" and not pair[folded].edits:
+            connection.execute(
+                pages.update().where(pages.c.record_id == folded).values(record_id=kept, is_copy=True)
+            )
+            _inherit_topics(connection, folded, kept)
+            records.delete(connection, [folded])
+            record_id = kept
+    return record_id
+
+
+def _inherit_topics(connection: sql.Connection, source_id: str, heir_id: str) -> None:
+    table = tables.memberships
+    for row in connection.execute(table.select().where(table.c.record_id == source_id)).all():
+        _join(connection, heir_id, row.topic_id, row.relevance)
+
+
+def _twins(
+    connection: sql.Connection, page: Page, shingles: copies.Shingles, keys: list[int]
+) -> list[sql.Row[Any]]:
+    candidates = connection.execute(
+        _CANDIDATE_PAGES, {"keys": keys, "url": page.url, "canonical": page.canonical}
+    )
+    return [other for other in candidates if _is_twin(page, shingles, other)]
+
+
+def _is_twin(page: Page, shingles: copies.Shingles, other: sql.Row[Any]) -> bool:
+    """Two people may share a template and two documents a form, so names and titles must agree too."""
+    if (page.profile or {}).get("name") != (other.profile or {}).get("name"):
+        return False
+    # Many sites call their home page the canonical form of every page, so that claim needs some proof.
+    if page.canonical == other.url or other.canonical == page.url:
+        return copies.are_alike(shingles, copies.shingles(other.text), 0.5)
+    titles_agree = page.title == other.title or not page.title or not other.title
+    if page.text == other.text:
+        return titles_agree or len(page.text) >= 200
+    return titles_agree and copies.are_alike(shingles, copies.shingles(other.text))
+
+
+def _join(connection: sql.Connection, record_id: str, topic_id: int, relevance: float) -> bool:
+    """Make the record a member of the topic; True if it wasn't one."""
+    table = tables.memberships
+    values = {"record_id": record_id, "topic_id": topic_id, "relevance": relevance}
+    add = upsert(connection, table).on_conflict_do_nothing().returning(table.c.topic_id)
+    if connection.execute(add, values).first():
+        return True
+    connection.execute(
+        table.update()
+        .where(table.c.record_id == record_id, table.c.topic_id == topic_id)
+        .values(relevance=relevance)
+    )
+    return False

@@ -1,0 +1,104 @@
+"""Topics and their seeds in the database."""
+
+from dataclasses import asdict, replace
+
+import sqlalchemy as sql
+
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.store import records, tables
+from shared.store.database import upsert
+from shared.store.tables import memberships, seeds, topics
+from shared.topic.topic import Seed, Topic, checked_name
+
+_COUNT_VISIT = (
+    topics.update()
+    .where(topics.c.id == sql.bindparam("topic"))
+    .values(fetched=topics.c.fetched + 1)
+    .returning(topics.c.fetched)
+)
+
+
+def every(connection: sql.Connection) -> list[Topic]:
+    seeds_of: dict[int, list[Seed]] = {}
+    for row in connection.execute(seeds.select().order_by(seeds.c.url)):
+        seeds_of.setdefault(row.topic_id, []).append(Seed(row.url, row.source, row.landing))
+    rows = connection.execute(topics.select().order_by(topics.c.id))
+    return [Topic(**row._mapping, seeds=tuple(seeds_of.get(row.id, ()))) for row in rows]
+
+
+def named(connection: sql.Connection, name: str) -> Topic:
+    for topic in every(connection):
+        if topic.name == name.strip():
+            return topic
+    raise BoleError(_("There is no topic called {name}. `bole topic list` shows them.", name=name))
+
+
+def _columns(topic: Topic) -> dict[str, object]:
+    return {
+        name: value
+        for name, value in asdict(topic).items()
+        if name not in ("id", "seeds", "fetched", "version")
+    }
+
+
+def add(connection: sql.Connection, topic: Topic) -> Topic:
+    name = checked_name(topic.name)
+    insert = upsert(connection, topics).on_conflict_do_nothing().returning(topics.c.id)
+    topic_id = connection.scalar(insert, _columns(topic) | {"name": name})
+    if topic_id is None:
+        raise BoleError(_("There is already a topic called {name}. `bole topic edit` changes it.", name=name))
+    topic = replace(topic, id=topic_id, name=name)
+    _set_seeds(connection, topic)
+    return topic
+
+
+def update(connection: sql.Connection, topic: Topic) -> None:
+    """Its records stay as they are. A running spider takes the change up within a second."""
+    connection.execute(
+        topics.update().where(topics.c.id == topic.id).values(**_columns(topic), version=topics.c.version + 1)
+    )
+    _set_seeds(connection, topic)
+
+
+def _set_seeds(connection: sql.Connection, topic: Topic) -> None:
+    connection.execute(seeds.delete().where(seeds.c.topic_id == topic.id))
+    if rows := {seed.url: asdict(seed) | {"topic_id": topic.id} for seed in topic.seeds}:
+        connection.execute(seeds.insert(), list(rows.values()))
+
+
+def note_landing(connection: sql.Connection, topic_id: int, source: str, target: str) -> None:
+    """A seed, or the place that it has led to so far, redirects to `target`."""
+    leads_here = (seeds.c.url == source) | (seeds.c.landing == source)
+    connection.execute(seeds.update().where(seeds.c.topic_id == topic_id, leads_here).values(landing=target))
+
+
+def count_visit(connection: sql.Connection, topic_id: int) -> int:
+    """Spend one page of the budget. Returns how many are spent."""
+    spent: int = connection.execute(_COUNT_VISIT, {"topic": topic_id}).scalar_one()
+    return spent
+
+
+def record_count(connection: sql.Connection, topic: Topic) -> int:
+    return connection.execute(
+        sql.select(sql.func.count()).where(memberships.c.topic_id == topic.id)
+    ).scalar_one()
+
+
+def remove(connection: sql.Connection, topic: Topic, *, with_records: bool) -> int:
+    """Returns how many records were deleted: at most those that only it crawled and no curator touched."""
+    members = sql.select(memberships.c.record_id).where(memberships.c.topic_id == topic.id)
+    doomed: list[str] = []
+    if with_records:
+        table = tables.records
+        untouched = sql.select(table.c.id).where(
+            table.c.id.in_(members),
+            table.c.origin == "crawl",
+            table.c.id.not_in(sql.select(memberships.c.record_id).where(memberships.c.topic_id != topic.id)),
+            table.c.id.not_in(sql.select(tables.edits.c.record_id)),
+        )
+        doomed = list(connection.scalars(untouched))
+        records.delete(connection, doomed)
+    records.mark_changed(connection, connection.scalars(members).all())
+    connection.execute(topics.delete().where(topics.c.id == topic.id))
+    return len(doomed)

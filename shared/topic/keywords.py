@@ -1,0 +1,129 @@
+"""Step 1, the topic: weighted keywords, typed, read from a file, or computed from sample texts."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode
+
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.text import words
+from shared.text.fold import fold
+from shared.topic.topic import Preset
+
+PRESETS = Path(__file__).parent / "presets"
+FROM_SAMPLES = 40
+MAX_KEYWORDS, MAX_LENGTH, MAX_WEIGHT = 2000, 100, 1000
+MAX_FILE_BYTES = 1_000_000
+
+_WEIGHTED = re.compile(r"(.+?)\s*[:：\t,，;=]\s*([+-]?[\d.,]+|nan|inf)")
+_HEADER = re.compile(r"(?i)\W*(keywords?|words?|terms?|关键词|词语?)\W+(weights?|权重)\W*")
+
+
+def parse_keyword(text: str) -> tuple[str, float]:
+    """WORD or WORD:WEIGHT."""
+    text = text.strip()
+    match = _WEIGHTED.fullmatch(text.replace('"', "")) or re.fullmatch(r"(.+?) +(\d*\.\d+)", text)
+    word, written = match.groups() if match else (text, "1")
+    word = " ".join(word.strip('",;:').split())
+    try:
+        weight = float(written.replace(",", "."))
+    except ValueError:
+        weight = math.nan
+    if not 0 < weight <= MAX_WEIGHT:
+        raise BoleError(
+            _("The weight in {text} must be a number above 0, up to {most}.", text=text, most=MAX_WEIGHT)
+        )
+    if len(word) > MAX_LENGTH or not word.isprintable() or not words.units(fold(word)):
+        raise BoleError(
+            _(
+                "{text} is no keyword: it needs letters, and {most} characters at most.",
+                text=text[:120],
+                most=MAX_LENGTH,
+            )
+        )
+    return word, weight
+
+
+def read_keywords(path: Path) -> dict[str, float]:
+    """A keyword a line, as `parse_keyword` takes it. Lines that start with # are comments."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BoleError(_("Can't read {file}: {cause}", file=path, cause=error.strerror)) from error
+    lines = html_to_unicode(None, data)[1].splitlines()
+    keywords = {}
+    for number, line in enumerate(lines, 1):
+        if (
+            line.strip(" \t,;\u3000\x1a")
+            and not line.lstrip().startswith("#")
+            and not _HEADER.fullmatch(line)
+        ):
+            try:
+                word, weight = parse_keyword(line)
+            except BoleError as error:
+                raise BoleError(
+                    _("{file}, line {line}: {cause}", file=path, line=number, cause=error)
+                ) from None
+            keywords[word] = weight
+    if not 0 < len(keywords) <= MAX_KEYWORDS or len(data) > MAX_FILE_BYTES:
+        raise BoleError(_("{file} must hold 1 to {most} keywords, one a line.", file=path, most=MAX_KEYWORDS))
+    return keywords
+
+
+def format_keywords(keywords: Mapping[str, float]) -> str:
+    return "".join(f"{word}\t{weight:g}\n" for word, weight in heaviest(keywords))
+
+
+def heaviest(keywords: Mapping[str, float]) -> list[tuple[str, float]]:
+    return sorted(keywords.items(), key=lambda pair: -pair[1])
+
+
+def preset_keywords(preset: Preset) -> dict[str, float]:
+    """What a new topic of this preset starts with. `talent` has none: it keeps profiles of any field."""
+    path = PRESETS / f"{preset}-keywords.txt"
+    return read_keywords(path) if path.exists() else {}
+
+
+@cache
+def _rarity() -> tuple[dict[str, float], float]:
+    """jieba's inverse document frequencies, and their median for a word that it doesn't know.
+
+    Read from its file, since importing `jieba.analyse` would load a dictionary that rjieba already has.
+    """
+    spec = find_spec("jieba")
+    assert spec and spec.origin
+    lines = (Path(spec.origin).parent / "analyse" / "idf.txt").read_text("utf-8").splitlines()
+    rarity = {word: float(value) for word, value in (line.split() for line in lines)}
+    return rarity, sorted(rarity.values())[len(rarity) // 2]
+
+
+def from_samples(texts: Iterable[str]) -> dict[str, float]:
+    """Words that are frequent in the samples, in many of them, and rare in general language."""
+    rarity, unknown = _rarity()
+    shares: Counter[str] = Counter()
+    samples_with: Counter[str] = Counter()
+    spellings: dict[str, Counter[str]] = {}
+    for text in texts:
+        found = words.content_words(fold(text))
+        for word, count in Counter(found).items():
+            spellings.setdefault(words.stem(word), Counter())[word] += count
+        for stem, count in Counter(map(words.stem, found)).items():
+            shares[stem] += count / len(found)  # type: ignore[assignment]
+            samples_with[stem] += 1
+    scores = {}
+    for stem, share in shares.items():
+        word = spellings[stem].most_common(1)[0][0]
+        # jieba knows no English. There, short words are the common ones.
+        weight = rarity.get(word, unknown * min(1, len(word) / 9) if word.isascii() else unknown)
+        scores[word] = share * samples_with[stem] * weight
+    best = heaviest(scores)[:FROM_SAMPLES]
+    if not best:
+        raise BoleError(_("The samples hold no words to make keywords from."))
+    return {word: max(0.01, round(math.sqrt(score / best[0][1]), 2)) for word, score in best}

@@ -1,0 +1,72 @@
+"""Why an address is in the state that it is in, in words."""
+
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sql
+
+from shared.extract import unreadable
+from shared.fetch import failure
+from shared.i18n import N_, _
+
+STATE_NAMES = {
+    "waiting": N_("waiting"),
+    "set_aside": N_("waiting, set aside"),
+    "in_progress": N_("in progress"),
+    "done": N_("done"),
+    "failed": N_("failed"),
+}
+
+_REASONS = {
+    "queued": N_("Its turn has not come yet."),
+    "low_score": N_("Links like it have seldom led to the topic."),
+    "too_far": N_("Too many off-topic pages in a row lead to it."),
+    "trap": N_("Addresses like it keep bringing nothing new, as a calendar's do."),
+    "nofollow": N_("Every link to it is marked nofollow."),
+    "other_site": N_("It is outside the seeds' domains, and the topic's mode is vertical."),
+    "excluded": N_("It matches one of the topic's exclude patterns."),
+    "not_included": N_("It matches none of the topic's include patterns."),
+    "stored": N_("It is on topic, and was stored."),
+    "updated": N_("It had changed, and its record was updated."),
+    "unchanged": N_("It is stored, and had not changed."),
+    "copy": N_("It is a copy of another page, and shares that page's record."),
+    "off_topic": N_("It is off topic: its cosine is under the threshold ({detail})."),
+    "not_a_profile": N_("It is not one person's profile or CV."),
+    "list": N_("It is a list page: its entries are stored, not the list itself."),
+    "sitemap": N_("It is a sitemap."),
+    "no_sitemap": N_("There is no sitemap at this address."),
+    "redirected": N_("It redirects to {detail}"),
+    "robots": N_("The site's robots.txt forbids it."),
+    "noindex": N_("The page asks not to be indexed."),
+    "erased": N_("It describes someone who asked to be removed."),
+    "no_text": N_("It has no text of its own."),
+    "needs_scripts": N_("It is empty without JavaScript, which Bole does not run."),
+    "sign_in": N_("It is behind a sign-in."),
+    "captcha": N_("It is behind a captcha."),
+    "gone": N_("It is gone (status {detail})."),
+    "says_gone": N_("The site says that this page does not exist."),
+    "retry_after": N_("The server asked for a pause."),
+    "interrupted": N_("The spider stopped while it was on this address."),
+    "fault": N_("Bole failed on it: {detail}"),
+}
+
+
+def explain(reason: str, detail: str = "") -> str:
+    message = _REASONS.get(reason) or failure.REASONS.get(reason) or unreadable.REASONS[reason]
+    return _(message, detail=detail)
+
+
+def moment(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M:%S")
+
+
+def explain_host(host: sql.Row[Any]) -> str:
+    cause = explain(host.reason, host.detail)
+    if host.suspended_until and host.suspended_until > datetime.now().timestamp():
+        return _(
+            "{host} is suspended until {time}. {cause}",
+            host=host.host,
+            time=moment(host.suspended_until),
+            cause=cause,
+        )
+    return f"{host.host}: {cause}"

@@ -1,0 +1,67 @@
+"""A topic: what to look for, where, and how far."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from shared.errors import BoleError
+from shared.i18n import _
+
+Preset = Literal["talent", "legal"]
+Mode = Literal["vertical", "wide", "index"]
+
+MAX_NAME = 80
+THRESHOLD = 0.06
+RECRAWL_DAYS = 30.0
+WIDE_BUDGET = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    url: str
+    source: Literal["admin", "metasearch"] = "admin"
+    landing: str | None = None  # where its own redirects led
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Topic:
+    name: str
+    id: int = 0
+    preset: Preset | None = None
+    keywords: dict[str, float] = field(default_factory=dict)
+    threshold: float = THRESHOLD
+    mode: Mode = "vertical"
+    seeds: tuple[Seed, ...] = ()
+    include: list[str] = field(default_factory=list)
+    exclude: list[str] = field(default_factory=list)
+    selector: str | None = None
+    budget: int | None = None
+    delay: float | None = None
+    recrawl_days: float = RECRAWL_DAYS
+    hold: bool = False
+    active: bool = True
+    fetched: int = 0
+    version: int = 1
+
+    @property
+    def page_budget(self) -> int | None:
+        """How many addresses may be visited. A wide crawl always has a limit."""
+        return self.budget or (WIDE_BUDGET if self.mode == "wide" else None)
+
+    @property
+    def is_spent(self) -> bool:
+        return bool(self.page_budget and self.fetched >= self.page_budget)
+
+    def with_seeds(self, added: list[Seed]) -> "Topic":
+        """An admin's naming a seed outranks metasearch's having found it."""
+        seeds = {seed.url: seed for seed in self.seeds}
+        for seed in added:
+            if seed.url not in seeds or seed.source == "admin":
+                seeds[seed.url] = replace(seeds.get(seed.url, seed), source=seed.source)
+        return replace(self, seeds=tuple(seeds.values()))
+
+
+def checked_name(name: str) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        raise BoleError(_("A topic's name needs 1 to {most} printable characters.", most=MAX_NAME))
+    return name

@@ -1,0 +1,113 @@
+"""The Flask app that every process starts from: languages, safety headers, error pages and the design."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from flask import Flask, Response, g, jsonify, render_template, request
+from flask_babel import Babel, format_date, get_locale
+from jinja2 import ChoiceLoader, FileSystemLoader
+from werkzeug.exceptions import HTTPException, SecurityError
+
+from shared import i18n
+from shared.i18n import N_, _
+from shared.settings import SERVICES, Service, Settings
+
+HERE = Path(__file__).parent
+LANGUAGE_COOKIE = "bole_language"
+MAX_REQUEST_BYTES = 2 * 2**20
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",  # a query is nobody's business on the sites that results link to
+}
+_ERRORS = {
+    400: N_("That request could not be understood. If you sent a form, reload its page and try again."),
+    401: N_("Please sign in first."),
+    403: N_("Your account may not do this."),
+    404: N_("There is nothing at this address."),
+    405: N_("There is nothing at this address."),
+    413: N_("That is more than can be sent at once."),
+    429: N_("Too many requests. Please wait a minute."),
+    503: N_("The service is unavailable just now. Please try again shortly."),
+}
+
+
+def base_app(service: Service, settings: Settings) -> Flask:
+    """`service` is also the package whose `templates` folder is used."""
+    app = Flask(service, static_folder=HERE / "static")
+    app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES)
+    if settings.listen in ("127.0.0.1", "localhost"):
+        # Or any web page could point its own name at 127.0.0.1, and read this site through the browser.
+        named = (urlsplit(settings.url_of(each)).hostname for each in SERVICES)
+        app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost", *named]
+    app.json.ensure_ascii = app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.jinja_env.loader = ChoiceLoader(
+        [app.create_global_jinja_loader(), FileSystemLoader(HERE / "templates")]
+    )
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.globals.update(
+        _=_, language=i18n.current_language, url_of=settings.url_of, this_page=this_page
+    )
+    app.jinja_env.filters.update(day=_day, country=_country)
+    Babel(app, locale_selector=i18n.current_language, configure_jinja=False)
+    app.before_request(_choose_language)
+    app.after_request(_finish)
+    app.teardown_request(lambda _error: i18n.choose_language(None))
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(SecurityError, _unknown_host)
+    return app
+
+
+def this_page(**changes: object) -> str:
+    """The current address with some parameters changed; None removes one."""
+    kept = [(name, value) for name, value in request.args.items(multi=True) if name not in (*changes, "lang")]
+    return "?" + urlencode(kept + [(name, value) for name, value in changes.items() if value is not None])
+
+
+def error_page(status: int, message: str | None = None) -> tuple[Any, int]:
+    message = message or _(_ERRORS.get(status, N_("Something went wrong on our side. It has been logged.")))
+    if request.path.startswith(("/api/", "/healthz")):
+        return jsonify(error=message), status
+    return render_template("error.html", status=status, message=message), status
+
+
+def _http_error(error: HTTPException) -> tuple[Any, int]:
+    return error_page(error.code or 500)
+
+
+def _unknown_host(_error: SecurityError) -> Response:
+    message = _(
+        "Bole does not know this host name. Put its address in the frontend_url or admin_url setting."
+    )
+    return Response(message, 400, mimetype="text/plain")
+
+
+def _choose_language() -> None:
+    asked = request.args.get("lang"), request.cookies.get(LANGUAGE_COOKIE)
+    accepted = (tag.partition("-")[0].lower() for tag in request.accept_languages.values())
+    g.language = next((each for each in (*asked, *accepted) if each in i18n.LANGUAGES), "en")
+    i18n.choose_language(g.language)
+
+
+def _finish(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    if request.endpoint != "static":
+        # What a page shows depends on who is signed in.
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+    if request.args.get("lang") in i18n.LANGUAGES:
+        response.set_cookie(LANGUAGE_COOKIE, request.args["lang"], max_age=365 * 24 * 3600, samesite="Lax")
+    return response
+
+
+def _day(seconds: float) -> str:
+    return str(format_date(datetime.fromtimestamp(seconds, UTC).astimezone().date(), "medium"))
+
+
+def _country(code: str) -> str:
+    return str(get_locale().territories.get(code.upper(), code))

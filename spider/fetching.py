@@ -1,0 +1,114 @@
+"""Step 2, fetch: one visit to one address, on its own thread. It reads and judges, and writes nothing."""
+
+import logging
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+import sqlalchemy as sql
+
+from shared.extract.reader import Reader, ReaderUnavailable
+from shared.extract.reading import Reading
+from shared.extract.unreadable import Unreadable
+from shared.fetch import urls
+from shared.fetch.failure import FetchFailure
+from shared.fetch.fetcher import Fetcher, Reply
+from shared.fetch.robots import Robots, fetch_robots, header_directives
+from shared.topic.relevance import Verdict
+from spider import obstacles, page_analysis
+from spider.mission import Mission
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Visit:
+    mission: Mission
+    address: sql.Row[Any]
+    robots: Robots | None  # None: this visit fetches robots.txt instead, and the address keeps its turn
+    validators: dict[str, str] = field(default_factory=dict)
+
+    asked_at: float | None = None  # when the request ended; None if none was made
+    failure: FetchFailure | None = None
+    fetched_robots: Robots | None = None
+    reply: Reply | None = None
+    reading: Reading | None = None
+    verdict: Verdict | None = None
+    sitemap: page_analysis.Sitemap | None = None
+    reason: str | None = None  # why it gave nothing to store
+    detail: str = ""
+    fatal: Exception | None = None  # a fault of the spider's own, not of this address
+
+
+def make_visit(visit: Visit, fetcher: Fetcher, reader: Reader) -> None:
+    try:
+        _fetch(visit, fetcher)
+        if visit.reply and not visit.reason:
+            _read(visit, visit.reply, reader)
+    except FetchFailure as failure:
+        visit.failure = failure
+    except Unreadable as unreadable:
+        visit.reason = unreadable.reason
+    except ReaderUnavailable as error:
+        visit.fatal = error
+    except Exception as error:  # one page must never stop a crawl
+        log.exception("%s", visit.address.url)
+        visit.reason, visit.detail = "fault", repr(error)[:200]
+
+
+def _fetch(visit: Visit, fetcher: Fetcher) -> None:
+    url, role = visit.address.url, visit.address.role
+    visit.reason = None if role == "seed" else visit.mission.scope.refusal(url, by_patterns=role == "page")
+    if not visit.reason and visit.robots and not visit.robots.allow(url):
+        visit.reason = "robots"
+    if visit.reason:
+        return
+    try:
+        if visit.robots is None:
+            visit.fetched_robots = fetch_robots(fetcher, urls.origin(url), visit.mission.delay)
+            return
+        reply = visit.reply = fetcher.get(url, visit.validators, any_type=role == "sitemap")
+    finally:
+        visit.asked_at = time.time()
+
+    if reply.redirect:
+        visit.reason, visit.detail = "redirected", reply.redirect
+    elif reply.status == 304 and visit.validators:
+        visit.reason = "unchanged"
+    elif 200 <= reply.status < 300:
+        return
+    elif role == "sitemap" and not reply.retry_after:
+        visit.reason = "no_sitemap"
+    elif wall := obstacles.of_refusal(reply):
+        visit.reason = wall
+    elif reply.status in (404, 410):
+        visit.reason, visit.detail = "gone", str(reply.status)
+    elif reply.status in (408, 429) or reply.status >= 500:
+        raise FetchFailure("server_error", reply.status, retry_after=reply.retry_after)
+    else:
+        raise FetchFailure("http_error", reply.status)
+
+
+def _read(visit: Visit, reply: Reply, reader: Reader) -> None:
+    mission = visit.mission
+    if visit.address.role == "sitemap":
+        visit.sitemap = page_analysis.read_sitemap(reply.body)
+        visit.reason = "sitemap" if visit.sitemap.urls else "no_sitemap"
+        return
+    is_list = mission.topic.mode == "index" and visit.address.role != "page"
+    selector = mission.topic.selector if is_list else None
+    reading = reader.read(reply.body, url=reply.url, content_type=reply.content_type, link_selector=selector)
+    content, directives = reading.content, header_directives(reply.headers)
+    content.nofollow |= "nofollow" in directives
+    obstacle = obstacles.of_page(reading)
+    if obstacle == "maintenance":
+        raise FetchFailure("maintenance")
+    visit.reading = reading
+    if obstacle not in (None, "no_text"):  # such pages often say noindex, which is not about the real one
+        visit.reason = obstacle
+    elif content.noindex or "noindex" in directives:
+        visit.reason = "noindex"
+    else:
+        visit.reason = "list" if is_list else obstacle
+    if not visit.reason:
+        visit.verdict = mission.relevance.judge(reading)

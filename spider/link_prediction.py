@@ -1,0 +1,94 @@
+"""Step 5, link prediction: the chance that a link leads to the topic, learnt while crawling.
+
+It is a logistic regression, trained one page at a time (AdaGrad) from a start that common sense gives.
+"""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from shared.topic.topic import Topic
+from spider.link_features import LinkFeatures
+
+THRESHOLD = 0.02  # links that score less are set aside
+OFF_SITE_THRESHOLD = 0.15  # to leave the seeds' sites, a link must promise more
+# Nothing is set aside before the model has seen this many pages on topic: it could only know "no".
+LEAST_HITS = 10
+RATE = 0.35
+MAX_WEIGHTS = 50_000
+
+_BIAS = -1.5
+_START = {
+    "parent=on": 0.3,
+    "same&on": 1.0,
+    "same": 1.0,
+    "paging": 0.5,
+    "paging&roster": 2.0,
+    "keyword@anchor": 2.0,
+    "keyword@address": 0.7,
+    "keyword@context": 0.7,
+    "hub@anchor": 1.8,
+    "hub@address": 0.5,
+    "hub@context": 0.2,
+    "way@anchor": 0.6,
+    "target@anchor": 1.2,
+    "target@address": 0.5,
+    "away@anchor": -1.5,
+    "away@address": -1.0,
+    "away@context": -0.2,
+    "name": 1.0,
+    "name&roster": 1.0,
+    "home": 1.5,
+    "name+home": 0.5,
+    "inner": -1.0,
+    "own": -1.0,
+}
+# A link with one of these is followed however many off-topic pages came before, and is never set aside.
+_PROMISING = {"keyword@anchor", "hub@anchor", "target@anchor", "name&roster", "paging&roster", "same"}
+
+
+def is_promising(features: Iterable[str]) -> bool:
+    return not _PROMISING.isdisjoint(features)
+
+
+class LinkModel:
+    def __init__(self, topic: Topic, learnt: dict[str, Any] | None) -> None:
+        # With nothing to tell apart, or a list that names its entries, links go in the order found.
+        self.is_idle = topic.mode == "index" or not (topic.preset or topic.keywords)
+        self.features = LinkFeatures(topic)
+        learnt = learnt or {}
+        self._weights: dict[str, float] = _START | learnt.get("weights", {})
+        self._squares: dict[str, float] = learnt.get("squares", {})
+        self.hits: int = learnt.get("hits", 0)
+        self.lessons: int = learnt.get("lessons", 0)
+
+    def score(self, features: Iterable[str]) -> float:
+        weight = self._weights.get
+        total = _BIAS + sum(weight(feature, 0.0) for feature in features)
+        return 1 / (1 + math.exp(-max(-30.0, total)))
+
+    def learn(self, features: list[str], worth: float) -> None:
+        """`worth` is 1 for a page on topic, 0 for a dead end, and between for a page of good links."""
+        error = worth - self.score(features)
+        for feature in features:
+            squares = self._squares[feature] = self._squares.get(feature, 0.0) + error * error
+            self._weights[feature] = self._weights.get(feature, 0.0) + RATE * error / math.sqrt(1 + squares)
+        self.lessons += 1
+        self.hits += worth == 1
+        if len(self._weights) > MAX_WEIGHTS:
+            strongest = sorted(self._weights, key=lambda name: -abs(self._weights[name]))[: MAX_WEIGHTS // 2]
+            self._weights = {name: self._weights[name] for name in strongest}
+            self._squares = {name: self._squares.get(name, 0.0) for name in strongest}
+
+    def sets_aside(self, features: list[str], score: float, *, on_site: bool) -> bool:
+        if not on_site:
+            return score < OFF_SITE_THRESHOLD
+        return self.hits >= LEAST_HITS and score < THRESHOLD and not is_promising(features)
+
+    def learnt(self) -> dict[str, Any]:
+        return {
+            "weights": self._weights,
+            "squares": self._squares,
+            "hits": self.hits,
+            "lessons": self.lessons,
+        }

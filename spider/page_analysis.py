@@ -1,0 +1,99 @@
+"""Step 3, page analysis: which of a page's or sitemap's links the crawl may follow, and as what.
+
+`shared.extract` finds the links themselves: anchors, frames, meta refresh and embedded PDFs.
+"""
+
+import html
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from shared.extract.reading import Content, Link
+from shared.fetch import urls
+from shared.fetch.downloads import named_as_other_download
+from shared.store.frontier import Role
+from shared.topic import lists
+from shared.topic.scope import Scope
+from shared.topic.topic import Topic
+
+MAX_LINKS = 10_000  # of one page
+MAX_SITEMAP_URLS, MAX_SITEMAP_BYTES = 50_000, 50 * 2**20  # the protocol's own limits
+
+_LOCATION = re.compile(rb"<(?:sm:)?loc>\s*(?:<!\[CDATA\[)?\s*([^<\s\]]{1,2000})")
+_BARE_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?(https?://\S{1,2000})\r?$", re.MULTILINE)
+_SITEMAP_NAME = re.compile(r"(?i)sitemap[^/]*\.xml(\.gz)?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    link: Link
+    role: Role
+    # `same` is more of this very page: its frames, embedded PDF, refresh target or canonical form.
+    relation: Literal["same", "paging", "other"]
+
+
+@dataclass(frozen=True, slots=True)
+class Sitemap:
+    urls: list[str]
+    is_index: bool
+
+
+def read_sitemap(body: bytes) -> Sitemap:
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = zlib.decompressobj(wbits=31).decompress(body, MAX_SITEMAP_BYTES)
+        except zlib.error:
+            body = b""
+    found = _LOCATION.findall(body) or ([] if b"<" in body[:1000] else _BARE_LINE.findall(body))
+    # Only XML's own entities: html.unescape would also turn a bare "&copy=1" into a sign.
+    written = (
+        re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), each.decode(errors="replace"))
+        for each in found[:MAX_SITEMAP_URLS]
+    )
+    return Sitemap(list(filter(None, map(urls.normalise, written))), b"<sitemapindex" in body[:2000])
+
+
+def of_sitemap(sitemap: Sitemap, scope: Scope) -> Iterator[Lead]:
+    role: Role = "sitemap" if sitemap.is_index else "page"
+    for url in sitemap.urls:
+        is_wanted = sitemap.is_index or not named_as_other_download(url)
+        if is_wanted and scope.is_on_site(url) and not scope.refusal(url, by_patterns=not sitemap.is_index):
+            yield Lead(Link(url), role, "other")
+
+
+def of_page(url: str, role: Role, content: Content, topic: Topic, scope: Scope) -> Iterator[Lead]:
+    links = lists.normalised(content.links[:MAX_LINKS])
+    turns = lists.paging(url, links)
+    is_index = topic.mode == "index"
+    is_list = is_index and role != "page"
+    entries = set(map(id, lists.entries(url, links, by_selector=bool(topic.selector)))) if is_list else set()
+    if not is_index and content.canonical:
+        links += lists.normalised([Link(content.canonical, kind="refresh")])
+    for link in links:
+        link.nofollow |= content.nofollow
+        if link.url == url:
+            continue
+        if not is_index and _SITEMAP_NAME.search(link.url):
+            lead = Lead(link, "sitemap", "other")
+        elif named_as_other_download(link.url):
+            continue
+        elif link.kind != "anchor" and not link.rel_next:
+            # A frame from another site is an advertisement or a video, not a part of the page.
+            is_own = link.kind != "frame" or urls.registrable_domain(
+                urls.host(link.url)
+            ) == urls.registrable_domain(urls.host(url))
+            if is_index and not is_own:
+                continue
+            lead = Lead(
+                link, "list" if is_list and link.kind != "embed" else "page", "same" if is_own else "other"
+            )
+        elif link.url in turns and (is_list or not is_index):
+            lead = Lead(link, "list" if is_list else "page", "paging")
+        elif not is_index or id(link) in entries:
+            lead = Lead(link, "page", "other")
+        else:
+            continue
+        if not scope.refusal(link.url, by_patterns=lead.role == "page"):
+            yield lead

@@ -1,0 +1,74 @@
+"""Step 6, body text and profile: what a visit means for the store. Only an answer can change a page."""
+
+import sqlalchemy as sql
+
+from shared.extract.reading import Reading
+from shared.fetch import urls
+from shared.fetch.fetcher import Reply
+from shared.store import pages
+from shared.store.records import Page
+from spider.fetching import Visit
+
+KEPT = {"stored", "updated", "unchanged", "copy"}
+
+
+def store(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> tuple[str, str]:
+    """Returns the address's reason and its detail."""
+    url, topic, reply, verdict = visit.address.url, visit.mission.topic, visit.reply, visit.verdict
+    if reply and visit.reading and verdict:
+        page = _page(reply, visit.reading)
+        if not verdict.on_topic:
+            if old := pages.find(connection, url):  # stored before, or by another topic
+                if old.title == page.title:
+                    pages.refresh(connection, erasure_key, page)
+                elif visit.address.reason in KEPT:  # something else has taken the address
+                    pages.flag_gone(connection, url)
+            return verdict.reason, verdict.detail
+        return pages.save(
+            connection, erasure_key, page, topic_id=topic.id, relevance=verdict.relevance, hold=topic.hold
+        ), ""
+    if visit.reason == "unchanged":
+        pages.confirm(connection, url)
+    elif visit.reason == "noindex":
+        pages.withdraw(connection, url)
+    elif visit.reason in ("gone", "says_gone") or (reply and _has_moved(reply)):
+        pages.flag_gone(connection, url)
+    assert visit.reason
+    return visit.reason, visit.detail
+
+
+def validators(connection: sql.Connection, url: str, visited_at: float | None) -> dict[str, str]:
+    """The headers of a conditional request, if the stored page is the one whose links this topic has."""
+    page = pages.find(connection, url) if visited_at else None
+    if not page or page.last_seen > (visited_at or 0):
+        return {}
+    headers = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
+    return {name: value for name, value in headers.items() if value}
+
+
+def _has_moved(reply: Reply) -> bool:
+    """A passing redirect may be an outage or a sign-in, so only a permanent one counts."""
+    return reply.status in (301, 308) and reply.redirect not in (None, reply.url)
+
+
+def _page(reply: Reply, reading: Reading) -> Page:
+    content = reading.content
+    person = reading.person if reading.is_profile else None
+    canonical = urls.normalise(content.canonical) if content.canonical else None
+    etag, last_modified = (reply.headers.get(name, "") for name in ("ETag", "Last-Modified"))
+    return Page(
+        url=reply.url,
+        title=content.title,
+        text=content.text,
+        headings=content.headings,
+        profile=person.profile if person else None,
+        evidence=person.evidence if person else {},
+        is_profile=reading.is_profile,
+        confidence=reading.confidence,
+        file_type=content.file_type,
+        language=content.language,
+        date=content.date,
+        canonical=canonical if canonical != reply.url else None,
+        etag=etag if etag.isprintable() else None,
+        last_modified=last_modified if last_modified.isprintable() else None,
+    )

@@ -1,0 +1,69 @@
+"""Ends calendars, growing paths and session ids by what they have in common: they bring nothing new.
+
+No rule counts pages or depth, so a long roster, or thousands of pages under one pattern, finish.
+"""
+
+import re
+from collections import Counter
+
+from shared.extract.reading import Content
+from shared.fetch import urls
+from shared.topic import lists
+
+PATTERN_PATIENCE = 70  # pages in a row with nothing new, under one address pattern
+HOST_PATIENCE = 300  # ... and on one host, for traps that never repeat a pattern
+REPEAT_COST = 5  # an exact repeat tries that patience faster
+NUMBERED_LINES = 3  # this many unseen lines are news even if only their numbers are: a list of case numbers
+MEMORY = 500_000  # lines; half are forgotten at a time
+
+_DATE = re.compile(
+    r"\b(?:(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber"
+    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)\b"
+    r"\.?(?: \d{1,2}\b)?,?(?: \d{4}\b)?"
+    r"|(?:星期|周)[一二三四五六日天]|[\d一二三四五六七八九十〇]+ ?[年月日]|\d+(?:[-/.:]\d+)+"
+)
+_ECHO = re.compile(r"(?:/[\w.~-]+){2,}/?|[a-z0-9_-]{16,}", re.ASCII)  # its own path, or a session id
+_NUMBER = re.compile(r"\d+")
+_LETTERS = re.compile(r"[^\W\d]{2}")
+
+
+class Traps:
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+        self._seen_before: set[int] = set()
+        self._streaks: Counter[str] = Counter()
+
+    def observe(self, url: str, content: Content) -> bool:
+        """Note a fetched page, and say whether it brought anything new."""
+        said = "\n".join(
+            [content.title, content.text[:20_000], *(link.anchor for link in content.links)]
+        ).lower()
+        dateless = _DATE.sub("", _ECHO.sub("", said))
+        worded = self._unseen(_NUMBER.sub("", dateless).split("\n"))
+        numbered = self._unseen([f"#{line}" for line in dateless.split("\n") if _LETTERS.search(line)])
+        is_new = worded > 0 or numbered >= NUMBERED_LINES
+        cost = 1 if self._unseen([said]) else REPEAT_COST
+        for key in _family(url), urls.host(url):
+            if is_new:
+                self._streaks.pop(key, None)
+            else:
+                self._streaks[key] += cost
+        return is_new
+
+    def has_run_dry(self, url: str) -> bool:
+        return (
+            self._streaks[_family(url)] >= PATTERN_PATIENCE or self._streaks[urls.host(url)] >= HOST_PATIENCE
+        )
+
+    def _unseen(self, lines: list[str]) -> int:
+        hashes = set(map(hash, lines))
+        unseen = len(hashes - self._seen - self._seen_before)
+        self._seen |= hashes
+        if len(self._seen) > MEMORY // 2:
+            self._seen_before, self._seen = self._seen, set()
+        return unseen
+
+
+def _family(url: str) -> str:
+    """The address's pattern, in which a path that repeats its own segments has not grown."""
+    return "/".join(sorted(set(lists.pattern(url).split("/"))))
