@@ -50,7 +50,8 @@ def tell_format(data: bytes, content_type: str | None = None) -> FileType:
         raise Unreadable("unsupported")
     if _is_code(head):
         raise Unreadable("unsupported")
-    if "html" in declared or (declared != "text/plain" and len(BODY_TAG.findall(head)) >= 3):
+    has_markup = len(BODY_TAG.findall(head)) >= 3 or b"<a href=" in head.lower()
+    if "html" in declared or (has_markup and declared != "text/plain"):
         return "html"
     if declared in TEXT_TYPES or DOCUMENT_TYPE.search(declared):
         return "txt"

@@ -23,9 +23,9 @@ class Reader:
         """Raises `Unreadable` for a fault of the file, and `ReaderUnavailable` for one of our own."""
         if len(data) > self.limits.max_bytes:
             raise Unreadable("too_large")
-        reading: Reading
-        reading, links = self._workers.call(data, url, content_type, link_selector, self.limits)
-        reading.content.links = [Link(*fields) for fields in links]
+        sent = self._workers.call(data, url, content_type, link_selector, self.limits)
+        reading: Reading = sent[0]
+        reading.content.links = [Link(*fields) for fields in sent[1]]
         return reading
 
     def close(self) -> None:

@@ -17,6 +17,8 @@ SPACED_OUT = re.compile(r"(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])")  # 性　�
 BILINGUAL = re.compile(r"([\u4e00-\u9fff]+) ?[/(]? ?[A-Za-z][A-Za-z .]*\)?")  # 性别 (Sex)
 WORD_START = re.compile(r"(?<![^\W\d])[^\W\d]|(?<=[A-Za-z])[\u4e00-\u9fff]")
 LABEL_END = re.compile(r":(?!//)|】")
+MAY_HOLD_FIELD = re.compile(r"[:】]|[\u4e00-\u9fff] ")
+LABEL_AND_SPACE = re.compile(r"(?<![^ ,;])([\u4e00-\u9fff]{2,6}) +(?=([^ ,;。:]{1,40}+)(?!:))")
 SHORT_VALUE_END = re.compile(r"[,;。|)]|\.(?= |$)|$")
 LONG_VALUE_END = re.compile(r"[;。|]|(?<=[a-z\d]{4})\.(?= [A-Z]|$)|$")
 CHINESE_CLAUSE = re.compile(r",(?= ?[\u4e00-\u9fff\d]+[\u4e00-\u9fff])")
@@ -29,17 +31,24 @@ RELATIVES_HEADER = re.compile(r"称谓|与本人关系|relationship", re.IGNOREC
 def cut_fields(text: str) -> str:
     lines = text.split("\n")
     rows = [line.split(CELL) for line in lines]
-    folded = [line.split(CELL) for line in fold(text).split("\n")]
+    folded_lines = fold(text).split("\n")
+    folded = [line.split(CELL) for line in folded_lines]
     gone: set[tuple[int, int]] = set()  # row and column
     for number, cells in enumerate(folded):
+        if len(cells) == 1 and not _private_label(cells[0].partition(":")[0]):
+            continue
         if _is_header(cells):
             gone.update(_columns(folded, number))
         gone.update(_labelled_cells(folded, number))
 
+    touched = {number for number, _ in gone}
     kept_lines = []
     for number, (row, cells) in enumerate(zip(rows, folded, strict=True)):
+        if number not in touched and not MAY_HOLD_FIELD.search(folded_lines[number]):
+            kept_lines.append(lines[number])
+            continue
         kept = [
-            erase(cell, list(_inline_fields(cells[column])))
+            erase(cell, [*_inline_fields(cells[column]), *_spaced_fields(cells[column])])
             for column, cell in enumerate(row)
             if (number, column) not in gone
         ]
@@ -172,6 +181,14 @@ def _inline_fields(cell: str) -> Iterator[Span]:
             yield (start - 1 if cell[start - 1 : start] == "【" else start), end
 
 
+def _spaced_fields(cell: str) -> Iterator[Span]:
+    """籍贯 湖南 职称 教授: a form whose cells have become spaces."""
+    for field in LABEL_AND_SPACE.finditer(cell):
+        label = _private_label(field[1])
+        if label and not label.whole_row and _fits(label, field[2], colon=False):
+            yield field.start(), field.end(1 if _is_label(field[2]) and field[2] != "健康" else 2)
+
+
 def _label_start(cell: str, floor: int, colon: int) -> int | None:
     """Where the longest known label before a colon begins."""
     for word in WORD_START.finditer(cell, max(floor, colon - LABEL_LENGTH), colon):
@@ -198,6 +215,8 @@ def _next_field(cell: str, floor: int, colon: int) -> int:
 def _value_length(label: Label, words: str, value: str) -> int:
     ending = (LONG_VALUE_END if label.long else SHORT_VALUE_END).search(value)
     length = ending.start() if ending else len(value)
+    if length > VALUE_LENGTH:  # text that lost its line breaks runs on after the value
+        length = max(value.rfind(" ", 0, VALUE_LENGTH), VALUE_LENGTH // 2)
     # Chinese addresses hold no commas, so what follows one is the next fact: 籍贯：湖南，教授.
     if (
         label.long

@@ -12,18 +12,20 @@ SENTENCE_LENGTH = 300  # more is a list that lost its line breaks, and only the 
 HAN = re.compile(r"[\u4e00-\u9fff]")
 # A space ends a clause, except beside a digit, where typesetting puts one: 1972 年 3 月生.
 CLAUSE = re.compile(
-    r"(?:[^ ,;。、:()|/丨·•!?]|(?<=\d) (?=[年月日岁周生出])"
+    r"(?:[^ ,;。、:()|/丨·•!?]|(?<=\d)/(?=\d)|(?<=\d) (?=[年月日岁周生出])"
     r"|(?<=[年月于龄高重]) (?=\d)|(?<=[年月日]) (?=出?生))+"
 )
+CHINESE_CUE = re.compile("生|国籍|[男女]")
 NAME = re.compile(r"[\u4e00-\u9fff]{2,4}(?:先生|女士|教授|博士)?")
 QUOTED = re.compile(r'《[^《》]{1,200}》|“[^“”]{1,300}”|"[^"]{1,300}"')
-WORD = re.compile(r"[a-zé]+")
+# Lower case, and a space for all else: several times faster than finding words by a pattern.
+LETTERS_ONLY = bytes(byte | 0x20 if bytes([byte]).isalpha() else 0x20 for byte in range(256))
 SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|Jr|Ph|No|Mt))(?<!\b(?:Mrs|Jan|Feb|Aug|Sep|Oct|Nov|Dec))(?<!Prof)"
-    r"[.!?]+[\")]?(?: +(?=[^a-z ])|$)|。"
+    r"(?=[.!?])(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|Jr|Ph|No|Mt))(?<!\b(?:Mrs|Jan|Feb|Aug|Sep|Oct|Nov|Dec))(?<!Prof)"
+    r"[.!?]{1,3}[\")]?(?: +(?=[^a-z ])|$)|。"
 )
 SECOND_HALF = re.compile(r",? (?:and|where|but|while|along with|together with|with) |[;,] | \(")
-FEW_WORDS = re.compile(r"(?:[ ,:]+[^ ,;:]{1,30}){0,4}")
+FEW_WORDS = re.compile(r"[\w'-]{0,12}(?:[ ,:]{1,3}[^ ,;:]{1,30}){0,4}")
 BIRTH_VERB = re.compile(r"\b(?:was|is|am) $")
 NOT_A_PERSON = re.compile(r"\b(?:idea|project|lab|group|field|company|[Ii]t|that|which) \w+ $")
 AFTER_BIRTH = re.compile(r",? and (?=[a-z])|, (?=[a-z]+ed\b)")
@@ -32,7 +34,8 @@ AFTER_BIRTH = re.compile(r",? and (?=[a-z])|, (?=[a-z]+ed\b)")
 def cut_prose(text: str) -> str:
     kept_lines = []
     for line, folded in zip(text.split("\n"), fold(text).split("\n"), strict=True):
-        spans = [list(_facts(cell)) for cell in folded.split(CELL)]
+        worth_a_look = HAN.search(folded) or _has_cue(folded)
+        spans = [list(_facts(cell)) for cell in folded.split(CELL)] if worth_a_look else []
         if not any(spans):
             kept_lines.append(line)
             continue
@@ -43,18 +46,23 @@ def cut_prose(text: str) -> str:
     return "\n".join(kept_lines)
 
 
+def _has_cue(words: str) -> bool:
+    return not vocabulary().cues.isdisjoint(words.encode(errors="ignore").translate(LETTERS_ONLY).split())
+
+
 def _facts(cell: str) -> Iterator[Span]:
     has_chinese = HAN.search(cell)
-    has_cue = not vocabulary().cues.isdisjoint(WORD.findall(cell.lower()))
+    has_cue = _has_cue(cell)
     if not has_chinese and not has_cue:
         return
     # Titles of works are blanked out, so that nothing in them is taken for a fact.
     cell = QUOTED.sub(lambda title: "_" * len(title[0]), cell)
     if has_chinese:
         yield from _clauses(cell)
-    if has_cue or "生" in cell:
-        yield from (phrase.span() for phrase in vocabulary().phrase.finditer(cell))
+    if CHINESE_CUE.search(cell):
+        yield from (phrase.span() for phrase in vocabulary().chinese_phrase.finditer(cell))
     if has_cue:
+        yield from (phrase.span() for phrase in vocabulary().english_phrase.finditer(cell))
         for start, end in _sentences(cell):
             yield from ((start + first, start + last) for first, last in _in_sentence(cell[start:end]))
 
@@ -81,9 +89,9 @@ def _clauses(cell: str) -> Iterator[Span]:
             private[index] = about_a_person = True
             yield start, start + len(text)
         elif index and private[index - 1] and words.date.fullmatch(text):
-            # 男，1972年3月，汉族: a date among private facts, with no event of its own, is the birth.
-            stands_alone = cell[end : end + 1] in ("", "。") or any(private[index + 1 : index + 2])
-            yield from [(start, end)] if stands_alone else []
+            # 男，1972年3月，教授: a date after a private fact, with no event of its own, is the birth.
+            has_event = cell[end : end + 1] != "。" and words.event.match(cell, end + 1)
+            yield from [] if has_event else [(start, end)]
 
 
 def _sentences(cell: str) -> Iterator[Span]:
@@ -97,7 +105,7 @@ def _sentences(cell: str) -> Iterator[Span]:
 
 def _in_sentence(sentence: str) -> Iterator[Span]:
     words = vocabulary()
-    if words.cues.isdisjoint(WORD.findall(sentence.lower())):
+    if not _has_cue(sentence):
         return
     if len(sentence) > SENTENCE_LENGTH:
         yield from (birth.span() for birth in words.birth.finditer(sentence) if _is_a_birth(sentence, birth))

@@ -33,10 +33,12 @@ class Vocabulary:
     sure_clause: Pattern
     doubtful_clause: Pattern
     date: Pattern
-    phrase: Pattern
+    event: Pattern
+    chinese_phrase: Pattern
+    english_phrase: Pattern
     birth: Pattern
     sentence: Pattern
-    cues: frozenset[str]
+    cues: frozenset[bytes]
     professional: Pattern
 
 
@@ -66,10 +68,12 @@ def vocabulary() -> Vocabulary:
         sure_clause=pattern(clauses["sure"], 0),
         doubtful_clause=pattern(clauses["doubtful"], 0),
         date=pattern(clauses["dates"], 0),
-        phrase=pattern(prose["phrases"], 0),
+        event=pattern(clauses["events"], 0),
+        chinese_phrase=pattern(prose["chinese_phrases"], 0),
+        english_phrase=pattern(prose["english_phrases"], 0),
         birth=pattern(prose["birth"], 0),
         sentence=pattern(prose["sentences"], 0),
-        cues=frozenset("|".join(prose["cues"]).split("|")),
+        cues=frozenset("|".join(prose["cues"]).encode().split(b"|")),
         professional=pattern(prose["professional"], 0),
     )
 

@@ -5,6 +5,11 @@ from hypothesis import strategies as st
 from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
 
 CUT = [
+    ("性别 男 出生年月 1972.03 籍贯 湖南长沙 职称 教授", "职称 教授"),
+    ("王明/男/1972.03/教授", "王明/教授"),
+    ("王明，男，1994年，毕业于云溪大学", "王明，1994年，毕业于云溪大学"),
+    ("他1972年出生在一个农民家庭，1990年考入大学。", "1990年考入大学。"),
+    ("Children: Anna (2001), Ben (2004)\nBorn 1972, Cork.\nPapers", "Papers"),
     ("王明，男，汉族，1972年3月生，中共党员，教授", "王明，教授"),
     ("王明，男，漢族，１９７２年３月生，中共黨員，教授。", "王明，教授。"),
     ("王明 男 汉族 1972 年 3 月生 教授", "王明 教授"),
