@@ -12,6 +12,7 @@ import sys
 import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -31,13 +32,15 @@ PEOPLE = {"faculty", "student", "staff"}
 # How much a page of each set counts: the small sets stand for much of today's web.
 SET_WEIGHTS = {
     "web": 1.0,
-    "directories": 4.0,
-    "profiles-faculty-en": 1.5,
-    "profiles-homepage-en": 3.0,
+    "directories": 8.0,
+    "profiles-faculty-en": 2.5,
+    "profiles-homepage-en": 6.0,
     "articles": 2.0,
     "nonarticle": 2.0,
 }
 FOLDS = 5
+# In log-odds. A curator can hide a stray page, but never sees a profile that was missed.
+LEAN = 0.6
 
 
 @dataclass
@@ -121,10 +124,12 @@ def total(model: dict[str, float], features: list[str]) -> float:
     return sum(model.get(feature, 0.0) for feature in features)
 
 
-def page_examples(sample: Sample) -> list[Example]:
+def page_examples(sample: Sample, menu: str) -> list[Example]:
     """The page as read, and as bare text, so that lacking markup says nothing either way."""
     pages = [sample.page]
-    if not sample.source.startswith("profiles"):
+    if sample.source.startswith("profiles"):  # as if a long menu had pushed its opening out of view
+        pages.append(Page(Content("txt", text=f"{menu} {sample.page.text}")))
+    else:
         bare = " ".join(f"{sample.page.title} {sample.page.text}".split())
         pages.append(Page(Content("txt", text=bare)))
     weight = SET_WEIGHTS[sample.source]
@@ -135,10 +140,13 @@ def page_examples(sample: Sample) -> list[Example]:
 
 
 def learn_pages(samples: list[Sample]) -> dict[str, float]:
-    examples = [page_examples(sample) for sample in samples]
+    rosters = [sample.page for sample in samples if sample.source == "directories"]
+    menus = cycle(" ".join(page.visible_text.split()[: 20 + n % 4 * 30]) for n, page in enumerate(rosters))
+    examples = [page_examples(sample, next(menus)) for sample in samples]
 
     def fit_without(fold: int) -> dict[str, float]:
-        return fit([e for group in examples for e in group if fold_of(e.site) != fold], 8.0, 5)
+        model = fit([e for group in examples for e in group if fold_of(e.site) != fold], 8.0, 5)
+        return model | {"bias": round(model.get("bias", 0.0) + LEAN, 3)}
 
     models = [fit_without(fold) for fold in range(FOLDS)]
     outcomes = Counter(

@@ -22,7 +22,6 @@ __all__ = ["read_person"]
 
 _HAN = re.compile("[一-鿿]+")
 _WORTH_READING = -1.0  # log-odds below which a page is clearly no profile, and its fields aren't looked for
-_NOBODY = -6.0
 
 
 def read_person(content: Content) -> Reading:
@@ -46,14 +45,15 @@ def is_chinese(page: Page) -> bool:
 
 
 def _read_chinese(page: Page, prior: float) -> tuple[float, Facts | None]:
-    if not (subject := find_subject(page)):
-        return _NOBODY + prior, None
+    subject = find_subject(page)
     odds = prior + chinese_verdict.log_odds(page, subject)
-    return odds, chinese_reader.read_facts(page, subject.name) if odds >= _WORTH_READING else None
+    if odds < _WORTH_READING:
+        return odds, None
+    return odds, chinese_reader.read_facts(page, subject.name if subject else None)
 
 
 def _read_english(page: Page, prior: float) -> tuple[float, Facts | None]:
-    odds = prior + (english_verdict.log_odds(page) if page.text.strip() else _NOBODY)
+    odds = prior + english_verdict.log_odds(page)
     return odds, english_reader.read_facts(page, find_name(page)) if odds >= _WORTH_READING else None
 
 

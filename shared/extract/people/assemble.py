@@ -62,9 +62,17 @@ def _values(record: Post | Study, keys: tuple[str, ...], page: Page) -> dict[str
 
 def _distinct(records: list[_Record], keys: tuple[str, ...]) -> list[_Record]:
     """Drop a record that says nothing beyond another."""
-    by_facts: dict[frozenset[tuple[str, str]], _Record] = {}
-    for record in records[: 3 * _MOST_RECORDS]:
-        stated = frozenset((key, value.lower()) for key in keys if (value := getattr(record, key)))
-        by_facts.setdefault(stated, record)
-    kept = [record for stated, record in by_facts.items() if not any(stated < other for other in by_facts)]
+    by_values: dict[tuple[str, ...], _Record] = {}
+    for record in records[: 2 * _MOST_RECORDS]:
+        by_values.setdefault(tuple(getattr(record, key).lower() for key in keys), record)
+    kept = [
+        record for values, record in by_values.items() if not any(_adds(other, values) for other in by_values)
+    ]
     return kept[:_MOST_RECORDS]
+
+
+def _adds(fuller: tuple[str, ...], values: tuple[str, ...]) -> bool:
+    """The title or degree must be the same: 副教授 holds 教授, but is another post."""
+    if values[0] not in ("", fuller[0]) or fuller == values:
+        return False
+    return all(whole.startswith(part) for whole, part in zip(fuller, values, strict=True))

@@ -3,12 +3,12 @@
 import re
 
 from shared.extract.people.facts import Found
-from shared.extract.people.layout import unmarked
+from shared.extract.people.layout import ENTRY_KINDS, label_kind, unmarked
 from shared.extract.people.page import Page
 from shared.extract.people.vocabulary import pattern
 
 _SENTENCE = pattern(
-    r"(?:<chinese.interest_cues>|研究(?:方向|领域|兴趣)[:：])[:：]?(?P<chinese>[^。\n]{2,200})"
+    r"(?:<chinese.interest_cues>(?!方向|领域|兴趣|成果|内容|项目)|研究(?:方向|领域|兴趣)[:：])[:：]?(?P<chinese>[^。\n]{2,200})"
     r"|(?:主要|长期|目前|一直)(?:从事|致力于)(?P<work>[^。；\n]{2,120}?)(?:等?(?:方面|领域|方向))?的?(?:教学[与和及、])?(?:研究|科研)"
     r"|(?:[Rr]esearch (?:interests?|areas?)|[Mm]y interests|(?:[Mm]y|[Hh]is|[Hh]er) (?:current )?research)"
     r" (?:\w+ly )?(?:includes?|(?:are|is|lies?)(?: \w+ly)?(?: in)?|focus(?:es)? on|spans?|cent(?:er|re)s? on)"
@@ -18,11 +18,11 @@ _SEPARATOR = re.compile(
     r"(?:[、，,；;\t•|]|\s[*/]\s|(?<=[一-鿿])[ /]+(?=[一-鿿])|(?<!\w)[(（]?\d[.)）、])(?![^()（）]{0,60}[)）])"
 )
 _EDGES = re.compile(
-    r"^(?:and |as well as |以及|及|和|与|主要|包括)+|(?:等(?:方面|领域|方向)?(?:的?研究)?(?:工作)?|[。.：:]| etc)+$"
+    r"^(?:and |as well as |at the intersection of |以及|及|和|与|主要|包括|了)+|(?:等(?:方面|领域|方向)?(?:的?研究)?(?:工作)?|[。.：:]| etc)+$"
 )
 _CLAUSE = re.compile(
     r"\b(?:I|we|my|our|is|are|which|that|including|particular|particularly|especially|with|such|how|focused)\b"
-    r"|发表|主持|承担|欢迎|招收|曾|现任|获|本人|\d{4}|[:：@]"
+    r"|经验|发表|主持|承担|欢迎|招收|曾|现任|获|本人|\d{4}|[:：@]"
 )
 _MOST = 20
 
@@ -51,7 +51,11 @@ def _split(listing: str, evidence: str) -> list[Found]:
     areas = []
     for item in _SEPARATOR.split(listing[:600].partition("。")[0]):
         area = _EDGES.sub("", item.strip()).strip()
-        if _CLAUSE.search(area) or len(area) > (70 if area.isascii() else 30):
+        if (
+            _CLAUSE.search(area)
+            or label_kind(area) in ENTRY_KINDS
+            or len(area) > (70 if area.isascii() else 30)
+        ):
             break
         if len(area) > 1:
             areas.append(Found(area, evidence[:300]))

@@ -1,10 +1,12 @@
 """A page's label-and-value pairs and its sections."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
+from shared.extract.people.periods import YEAR
 from shared.extract.people.vocabulary import lists
 from shared.extract.reading import BULLET, CELL
 
@@ -22,6 +24,7 @@ _QUALIFIER = re.compile(
 )
 _BILINGUAL = re.compile(r"([一-鿿]+)[a-z]+")
 _LABEL_START = re.compile(r"(?:^|(?<=[\s，,；;。|]))\S")
+_LEADING_LABEL = re.compile(r"(?:^|\t)([^\n\t:：]{2,30})(?=[:：\t]|$)", re.MULTILINE)
 _COLON = re.compile(r"[:：](?!//)")
 
 
@@ -46,12 +49,22 @@ def _kinds() -> dict[str, str]:
 
 def label_kind(label: str) -> str:
     """The list in labels.txt that holds this label, whatever its numbering, spacing and case."""
-    if len(label) > _LONGEST_LABEL:
+    if len(label) > _LONGEST_LABEL or _COLON.search(label.rstrip(":： ")):
         return ""
     kinds, key = _kinds(), _ORNAMENT.sub("", label).lower()
     if bilingual := _BILINGUAL.fullmatch(key):
         key = bilingual[1]
     return kinds.get(key) or kinds.get(_QUALIFIER.sub("", key), "")
+
+
+def short_line_kinds(text: str) -> Counter[str]:
+    """How often each kind of label fills a line, or opens one. Cheaper than reading the pairs."""
+    return Counter(filter(None, map(label_kind, _LEADING_LABEL.findall(text))))
+
+
+def is_laid_out_as_cv(kinds: Counter[str], text: str) -> bool:
+    """One section of schooling and one career, with dates. A roster repeats them, and a form has no dates."""
+    return kinds["education"] == 1 and 1 <= kinds["career"] <= 3 and len(YEAR.findall(text)) >= 3
 
 
 def read_pairs(lines: list[str]) -> list[Pair]:

@@ -8,7 +8,8 @@ from shared.extract.people.layout import Pair, Section, read_pairs, read_section
 from shared.extract.people.vocabulary import pattern
 from shared.extract.reading import Content
 
-FOOTER = pattern(r"<contacts.footer>", re.IGNORECASE)
+_SITE_ADDRESS = re.compile("(?:学院|学校)?(?:地址|校址)[:：]|联系我们|Contact [Uu]s")
+_FOOTER = pattern(r"<contacts.footer>", re.IGNORECASE)
 _FOOTER_LINES = 8
 _LONGEST_FOOTER_LINE = 250
 
@@ -29,10 +30,10 @@ class Page:
     def lines(self) -> list[str]:
         """The body, less any footer that was left in it."""
         lines = [line.strip() for line in self.text.split("\n") if line.strip()]
-        for number in range(max(1, len(lines) - _FOOTER_LINES), len(lines)):
-            if len(lines[number]) < _LONGEST_FOOTER_LINE and FOOTER().search(lines[number]):
-                return lines[:number]
-        return lines
+        footer = set(self.footer)
+        while len(lines) > 1 and lines[-1] in footer:
+            lines.pop()
+        return lines[: _footer_start(lines)]
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -41,13 +42,17 @@ class Page:
     @cached_property
     def side_pairs(self) -> list[Pair]:
         """Pairs of a card beside the body, told from a footer's by a label that only a person has."""
-        body = set(self.lines)
-        pairs = read_pairs([line for line in self.visible_text.split("\n") if line not in body])
-        stated = [pair for pair in pairs if ":" in pair.evidence or "：" in pair.evidence]
+        body, lines = set(self.lines), self.visible_text.split("\n")
+        beside = ["" if line in body else line for line in lines[: _footer_start(lines)]]
+        stated = [pair for pair in read_pairs(beside) if ":" in pair.evidence or "：" in pair.evidence]
         personal = {pair.line for pair in stated if pair.kind in ("name", "title", "degree", "personal")}
         card = {line + step for line in personal for step in range(-3, 5)}
-        lines = [line for line in self.visible_text.split("\n") if line not in body]
-        return [pair for pair in stated if pair.line in card and not FOOTER().search(lines[pair.line])]
+        return [pair for pair in stated if pair.line in card]
+
+    @cached_property
+    def footer(self) -> list[str]:
+        lines = self.visible_text[-2000:].split("\n")
+        return [line[:_LONGEST_FOOTER_LINE] for line in lines[_footer_start(lines) :]]
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -73,3 +78,16 @@ class Page:
             label, _, value = words.partition(" ")
             return f"{self.as_written(label)} {self.as_written(value) if len(value) < 200 else value}"
         return words
+
+
+def _is_legal_notice(line: str) -> bool:
+    return len(line) < _LONGEST_FOOTER_LINE and bool(_FOOTER().search(line))
+
+
+def _footer_start(lines: list[str]) -> int:
+    """The copyright line near the end, or the site's own address just above it."""
+    for number in range(max(1, len(lines) - _FOOTER_LINES), len(lines)):
+        if _is_legal_notice(lines[number]):
+            above = range(max(1, number - 3), number)
+            return next((line for line in above if _SITE_ADDRESS.match(lines[line])), number)
+    return len(lines)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from shared.extract.people.facts import Post, Tense
-from shared.extract.people.periods import find_period
+from shared.extract.people.periods import dates_first, find_period
 from shared.extract.people.vocabulary import pattern, words
 
 _HEAD = "(?:<chinese.ranks>|<chinese.posts>)"
@@ -14,15 +14,16 @@ _ORGANIZATION_END = pattern(r"<chinese.organization_ends>(?![长级]|[）)](?:�
 _WEAK_END = pattern(r"<chinese.weak_organization_ends>(?!长)")
 _DEPARTMENT = pattern(r"<chinese.department_ends>$")
 _VERB = "(?:(?P<current><chinese.current_verbs>)|(?P<past><chinese.past_verbs>)|(?P<plain><chinese.verbs>))"
-_LEAD = pattern(rf"{_VERB}|<chinese.fillers>|[\s:：.\-—]")
+_LEAD = pattern(rf"{_VERB}|(?!<chinese.not_fillers>)<chinese.fillers>|[\s:：.\-—]")
 _INNER_VERB = pattern(rf"(?<![主责信特专])(?:工作)?{_VERB}(?![务何])")
 _TAIL = pattern(r"(?:等?(?:职务|职位|职称|资格|一职)|等职|等|至今|任职|任教|工作|从事.*|[\s.])+$")
+_POSSESSIVE = pattern(rf"(?<=[院学系所司室心])的(?=<chinese.post_modifiers>{{0,3}}{_HEAD}$)")
 _WORKS_AT = re.compile("工作|任职|任教|从事")
 _NOT_POST = pattern("<chinese.not_posts>|<chinese.unrecorded_bodies>")
-_UNRECORDED = pattern("<chinese.unrecorded_bodies>")
 _STUDY = pattern(r"<chinese.study_verbs>|<chinese.degrees>(?![生后导]|研究生导)|专业(?!委员|技术)")
-_ITEM_BREAK = pattern(rf"[，,、：:/]|(?<![现曾])(?=兼(?!职))|({_HEAD}|公司)(?:以及|及|和|与|(?=并))")
+_ITEM_BREAK = pattern(rf"[，,、：:/|｜\t]|(?<![现曾])(?=兼(?!职))|({_HEAD}|公司)(?:以及|及|和|与|(?=并))")
 _REMARK = re.compile(r"[（(][^（()）]{0,60}[)）](?=$|[，,、])|[（(][^（()）]{0,30}\d{4}[^（()）]{0,30}[)）]")
+_ADVISER = re.compile(r"(?:合作导师|(?<![生士职业])导师|指导教师)[:：][^，,]*")
 _LONGEST_ITEM = 70
 
 
@@ -53,7 +54,7 @@ def read_posts(line: str, name: str, listed: bool = False) -> list[Post]:
         tense: Tense = "unknown"
         for text in re.split("[；;]", full_sentence):
             sentence = _Sentence(text.strip(), listed, tense, anchored=tense != "unknown")
-            for item in _items(text):
+            for item in _items(dates_first(text) if listed else text):
                 _read_item(sentence, _without_subject(item, name))
             posts += sentence.posts
             tense = "unknown" if sentence.start else sentence.tense
@@ -61,7 +62,9 @@ def read_posts(line: str, name: str, listed: bool = False) -> list[Post]:
 
 
 def _items(sentence: str) -> list[str]:
-    marked = _ITEM_BREAK().sub(lambda match: f"{match[1] or ''}\n", _REMARK.sub("", sentence))
+    marked = _ITEM_BREAK().sub(
+        lambda match: f"{match[1] or ''}\n", _REMARK.sub("", _ADVISER.sub("", sentence))
+    )
     return [item for item in map(str.strip, marked.split("\n")) if 0 < len(item) <= _LONGEST_ITEM]
 
 
@@ -96,7 +99,7 @@ def _read_item(sentence: _Sentence, item: str) -> None:
             sentence.untitled = [sentence.add("", place, written)]
         item, has_verb = item[verb.end() :], True
     works_at = has_verb or bool(_WORKS_AT.search(item))
-    item = _TAIL().sub("", item)
+    item = _POSSESSIVE().sub("", _TAIL().sub("", item))
     if _ENDS_IN_POST().search(item):
         if not _NOT_POST().search(item):
             _add_post(sentence, item, written)
@@ -137,7 +140,7 @@ def _add_organization(sentence: _Sentence, place: str, written: str, works_at: b
     last = sentence.posts[-1] if sentence.posts else None
     if sentence.listed and last and not last.organization:  # 教授，某大学
         last.organization = place
-    elif sentence.listed and sentence.untitled and not works_at:
+    elif sentence.listed and sentence.untitled and not works_at and not place.endswith("公司"):
         return  # 某大学，某学院，教授
     elif works_at or sentence.anchored or sentence.listed:
         sentence.untitled.append(sentence.add("", place, written))
@@ -173,7 +176,7 @@ def _end_of(suffix: re.Pattern[str], item: str, limit: int) -> int:
 
 def _organization(item: str, stated: bool) -> str:
     item = _TAIL().sub("", item).strip()
-    if _NOT_POST().search(item) or _UNRECORDED().search(item):
+    if _NOT_POST().search(item):
         return ""
     cut = _end_of(_ORGANIZATION_END(), item, len(item))
     if cut and (stated or cut == len(item) or _DEPARTMENT().search(item)):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from shared.extract.people.chinese.posts import is_named, read_posts
 from shared.extract.people.chinese.studies import read_studies
 from shared.extract.people.facts import Facts, Found, Post, Study
-from shared.extract.people.layout import ENTRY_KINDS, label_kind, unmarked
-from shared.extract.people.page import FOOTER, Page
+from shared.extract.people.layout import ENTRY_KINDS, short_line_kinds, unmarked
+from shared.extract.people.page import Page
 from shared.extract.people.vocabulary import pattern
 
 _RANK = pattern(r"<chinese.ranks>$")
@@ -18,18 +18,19 @@ _LATIN_NAME = r"[A-Z][A-Za-z-]{1,15},?(?: [A-Z][A-Za-z.-]{0,15}){1,2}"
 _FIELD_LABELS = {"personal", "ignored", "degree", "school", "major", "organization", "name", "title"}
 
 
-def read_facts(page: Page, name: Found) -> Facts:
+def read_facts(page: Page, name: Found | None) -> Facts:
     facts = Facts(name=name)
+    called = name.value if name else ""
     labelled_posts = [
         Post(post.title, post.organization, tense="current", evidence=pair.evidence)
-        for pair in page.labelled("title")
-        for post in read_posts(re.sub(r"\s+", "，", pair.value), name.value, listed=True)
+        for pair in page.labelled("title")[:4]
+        for post in read_posts(re.sub(r"\s+", "，", pair.value), called, listed=True)
     ]
     facts.posts += labelled_posts
     for kind, line in _narrative(page):
         listed = kind in ("career", "service")
         if kind != "education" or "任" in line or "博士后" in line:
-            facts.posts += read_posts(line, name.value, listed)
+            facts.posts += read_posts(line, called, listed)
         if kind != "service":
             facts.studies += read_studies(line, listed=kind == "education")
     facts.studies += _labelled_study(page, facts.studies)
@@ -41,7 +42,7 @@ def read_facts(page: Page, name: Found) -> Facts:
         best = first if "公司" in first.organization else next(ranked, first)
         facts.title = Found(best.title, best.evidence)
     facts.organization = _organization(page, present)
-    facts.other_names = _latin_names(page, name.value)
+    facts.other_names = _latin_names(page, called) if called else []
     return facts
 
 
@@ -51,8 +52,7 @@ def _narrative(page: Page) -> Iterator[tuple[str, str]]:
     for section in page.sections:
         if section.kind not in (*ENTRY_KINDS, "aside"):
             for line in map(unmarked, section.lines):
-                label, *value = re.split("[:：\t]", line, maxsplit=1)
-                if not (value and len(line) < 60 and label_kind(label) in _FIELD_LABELS):
+                if not (len(line) < 80 and short_line_kinds(line).keys() & _FIELD_LABELS):
                     yield section.kind, line
 
 
@@ -60,11 +60,21 @@ def _labelled_study(page: Page, known: list[Study]) -> list[Study]:
     study, evidence = Study(), []
     for kind in "degree", "school", "major":
         for pair in page.labelled(kind)[:1]:
-            if len(pair.value) <= 30 and not any(getattr(other, kind) == pair.value for other in known):
+            is_heading = kind == "degree" and len(pair.value) > 12  # 学历 also heads a list of schools
+            if (
+                _is_plain(pair.value)
+                and not is_heading
+                and not any(getattr(other, kind) == pair.value for other in known)
+            ):
                 setattr(study, kind, pair.value)
                 evidence.append(pair.evidence)
     study.evidence = " ".join(evidence)
     return [study] if study.degree or study.school else []
+
+
+def _is_plain(value: str) -> bool:
+    """In a jumbled form, a label may stand before another label's number or address."""
+    return len(value) <= 30 and not re.search(r"\d{3}|@", value)
 
 
 def _is_sideline(post: Post) -> bool:
@@ -81,7 +91,7 @@ def _present_posts(posts: list[Post]) -> list[Post]:
 
 def _organization(page: Page, present: list[Post]) -> Found | None:
     stated = [
-        Found(pair.value, pair.evidence) for pair in page.labelled("organization") if len(pair.value) <= 40
+        Found(pair.value, pair.evidence) for pair in page.labelled("organization") if _is_plain(pair.value)
     ]
     stated += [
         Found(post.organization, post.evidence)
@@ -97,8 +107,7 @@ def _organization(page: Page, present: list[Post]) -> Found | None:
 
 
 def _site_owner(page: Page) -> Found | None:
-    footer = [line for line in page.visible_text[-600:].split("\n") if FOOTER().search(line)]
-    for line in (page.window_title, page.content.meta.get("og:site_name", ""), *footer):
+    for line in (page.window_title, page.content.meta.get("og:site_name", ""), *page.footer):
         owners = _INSTITUTION().findall(re.sub("版权所有|技术支持.*|地址.*|欢迎访问", " ", line[:300]))
         if owners:
             return Found(

@@ -1,9 +1,10 @@
 """Degrees in Chinese prose and CV lines: 2003年毕业于某大学物理专业，获博士学位."""
 
 import re
+from itertools import pairwise
 
 from shared.extract.people.facts import Study
-from shared.extract.people.periods import find_period
+from shared.extract.people.periods import dates_first, find_period
 from shared.extract.people.vocabulary import pattern
 
 _DEGREE = pattern(
@@ -25,6 +26,8 @@ _SOMEBODY_ELSE = re.compile(
     "培养|指导|招收|招生|欢迎|讲授|主讲|授课|课程|[余多]?名(?!誉)|优秀|奖|基金|项目|论文"
 )
 _POST = pattern(r"(?:<chinese.ranks>|<chinese.posts>|工作|任教)$|[现曾历担兼]任")
+_CLAUSE_BREAK = re.compile(r"[，,、：:|｜\t]|(?<=学位)[和及]|(?<=[学硕博]士)[和及]")
+_PROSE = re.compile("[我的这了]|通过|在学校|^(?:专业|全日制|在职|学术型|专业型|至今|导师)$")
 _LONGEST_CLAUSE = 90
 
 
@@ -32,27 +35,29 @@ def read_studies(line: str, listed: bool = False) -> list[Study]:
     studies: list[Study] = []
     for sentence in re.split("[。；;]", line):
         found = [Study()]
-        for clause in re.split(r"[，,、：:]|(?<=学位)[和及]|(?<=[学硕博]士)[和及]", sentence):
+        tabular = listed or _is_row(sentence)
+        for clause in _CLAUSE_BREAK.split(dates_first(sentence) if tabular else sentence):
             if len(clause) <= _LONGEST_CLAUSE and not _SOMEBODY_ELSE.search(clause):
-                _read_clause(found, clause.strip(), listed, _continues_list(sentence, listed))
-        studies += [study for study in found if study.degree or study.school or study.major]
+                _read_clause(found, clause.strip(), tabular)
+        for earlier, study in pairwise(found):  # 获某大学学士和硕士学位
+            if earlier.school and study.degree and not study.school and f"{earlier.degree}和" in sentence:
+                study.school, study.evidence = earlier.school, f"{earlier.evidence}和{study.evidence}"
+        studies += [study for study in found if study.degree or study.school or (study.major and study.end)]
     return studies
 
 
-def _continues_list(sentence: str, listed: bool) -> bool:
+def _is_row(sentence: str) -> bool:
     """2001-2005，某大学，物理学，学士: each fact has a clause of its own."""
-    return listed or bool(len(sentence) < 70 and sentence[:4].isdigit() and _DEGREE().search(sentence[-8:]))
+    return len(sentence) < 70 and sentence[:4].isdigit() and bool(_DEGREE().search(sentence[-8:]))
 
 
-def _read_clause(found: list[Study], clause: str, listed: bool, tabular: bool) -> None:
+def _read_clause(found: list[Study], clause: str, tabular: bool) -> None:
     part = Study(evidence=clause)
     if period := find_period(clause):
         before, after = clause[: period.span[0]], clause[period.span[1] :]
         if after.startswith(("生", "出生")) or before.endswith("生于"):
             return
-        part.start, part.end = (
-            (period.start, period.end) if period.end or period.ongoing else ("", period.start)
-        )
+        part.start, part.end = period.of_study()
         clause = (after if len(after) >= len(before) else before).strip(" \t()（）")
     degree = _DEGREE().search(clause)
     if _POST().search(clause) and not (degree and _STUDY_VERB().search(clause)):
@@ -61,10 +66,14 @@ def _read_clause(found: list[Study], clause: str, listed: bool, tabular: bool) -
     is_study = bool(degree or tabular or "专业" in clause or _STUDY_VERB().search(clause))
     rest = clause
     if is_study and (school := _find_school(clause, degree)):
-        part.school, rest = school, clause.partition(school)[2]
+        rest = clause.partition(school)[2]
+        is_department = tabular and school.endswith("学院") and found[-1].school and not found[-1].degree
+        part.school = "" if is_department else school
     part.degree = degree[0] if degree else ""
     if is_study:
         part.major = _find_major(rest, part, follows_school=bool(found[-1].school), tabular=tabular)
+    if tabular and part.degree and found[-1].major and not (found[-1].degree or part.school):
+        part.major = ""  # in 物理学，理学学士 the second names the degree, not the subject
     _merge(found, part)
 
 
@@ -75,7 +84,8 @@ def _find_school(clause: str, degree: re.Match[str] | None) -> str:
     school = _SCHOOL().search(_BEFORE_SCHOOL().sub("", clause))
     if not school:
         return ""
-    return re.split("毕业于|就读于|先生|女士|获得|获", school[0])[-1].lstrip("于在")
+    name = re.split("毕业于|就读于|先生|女士|获得|获", school[0])[-1].lstrip("于在")
+    return "" if _PROSE.search(name) else name
 
 
 def _find_major(rest: str, part: Study, follows_school: bool, tabular: bool) -> str:
@@ -86,11 +96,11 @@ def _find_major(rest: str, part: Study, follows_school: bool, tabular: bool) -> 
         words = rest.partition(part.degree)[0]
     else:
         words = rest if "主修" in rest or (tabular and (part.school or follows_school)) else ""
-    words = _BEFORE_MAJOR().sub("", _BEFORE_MAJOR().sub("", words.strip()))
+    words = _BEFORE_MAJOR().sub("", _BEFORE_MAJOR().sub("", words.strip(" (（")))
     is_subject = re.fullmatch(r"[一-鿿]{2,16}", words) and not words.endswith(
         ("系", "院", "大学", "班", "所")
     )
-    return words if is_subject and words not in ("专业", "全日制", "在职") else ""
+    return words if is_subject and not _PROSE.search(words) else ""
 
 
 def _merge(found: list[Study], part: Study) -> None:

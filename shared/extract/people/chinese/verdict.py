@@ -1,43 +1,65 @@
 """How likely a Chinese page is to be one person's own. The weights are set by judgement, in log-odds."""
 
-import re
-
 from shared.extract.people.chinese.names import Subject, introduced_names, listed_names, squeezed
-from shared.extract.people.layout import label_kind
+from shared.extract.people.layout import is_laid_out_as_cv, short_line_kinds
 from shared.extract.people.page import Page
 from shared.extract.people.vocabulary import pattern
 
 _BIOGRAPHY = pattern("<chinese.biography_cues>")
 _EVENT = pattern("<chinese.event_cues>")
+_INSTITUTION = pattern("<chinese.institution_cues>")
 _OTHER_TITLE = pattern("<chinese.other_titles>")
-_LABEL = re.compile(r"(?:^|\t)([^\n\t:：]{2,14})(?=[:：\t]|$)", re.MULTILINE)
-_SOURCE_WEIGHTS = {"label": 2.5, "title": 2.5, "opening": 3.0, "heading": 2.0, "introduction": 0.5}
+_SCHOOLING = pattern("<labels.education>")
 _SAMPLE = 4000
+_NOBODY = -6.0
 
 
-def log_odds(page: Page, subject: Subject) -> float:
+def log_odds(page: Page, subject: Subject | None) -> float:
     text = page.text[:_SAMPLE]
-    name = squeezed(subject.name.value)
-    owns_page = "title" in subject.sources
+    if not subject and not _SCHOOLING().search(text):
+        return _NOBODY
+    sources = subject.sources if subject else frozenset()
+    kinds = short_line_kinds(text)
     cues = len(set(_BIOGRAPHY().findall(text, 0, 1200)))
-    events = len(set(_EVENT().findall(text)))
-    kinds = {label_kind(label) for label in _LABEL.findall(text)} - {"", "ignored", "aside"}
-
-    score = -4.0 + min(4.0, sum(_SOURCE_WEIGHTS[source] for source in subject.sources))
-    score += 0.6 * min(cues, 5) + 0.7 * min(len(kinds), 5)
-    if len(text) < 200 and "opening" in subject.sources:
-        score += 0.5  # a short note has no room for more cues
-    # A long CV mentions a meeting or two in passing.
-    score -= (0.5 if owns_page else 1.1) * min(max(0, events - len(text) // 1500), 8)
-    if not owns_page and _OTHER_TITLE().search(page.title[:80]) and not text.startswith(page.title):
-        score -= 4.0
-    elif not owns_page and _OTHER_TITLE().search(page.title[:80]) and page.title in page.headings:
-        score -= 4.0
+    score = -4.0 + _naming(sources, is_short=len(text) < 200) + 0.6 * min(cues, 5)
+    score += 0.7 * min(len(kinds.keys() - {"ignored", "aside"}), 5) + 4.0 * is_laid_out_as_cv(kinds, text)
+    score -= _other_business(page, text, sources)
     if score < -2:
         return score
+    return score - _other_people(page, text, subject, cues)
 
-    others = len(introduced_names(text) - {name})
-    listed = len(listed_names(text) - {name})
-    if owns_page:  # its own students, or colleagues in a side menu
-        return score - 1.0 * min(others, 5) * (others > 1) - 1.5 * (listed >= 5 and cues < 4)
-    return score - 4.0 * min(others, 3) - 1.5 * min(max(0, listed - 1), 6)
+
+def _naming(sources: frozenset[str], is_short: bool) -> float:
+    """How plainly the page says whose it is."""
+    points = (
+        2.5 * ("label" in sources) + 2.0 * bool(sources & {"title", "heading"}) + 1.0 * ("title" in sources)
+    )
+    if "opening" in sources:
+        points += 3.0 + 0.5 * is_short  # a short note has no room for more cues
+    elif "introduction" in sources and points:
+        points += 1.0
+    return min(points, 4.0) if points else -1.0
+
+
+def _other_business(page: Page, text: str, sources: frozenset[str]) -> float:
+    """Signs of news, notices, courses and laboratories."""
+    owns_page = "title" in sources
+    events = len(set(_EVENT().findall(text))) - len(text) // 1500  # a long CV mentions a meeting in passing
+    points = (0.6 if owns_page else 1.1) * min(max(0, events), 8)
+    if not sources & {"label", "opening"}:
+        points += 2.0 * len(set(_INSTITUTION().findall(text, 0, 400)))
+    is_titled = page.title in page.headings or not text.startswith(page.title)
+    if is_titled and not owns_page and _OTHER_TITLE().search(page.title[:80]):
+        points += 4.0
+    return points
+
+
+def _other_people(page: Page, text: str, subject: Subject | None, cues: int) -> float:
+    """Signs of a roster."""
+    own = {squeezed(subject.name.value)} if subject else set()
+    described = len(introduced_names(text) - own)
+    listed = len(listed_names(text) - own)
+    if subject and "title" in subject.sources:  # the others may be students, or colleagues in a side menu
+        return min(described, 5) * (described > 1) + 1.5 * (listed >= 5 and cues < 4)
+    headed = len(listed_names("\n".join(page.headings[:50])) - own)
+    return 4.0 * min(described, 3) + 2.0 * min(headed, 4) + 1.5 * min(max(0, listed - 1), 6)

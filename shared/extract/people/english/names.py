@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _MAILBOX = re.compile(r"(?:mail\W{1,4}([\w.-]{2,30})|\b([\w.-]{2,30}) ?(?:@|[(\[]at[)\]]))", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r"\s[-–—]\s|[|:,·•(]|['’]s\b")
 _OPENING = 1800
-_LOWEST_SCORE = -3.5
+_LOWEST_SCORE = -4.0
 
 
 class Candidate(NamedTuple):
@@ -41,7 +41,17 @@ def find_name(page: Page) -> Found | None:
         )
         if (total := score("name", features) + markup) > best_score:
             best, best_score = found, total
-    return best
+    return best and _with_surname(best, page)
+
+
+def _with_surname(name: Found, page: Page) -> Found:
+    """A page may open with "Surname, Given Names"."""
+    for line in page.title, page.text[:80]:
+        if inverted := re.match(rf"[A-Z][a-z]+, {re.escape(name.value)}", line):
+            surname = inverted[0].partition(",")[0]
+            if surname.lower() not in common_words() and surname not in name.value:
+                return Found(inverted[0], name.evidence)
+    return name
 
 
 def candidates(page: Page) -> Iterator[Candidate]:
@@ -60,6 +70,7 @@ def candidates(page: Page) -> Iterator[Candidate]:
             span = tokens[start - 2].start(), tokens[end - 3].end()
             name = opening[span[0] : span[1]]
             features = _context_features(texts, kinds, start, end) + _page_features(name, clues)
+            features += _extension_features(opening, span, kinds[start - 1], kinds[end])
             features += [f"order={order.bit_length()}", f"offset={(span[0] // 10).bit_length()}"]
             yield Candidate(Found(name, around(opening, *span)), features)
         order += kinds[start] == "Name" and kinds[start - 1] not in ("Name", "Initial")
@@ -89,6 +100,8 @@ def _spans(texts: list[str], kinds: list[str]) -> Iterator[tuple[int, list[int]]
     for start in range(2, len(kinds) - 3):
         if start < 8 and kinds[start] == kinds[start + 1] == "rare":  # a page all in lower case
             yield start, [start + 2]
+        if start < 8 and kinds[start] == kinds[start + 2] == "rare" and texts[start + 1].endswith("."):
+            yield start, [start + 3]
         if kinds[start] not in _NAME_KINDS or not texts[start][0].isupper():
             continue
         ends, last = [], start + 1
@@ -126,7 +139,24 @@ def _context_features(texts: list[str], kinds: list[str], start: int, end: int) 
         f"word after={plain(after)}",
         f"two before={plain(start - 2)} {plain(start - 1)}",
         f"two after={kinds[end]} {kinds[end + 1]}",
+        f"with={bool({'with', 'by', 'under', 'advisor'} & set(texts[max(0, start - 4) : start]))}",
         f"modifier after={texts[after].lower() in words('english.post_modifiers')}",
+    ]
+
+
+def _extension_features(opening: str, span: tuple[int, int], before: str, after: str) -> list[str]:
+    """Words that never come without the same neighbour are only part of a name."""
+    start, end = span
+    name = opening[start:end]
+    longer = {
+        "left": (before, opening[opening.rfind(" ", 0, max(0, start - 1)) + 1 : end]),
+        "right": (after, name + " " + opening[end + 1 : end + 30].partition(" ")[0].rstrip(",.")),
+    }
+    repeats = opening.count(name)
+    return [
+        f"{side} {kind} always={opening.count(phrase) == repeats} {repeats > 1}"
+        for side, (kind, phrase) in longer.items()
+        if kind in _NAME_KINDS
     ]
 
 
@@ -144,8 +174,12 @@ def _page_features(name: str, clues: _Clues) -> list[str]:
     if clues.mailboxes:
         features.append(f"mailbox={first[:5] in clues.mailboxes} {last[:5] in clues.mailboxes}")
         features.append(f"initials={first[:1] + last[:4] in clues.mailboxes}")
-    if any(f"{name} {word}" in clues.opening for word in ("University", "Hall", "Building", "Professor of")):
+    if any(
+        f"{name} {word}" in clues.opening for word in ("University", "Hall", "Building", "School", "Center")
+    ):
         features.append("names a place")
-    if any(f"{name}{words}" in clues.opening for words in (" is ", " received", "'s ", "’s ")):
+    if f"by {name}" in clues.opening or f"by: {name}" in clues.opening:
+        features.append("is credited")
+    if any(f"{name}{verb}" in clues.opening for verb in (" is ", " received", "'s ", "’s ")):
         features.append("is a subject")
     return features

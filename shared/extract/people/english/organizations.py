@@ -9,6 +9,8 @@ from shared.extract.people.weights import common_words
 _KEYWORD = pattern(r"\b(?:<english.institutions>|<english.units>|<english.companies>)\b", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\W\d_]+(?:['’&][^\W\d_]+)?|\d+|\S|[\t\n]")
 _CAMPUS = re.compile(r"(?: at | ?[-–]{1,2} ?|, )((?:[A-Z][a-z]+)(?:[ -][A-Z][a-z]+)?)")
+_ABBREVIATION = re.compile(r"(?: ?,| at(?: the)?)?\s([A-Z]{2,6})\b(?![ -]?[A-Z]?\d)(?: ([A-Z][a-z]+))?")
+_JOINT = re.compile(r"[\s,|]*(?:\([A-Z]+\)[\s,]*)?(?:(?:at|of|in) )?(?:[Tt]he )?")
 _REACH = 90
 
 
@@ -30,7 +32,29 @@ def find_organizations(line: str, not_words: frozenset[str] = frozenset()) -> li
             and (mention := _grow(line, keyword, floor, not_words))
         ):
             mentions.append(mention)
+            if mention.kind == "unit" and (short := _abbreviated(line, mention.end)):
+                mentions.append(short)
     return mentions
+
+
+def _abbreviated(line: str, start: int) -> Mention | None:
+    """Capitals right after a department are its institution: "Department of Physics, ETH Zurich"."""
+    short = _ABBREVIATION.match(line, start)
+    if not short or short[1].lower() in words("english.subjects", "english.not_names"):
+        return None
+    place = (short[2] or "").lower()
+    end = short.end(2) if place and place not in common_words() else short.end(1)
+    return None if _KEYWORD().match(line, short.end(1) + 1) else Mention(short.start(1), end, "institution")
+
+
+def joined(line: str, mentions: list[Mention]) -> tuple[int, int]:
+    """The span of the first organisation, with those right after it that it is part of."""
+    first = last = mentions[0]
+    for mention in mentions[1:]:
+        if last.kind == "institution" or not _JOINT.fullmatch(line, last.end, mention.start):
+            break
+        last = mention
+    return (last if "\n" in line[first.start : last.end] else first).start, last.end
 
 
 def _grow(line: str, keyword: re.Match[str], floor: int, not_words: frozenset[str]) -> Mention | None:
@@ -45,12 +69,14 @@ def _grow(line: str, keyword: re.Match[str], floor: int, not_words: frozenset[st
     subjects = _subject_run(texts[1:]) if is_linked else 0
     is_university = word.startswith("univ")
 
+    if is_linked and texts[0] == "for" and (purpose := _purpose_run(texts[1:])):
+        return Mention(start, right[max(purpose, subjects)].end(), "unit")
     if subjects:
         taken = 1 + subjects
         is_institution = word in words("english.institutions") and (
             is_university or word == "academy" or texts[subjects].lower() in ("technology", "science")
         )
-        is_institution &= is_university or "computer" not in map(str.lower, texts[:taken])
+        is_institution |= word == "institute" and bool(left) and left[0][0].lower() not in common_words()
         if is_institution and texts[taken : taken + 1] == ["of"]:
             taken += (places := _place_run(texts[taken + 1 :])) + bool(places)
         if is_institution and (names := _name_run(left, not_words)):
@@ -59,20 +85,30 @@ def _grow(line: str, keyword: re.Match[str], floor: int, not_words: frozenset[st
     if is_linked and word in words("english.institutions", "english.units"):
         if not (places := _place_run(texts[1:])):
             return None
-        if left and left[0][0].lower() in words("english.institution_qualifiers") - {
-            "engineering",
-            "research",
-        }:
-            start = left[0].start()
+        for token in left[:2]:  # National Technical University of Athens
+            if token[0].lower() not in words("english.institution_qualifiers") - {"engineering", "research"}:
+                break
+            start = token.start()
         end = _with_campus(line, right[places].end()) if is_university else right[places].end()
         return Mention(start, end, "institution" if is_university else "unit")
     if word in words("english.institutions"):
+        if texts[:1] == ["Professor"]:  # a rank, at some universities
+            return None
+        is_english = word in (
+            "university",
+            "univ",
+            "institute",
+            "college",
+            "academy",
+            "hospital",
+            "polytechnic",
+        )
+        if not is_english and (names := _capitalised_run(right[:2], not_words)):
+            return Mention(start, right[names - 1].end(), "institution")  # Universität Bonn
         if names := _name_run(left, not_words):
             if word == "college" and texts[:1] == ["London"]:
                 end = right[0].end()
             return Mention(left[names - 1].start(), end, "institution")
-        if word not in ("university", "institute", "college", "academy", "hospital") and _place_run(texts):
-            return Mention(start, right[_place_run(texts) - 1].end(), "institution")  # Universität Bonn
         return None
     if word in words("english.companies"):
         if left and left[0][0] == "," and word in ("inc", "ltd", "llc"):
@@ -89,7 +125,23 @@ def _subject_run(tokens: list[str]) -> int:
     for place, token in enumerate(tokens):
         if token.lower() in words("english.subjects"):
             count = place + 1
-        elif token not in ("and", "&", "And") or count != place:
+        elif token == "," and count == place and {"and", "&"} & set(tokens[place + 1 : place + 5]):
+            continue
+        elif token not in ("and", "&", "And") or (count != place and tokens[place - 1] != ","):
+            break
+    return count
+
+
+def _purpose_run(tokens: list[str]) -> int:
+    """How many tokens finish "Centre for …": capitalised words, but no proper name."""
+    count = 0
+    for place, token in enumerate(tokens[:5]):
+        lower = token.lower()
+        if token[0].isupper() and (not place or lower in common_words()):
+            if lower != "research" and (_is_vocabulary(lower) or lower in words("english.institutions")):
+                break
+            count = place + 1
+        elif token not in ("and", "&") or count != place:
             break
     return count
 
@@ -127,11 +179,19 @@ def _name_run(left: list[re.Match[str]], not_words: frozenset[str]) -> int:
             if is_joined:
                 proper = 0
                 continue
-        if not token[0].isupper() or lower in not_words or _is_vocabulary(lower):
+        if (
+            not token[0].isupper()
+            or lower in not_words
+            or (_is_vocabulary(lower) and (count or lower != "research"))
+        ):
             break
-        if lower in words("english.institution_qualifiers") and not proper and lower != "engineering":
+        if (
+            lower in words("english.institution_qualifiers")
+            and not proper
+            and (lower != "engineering" or not count)
+        ):
             count = place + 1
-        elif lower in words("english.place_starts") and count:
+        elif count and (lower == "national" or lower in words("english.place_starts")):
             count = place + 1
         elif (
             proper < 2

@@ -2,9 +2,9 @@
 
 import re
 
-from shared.extract.people.english.organizations import Mention
+from shared.extract.people.english.organizations import Mention, joined
 from shared.extract.people.facts import Post, Tense, around
-from shared.extract.people.periods import find_period
+from shared.extract.people.periods import find_period, is_month
 from shared.extract.people.vocabulary import pattern, words
 from shared.extract.people.weights import common_words
 
@@ -13,7 +13,7 @@ POST = pattern(
     re.IGNORECASE,
 )
 _CUE = re.compile(
-    r"(?:\b(?P<current>I am|I['’] ?m|is|serves as|works? as|working as|serving as|holds the)"
+    r"(?:\b(?P<current>I am|I ?['’] ?m|is|serves as|works? as|working as|serving as|holds the)"
     r"|\b(?P<past>was|were|served as|worked as|spent [\w ]{1,20} as)"
     r"|\b(?P<plain>been|became|appointed|promoted to|(?:joined|joining) [^.]{1,70} as))"
     r"(?: (?:also|currently|now|presently|previously|formerly))*(?: (?:an?|the))?"
@@ -22,17 +22,21 @@ _CUE = re.compile(
 _SUBJECT = re.compile(
     r"\b(?:I|[Hh]e|[Ss]he|and)(?: (?:also|has|have|had|then|later|currently|previously))* $"
 )
-_CHAINED = re.compile(r"(?:,? and| &|,)(?: also)?(?: (?:an?|the))? $")
+_CHAINED = re.compile(r"(?:,? and| &|,) |[^.;\n]{0,80}(?:,| and)(?: also)? (?:an?|the) ")
 _FORMER = re.compile(r"(?:[Ff]ormer(?:ly)?|[Pp]revious(?:ly)?|[Pp]ast)\W{1,2}(?:an? )?$")
 _ABOUT_ANOTHER = re.compile(r"\b(?:with|by|under|[Aa]dvis[oe]r|[Ss]upervisor|for|to|my|our)(?: is)?\W{1,2}$")
+_DESCRIBES_WORK = re.compile(
+    r"\b(?!and |present |to |now )[a-z]+ (?:[A-Z]\w* )?$"
+)  # "worked with the Director"
 _NEXT_WORD = re.compile(r"\.? ([A-Z][\w-]*)")
 _LINK = pattern(
     r"(?: (?:of|in|for)(?: (?:<english.subjects>|and|&))+)?[\s,|@–—-]*(?:\([^()]{0,30}\)[\s,]*)?"
     r"(?:(?:at|in|with|of|for|within) )?(?:the )?(?P<donor>(?-i:[A-Z][\w.]* ){0,4})",
     re.IGNORECASE,
 )
-_JOINT = re.compile(r"[\s,|]*(?:\([A-Z]+\)[\s,]*)?(?:(?:at|of|in) )?(?:[Tt]he )?")
-_BARE_EMPLOYER = re.compile(r"(?: at|,| @|\t| [|–—-]) ?((?:[A-Z][\w&]+)(?: [A-Z][\w&]+){0,3})")
+_BARE_EMPLOYER = re.compile(
+    r"(?P<link> at| of| with|,| @|\t| [|–—-]) ?(?:the )?(?P<name>[A-Z][\w&]+(?:(?: of| on| for)? [A-Z][\w&]+){0,4})"
+)
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2})\. (?=[A-Z])|[;\n•*]")
 _HEADER = 220  # characters after the name in which a post needs no verb
 
@@ -40,9 +44,9 @@ _HEADER = 220  # characters after the name in which a post needs no verb
 def read_posts(text: str, mentions: list[Mention], name: str, listed: bool = False) -> list[Post]:
     """`listed` text is a career section, where every post is the person's."""
     posts: list[Post] = []
-    name_at = text.find(name, 0, 1500) if name else -1
     name_words = set(name.lower().split())
-    header_end = name_at + len(name) + _HEADER if name_at >= 0 else _HEADER
+    named = [match.end() for match in re.finditer(re.escape(name), text[:1500])][:3] if name else []
+    headers = [range(end - len(name) - 25, end + _HEADER) for end in named] + [range(_HEADER // 2)]
     last_end = -100
     following = 0
     for match in POST().finditer(text):
@@ -51,15 +55,15 @@ def read_posts(text: str, mentions: list[Mention], name: str, listed: bool = Fal
         before = text[max(0, match.start() - 100) : match.start()]
         if _ABOUT_ANOTHER.search(before[-16:]) and not before.endswith("promoted to "):
             continue
-        if _heads_another_name(text, match, name_words):
+        if before.endswith("Google ") or _heads_another_name(text, match, name_words):
             continue
         tense = _stated_tense(before, name_words)
         if tense is None and posts and _CHAINED.fullmatch(text, last_end, match.start()):
             tense = posts[-1].tense
-        in_header = name_at - 25 <= match.start() < header_end and (
-            match[0][0].isupper() or text[:200].islower()
-        )
-        if tense is None and not (listed or in_header):
+        is_cased = match[0][0].isupper() or text[:200].islower()
+        in_header = is_cased and any(match.start() in header for header in headers)
+        is_entry = listed and not _DESCRIBES_WORK.search(before.rpartition("\n")[2])
+        if tense is None and not (is_entry or (in_header and not listed)):
             continue
         post = Post(match[0], tense="past" if _FORMER.search(before[-20:]) else tense or "unknown")
         post.organization, last_end = _employer(
@@ -95,19 +99,15 @@ def _stated_tense(before: str, name_words: set[str]) -> Tense | None:
 def _employer(text: str, start: int, mentions: list[Mention], listed: bool) -> tuple[str, int]:
     """The organisation right after a post, with the institution that it is part of."""
     if mentions and mentions[0].start - start < 90 and _LINK().fullmatch(text, start, mentions[0].start):
-        first = last = mentions[0]
-        for mention in mentions[1:]:
-            if last.kind == "institution" or not _JOINT.fullmatch(text, last.end, mention.start):
-                break
-            last = mention
-        if "\n" in text[first.start : last.end]:
-            first = last
-        return text[first.start : last.end], last.end
+        begin, end = joined(text, mentions)
+        return text[begin:end], end
     bare = _BARE_EMPLOYER.match(text, start)
-    if bare and (listed or bare[0].startswith(" at")) and not POST().search(bare[1]):
-        is_subject = bare[1].split()[0].lower() in words("english.subjects")
-        if not is_subject and not find_period(text[bare.start(1) : bare.end() + 6]):
-            return bare[1], bare.end()
+    if bare and (listed or bare["link"][-1].isalpha()) and not POST().search(bare["name"]):
+        is_subject = bare["name"].split()[0].lower() in words("english.subjects")
+        is_subject |= bare["link"] == " of" and text.endswith(("rofessor", "ecturer"), 0, start)
+        is_subject |= bare["link"] == " of" and bare["name"].istitle() and " " not in bare["name"]
+        if not is_subject and not is_month(bare["name"]):
+            return bare["name"], bare.end()
     return "", start
 
 

@@ -3,18 +3,20 @@
 import re
 from collections import Counter
 
-from shared.extract.people.english.organizations import Mention, find_organizations
+from shared.extract.people.english.organizations import Mention, find_organizations, joined
 from shared.extract.people.english.posts import POST, read_posts
 from shared.extract.people.english.studies import read_studies
 from shared.extract.people.facts import Facts, Found, Post, around
-from shared.extract.people.layout import ENTRY_KINDS
-from shared.extract.people.page import FOOTER, Page
+from shared.extract.people.layout import ENTRY_KINDS, LIST_MARK
+from shared.extract.people.page import Page
+from shared.extract.people.periods import find_period
 
 _HOST = re.compile(r"\b([a-z-]{2,30})(?:\.| dot )(?:edu|ac\.|ca\b|de\b|ch\b|nl\b)")
 _ELSEWHERE = re.compile(
     r"\b(?:Ph\.? ?D|[BM]\.? ?Sc?\b|degree|from|was|were|[Pp]reviously|[Pp]rior|[Bb]efore|received|visit|spent|[Ff]ormer)"
 )
 _CHINESE_NAME = re.compile(r"\W{0,3}([一-鿿]{2,4})(?![一-鿿])")
+_PLAIN_NAME = re.compile(r"[A-Z][\w&]+(?: [A-Z&][\w&]*){0,4}(?= ?$| ?[\t,|(])")
 _OPENING = 6000
 
 
@@ -31,13 +33,14 @@ def read_facts(page: Page, name: Found | None) -> Facts:
             posts = read_posts(text, mentions, called, listed=kind == "career")
             # Only at the top does a post without a verb belong to the page's owner.
             facts.posts += [post for post in posts if place == 0 or kind or post.tense != "unknown"]
+            if place == 0:
+                _add_affiliation(facts.posts, text, mentions, called)
             if kind == "career":
-                _lend_employers(posts, text, mentions)
+                _lend_employers(posts, text)
         facts.studies += read_studies(text, mentions, listed=kind == "education")
     present = [post for post in facts.posts if post.tense != "past"]
     present.sort(key=lambda post: post.title.lower().endswith(("member", "fellow", "editor")))
-    if present:
-        facts.title = Found(present[0].title, present[0].evidence)
+    facts.title = next((Found(post.title, post.evidence) for post in present if post.title), None)
     facts.organization = _organization(page, name_words, present, {study.school for study in facts.studies})
     if name and (start := page.text.find(called, 0, 1000)) >= 0:
         chinese = _CHINESE_NAME.match(page.text, start + len(called))
@@ -50,28 +53,60 @@ def _narrative(page: Page) -> list[tuple[str, str]]:
     return [(kind, text) for kind, text in blocks if text and kind not in (*ENTRY_KINDS, "aside")]
 
 
-def _lend_employers(posts: list[Post], text: str, mentions: list[Mention]) -> None:
-    """Many a CV names the employer first, and the post after it or on the next line."""
-    cursor = following = 0
+def _add_affiliation(posts: list[Post], text: str, mentions: list[Mention], name: str) -> None:
+    """The department under the name is where the person works, whether or not a post stands beside it."""
+    start = max(0, text.find(name, 0, 1500))
+    below = [mention for mention in mentions[:10] if start <= mention.start < start + 300]
+    present = [post for post in posts if post.tense != "past"][:1]
+    if not below or any(post.organization for post in present):
+        return
+    begin, end = joined(text, below)
+    if _ELSEWHERE.search(text, max(0, begin - 60), begin) or (begin, end, "company") in below:
+        return
+    if present and not present[0].start:
+        present[0].organization = text[begin:end]
+    else:
+        posts.append(Post("", text[begin:end], evidence=around(text, begin, end)))
+
+
+def _lend_employers(posts: list[Post], text: str) -> None:
+    """Many a CV names the employer before the post, or on the line above or below it, with the dates."""
+    lines = text.split("\n")
+    number = 0
     for post in posts:
-        cursor = text.find(post.title, cursor) + 1
-        while following < len(mentions) and mentions[following].start < cursor:
-            following += 1
-        if following and not post.organization:
-            mention = mentions[following - 1]
-            between = text[mention.end : cursor] if cursor - mention.end < 120 else "\n\n"
-            if between.count("\n") < 2 and not POST().search(text, max(0, mention.start - 40), mention.start):
-                post.organization = text[mention.start : mention.end]
+        while number < len(lines) - 1 and post.title not in lines[number]:
+            number += 1
+        own = lines[number].partition(post.title)[0]
+        above, below = lines[number - 1] if number else "", "".join(lines[number + 1 : number + 2])
+        neighbours = [below, above] if POST().search(lines[0]) else [above, below]
+        usable = (line for line in neighbours[: 1 if post.start else 2] if _is_employer_line(line))
+        neighbour = next(usable, "")
+        if not post.organization and (employer := _employer_in(own) or _employer_in(neighbour)):
+            post.organization = employer
+            post.evidence = post.evidence if employer in own else f"{neighbour} {post.evidence}"
+        if not post.start and (period := find_period(neighbour)):
+            post.start, post.end = period.start, period.end
+            post.tense = "past" if period.end else "current" if period.ongoing else "unknown"
+
+
+def _is_employer_line(line: str) -> bool:
+    return 0 < len(line) <= 100 and not POST().search(line) and not LIST_MARK.match(line)
+
+
+def _employer_in(line: str) -> str:
+    if mentions := find_organizations(line):
+        return line[slice(*joined(line, mentions))]
+    period = find_period(line)
+    rest = f"{line[: period.span[0]]}\t{line[period.span[1] :]}" if period else ""
+    name = _PLAIN_NAME.match(rest.strip("\t :,"))
+    return name[0] if name else ""
 
 
 def _organization(
     page: Page, name_words: frozenset[str], present: list[Post], schools: set[str]
 ) -> Found | None:
     """The institution named early, often, beside the present post and in the page's own addresses."""
-    footer = [
-        line for line in page.visible_text[-600:].split("\n") if len(line) < 250 and FOOTER().search(line)
-    ]
-    site = [page.window_title[:200], page.content.meta.get("og:site_name", "")[:200], *footer]
+    site = [page.window_title[:200], page.content.meta.get("og:site_name", "")[:200], *page.footer]
     text = "\n".join([page.text[:_OPENING], "", *site])
     hosts = set(_HOST.findall(f"{page.content.url} {text}".lower()))
     scores: dict[str, float] = {}
@@ -107,4 +142,6 @@ def _is_host_of(host: str, institution: str) -> bool:
     distinctive = [
         part for part in parts if len(part) > 3 and part not in ("university", "state", "institute")
     ]
-    return host in (initials, initials[:3], initials[-3:]) or any(part[:5] in host for part in distinctive)
+    return host in (initials, initials[:3], initials[-3:], parts[0]) or any(
+        part[:5] in host for part in distinctive
+    )

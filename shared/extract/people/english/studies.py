@@ -1,32 +1,49 @@
 """Degrees in English prose and CV lines: "received her Ph.D. in physics from … in 2003"."""
 
 import re
+from bisect import bisect_left
 from functools import cache
 
 from shared.extract.people.english.organizations import Mention
 from shared.extract.people.facts import Study, around
-from shared.extract.people.periods import find_period
+from shared.extract.people.periods import YEAR, find_period, is_month
 from shared.extract.people.vocabulary import any_of, pattern, words
+from shared.extract.people.weights import common_words
 
 _SUBJECTS = r"<english.subjects>(?:(?: and| &)? <english.subjects>|(?<=operations) research)*\b"
 _MAJOR = pattern(rf"\b{_SUBJECTS}", re.IGNORECASE)
-_UNLISTED_MAJOR = re.compile(r"\W{0,2}(?:degrees? )?in ((?:[A-Z][a-z]+ ?){1,3})(?=,| from| at)")
-_SHARED_MAJOR = pattern(rf"(?:all|both) in ({_SUBJECTS})", re.IGNORECASE)
-_EARNED = re.compile(
-    r"\b(?:receiv|earn|obtain|complet|got|holds?|did|finish|graduat|award|has an?|have an?|took|pursuing)",
-    re.I,
+_UNLISTED_MAJOR = re.compile(
+    r"\W{0,2}(?:degrees? )?in ((?:[A-Z][a-z]+ ?){1,4}|(?:[a-z]+ ?){1,2})(?=[,(]| from| at)"
 )
-_EDUCATION = re.compile(r"\b(?:Education|EDUCATION|Degrees|Background|education)\b")
-_NOT_A_DEGREE = re.compile(
-    r"\W{0,2}(?:students?|candidates?|thes[ie]s|dissertations?|program|advis|supervis|position|committee|course|project"
-    r"|fellowship|scholarship|applica|alumni|graduates|level|defen|Word|Office|Windows|DOS|\d{1,3}\b|\d{5})",
+_SHARED_MAJOR = pattern(rf"(?:all|both|,|major(?:ing|ed)?) in ({_SUBJECTS})", re.IGNORECASE)
+_EARNED = re.compile(
+    r"\d{4}\W{1,3}$|\b(?:receiv|earn|obtain|complet|got|holds?|did|finish|graduat|award|has an?|have an?|took"
+    r"|pursuing|education|degrees|background|(?:my|his|her) $)",
     re.IGNORECASE,
 )
-_CONJOINED = re.compile(
-    r"\W{0,3}(?:degrees?)?\W{0,3}(?:\(?\d{4}\)?\W{0,2})?(?:and|&|/)?\W{0,2}(?:the |an? |his |her |my )?"
+_NOT_A_DEGREE = re.compile(
+    r"['’]|\W{0,2}(?:students?|candidates?|thes[ie]s|dissertations?|program|advis|supervis|position|committee"
+    r"|course|project|fellowship|scholarship|applica|alumni|graduates|level|defen|Word|Office|Windows|DOS"
+    r"|\d{1,3}\b|\d{5})",
+    re.IGNORECASE,
 )
-_BARE_SCHOOL = re.compile(r"\b(?:from|at) ((?:[A-Z][A-Za-z]+)(?: [A-Z][A-Za-z]+){0,2})")
-_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3})(?<!Univ|Dept|Prof|Tech)\. (?=[A-Z])|[;•*]")
+_ENROLLED = re.compile(
+    r"\b(?:am|m|is|was)(?: \w+ly)? an? (?:\w+[ -]year )?(?:Ph\.? ?D\.?|doctoral|master'?s|grad(?:uate)?)"
+    r" ?(?:student|candidate)|\b(?:I|[Hh]e|[Ss]he) (?:graduated|studied)(?= from| at| in)(?![^.]{0,90} with an? )"
+)
+_JOINS = pattern(
+    rf"\W{{0,3}}(?:degrees? ?)?(?:in {_SUBJECTS} ?)?(?:(?:in |\()?\d{{4}}\)?)?\W{{0,3}}"
+    r"(?:and |& )?(?:the |an? |his |her |my )?",
+    re.IGNORECASE,
+)
+_BARE_SCHOOL = re.compile(
+    r"\b(?:from|at) (?:the )?([A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,2})|[,(] ?([A-Z]{2,5}\b(?: [A-Z][a-z]+)?)"
+)
+_NAME_BEFORE = re.compile(r"([A-Z][a-z]+)\W{1,3}$")
+_SENTENCE_END = re.compile(
+    r"(?<=[a-z\d)]{3})(?<!Univ|Dept|Prof|Tech)\. (?=[A-Z])|[•*]|\b[Nn]ow (?:at|with)\b"
+)
+_TOP = 300  # characters in which a degree needs no verb
 _REACH = 170
 
 
@@ -38,48 +55,54 @@ def _degree() -> re.Pattern[str]:
     return re.compile(rf"(?<![\w.])(?:(?P<short>{short})(?:\.|\b)|{spelled}\b{kind})", re.IGNORECASE)
 
 
+class _Schools:
+    """The institutions of a text, by their place in it."""
+
+    def __init__(self, mentions: list[Mention]) -> None:
+        self.mentions = [mention for mention in mentions if mention.kind == "institution"]
+        self.taken: set[Mention] = set()
+
+    def within(self, start: int, end: int) -> list[Mention]:
+        first = bisect_left(self.mentions, (start,))
+        return [mention for mention in self.mentions[first : first + 4] if mention.end <= end]
+
+
 def read_studies(text: str, mentions: list[Mention], listed: bool = False) -> list[Study]:
     """`listed` text is an education section, where every degree is the person's."""
     degrees = [match for match in _degree().finditer(text) if _is_degree(match, text)]
-    schools = [mention for mention in mentions if mention.kind == "institution"]
-    school_first = listed and bool(degrees and schools) and schools[0].start < degrees[0].start()
+    schools = _Schools(mentions)
+    school_first = listed and bool(degrees and schools.within(0, degrees[0].start()))
     studies: list[Study] = []
     waiting: list[Study] = []
-    last_end, cursor = -1000, 0
-    for place, degree in enumerate(degrees):
-        before = text[max(0, degree.start() - 70) : degree.start()]
-        is_earned = _EARNED.search(_SENTENCE_END.split(before)[-1]) or _EDUCATION.search(before)
-        if not (listed or is_earned or degree.start() < 300 or degree.start() - last_end < 60):
-            continue
-        stop = degrees[place + 1].start() if place + 1 < len(degrees) else len(text)
+    last_end = -_TOP
+    for place, degree in enumerate(degrees, 1):
+        stop = degrees[place].start() if place < len(degrees) else len(text)
+        before = _SENTENCE_END.split(text[max(0, degree.start() - 120) : degree.start()])[-1]
         after = _SENTENCE_END.split(text[degree.end() : min(stop, degree.end() + _REACH)])[0]
-        after = "\n".join(after.split("\n")[: 1 + (listed and not school_first) * 2])
-        end = degree.end() + len(after)
-        while cursor < len(schools) and schools[cursor].start < degree.end():
-            cursor += 1
-        later = schools[cursor] if cursor < len(schools) and schools[cursor].end <= end else None
-        earlier = schools[cursor - 1] if cursor and degree.start() - schools[cursor - 1].end < 120 else None
-        graduated_from = earlier and re.search(r"graduated from[^.]*with an? $", before)
-        school = earlier if school_first or graduated_from else later
-        study = Study(
-            degree[0], evidence=around(text, degree.start(), end, margin=60 if school is earlier else 25)
-        )
-        study.major = _major(after[: later.start - degree.end()] if later else after, after)
-        if school:
-            study.school = text[school.start : school.end]
-        elif (bare := _BARE_SCHOOL.search(after[:80])) and not find_period(
-            after[bare.start(1) : bare.end() + 6]
-        ):
-            study.school = bare[1]
-        _add_dates(study, after, before.rpartition("\n")[2] if listed or is_earned else "")
-        if study.school:
-            for shared in waiting:  # a B.S. and an M.S. from one school
-                shared.school, shared.major = study.school, shared.major or study.major
-        is_joined = end == stop and (_CONJOINED.fullmatch(after) or re.search(r"\band (?:\w+ )?$", after))
-        waiting = [*waiting[-3:], study] if is_joined and not study.school else []
+        after = "\n".join(after.split("\n")[: 3 if listed and not school_first else 1])
+        if not (listed or degree.start() - last_end < 60 or _is_own(degree, before, after)):
+            continue
+        is_joined = place < len(degrees) and degree.end() + len(after) == stop and _JOINS().fullmatch(after)
+        is_first = not studies or degrees[place - 2].end() < degree.start() - len(before) or "\n" in before
+        study = _read_one(text, degree, before if is_first else "", after, schools, school_first)
+        if waiting and not is_joined:
+            _share(study, waiting, after)
+        waiting = [*waiting[-3:], study] if is_joined else []
         studies.append(study)
-        last_end = school.end if school and school is later else min(end, degree.end() + 50)
+        last_end = degree.end() + min(len(after), 110 if study.school else 50)
+    studies += _without_degree(text, schools)
     return [study for study in studies if study.school or study.major or study.end]
+
+
+def _share(last: Study, earlier: list[Study], after: str) -> None:
+    """In "a B.S. and an M.S. from X in 1999 and 2001", both share the school and each has its year."""
+    for study in earlier:
+        study.school, study.major = last.school or study.school, study.major or last.major
+        study.evidence = f"{study.degree} … {last.evidence}"
+    years = YEAR.findall(after)
+    if len(years) == len(earlier) + 1 and not last.start and not any(study.end for study in earlier):
+        for study, year in zip([*earlier, last], years, strict=True):
+            study.end = year
 
 
 def _is_degree(match: re.Match[str], text: str) -> bool:
@@ -94,16 +117,71 @@ def _is_degree(match: re.Match[str], text: str) -> bool:
     )
 
 
+def _is_own(degree: re.Match[str], before: str, after: str) -> bool:
+    if _EARNED.search(before[-70:]):
+        return True
+    if degree.start() < _TOP:  # what follows "Ann Lee, Ph.D." is her post, not her school
+        return not before.endswith(", ") or after.startswith((",", " (", " in ", " from "))
+    name = _NAME_BEFORE.search(before[-25:])  # as in a list of former students
+    is_anothers = name and name[1].lower() not in common_words()
+    return not is_anothers and bool(_MAJOR().search(after[:25]) and YEAR.search(after))
+
+
+def _read_one(
+    text: str, degree: re.Match[str], before: str, after: str, schools: _Schools, school_first: bool
+) -> Study:
+    start, end = degree.start(), degree.end() + len(after)
+    later = schools.within(degree.end(), end)[:1]
+    earlier = schools.within(start - (120 if school_first else len(before)), start)[-1:]
+    study = Study(degree[0], major=_major(after[: later[0].start - degree.end()] if later else after, after))
+    if re.search(r"receiv|earn|obtain", before[-40:]) and not school_first:
+        earlier = []  # the verb began a new statement
+    if earlier and (school_first or "graduated from" in before):
+        school = earlier
+    elif later or (bare := _bare_school(after)) == "":
+        school = later or [mention for mention in earlier if mention not in schools.taken]
+    else:
+        school, study.school = [], bare
+    for mention in school:
+        study.school, start = text[mention.start : mention.end], min(start, mention.start)
+        schools.taken.add(mention)
+    # Dates on the degree's own line come first, then those beside its school.
+    nearby = after.partition("\n")[0], before.rpartition("\n")[2][-40:], text[start : degree.start()], after
+    if period := next(filter(None, map(find_period, nearby)), None):
+        study.start, study.end = period.of_study()
+    study.evidence = around(text, start, end, margin=25)
+    return study
+
+
+def _bare_school(after: str) -> str:
+    """A school known by one word or by its initials: "from Yale", ", UC Irvine"."""
+    for bare in _BARE_SCHOOL.finditer(after, 0, 90):
+        name = bare[1] or bare[2]
+        is_subject = name.split()[0].lower() in words(
+            "english.subjects", "english.units", "english.not_names"
+        )
+        if not is_subject and not is_month(name):
+            return name
+    return ""
+
+
 def _major(before_school: str, after: str) -> str:
-    major = _MAJOR().search(before_school)
+    major, unlisted = _MAJOR().search(before_school), _UNLISTED_MAJOR.match(before_school)
+    if unlisted and not (major and major.end() > unlisted.end()) and not is_month(unlisted[1]):
+        return unlisted[1].strip()
     if major and major.start() < 45:
         return major[0]
-    other = _UNLISTED_MAJOR.match(before_school) or _SHARED_MAJOR().search(after)
-    return other[1].strip() if other else ""
+    shared = _SHARED_MAJOR().search(after)
+    return shared[1] if shared else ""
 
 
-def _add_dates(study: Study, after: str, before: str) -> None:
-    if period := find_period(after) or find_period(before[-40:]):
-        study.start, study.end = (
-            (period.start, period.end) if period.end or period.ongoing else ("", period.start)
-        )
+def _without_degree(text: str, schools: _Schools) -> list[Study]:
+    """Studies told as "I am a graduate student at …" or "she graduated from …"."""
+    studies = []
+    for match in _ENROLLED.finditer(text):
+        after = _SENTENCE_END.split(text[match.end() : match.end() + _REACH])[0].partition("\n")[0]
+        for school in schools.within(match.end(), match.end() + len(after))[:1]:
+            major = _major(text[match.end() : school.start], "")
+            evidence = around(text, match.start(), school.end)
+            studies.append(Study("", major, text[school.start : school.end], evidence=evidence))
+    return studies

@@ -3,11 +3,18 @@
 import re
 from itertools import pairwise
 
+from shared.extract.people.layout import is_laid_out_as_cv, short_line_kinds
 from shared.extract.people.page import Page
+from shared.extract.people.vocabulary import pattern, words
 from shared.extract.people.weights import common_words, score
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|['’]s\b|[@:]")
 _RANK = re.compile(r"Professor|Lecturer")
+_SCHOOLING = pattern(r"\n\W{0,3}<labels.education>\W{0,2}(?:\n|\t)", re.IGNORECASE)
+_HEADLINE = pattern(r"\b<english.headline_cues>\b(?! [Pp]ublications| [Pp]apers)", re.IGNORECASE)
+_EVENT = pattern("<english.event_cues>")
+_NOT_WORTH_RULES = -2.0
+_EMPTY = -6.0
 _OPENING_CHARACTERS = 1500
 _LEADING_TOKENS = 30
 _COUNTED_CHARACTERS = 8000
@@ -16,7 +23,22 @@ _PRONOUNS |= {"we": "we", "our": "we", "you": "you", "your": "you"}
 
 
 def log_odds(page: Page) -> float:
-    return score("page", features(page))
+    if not page.text.strip():
+        return _EMPTY
+    odds = score("page", features(page))
+    sample = page.text[:_COUNTED_CHARACTERS]
+    # The training pages hold few CV files, and little news about one person, so rules cover both.
+    if _SCHOOLING().search(sample) and is_laid_out_as_cv(short_line_kinds(sample), sample):
+        return max(odds, 0.0) + 2.0
+    return odds - _news_penalty(page) if odds > _NOT_WORTH_RULES else odds
+
+
+def _news_penalty(page: Page) -> float:
+    # Without a title of its own, a page is given its first words, which may be any sentence.
+    is_headline = len(page.title) < 140 and (page.title in page.window_title or page.title in page.headings)
+    events = len(set(_EVENT().findall(page.text[:_OPENING_CHARACTERS].lower())))
+    is_news = any("NewsArticle" in str(item.get("@type")) for item in page.content.structured)
+    return 6.0 * bool(is_news or (is_headline and _HEADLINE().search(page.title))) + 1.5 * events**2
 
 
 def features(page: Page) -> set[str]:
@@ -36,6 +58,8 @@ def features(page: Page) -> set[str]:
         found.update([f"section:{shape}" for shape in _shapes(heading[:40])])
 
     sample = page.text[:_COUNTED_CHARACTERS]
+    lower = sample.lower()
+    found.update([f"cue:{cue}" for cue in words("english.page_cues") if cue in lower])
     counts = {
         "length": len(page.text) // 100,
         "ranks": len(_RANK.findall(sample)),
