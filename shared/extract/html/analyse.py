@@ -71,7 +71,9 @@ def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Fea
     columns += _company(layout, prose, summarised, is_title)
     columns += _beside_densest_box(layout, prose, np.ones(layout.count))
     past_title = prose_before - prose_before[title_at]
-    columns += _beside_densest_box(layout, prose, np.exp(-np.abs(past_title) * np.where(past_title < 0, 12, 4)))
+    columns += _beside_densest_box(
+        layout, prose, np.exp(-np.abs(past_title) * np.where(past_title < 0, 12, 4))
+    )
     columns += _kinship(page, layout, prose, title_at)
     box_subject = layout.over_boxes(on_subject) / (layout.box_size + 200)
     columns += [on_subject / size, box_subject[layout.ancestors[0]] / (on_subject.sum() / size.sum() + 1e-6)]

@@ -1,5 +1,9 @@
 """Opening words that give a line away as something other than body text."""
 
+import re
+
+FOOTER_WORDS = re.compile(r"©|copyright|all rights reserved|版权所有|ICP[备证]", re.IGNORECASE)
+
 NONE, CONTROL, END_OF_BODY, CREDIT = range(4)
 
 # An English entry is a line's first word or two; a Chinese one, its first two to four characters.

@@ -57,7 +57,18 @@ _HIDING_CLASSES = frozenset(
 # "hidden md:block" and "d-none d-lg-block" show on any wide screen.
 _SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table)")
 # "has-sidebar" and "category-menus" tell of the page's layout or subject, not of this element's job.
-_NOT_A_JOB = ("has-", "no-", "with-", "is-", "category-", "tag-", "text-", "justify-", "elementor-", "wp-block")
+_NOT_A_JOB = (
+    "has-",
+    "no-",
+    "with-",
+    "is-",
+    "category-",
+    "tag-",
+    "text-",
+    "justify-",
+    "elementor-",
+    "wp-block",
+)
 
 
 @lru_cache(maxsize=1)

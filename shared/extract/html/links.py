@@ -92,7 +92,9 @@ def read_links(
         if not url and not addresses:
             continue
         anchor = _anchor(page, pointer)
-        link = Link(url or "", anchor, _context(page, pointer, anchor), kind, False, False, in_body[pointer.line])
+        link = Link(
+            url or "", anchor, _context(page, pointer, anchor), kind, False, False, in_body[pointer.line]
+        )
         if relations := attributes.get("rel"):
             words = relations.lower().replace(",", " ").split()
             link.nofollow, link.rel_next = "nofollow" in words, "next" in words
@@ -126,7 +128,9 @@ def read_scripted_pdfs(
     for node, href in found:
         if href and (url := resolver.resolve(href)):
             title = node.attributes.get("title") or ""
-            yield Link(url, title[:_LONGEST_ANCHOR], kind="embed", in_body=True, selected=node.mem_id in selected)
+            yield Link(
+                url, title[:_LONGEST_ANCHOR], kind="embed", in_body=True, selected=node.mem_id in selected
+            )
 
 
 def read_canonical(page: Page, resolver: Resolver) -> str | None:

@@ -19,11 +19,17 @@ _NUMERIC_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d) ?[-/.年] ?(\d\d?) ?[-/.月]
 _WRITTEN_DATE = re.compile(
     rf"\b(?:(\d\d?) )?({'|'.join(_MONTHS)})[a-z]*\.?(?: (\d\d?)(?:st|nd|rd|th)?)?,? ((?:19|20)\d\d)\b", re.I
 )
-_DATE_LABEL = re.compile(r"(?:发布|发表|发文|公布)(?:时间|日期|于)|^(?:时间|日期)[:：]|^(?:Published|Posted)\b")
+_DATE_LABEL = re.compile(
+    r"(?:发布|发表|发文|公布)(?:时间|日期|于)|^(?:时间|日期)[:：]|^(?:Published|Posted)\b"
+)
 _DATELINE = re.compile(r"来源|作者|\d\d:\d\d|^By |^[^，。]{8,20}$")
-_CAPTCHA = re.compile(r"captcha|turnstile|geetest|cf-chl|challenge-form|(?:verify|check|valid|auth)_?code|yzm", re.I)
+_CAPTCHA = re.compile(
+    r"captcha|turnstile|geetest|cf-chl|challenge-form|(?:verify|check|valid|auth)_?code|yzm", re.I
+)
 _CAPTCHA_ELEMENTS = ", ".join(
-    f"[{key}*={word} i]" for key in ("class", "id") for word in ("captcha", "turnstile", "geetest", "challenge-form")
+    f"[{key}*={word} i]"
+    for key in ("class", "id")
+    for word in ("captcha", "turnstile", "geetest", "challenge-form")
 )
 _HAN = re.compile("[\u4e00-\u9fff]+")
 _KANA = re.compile("[\u3040-\u30ff]+")
@@ -65,7 +71,12 @@ def read_date(page: Page, meta: dict[str, str], structured: list[dict[str, Any]]
             return found
     if title in texts:
         for text in texts[texts.index(title) + 1 :][:3]:
-            if _DATELINE.search(text) and "生" not in text and "orn" not in text and (found := _date_in(text)):
+            if (
+                _DATELINE.search(text)
+                and "生" not in text
+                and "orn" not in text
+                and (found := _date_in(text))
+            ):
                 return found
     return None
 

@@ -2,10 +2,10 @@
 
 from shared.extract.html import links, metadata
 from shared.extract.html.analyse import analyse
-from shared.extract.html.layout import Layout
 from shared.extract.html.convert import convert, data_rows
 from shared.extract.html.filter import flatten
 from shared.extract.html.forest import trained_judge
+from shared.extract.html.layout import Layout
 from shared.extract.html.page import Page, Row
 from shared.extract.html.parse import decode, parse
 from shared.extract.html.prune import prune, unseen, whole_page
@@ -30,10 +30,12 @@ def read_html(
     content = Content("html", url, meta=metadata.read_meta(page), window_title=read_window_title(page))
     content.title = read_title(page, content.window_title, content.meta)
     rows = data_rows(page)
-    body, visible = _choose_lines(page, rows, content)
+    body, visible = _choose_lines(page, rows, content, markup)
     content.text = convert(page.lines, rows, body)
     content.visible_text = convert(page.lines, rows, visible)
-    content.headings = [line.text for line, kept in zip(page.lines, body, strict=True) if kept and line.heading]
+    content.headings = [
+        line.text for line, kept in zip(page.lines, body, strict=True) if kept and line.heading
+    ]
 
     resolver = links.Resolver(page, url)
     content.links, content.mailto = links.read_links(page, resolver, body, selected)
@@ -51,13 +53,16 @@ def read_html(
     return content
 
 
-def _choose_lines(page: Page, rows: dict[int, Row], content: Content) -> tuple[list[bool], list[bool]]:
+def _choose_lines(
+    page: Page, rows: dict[int, Row], content: Content, markup: str
+) -> tuple[list[bool], list[bool]]:
     """Which lines are the body, and which a reader can see."""
     if not page.lines:
         return [], []
     layout = Layout(page)
     body = whole_page(page, layout)
     if body is None:
-        odds = trained_judge().verdict(layout, analyse(page, layout, content.title, content.meta), content.title, content.meta).odds
-        body = prune(page, layout, odds, rows, content.title)
+        features = analyse(page, layout, content.title, content.meta)
+        verdict = trained_judge().verdict(layout, features, content.title, content.meta)
+        body = prune(page, layout, verdict, rows, content.title, markup)
     return body.tolist(), (body | ~unseen(layout)).tolist()

@@ -34,7 +34,9 @@ def _json_ld(page: Page) -> list[Item]:
             continue
         for item in found if isinstance(found, list) else [found]:
             graph = item.get("@graph") if isinstance(item, dict) else None
-            items += [part for part in (graph if isinstance(graph, list) else [item]) if isinstance(part, dict)]
+            items += [
+                part for part in (graph if isinstance(graph, list) else [item]) if isinstance(part, dict)
+            ]
     return items
 
 
