@@ -46,9 +46,9 @@ GROWING = {
 }
 
 
-def seconds(work: Callable[[], object]) -> float:
+def seconds(content: Content) -> float:
     start = time.process_time()
-    work()
+    read_person(content)
     return time.process_time() - start
 
 
@@ -57,9 +57,10 @@ def measure(data: Path, name: str) -> list[tuple[Row, Reading]]:
         rows = [json.loads(line) for line in file]
     contents = [read_html(row["html"].encode("utf-8-sig", "replace"), url="") for row in rows]
     readings = [read_person(content) for content in contents]  # and warms the caches
-    times = [1000 * seconds(lambda content=content: read_person(content)) for content in contents]
+    times = [1000 * seconds(content) for content in contents]
     accepted = fmean(reading.is_profile for reading in readings)
-    print(f"{name}: {len(rows)} pages, accepted {accepted:.3f}, ms mean {fmean(times):.2f}, median {median(times):.2f}")
+    cost = f"ms mean {fmean(times):.2f}, median {median(times):.2f}"
+    print(f"{name}: {len(rows)} pages, accepted {accepted:.3f}, {cost}")
     return list(zip(rows, readings, strict=True))
 
 
@@ -99,7 +100,7 @@ def growth() -> None:
     for name, (opening, piece) in GROWING.items():
         texts = [opening + piece * (size // len(piece)) + "." for size in (20_000, 200_000)]
         contents = [Content("txt", text=text, visible_text=text) for text in texts]
-        small, large = (seconds(lambda content=content: read_person(content)) for content in contents)
+        small, large = (seconds(content) for content in contents)
         print(f"{name}: {1000 * small:.0f} ms, and {1000 * large:.0f} ms at ten times the size")
 
 

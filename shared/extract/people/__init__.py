@@ -21,7 +21,7 @@ from shared.extract.reading import Content, Reading
 __all__ = ["read_person"]
 
 _HAN = re.compile("[一-鿿]+")
-_WORTH_READING = -1.0  # log-odds below which a page is clearly no profile, and its fields aren't looked for
+_WORTH_READING = -0.7  # log-odds below which a page is clearly no profile, and its fields aren't looked for
 
 
 def read_person(content: Content) -> Reading:

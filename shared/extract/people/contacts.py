@@ -68,7 +68,7 @@ def _emails(page: Page) -> Iterator[tuple[Found, float]]:
 
 def find_phone(page: Page) -> Found | None:
     body = "\n".join(page.lines)
-    for pair in page.labelled("phone"):
+    for pair in page.labelled("phone")[:10]:
         number = _PHONE.match(pair.value)
         if number and _is_own(body, max(0, body.find(number[1])), number[1]):
             return Found(number[1], pair.evidence[:60])

@@ -56,7 +56,7 @@ def year_of(entry: str) -> int | None:
 def _split(lines: list[str], kind: str) -> list[str]:
     entries: list[str] = []
     is_marked = False
-    for line in (part for line in lines for part in _INLINE_NUMBER.split(line)):
+    for line in (part for whole in lines for part in _INLINE_NUMBER.split(whole)):
         text = " ".join(unmarked(line).split())
         if len(text) < 5 or _FILLER.fullmatch(text):
             continue

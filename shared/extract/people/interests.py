@@ -8,17 +8,21 @@ from shared.extract.people.page import Page
 from shared.extract.people.vocabulary import pattern
 
 _SENTENCE = pattern(
-    r"(?:<chinese.interest_cues>(?!方向|领域|兴趣|成果|内容|项目)|研究(?:方向|领域|兴趣)[:：])[:：]?(?P<chinese>[^。\n]{2,200})"
-    r"|(?:主要|长期|目前|一直)(?:从事|致力于)(?P<work>[^。；\n]{2,120}?)(?:等?(?:方面|领域|方向))?的?(?:教学[与和及、])?(?:研究|科研)"
+    r"(?:<chinese.interest_cues>(?!方向|领域|兴趣|成果|内容|项目)|研究(?:方向|领域|兴趣)[:：])"
+    r"[:：]?(?P<chinese>[^。\n]{2,200})"
+    r"|(?:主要|长期|目前|一直)(?:从事|致力于)(?P<work>[^。；\n]{2,120}?)"
+    r"(?:等?(?:方面|领域|方向))?的?(?:教学[与和及、])?(?:研究|科研)"
     r"|(?:[Rr]esearch (?:interests?|areas?)|[Mm]y interests|(?:[Mm]y|[Hh]is|[Hh]er) (?:current )?research)"
     r" (?:\w+ly )?(?:includes?|(?:are|is|lies?)(?: \w+ly)?(?: in)?|focus(?:es)? on|spans?|cent(?:er|re)s? on)"
     r":? (?:the (?:general |broad )?(?:areas?|fields?) of )?(?P<english>[^.\n]{3,300})"
 )
 _SEPARATOR = re.compile(
-    r"(?:[、，,；;\t•|]|\s[*/]\s|(?<=[一-鿿])[ /]+(?=[一-鿿])|(?<!\w)[(（]?\d[.)）、])(?![^()（）]{0,60}[)）])"
+    r"(?:[、，,；;\t•|]|\s[*/]\s|(?<=[一-鿿])[ /]+(?=[一-鿿])|(?<!\w)[(（]?\d[.)）、])"
+    r"(?![^()（）]{0,60}[)）])"  # not inside brackets
 )
 _EDGES = re.compile(
-    r"^(?:and |as well as |at the intersection of |以及|及|和|与|主要|包括|了)+|(?:等(?:方面|领域|方向)?(?:的?研究)?(?:工作)?|[。.：:]| etc)+$"
+    r"^(?:and |as well as |at the intersection of |以及|及|和|与|主要|包括|了)+"
+    r"|(?:等(?:方面|领域|方向)?(?:的?研究)?(?:工作)?|[。.：:]| etc)+$"
 )
 _CLAUSE = re.compile(
     r"\b(?:I|we|my|our|is|are|which|that|including|particular|particularly|especially|with|such|how|focused)\b"

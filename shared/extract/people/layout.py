@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from shared.extract.people.periods import YEAR
 from shared.extract.people.vocabulary import lists
@@ -49,7 +49,12 @@ def _kinds() -> dict[str, str]:
 
 def label_kind(label: str) -> str:
     """The list in labels.txt that holds this label, whatever its numbering, spacing and case."""
-    if len(label) > _LONGEST_LABEL or _COLON.search(label.rstrip(":： ")):
+    return _short_label_kind(label) if len(label) <= _LONGEST_LABEL else ""
+
+
+@lru_cache(maxsize=4096)  # a site's menus and labels come back on every page
+def _short_label_kind(label: str) -> str:
+    if _COLON.search(label.rstrip(":： ")):
         return ""
     kinds, key = _kinds(), _ORNAMENT.sub("", label).lower()
     if bilingual := _BILINGUAL.fullmatch(key):

@@ -63,9 +63,13 @@ class Page:
 
     def as_written(self, words: str) -> str:
         """Undo the folding of words taken from this page."""
-        if words.isascii() and self.text == self.content.text:
-            return words
         content = self.content
+        if (
+            self.text is content.text
+            and self.title is content.title
+            and self.window_title is content.window_title
+        ):
+            return words
         for folded, written in (
             (self.text, content.text),
             (self.title, content.title),

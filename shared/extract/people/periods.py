@@ -16,7 +16,8 @@ _DATE = (
 )
 _NOW = r"(?:至今|迄今|今|现在|目前|[Pp]resent|[Nn]ow|[Cc]urrent|[Dd]ate|[Tt]oday)"
 _PERIOD = re.compile(
-    rf"(?P<start>{_DATE})(?:起? ?(?:[-–—―－~～至到]{{1,3}}|to|until) ?(?:(?P<end>{_DATE}|\d{{1,2}}月)|(?P<now>{_NOW}))"
+    rf"(?P<start>{_DATE})(?:起? ?(?:[-–—―－~～至到]{{1,3}}|to|until) ?"
+    rf"(?:(?P<end>{_DATE}|\d{{1,2}}月)|(?P<now>{_NOW}))"
     r"|(?P<onwards> ?(?:迄今|以来|起|开始|[-–—~](?= |$|\)))))?"
 )
 YEAR = re.compile(_YEAR)

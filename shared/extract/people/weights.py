@@ -1,4 +1,4 @@
-"""Learned linear models, as written by training/people.py."""
+"""Learned linear models, as written by training/people_models.py."""
 
 from collections.abc import Iterable
 from functools import cache

@@ -15,7 +15,6 @@ _POST = r"<chinese.post_modifiers>{0,3}(?:<chinese.ranks>|<chinese.posts>)"
 _ASIDE = r"(?: ?[（(][^（()）\n]{1,30}[)）])?"
 _SEX = r"[男女](?:[，,。；、\s\d]|$)"
 
-BARE_NAME = pattern(rf"{_NAME}|{_TRANSLITERATED}")
 _NOT_NAME = pattern("<chinese.not_names>")
 _LABELLED = pattern(
     r"(?:^|[\s，；]|教师|导师)(?:姓[ \u3000\xa0]{0,8}名|中文名)[ \u3000]?[:：\t\n]\s{0,3}"
@@ -23,16 +22,19 @@ _LABELLED = pattern(
 )
 # 王明 / 王明 教授 / 王明的个人主页 / 王明 Ming Wang
 _HEADING = pattern(
-    rf"(?:{_POST}[ ：:]?)?({_NAME}|{_TRANSLITERATED}){_ASIDE}(?:[\s，,/、]{{0,3}}(?:{_POST}|<chinese.honorifics>)){{0,4}}"
+    rf"(?:{_POST}[ ：:]?)?({_NAME}|{_TRANSLITERATED}){_ASIDE}"
+    rf"(?:[\s，,/、]{{0,3}}(?:{_POST}|<chinese.honorifics>)){{0,4}}"
     r"(?: ?的?(?:个人|教师|中文)?(?:主页|简介|简历|网站|介绍|信息|履历))?(?: ?[A-Z][A-Za-z ,.-]{2,30})?"
 )
-# 王明，男，… is sure enough for any name; 王明，教授 and 王明先生 need a known surname.
+# 王明，男 and 王明先生， are sure enough for any name; 王明，教授 needs a known surname.
 _INTRODUCTION = pattern(
     rf"(?:^|(?<=简介[:：]))[• ]{{0,2}}(?:({_TRANSLITERATED}|[一-鿿]{{2,5}}?|[A-Z][A-Za-z .]{{3,30}})"
     rf"(?:先生|女士|同志|博士|教授)?{_ASIDE}[，,：:；。 \u3000]{{0,3}}(?={_SEX})"
-    rf"|({_TRANSLITERATED}|<chinese.surnames>[ \u3000]{{0,2}}[一-鿿]{{0,3}}?)(?:先生|女士|小姐)"
+    rf"|({_TRANSLITERATED}|<chinese.surnames>[ \u3000]{{0,2}}[一-鿿]{{0,3}}?|[一-鿿]{{2,3}}(?=..[，：]))"
+    r"(?:先生|女士|小姐)"
     rf"|({_NAME}|<chinese.surnames>(?=教授|博士))(?:<chinese.honorifics>|{_POST})?{_ASIDE}"
-    r"(?:[，,：:]|(?=[是系为] ?[一-鿿]|现任|现为|曾任|毕业于|兼| ?(?:19|20)\d\d ?年)))",
+    r"(?=[，,：:是系为]|现任|现为|曾任|毕业于|兼| ?(?:19|20)\d\d ?年)"
+    r"(?=.{0,60}(?:<chinese.biography_cues>|<chinese.posts>|<chinese.ranks>)))",
     re.MULTILINE,
 )
 _TITLE_PARTS = re.compile(r"\s*[-_|–—－·>]+\s*")
@@ -68,6 +70,8 @@ def _candidates(page: Page) -> Iterator[tuple[str, Found]]:
         for part in _TITLE_PARTS.split(title[:200]):
             if heading := _HEADING().fullmatch(part) or _last_word(part):
                 yield "title", Found(heading[1], title)
+            elif len(part) > 10 and not re.search("大学|学院|主页", part):
+                break  # a headline, followed by the site's tags
     for line in (*page.headings[:4], *page.text[:300].split("\n")[:4]):
         if heading := _HEADING().fullmatch(line):
             yield "heading", Found(heading[1], line)

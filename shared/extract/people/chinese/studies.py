@@ -12,7 +12,8 @@ _DEGREE = pattern(
     r"|大学(?=学历|文化))(?:学位|学历|文化程度|文化)?"
 )
 _SCHOOL = pattern(
-    r"[一-鿿A-Za-z·]{2,24}<chinese.school_ends>|[A-Z][A-Za-z .&]{0,40}(?:University|College)(?: of [A-Z][a-z]+)?"
+    r"[一-鿿A-Za-z·]{2,24}<chinese.school_ends>"
+    r"|[A-Z][A-Za-z .&]{0,40}(?:University|College)(?: of [A-Z][a-z]+)?"
 )
 _STUDY_VERB = pattern("<chinese.study_verbs>")
 _BEFORE_SCHOOL = pattern(

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from shared.extract.people.facts import Found, around
@@ -12,7 +14,8 @@ from shared.extract.people.weights import common_words, score
 
 _TOKEN = re.compile(r"[^\W\d_]\.(?![a-z])|[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*|['’]s\b|\d+|[\n\t]|\S")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_MAILBOX = re.compile(r"(?:mail\W{1,4}([\w.-]{2,30})|\b([\w.-]{2,30}) ?(?:@|[(\[]at[)\]]))", re.IGNORECASE)
+_MAILBOX_END = re.compile(r"@|[(\[]at[)\]]|mail\W{1,4}[\w.-]{2,30}")
+_MAILBOX = re.compile(r"[\w.-]{2,30}(?= ?$| ?@| ?[(\[]at)")
 _TITLE_PARTS = re.compile(r"\s[-–—]\s|[|:,·•(]|['’]s\b")
 _OPENING = 1800
 _LOWEST_SCORE = -4.0
@@ -47,10 +50,10 @@ def find_name(page: Page) -> Found | None:
 def _with_surname(name: Found, page: Page) -> Found:
     """A page may open with "Surname, Given Names"."""
     for line in page.title, page.text[:80]:
-        if inverted := re.match(rf"[A-Z][a-z]+, {re.escape(name.value)}", line):
-            surname = inverted[0].partition(",")[0]
-            if surname.lower() not in common_words() and surname not in name.value:
-                return Found(inverted[0], name.evidence)
+        if inverted := re.match(r"([A-Z][a-z]+), ", line):
+            is_surname = inverted[1].lower() not in common_words() and inverted[1] not in name.value
+            if is_surname and line.startswith(name.value, inverted.end()):
+                return Found(inverted[0] + name.value, name.evidence)
     return name
 
 
@@ -58,9 +61,8 @@ def candidates(page: Page) -> Iterator[Candidate]:
     body = page.text[:_OPENING]
     above = [line[:150] for line in (page.title, page.window_title) if line and line[:150] not in body[:300]]
     opening = "\n".join([*dict.fromkeys(above), body])
-    mailboxes = " ".join(first or second for first, second in _MAILBOX.findall(page.text[:6000])[:4])
     counts = Counter(_WORD.findall(f"{opening} {page.text[_OPENING:12000]}".lower()))
-    clues = _Clues(counts, mailboxes.lower(), opening)
+    clues = _Clues(counts, _mailboxes(page.text[:6000].lower()), opening)
     tokens = list(_TOKEN.finditer(opening))
     texts = ["^", "^", *(token[0] for token in tokens), "$", "$"]
     kinds = [_kind(text) for text in texts]
@@ -76,6 +78,13 @@ def candidates(page: Page) -> Iterator[Candidate]:
         order += kinds[start] == "Name" and kinds[start - 1] not in ("Name", "Initial")
 
 
+def _mailboxes(text: str) -> str:
+    """The first few, disguised or not: they only hint at the name."""
+    ends = [match.end() for match in islice(_MAILBOX_END.finditer(text), 4)]
+    return " ".join(mailbox for end in ends for mailbox in _MAILBOX.findall(text, max(0, end - 36), end))
+
+
+@lru_cache(maxsize=4096)
 def _kind(token: str) -> str:
     lower = token.lower()
     if not token[0].isalpha():

@@ -147,12 +147,10 @@ def _purpose_run(tokens: list[str]) -> int:
 
 
 def _place_run(tokens: list[str]) -> int:
-    count = 0
-    for token in tokens[:4]:
+    for count, token in enumerate(tokens[:4], 1):
         lower = token.lower()
         if not (token[0].isupper() or lower == "the" or (token.isalpha() and lower not in common_words())):
             break
-        count += 1
         if lower not in words("english.place_starts"):
             return count if lower not in words("english.not_names") else 0
     return 0
@@ -189,9 +187,7 @@ def _name_run(left: list[re.Match[str]], not_words: frozenset[str]) -> int:
             lower in words("english.institution_qualifiers")
             and not proper
             and (lower != "engineering" or not count)
-        ):
-            count = place + 1
-        elif count and (lower == "national" or lower in words("english.place_starts")):
+        ) or (count and (lower == "national" or lower in words("english.place_starts"))):
             count = place + 1
         elif (
             proper < 2

@@ -35,7 +35,8 @@ _LINK = pattern(
     re.IGNORECASE,
 )
 _BARE_EMPLOYER = re.compile(
-    r"(?P<link> at| of| with|,| @|\t| [|–—-]) ?(?:the )?(?P<name>[A-Z][\w&]+(?:(?: of| on| for)? [A-Z][\w&]+){0,4})"
+    r"(?P<link> at| of| with|,| @|\t| [|–—-]) ?(?:the )?"
+    r"(?P<name>[A-Z][\w&]+(?:(?: of| on| for)? [A-Z][\w&]+){0,4})"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2})\. (?=[A-Z])|[;\n•*]")
 _HEADER = 220  # characters after the name in which a post needs no verb

@@ -13,7 +13,8 @@ from shared.extract.people.periods import find_period
 
 _HOST = re.compile(r"\b([a-z-]{2,30})(?:\.| dot )(?:edu|ac\.|ca\b|de\b|ch\b|nl\b)")
 _ELSEWHERE = re.compile(
-    r"\b(?:Ph\.? ?D|[BM]\.? ?Sc?\b|degree|from|was|were|[Pp]reviously|[Pp]rior|[Bb]efore|received|visit|spent|[Ff]ormer)"
+    r"\b(?:Ph\.? ?D|[BM]\.? ?Sc?\b|degree|from|was|were"
+    r"|[Pp]reviously|[Pp]rior|[Bb]efore|received|visit|spent|[Ff]ormer)"
 )
 _CHINESE_NAME = re.compile(r"\W{0,3}([一-鿿]{2,4})(?![一-鿿])")
 _PLAIN_NAME = re.compile(r"[A-Z][\w&]+(?: [A-Z&][\w&]*){0,4}(?= ?$| ?[\t,|(])")

@@ -29,7 +29,8 @@ _NOT_A_DEGREE = re.compile(
 )
 _ENROLLED = re.compile(
     r"\b(?:am|m|is|was)(?: \w+ly)? an? (?:\w+[ -]year )?(?:Ph\.? ?D\.?|doctoral|master'?s|grad(?:uate)?)"
-    r" ?(?:student|candidate)|\b(?:I|[Hh]e|[Ss]he) (?:graduated|studied)(?= from| at| in)(?![^.]{0,90} with an? )"
+    r" ?(?:student|candidate)"
+    r"|\b(?:I|[Hh]e|[Ss]he) (?:graduated|studied)(?= from| at| in)(?![^.]{0,90} with an? )"
 )
 _JOINS = pattern(
     rf"\W{{0,3}}(?:degrees? ?)?(?:in {_SUBJECTS} ?)?(?:(?:in |\()?\d{{4}}\)?)?\W{{0,3}}"
@@ -51,7 +52,8 @@ _REACH = 170
 def _degree() -> re.Pattern[str]:
     short = any_of(words("english.degrees")).replace(r"\.", r"\. ?")
     spelled = any_of(words("english.spelled_degrees"))
-    kind = "(?: of (?:applied )?(?:science|arts|engineering|technology|laws|philosophy|business administration))?"
+    faculties = "science|arts|engineering|technology|laws|philosophy|business administration"
+    kind = f"(?: of (?:applied )?(?:{faculties}))?"
     return re.compile(rf"(?<![\w.])(?:(?P<short>{short})(?:\.|\b)|{spelled}\b{kind})", re.IGNORECASE)
 
 

@@ -1,6 +1,6 @@
 """Learn the English page and name models of shared/extract/people, and print cross-validated figures.
 
-    python training/people.py DATA
+    python training/people_models.py DATA
 
 DATA holds the gzipped JSON Lines files described in docs/people.md. Folds never split a site.
 """
@@ -27,7 +27,7 @@ from shared.extract.people.vocabulary import words
 from shared.extract.reading import Content
 
 LEARNED = Path(__file__).parent.parent / "shared/extract/people/data/learned"
-CREDIT = "# Written by training/people.py. docs/people.md credits the data that it was learned from.\n"
+CREDIT = "# Written by training/people_models.py. docs/people.md credits the data that it was learned from.\n"
 PEOPLE = {"faculty", "student", "staff"}
 # How much a page of each set counts: the small sets stand for much of today's web.
 SET_WEIGHTS = {
