@@ -73,6 +73,7 @@ class Settings(BaseSettings):
     spider_url: WebAddress | None = None
     monitor_url: WebAddress | None = None
     trusted_proxy: str | None = None
+    members_only: bool = False
     rate_limit: NonNegativeInt = 120
 
     crawl_delay: NonNegativeFloat = 1.0

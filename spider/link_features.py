@@ -25,7 +25,8 @@ _PERSONAL_ROOT = re.compile(
 )
 _OWNER = re.compile(r"^.*?/(?:~|(?:people|users?|homes?)/)[\w.-]+/")
 _WESTERN_NAME = re.compile(
-    r"(?:(?:Prof(?:essor)?|Dr)\.? )?[A-ZÀ-Þ][\w'’.-]*,?(?: (?:[A-ZÀ-Þ(][\w'’.()-]*,?|van|von|de|der|da|di)){1,3}"
+    r"(?:(?:Prof(?:essor)?|Dr)\.? )?[A-ZÀ-Þ][\w'’.-]*,?"
+    r"(?: (?:[A-ZÀ-Þ(][\w'’.()-]*,?|van|von|de|der|da|di)){1,3}"
 )
 _CHINESE_NAME = re.compile(
     rf"([{words.HAN}](?:\s*[{words.HAN}]){{1,3}}?)\s*(?:[（(].*|副?教授.*|副?研究员.*|讲师|博士|院士)?"

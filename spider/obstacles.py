@@ -34,7 +34,8 @@ _CAPTCHA = re.compile(
 _SIGN_IN_TITLE = re.compile(r"登录|登陆|身份认证|\b(log|sign)[ -]?(in|on)\b|authentication")
 _SIGN_IN = re.compile(
     r"请先?登[录陆]|登[录陆]后(才|方|即)?(能|可)?以?(查看|访问|浏览)|(无权|没有权限)(访问|查看)|仅限校内"
-    r"|(please|must|need to) (log|sign) ?in|(log|sign) ?in (is )?required|(log|sign) ?in to (view|continue|see)"
+    r"|(please|must|need to) (log|sign) ?in|(log|sign) ?in (is )?required"
+    r"|(log|sign) ?in to (view|continue|see)"
 )
 _NEEDS_SCRIPTS = re.compile(
     r"(enable|requires?|without|启用|开启|打开|支持)[^.。\n]{0,12}javascript|^\W*(loading|加载中|正在加载)\W*$"

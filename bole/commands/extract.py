@@ -1,16 +1,15 @@
 """`bole extract`: shows what Bole reads out of files and addresses, and stores nothing."""
 
-import json
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bole.terminal import progress, say, show_json
 from shared.errors import BoleError
 from shared.i18n import _
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from shared.settings import Settings
 
 MAX_WORKERS = 8
-PROGRESS_FROM = 5  # files
 
 
 def extract(
@@ -30,12 +28,12 @@ def extract(
     as_json: Annotated[bool, typer.Option("--json", help=_("Print a line of JSON for each file."))] = False,
 ) -> None:
     failed = False
-    with _progress(len(sources)) as advance:
+    with progress(_("Reading"), len(sources), hidden=sys.stdout.isatty()) as advance:
         for source, outcome in _read_all(sources):
             if as_json:
-                _print_json(_as_json(source, outcome))
+                show_json(_as_json(source, outcome))
             elif isinstance(outcome, BoleError):
-                print(f"bole: {source}: {outcome}", file=sys.stderr)
+                say(f"bole: {source}: {outcome}")
             else:
                 from bole.commands.extract_view import show_reading
 
@@ -59,7 +57,7 @@ def _read_all(sources: list[str]) -> Iterator[tuple[str, "Reading | BoleError"]]
     # The reader closes first, so that Ctrl-C doesn't wait for the files under way.
     with ThreadPoolExecutor(workers + 1) as threads, Reader(workers, settings.read_limits()) as reader:
         for source in sources:
-            ahead.append((source, threads.submit(_read, source, reader, settings)))
+            ahead.append((source, threads.submit(read_source, source, reader, settings)))
             # An address is finished before the next is begun: a site gets one request at a time.
             while len(ahead) > (0 if _is_address(source) else 8 * workers):
                 name, outcome = ahead.popleft()
@@ -72,7 +70,7 @@ def _is_address(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
 
-def _read(source: str, reader: "Reader", settings: "Settings") -> "Reading | BoleError":
+def read_source(source: str, reader: "Reader", settings: "Settings") -> "Reading | BoleError":
     from shared.extract.reader import ReaderUnavailable
 
     try:
@@ -120,24 +118,3 @@ def _as_json(source: str, outcome: "Reading | BoleError") -> dict[str, Any]:
         "language": content.language,
         "headings": content.headings,
     }
-
-
-def _print_json(row: dict[str, Any]) -> None:
-    # Always UTF-8. A file name in another encoding comes out as JSON's own \uXXXX escapes.
-    sys.stdout.buffer.write(json.dumps(row, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
-    sys.stdout.buffer.flush()
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
-    """A bar, unless the results themselves are scrolling past on the terminal."""
-    if total < PROGRESS_FROM or not sys.stderr.isatty() or sys.stdout.isatty():
-        yield lambda: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(_("Reading"), total=total)
-        yield lambda: bar.advance(task)

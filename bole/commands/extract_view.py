@@ -1,6 +1,5 @@
 """How `bole extract` shows a reading to a person."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
+from bole.terminal import printable
 from shared.extract.reading import CELL, Person, Reading
 from shared.i18n import N_, _
 
@@ -29,8 +29,6 @@ FIELD_NAMES = {
     "papers": N_("Papers"),
     "books": N_("Books"),
 }
-# Escape sequences, and the marks that reverse the direction of text.
-UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def show_reading(source: str, reading: Reading) -> None:
@@ -52,7 +50,7 @@ def show_reading(source: str, reading: Reading) -> None:
 
 def _plain(words: str, style: str = "") -> Text:
     """Crawled words are shown as they are, never as markup or as commands to the terminal."""
-    return Text(UNPRINTABLE.sub("", words), style=style)
+    return Text(printable(words), style=style)
 
 
 def _verdict(reading: Reading) -> str:

@@ -66,7 +66,7 @@ def gathered_keywords(
 
 
 def _sample_texts(sources: list[str], settings: "Settings") -> list[str]:
-    from bole.commands.extract import _read as read_source
+    from bole.commands.extract import read_source
     from shared.extract.reader import Reader
 
     texts = []

@@ -21,7 +21,7 @@ from shared.store.records import PROFILE_FIELD, Edit, Origin, Page, Record, Stat
 from shared.topic.topic import checked_name
 
 MAX_TEXT = 5_000_000
-_PROFILE = TypeAdapter(Profile, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
+_PROFILE = TypeAdapter(Profile | None, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
 _ENTRY_LISTS = ("achievements", "conferences", "papers", "books")
 
 

@@ -89,6 +89,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_spiders")),
     )
     op.create_table(
+        "synonyms",
+        sa.Column("term", sa.Text(), nullable=False),
+        sa.Column("equivalent", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("term", "equivalent", name=op.f("pk_synonyms")),
+    )
+    op.create_table(
         "topics",
         sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),

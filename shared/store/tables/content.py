@@ -1,0 +1,89 @@
+"""What searchers find."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    Table,
+    Text,
+)
+
+from shared.store.tables.columns import metadata, owner, required, serial_id
+
+records = Table(
+    "records",
+    metadata,
+    Column("id", Text, primary_key=True),  # random, so that it survives export and import
+    required("status", Text, "new"),  # new, kept or hidden
+    required("held", Boolean, False),  # its topic keeps it out of search while it is new
+    required("origin", Text),  # crawl, import or hand
+    required("rank", Double, 0.5),
+    required("version", Integer, 1),
+    required("created_at", Double),
+    required("updated_at", Double),
+    Index(None, "created_at"),
+    Index(None, "status", "created_at"),
+)
+
+pages = Table(
+    "pages",
+    metadata,
+    serial_id(),
+    owner("record_id", "records.id", index=True),
+    required("url", Text, unique=True),
+    required("is_copy", Boolean, False),  # it joined its record for having the same text
+    required("first_seen", Double),
+    required("last_seen", Double),
+    Column("gone_at", Double),
+    Column("canonical", Text, index=True),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("file_type", Text),
+    Column("language", Text),
+    Column("date", Text),
+    required("is_profile", Boolean, False),
+    required("confidence", Double, 0.0),
+    required("title", Text),
+    required("headings", JSON),
+    Column("profile", JSON(none_as_null=True)),
+    required("evidence", JSON),
+    required("text", Text),
+)
+
+sketches = Table(
+    "sketches",  # finds a page's near copies: see shared.text.copies
+    metadata,
+    Column("key", BigInteger, primary_key=True),
+    owner("page_id", "pages.id", primary_key=True, index=True),
+)
+
+edits = Table(
+    "edits",  # only ever added to; the last one of a field lies over the pages' value
+    metadata,
+    serial_id(),
+    owner("record_id", "records.id", index=True),
+    required("field", Text),  # title, text, status, or profile.NAME
+    Column("value", JSON(none_as_null=True)),
+    required("author", Text),
+    required("made_at", Double),
+)
+
+memberships = Table(
+    "memberships",
+    metadata,
+    owner("record_id", "records.id", primary_key=True),
+    owner("topic_id", "topics.id", primary_key=True, index=True),
+    required("relevance", Double),
+    required("pagerank", Double, 0.5),  # as a share of the topic's pages that rank lower
+)
+
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("fingerprint", Text, primary_key=True),
+    required("erased_at", Double),
+)

@@ -1,0 +1,46 @@
+"""The index's bookkeeping."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Double,
+    Integer,
+    Table,
+    Text,
+)
+
+from shared.store.tables.columns import metadata, required, serial_id
+
+installation = Table(
+    "installation",  # one row
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("engine", Text),  # embedded or server
+    Column("generation", Text),
+    Column("index_format", Integer),
+    required("rebuilding", Boolean, False),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    serial_id(),
+    required("record_id", Text),  # no foreign key: a deleted record must leave the index too
+    required("queued_at", Double),
+    required("retry_at", Double, 0.0),
+    sqlite_autoincrement=True,  # a drained row's id must never come to mean another change
+)
+
+replay = Table(
+    "replay",  # records that changed while a new index was being filled
+    metadata,
+    Column("record_id", Text, primary_key=True),
+)
+
+
+synonyms = Table(
+    "synonyms",  # what admins added to the dictionary: a search for one also finds the other
+    metadata,
+    Column("term", Text, primary_key=True),
+    Column("equivalent", Text, primary_key=True),
+)

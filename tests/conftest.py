@@ -1,0 +1,150 @@
+import contextlib
+import os
+import secrets
+
+import pytest
+import requests
+import sqlalchemy as sql
+
+from shared.index.keeper import Index
+from shared.settings import Settings
+from shared.store.database import Database
+from tests.support import parts
+from tests.support.command import Bole
+from tests.support.site import Site
+
+# --- Real parts, and the tests that are left out without them
+
+
+def pytest_configure(config):
+    # A developer's own installation and language must not reach the tests.
+    for name in [
+        name for name in os.environ if name.startswith("BOLE_") and not name.startswith("BOLE_TEST_")
+    ]:
+        del os.environ[name]
+    os.environ["BOLE_LANGUAGE"] = "en"
+    os.environ["no_proxy"] = "127.0.0.1,localhost"
+    if not hasattr(config, "workerinput"):  # the workers of pytest-xdist inherit the variables
+        stack = contextlib.ExitStack()
+        config.add_cleanup(stack.close)
+        parts.provide(stack)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for fixture, part in {
+            "browser": "chromium",
+            "search_server": "opensearch",
+            "postgresql": "postgresql",
+        }.items():
+            if fixture in item.fixturenames:
+                item.add_marker(part)
+        for part in parts.missing():
+            if item.get_closest_marker(part):
+                item.add_marker(pytest.mark.skip(f"needs {part}: install it, or set {parts.VARIABLES[part]}"))
+
+
+def pytest_terminal_summary(terminalreporter):
+    if left_out := terminalreporter.stats.get("skipped"):
+        terminalreporter.section("left out")
+        for report in left_out:
+            terminalreporter.line(f"{report.nodeid}: {report.longrepr[2].removeprefix('Skipped: ')}")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def search_server():
+    """The settings for an index of its own on the real search server."""
+    url, name = os.environ["BOLE_TEST_SEARCH_URL"], f"bole-test-{secrets.token_hex(4)}"
+    yield {"search_url": url, "index_name": name}
+    for index in requests.get(f"{url}/{name}*/_alias").json():
+        requests.delete(f"{url}/{index}")
+
+
+@pytest.fixture
+def postgresql():
+    """The settings for a database of its own on the real PostgreSQL."""
+    url, name = sql.make_url(os.environ["BOLE_TEST_DATABASE_URL"]), f"bole_test_{secrets.token_hex(4)}"
+    server = sql.create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
+    with server.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield {"database_url": url.set(database=name).render_as_string(hide_password=False)}
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    server.dispose()
+
+
+@pytest.fixture
+def browser():
+    """A page in Chromium. A script error or a breach of the content security policy fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=os.environ["BOLE_TEST_CHROMIUM"])
+        page, faults = chromium.new_page(locale="en"), []
+        page.set_default_timeout(60_000)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        yield page
+        chromium.close()
+    assert not faults
+
+
+# --- An installation
+
+
+@pytest.fixture
+def overrides():
+    """Settings that a test module changes, by a fixture of this name."""
+    return {}
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.postgresql)])
+def either_database(request):
+    return request.getfixturevalue("postgresql") if request.param == "postgresql" else {}
+
+
+@pytest.fixture(params=["embedded", pytest.param("server", marks=pytest.mark.opensearch)])
+def either_engine(request):
+    return request.getfixturevalue("search_server") if request.param == "server" else {}
+
+
+@pytest.fixture
+def settings(tmp_path, overrides):
+    (tmp_path / "home").mkdir(exist_ok=True)
+    return Settings(**{"home": tmp_path / "home", "crawl_delay": 0, "rate_limit": 0} | overrides)
+
+
+@pytest.fixture
+def database(settings):
+    with Database(settings) as database:
+        yield database
+
+
+@pytest.fixture
+def index(database):
+    with Index(database) as index:
+        index.catch_up()
+        yield index
+
+
+@pytest.fixture
+def bole(tmp_path):
+    """The real command. It shares its data folder with `database`."""
+    with contextlib.closing(Bole(tmp_path)) as bole:
+        yield bole
+
+
+@pytest.fixture
+def new_site():
+    with contextlib.ExitStack() as sites:
+        yield lambda **options: sites.enter_context(contextlib.closing(Site(**options)))
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def overrides(either_database):
+    return either_database
