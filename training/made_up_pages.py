@@ -9,10 +9,10 @@ from random import Random
 from selectolax.lexbor import LexborHTMLParser
 
 WORDS = {
-    "zh": "研究 教学 理论 方法 系统 材料 结构 分析 设计 工程 数据 模型 应用 发展 技术 环境 法律 制度 管理 项目 "
-    "国家 基金 主持 参与 学术 建设 社会 经济 信息 科学",
-    "en": "research teaching theory methods systems materials structure analysis design of the and in for data "
-    "models with policy law learning networks students programs public science on to a",
+    "zh": "研究 教学 理论 方法 系统 材料 结构 分析 设计 工程 数据 模型 应用 发展 技术 环境 法律 制度 "
+    "管理 项目 国家 基金 主持 参与 学术 建设 社会 经济 信息 科学",
+    "en": "research teaching theory methods systems materials structure analysis design of the and in for "
+    "data models with policy law learning networks students programs public science on to a",
 }
 NAMES = {"zh": ("王 李 张 陈 林 周 吴 许", "明 晓岚 远舟 若溪 平 知秋 青"),
          "en": ("Ada Tom Mira Joel Ines Ravi", "Quill Marsh Okoro Lindt Vance Abara")}  # fmt: skip
@@ -41,10 +41,16 @@ PHRASES = {
     ),
 }
 CLASS_NAMES = {
-    "top": "header top head banner", "menu": "nav menu navbar", "side": "sidebar left subnav side-menu",
-    "trail": "breadcrumb position path", "body": "content main right article detail", "foot": "footer foot bottom",
-    "card": "info profile intro card", "part": "section item block part", "row": "container wrap clearfix row",
-}  # fmt: skip
+    "top": "header top head banner",
+    "menu": "nav menu navbar",
+    "side": "sidebar left subnav side-menu aside",
+    "trail": "breadcrumb position path",
+    "body": "content main right article detail",
+    "foot": "footer foot bottom",
+    "card": "info profile intro card sidebar",
+    "part": "section item block part",
+    "row": "container wrap clearfix row",
+}
 
 
 class Site:
@@ -137,14 +143,11 @@ class Site:
     def roster(self) -> tuple[str, str]:
         def person(shape: int) -> str:
             name, post = link(self.name()), self.pick(POSTS[self.language])
-            return [
-                name,
-                name,
-                f"{name} {post}",
-                f"<h4>{name}</h4><div>{post}</div><div>{self.words(2, 6)}</div>",
-            ][shape]
+            card = f"<h4>{name}</h4><div>{post}</div><div>{self.words(2, 6)}</div>"
+            reach = f"<div>555-{self.random.randrange(9999):04}</div><div>{link('ab@uni.example')}</div>"
+            return [name, name, f"{name} {post}", card, card + reach][shape]
 
-        title, shape = self.words(1, 2), self.random.randrange(4)
+        title, shape = self.words(1, 2), self.random.randrange(5)
         groups = [
             f"<h3>{self.pick(POSTS[self.language])}</h3>"
             + self.entries([person(shape) for _ in self.times(8, 30)])
@@ -182,7 +185,7 @@ class Site:
         top += self.part("menu", self.menu(4, 9, self.random.randrange(2)))
         trail = self.part("trail", f"{maybe(here)}{link(home)} &gt; {link(self.words(1, 2))} &gt; {title}")
         side = maybe(
-            self.part("side", f"<h3>{self.random.choice([related, self.words(1, 2)])}</h3>{self.menu(3, 8)}")
+            self.part("side", f"<h3>{self.random.choice([related, self.words(1, 2)])}</h3>{self.menu(2, 8)}")
         )
         paging = self.entries([previous + link(self.name()), following + link(self.name())])
         middle = self.part("row", maybe(trail) + self.part("body", body) + maybe(maybe(paging)))

@@ -118,7 +118,7 @@ def _echoes(texts: list[str], layout: Layout, subject: str) -> Floats:
     return np.add.reduceat(known.take(hashes[len(subject_bytes) :]), starts, dtype=float)
 
 
-def _kinship(page: Page, layout: Layout, prose: Floats, title_at: int) -> list[Floats]:
+def _kinship(page: Page, layout: Layout, prose: Floats, title_at: int) -> list[Floats | Indexes]:
     """How near each line is to the title in the tree, and whether it is in one of many alike boxes."""
     holds_title = (layout.start <= title_at) & (title_at < layout.end)
     shared_boxes = layout.depth_in(holds_title)
@@ -131,12 +131,12 @@ def _kinship(page: Page, layout: Layout, prose: Floats, title_at: int) -> list[F
     alike = np.bincount(style)[style] * has_class
     alike_prose = np.bincount(style, box_prose)[style] + 1e-9
     return [
-        shared_boxes - shared_boxes.max() + 0.0,
+        shared_boxes - shared_boxes.max(),
         shared_prose,
-        layout.depth_in(is_article & holds_title) + 0.0,
-        layout.depth_in(is_article & ~holds_title) + 0.0,
-        layout.depth_in((alike > 2) & ~holds_title) + 0.0,
-        layout.depth_in(~holds_title) + 0.0,
+        layout.depth_in(is_article & holds_title),
+        layout.depth_in(is_article & ~holds_title),
+        layout.depth_in((alike > 2) & ~holds_title),
+        layout.depth_in(~holds_title),
         alike[layout.ancestors[0]],
         alike[layout.ancestors[1]],
         (box_prose / alike_prose)[layout.ancestors[0]],

@@ -5,6 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from shared.extract.html import hints
+from shared.extract.html.cues import TRAIL
 from shared.extract.html.masked import without_masks
 from shared.extract.html.page import Attributes, Box, Line, Page, Pointer, Row
 
@@ -14,6 +15,7 @@ _PREFORMATTED = ("pre", "xmp", "listing")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]")
 _PERMALINK_SIGNS = frozenset("¶#§🔗⚓")
 _LONGEST_HEADING = 300
+_LONGEST_TRAIL = 160
 
 
 class PageBuilder:
@@ -85,6 +87,8 @@ class PageBuilder:
         if text:
             self.loose_lines.append(len(self.lines))
             linked = self.linked_characters / len(text) if self.linked_characters < len(text) else 1.0
+            if 0 < linked < 1 and len(text) < _LONGEST_TRAIL and TRAIL.match(text):
+                self.leading_hints |= hints.MENU
             self.lines.append(Line(text, linked, self.leading_hints, self.after_image))
             self.after_image = False
         self.pieces.append(" ")

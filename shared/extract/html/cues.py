@@ -3,6 +3,8 @@
 import re
 
 FOOTER_WORDS = re.compile(r"©|copyright|all rights reserved|版权所有|ICP[备证]", re.IGNORECASE)
+# The opening of a line of breadcrumbs.
+TRAIL = re.compile(r"(?:您|你|当前|现在|所在|的){1,4}位置|You are here|(?:Home|首页|主页|网站首页) ?[>»›→/]")
 
 NONE, CONTROL, END_OF_BODY, CREDIT = range(4)
 

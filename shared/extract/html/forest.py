@@ -34,7 +34,7 @@ class Forest:
         """The probability that each line is body text."""
         starts = range(0, features.shape[1], _BATCH)
         scores = np.concatenate([self._scores(features[:, start : start + _BATCH]) for start in starts])
-        return 1 / (1 + np.exp(-scores.astype(float)))
+        return np.asarray(1 / (1 + np.exp(-scores.astype(float))))
 
     def _scores(self, features: Features) -> NDArray[np.float32]:
         tree_count, leaf_count = self.leaves.shape

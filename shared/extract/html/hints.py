@@ -21,18 +21,22 @@ OF_TAG = {
     "p": PARAGRAPH, "blockquote": QUOTE, "details": PANE, "address": CARD,
 }  # fmt: skip
 
+# "position", "location" and "bottom" are left out: on a profile they hold a post, an office or a section.
 # Matched against each word of a class, id, role or itemprop. Chinese sites often name parts in pinyin.
 _WORDS = {
     MENU: r"nav(?![ya])|menu|crumb|^pag(er|ination|ing)$|toolbar|^skip|daohang|^dh$|^(prev|previous|next)$"
-    r"|^(position|location|weizhi|dqwz)$|dropdown",
+    r"|^(weizhi|dqwz)$|dropdown",
     HEADER: r"header|^head$|masthead|banner|^top(bar)?$|logo",
-    FOOTER: r"foot(?!note|ball)|copyright|contentinfo|^bottom$|colophon|banquan|^legal$|disclaim|friendlink",
-    SIDEBAR: r"^toc$|side(bar|box|$)|^side|widget|complementary|^rail$",
-    SHARE: r"shar(e(?!d|point|hold)|ing)|social|^follow|addthis|^print$|fenxiang|qrcode|^likes?$|^vote|^tools?$",
+    FOOTER: r"foot(?!note|ball)|copyright|contentinfo|colophon|banquan|^legal$|disclaim|friendlink",
+    SIDEBAR: r"side(bar|box|$)|^side|widget|complementary|^rail$",
+    SHARE: r"shar(e(?!d|point|hold)|ing)|social|^follow|addthis|^print$|fenxiang|qrcode|^likes?$|^vote"
+    r"|^tools?$",
     CONSENT: r"cookie|consent|gdpr|onetrust|^privacy$",
     POPUP: r"modal|popup|dialog|overlay|tooltip|lightbox|popover|drawer|offcanvas",
-    ADVERT: r"^ads?$|^adv$|advert|adsby|sponsor|promo|^dfp$|outbrain|taboola|newsletter|subscri|signup|paywall",
-    RELATED: r"relate|recommend|popular|trending|^more|^hot|^rank|latest|recent|teaser|recirc|excerpt|testimonial|xiangguan|tuijian",
+    ADVERT: r"^ads?$|^adv$|advert|adsby|sponsor|promo|^dfp$|outbrain|taboola|newsletter|subscri"
+    r"|signup|paywall",
+    RELATED: r"relate|recommend|popular|trending|^more|^hot|^rank|latest|recent|teaser|recirc"
+    r"|excerpt|testimonial|xiangguan|tuijian",
     COMMENT: r"comment|^repl(y|ies)|disqus|respond|^cmt|pinglun|feedback",
     BYLINE: r"byline|author|^meta|^date|^time(stamp)?$|^tags?$|^source$|^editor$|^categor|keyword|^publish",
     CAPTION: r"caption|credit",
@@ -40,7 +44,8 @@ _WORDS = {
     MEDIA: r"gallery|photo|^image|^img|^video|^slide|carousel|swiper|player",
     FORM: r"^form$|search|login|^btn|button|filter|^sort|^cta$|^cart$",
     CONTENT: r"content|^text$|^txt$|^body$|detail|^desc|^con$|^cont$|summary",
-    ARTICLE: r"article|^entry|^post$|^story|prose|markdown|^rich|zhengwen|^zoom$|^(post|news)(body|content|text)",
+    ARTICLE: r"article|^entry|^post$|^story|prose|markdown|^rich|zhengwen|^zoom$"
+    r"|^(post|news)(body|content|text)",
     MAIN: r"^main|^primary$|^document$",
     TITLE: r"title|headline|heading|^tit$",
     PANE: r"^tabs?(pane|con|box|item|body|$)|^pane$|accordion|collaps|^faq",

@@ -43,12 +43,13 @@ class Layout:
         self.style: Indexes = np.array(
             [styles.setdefault((line.style, boxes[line.box].style), len(styles)) for line in lines]
         )
-        self.hint_reach = self._hint_reach(page)
+        self.hint_reach: Floats = self._hint_reach(page)
         self._windows: dict[int, tuple[Indexes, Indexes]] = {}
 
     def over_boxes(self, values: Floats) -> Floats:
         totals = running(values)
-        return totals[self.end] - totals[self.start]
+        sums: Floats = totals[self.end] - totals[self.start]
+        return sums
 
     def over_style(self, values: Floats) -> Floats:
         """For each line, the total over all lines that are marked up like it."""
@@ -72,11 +73,12 @@ class Layout:
     def distance(self, box: int) -> Floats:
         """Lines from the box: negative before it, zero inside."""
         inside = np.minimum(np.maximum(self.index, self.start[box]), self.end[box] - 1)
-        return (self.index - inside).astype(float)
+        return np.asarray(self.index - inside, float)
 
     def reach(self, hint: int) -> Floats:
         """For each line, the share of the page in its smallest element with the hint; 2 without one."""
-        return self.hint_reach[hint.bit_length() - 1]  # type: ignore[no-any-return]
+        shares: Floats = self.hint_reach[hint.bit_length() - 1]
+        return shares
 
     def _hint_reach(self, page: Page) -> Floats:
         # The share tells a sidebar from a wrapper of the whole page that is merely called "sidebar-left".

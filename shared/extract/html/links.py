@@ -84,7 +84,11 @@ def read_links(
     in_body = [*body, body[-1] if body else True]  # a link past the last line goes with it
     for pointer in page.pointers:
         attributes = pointer.attributes
-        kind, href = ("anchor", attributes["href"]) if pointer.tag == "a" else _target(pointer)
+        kind: LinkKind = "anchor"
+        href = attributes.get("href")
+        if pointer.tag not in ("a", "area"):
+            kind, href = _embedded(pointer)
+        href = href.strip() if href else ""
         if not href or href[0] == "#" or PROTECTED_PATH in href:
             continue
         url = resolver.resolve(href)
@@ -109,7 +113,7 @@ def read_links(
 
 
 def _email_addresses(href: str) -> list[str]:
-    scheme, _colon, rest = href.strip().partition(":")
+    scheme, _colon, rest = href.partition(":")
     if scheme.lower() != "mailto":
         return []
     written = unquote(rest.partition("?")[0])[:500]
@@ -157,10 +161,8 @@ def _links_in_head(page: Page, resolver: Resolver) -> Iterator[Link]:
                 yield Link(target, kind="refresh")
 
 
-def _target(pointer: Pointer) -> tuple[LinkKind, str | None]:
+def _embedded(pointer: Pointer) -> tuple[LinkKind, str | None]:
     attributes = pointer.attributes
-    if pointer.tag == "area":
-        return "anchor", attributes.get("href")
     source = attributes.get("src") or attributes.get("data") or ""
     is_document = _DOCUMENT.search(source) or "pdf" in (attributes.get("type") or "").lower()
     if pointer.tag in ("frame", "iframe"):

@@ -38,6 +38,14 @@ def rest_of_lists(page: Page, layout: Layout, kept: Mask) -> Mask:
     return layout.depth_in(marked) > 0
 
 
+def rest_of_entries(layout: Layout, kept: Mask) -> Mask:
+    """On a roster or list page, lines marked up like many that are kept, and standing among them."""
+    alike, alike_kept = layout.over_style(np.ones(layout.count)), layout.over_style(kept.astype(float))
+    among = (layout.index > kept.argmax()) & (layout.index < layout.count - kept[::-1].argmax())
+    found: Mask = among & (alike_kept >= 4) & (alike_kept > 0.5 * alike)
+    return found
+
+
 def rest_of_rows(rows: Mapping[int, Row], kept: Mask) -> Mask:
     """A value needs its label, and a label its value."""
     found = np.zeros(len(kept), bool)

@@ -19,9 +19,9 @@ _NUMERIC_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d) ?[-/.年] ?(\d\d?) ?[-/.月]
 _WRITTEN_DATE = re.compile(
     rf"\b(?:(\d\d?) )?({'|'.join(_MONTHS)})[a-z]*\.?(?: (\d\d?)(?:st|nd|rd|th)?)?,? ((?:19|20)\d\d)\b", re.I
 )
-_DATE_LABEL = re.compile(
-    r"(?:发布|发表|发文|公布)(?:时间|日期|于)|^(?:时间|日期)[:：]|^(?:Published|Posted)\b"
-)
+_DATE_LABEL = re.compile(r"(?:发布|发表|发文|公布)(?:时间|日期|于)|^(?:时间|日期)[:：]")
+_ENGLISH_DATE_LABEL = re.compile(r"(?:Published|Posted)\b")
+_BIRTH = re.compile(r"生|\b(?:born|birth)", re.IGNORECASE)
 _DATELINE = re.compile(r"来源|作者|\d\d:\d\d|^By |^[^，。]{8,20}$")
 _CAPTCHA = re.compile(
     r"captcha|turnstile|geetest|cf-chl|challenge-form|(?:verify|check|valid|auth)_?code|yzm", re.I
@@ -35,7 +35,7 @@ _HAN = re.compile("[\u4e00-\u9fff]+")
 _KANA = re.compile("[\u3040-\u30ff]+")
 _HANGUL = re.compile("[\uac00-\ud7af]+")
 _ENGLISH = frozenset(["the", "of", "and", "to", "is", "for", "with", "at"])
-_SHORT_PAGE = 60  # lines
+_SHORT_PAGE = 200  # pieces of text
 
 
 def read_meta(page: Page) -> dict[str, str]:
@@ -64,19 +64,14 @@ def read_date(page: Page, meta: dict[str, str], structured: list[dict[str, Any]]
     for value in declared:
         if isinstance(value, str) and (found := _date_in(value)):
             return found
-    texts = [line.text for line in page.lines[:400] if len(line.text) < 160 and line.linked < 0.8]
+    texts = [line.text for line in page.lines[:300] if line.linked < 0.8 and len(line.text) < 160]
     for number, text in enumerate(texts):
-        label = _DATE_LABEL.search(text)
+        label = (_ENGLISH_DATE_LABEL.match if text.isascii() else _DATE_LABEL.search)(text)
         if label and (found := _date_in(" ".join(texts[number : number + 2])[label.end() :][:32])):
             return found
     if title in texts:
         for text in texts[texts.index(title) + 1 :][:3]:
-            if (
-                _DATELINE.search(text)
-                and "生" not in text
-                and "orn" not in text
-                and (found := _date_in(text))
-            ):
+            if _DATELINE.search(text) and not _BIRTH.search(text) and (found := _date_in(text)):
                 return found
     return None
 
@@ -108,9 +103,9 @@ def read_language(tree: LexborHTMLParser, meta: dict[str, str], text: str) -> st
     if len(code) == 2 and (code not in ("zh", "ja", "ko") or not sample):
         return code
     words = sample.lower().split()
-    if sum(word in _ENGLISH for word in words) > 0.04 * len(words):
+    if sum(word in _ENGLISH for word in words) > 0.015 * len(words):
         return "en"
-    return code if len(code) == 2 else None
+    return None
 
 
 def has_password_field(page: Page) -> bool:
@@ -118,11 +113,11 @@ def has_password_field(page: Page) -> bool:
 
 
 def has_captcha(tree: LexborHTMLParser, page: Page) -> bool:
-    """A field or frame for one. A short page, which may be nothing but a wall, is searched for widgets too."""
+    """A field or frame for one. A short page, which may be only a wall, is searched for widgets too."""
     names = [node.attributes.get(key) or "" for node in page.notes["input"] for key in ("name", "id")]
     names += [pointer.attributes.get("src") or "" for pointer in page.pointers if pointer.tag == "iframe"]
     if _CAPTCHA.search(" ".join(names)):
         return True
-    if len(page.lines) > _SHORT_PAGE:
+    if len(page.pieces) > _SHORT_PAGE:
         return False
     return tree.css_first(f'{_CAPTCHA_ELEMENTS}, img[src*="captcha" i]') is not None

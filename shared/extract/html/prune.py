@@ -19,6 +19,7 @@ _TINY_PAGE = 6  # lines
 _UNSURE = 0.75  # expected F1; about one page in fifty is an article below it
 _SECOND_OPINION_WEIGHT = 0.45
 _STRAY_TEXT = 60  # bytes
+_NEVER_BODY = (hints.MENU, hints.FOOTER, hints.CONSENT)
 _MIXED_IN = (hints.SHARE, hints.ADVERT, hints.RELATED, hints.COMMENT, hints.FORM)
 
 
@@ -43,7 +44,8 @@ def whole_page(page: Page, layout: Layout) -> Mask | None:
 def prune(
     page: Page, layout: Layout, verdict: Verdict, rows: Mapping[int, Row], title: str, markup: str
 ) -> Mask:
-    furniture = _furniture(layout)
+    link_lists = _side_link_lists(page, layout)
+    furniture = _furniture(layout) | link_lists
     allowed = ~furniture & ~unseen(layout)
     odds = verdict.odds
     kept, expected_f1 = _likeliest(layout, odds)
@@ -53,15 +55,17 @@ def prune(
             kept, _ = _likeliest(layout, odds)
         if odds.max() > 0.8:
             kept &= odds > 0.5
-    certain_furniture = _named(layout, (hints.MENU, hints.FOOTER, hints.CONSENT), 0.6) & (odds < 0.8)
+    certain_furniture = (_named(layout, _NEVER_BODY, 0.6) | link_lists) & (odds < 0.9)
     if (kept & ~certain_furniture).any() or not allowed.any():
         kept &= ~certain_furniture
     else:
         kept = allowed.copy()
 
     if (document := _one_document(page, layout, verdict, kept & allowed, allowed, title)) is not None:
-        return (document & ~unseen(layout)) | (mend.other_tabs(page, layout, document) & document)
+        return (document & ~unseen(layout)) | (mend.other_tabs(page, layout, document & allowed) & document)
     kept |= mend.other_tabs(page, layout, kept) & ~furniture
+    if not verdict.is_article:
+        kept |= mend.rest_of_entries(layout, kept) & allowed
     kept |= mend.rest_of_lists(page, layout, kept) & allowed
     kept |= mend.rest_of_rows(rows, kept) & allowed
     kept |= mend.contact_card(page, layout, kept, title) & allowed
@@ -77,6 +81,12 @@ def _named(layout: Layout, kinds: tuple[int, ...], largest_share: float) -> Mask
 def _furniture(layout: Layout) -> Mask:
     """Lines that the markup names a menu, footer, share bar, notice or advert."""
     return _named(layout, hints.FURNITURE_HINTS, 0.6) | _named(layout, (hints.FOOTER, hints.CONSENT), 0.95)
+
+
+def _side_link_lists(page: Page, layout: Layout) -> Mask:
+    is_side = np.array([box.hints & hints.SIDEBAR for box in page.boxes]) > 0
+    is_small = layout.box_size < 0.5 * layout.box_size[-1]
+    return layout.depth_in(is_side & is_small & (layout.over_boxes(layout.plain) < 0.4 * layout.box_size)) > 0
 
 
 def _is_bare(page: Page, layout: Layout) -> bool:
@@ -112,7 +122,7 @@ def _one_document(
     fits = (layout.start >= at - 1) & (layout.start <= at) & (layout.end > at) & (body >= 0.9 * body[-1])
     fits[-1] = False
     is_alone = layout.over_boxes(layout.size * allowed) > layout.size @ allowed - _STRAY_TEXT
-    for number in np.flatnonzero(fits)[::-1][:3].tolist():
+    for number in np.flatnonzero(fits)[:3].tolist():
         box = page.boxes[number]
         inside = (layout.index >= box.start) & (layout.index < box.end)
         if (

@@ -10,7 +10,7 @@ from shared.extract.html.page import Page, Row
 from shared.extract.html.parse import decode, parse
 from shared.extract.html.prune import prune, unseen, whole_page
 from shared.extract.html.structured import read_structured
-from shared.extract.html.title import read_title, read_window_title
+from shared.extract.html.title import read_title, read_window_title, title_from_body
 from shared.extract.reading import Content
 
 
@@ -31,6 +31,7 @@ def read_html(
     content.title = read_title(page, content.window_title, content.meta)
     rows = data_rows(page)
     body, visible = _choose_lines(page, rows, content, markup)
+    content.title = title_from_body(page, body, content.title)
     content.text = convert(page.lines, rows, body)
     content.visible_text = convert(page.lines, rows, visible)
     content.headings = [

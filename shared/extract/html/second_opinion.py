@@ -1,4 +1,4 @@
-"""What readability-lxml takes for the article. It costs more than all else together, so it is seldom asked."""
+"""What readability-lxml takes for the article. It costs more than all else, so it is seldom asked."""
 
 import numpy as np
 

@@ -15,6 +15,7 @@ _SITE_WORDS = re.compile(
     r"|\b(?:university|college|institute|department|school|documentation|docs)\b",
     re.IGNORECASE,
 )
+_SITE_NAME = re.compile(r"(?:大学|学院|研究院|研究所|人民政府|官网|新闻网|教师主页)$")
 _NOT_TITLES = frozenset(["", "untitled", "untitled document", "无标题文档", "无标题", "document"])
 _LONGEST = 300
 
@@ -46,9 +47,12 @@ def read_title(page: Page, window_title: str, meta: dict[str, str]) -> str:
     for line in sorted(shown, key=lambda line: line.heading or 7):
         if line.text == whole or (line.linked > 0.5 and line.heading != 1):
             continue
-        if 2 * len(line.text) >= len(first) and (line.heading == 1 or line.text in own or line.text in first):
-            if line.text in first or not _is_in_masthead(page, line):
-                return line.text
+        if 2 * len(line.text) < len(first):
+            continue
+        if line.text in first or (
+            (line.heading == 1 or line.text in own) and not _is_in_masthead(page, line)
+        ):
+            return line.text
     if not own:  # the window names the site alone, or nothing
         if declared and declared != whole and declared.casefold() != site:
             return declared
@@ -62,6 +66,16 @@ def read_title(page: Page, window_title: str, meta: dict[str, str]) -> str:
     if len(own) > 1 and len(own[-1]) > 2.5 * len(first) and len(own[-1].encode()) > 40:
         return own[-1][:_LONGEST]  # "Site: a long headline"
     return first[:_LONGEST]
+
+
+def title_from_body(page: Page, body: list[bool], title: str) -> str:
+    """The heading that opens the body, where the best title so far is only the site's name."""
+    if title and not _SITE_NAME.search(title):
+        return title
+    lines = [line for line, kept in zip(page.lines, body, strict=True) if kept]
+    if not lines or any(line.text == title for line in lines):
+        return title
+    return lines[0].text if _is_heading(lines[0]) and "\n" not in lines[0].text else title
 
 
 def _is_heading(line: Line) -> bool:

@@ -40,10 +40,11 @@ def english_site(body, title="Sea wall to be rebuilt"):
 
 
 def chinese_site(body, title="林知秋"):
-    return f"""<title>{title}-示例大学法学院</title>
-    <div class="top"><div class="nav">{menu("首页", "学院概况", "师资队伍", "招生就业", "党群工作", "校友会")}</div></div>
+    top = menu("首页", "学院概况", "师资队伍", "招生就业", "合作交流", "校友会")
+    return f"""<title>{title}-示例大学法学院</title><div class="top"><div class="nav">{top}</div></div>
     <div class="w1200"><div class="fl"><h2>师资队伍</h2>{menu("在职教师", "荣休教师", "博士后")}</div>
-    <div class="fr"><div class="wz">当前位置：<a href="/">首页</a> &gt; <a href="/sz">师资队伍</a> &gt; 正文</div>
+    <div class="fr">
+    <div class="wz">当前位置：<a href="/">首页</a> &gt; <a href="/sz">师资队伍</a> &gt; 正文</div>
     {body}</div></div>
     <div class="foot"><p>地址：示例市学府路1号 邮箱：office@law.example</p><p>版权所有 © 示例大学</p></div>"""
 
@@ -76,7 +77,8 @@ def test_a_profile_in_a_form_keeps_its_table_and_lists():
 
 def test_hidden_tabs_are_kept():
     text = text_of(
-        chinese_site(f"""<h1>林知秋</h1><div class="bd"><div class="con"><p>个人简介</p><p>{BIOGRAPHY}</p></div>
+        chinese_site(f"""<h1>林知秋</h1><div class="bd">
+        <div class="con"><p>个人简介</p><p>{BIOGRAPHY}</p></div>
         <div class="con" style="display:none"><p>讲授课程</p><p>证据法学</p></div>
         <div class="con" style="display:none"><p>获奖情况</p><p>2018年示例省教学名师</p></div></div>""")
     )

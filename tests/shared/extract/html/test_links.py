@@ -85,7 +85,8 @@ def test_a_bad_selector_is_named():
 
 
 def test_mailto_gives_bare_addresses():
-    markup = b'<a href="MAILTO:mq%40uni.example,tm@uni.example?subject=x">Write</a><a href="mailto:mq AT uni">x</a>'
+    markup = b'<a href="MAILTO:mq%40uni.example,tm@uni.example?subject=x">Write</a>'
+    markup += b'<a href="mailto:mq AT uni">x</a>'
     assert [link.url for link in read_html(markup).mailto] == ["mq@uni.example", "tm@uni.example"]
 
 

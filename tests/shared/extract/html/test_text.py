@@ -40,7 +40,7 @@ def test_lines(markup, text):
 @pytest.mark.parametrize(
     "mask",
     [
-        '<a href="/cdn-cgi/l/email-protection#a1c0e1"><span data-cfemail="a1c0e1">[email&#160;protected]</span></a>',
+        '<a href="/cdn-cgi/l/email-protection#a1"><span data-cfemail="a1">[email&#160;protected]</span></a>',
         '<a href="/cdn-cgi/l/email-protection#a1c0e1">[email&#160;protected]</a>',
         f'<span style="display:none">{"9f3a" * 16}</span>',
         f'<span _tsites_encrypt_field="_tsites_encrypt_field">{"9f3a" * 16}</span>',
