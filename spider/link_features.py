@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from urllib.parse import unquote
 
-from shared.extract.people.chinese.names import BARE_NAME
+from shared.extract.people.vocabulary import pattern
 from shared.extract.reading import Link
 from shared.fetch import urls
 from shared.text import words
@@ -28,6 +28,7 @@ _WESTERN_NAME = re.compile(
     r"(?:(?:Prof(?:essor)?|Dr)\.? )?[A-ZÀ-Þ][\w'’.-]*,?"
     r"(?: (?:[A-ZÀ-Þ(][\w'’.()-]*,?|van|von|de|der|da|di)){1,3}"
 )
+_SURNAME_FIRST = pattern(r"<chinese.surnames>\w{1,2}")
 _CHINESE_NAME = re.compile(
     rf"([{words.HAN}](?:\s*[{words.HAN}]){{1,3}}?)\s*(?:[（(].*|副?教授.*|副?研究员.*|讲师|博士|院士)?"
 )
@@ -112,7 +113,7 @@ class LinkFeatures:
     def _is_name(self, anchor: str) -> bool:
         if chinese := _CHINESE_NAME.fullmatch(anchor):
             name = fold("".join(chinese[1].split()))
-            return bool(BARE_NAME().fullmatch(name)) and not self._kinds(name)
+            return bool(_SURNAME_FIRST().fullmatch(name)) and not self._kinds(name)
         return bool(_WESTERN_NAME.fullmatch(anchor)) and not set(
             self._kinds(fold(anchor.removeprefix("Professor")))
         ) - {"target"}
