@@ -1,14 +1,15 @@
 """Answers a search: the index names the records, and SQL has the last word on each."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal
 
 import sqlalchemy as sql
 
 from shared.index import query as queries
 from shared.index.documents import searchable_text
 from shared.index.keeper import Index
-from shared.index.snippets import Marked, marked, snippet
+from shared.index.results import Hit, Results
+from shared.index.snippets import marked, snippet
 from shared.store import records, tables
 from shared.text.contacts import mask_contacts
 
@@ -20,35 +21,39 @@ RERANKED = 100
 RANK_WEIGHT = 0.4
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    record: records.Record
-    title: Marked
-    snippet: Marked
-    has_every_word: bool
+Order = Literal["best", "newest"]
+Filters = Mapping[str, Sequence[str]]
+NO_FILTERS: Filters = {}
+
+__all__ = ["MAX_RESULTS", "MAX_SIZE", "Filters", "Hit", "Order", "Results", "matching_ids", "search"]
 
 
-@dataclass(frozen=True, slots=True)
-class Results:
-    total: int
-    hits: list[Hit]
-
-    def as_json(self) -> dict[str, Any]:
-        hits = [
-            {
-                "id": hit.record.id,
-                "url": hit.record.url,
-                "title": hit.title.text,
-                "snippet": hit.snippet.text,
-                "highlights": hit.snippet.marks,
-            }
-            for hit in self.hits
-        ]
-        return {"total": self.total, "hits": hits}
+def matching_ids(
+    index: Index,
+    text: str,
+    *,
+    may_see_contacts: bool = False,
+    filters: Filters = NO_FILTERS,
+    expand: bool = True,
+    only_ids: Collection[str] | None = None,
+) -> list[str]:
+    """Up to MAX_RESULTS searchable records with every word or its translation, newest first."""
+    hits = search(index, text, size=MAX_SIZE, may_see_contacts=may_see_contacts, only_ids=only_ids).hits
+    return [hit.record.id for hit in hits if hit.has_every_word]
 
 
 def search(
-    index: Index, text: str, *, offset: int = 0, size: int = 10, may_see_contacts: bool = False
+    index: Index,
+    text: str,
+    *,
+    offset: int = 0,
+    size: int = 10,
+    may_see_contacts: bool = False,
+    order: Order = "best",
+    filters: Filters = NO_FILTERS,
+    expand: bool = True,
+    with_facets: bool = False,
+    only_ids: Collection[str] | None = None,
 ) -> Results:
     query = queries.parse(text, may_see_contacts=may_see_contacts)
     end = min(offset + min(size, MAX_SIZE), MAX_RESULTS)
@@ -56,6 +61,7 @@ def search(
     with index.database.read() as connection:
         wanted = _reranked(connection, matches.scores)[offset:end]
         shown = [record for record in records.load(connection, wanted).values() if record.is_searchable]
+    shown = [record for record in shown if only_ids is None or record.id in only_ids]
     hits = [_hit(record, query, matches.scores[record.id], may_see_contacts) for record in shown]
     return Results(matches.total - (len(wanted) - len(shown)), hits)
 
