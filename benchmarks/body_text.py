@@ -16,14 +16,22 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 from shared.extract.html import read_html
+from shared.extract.html.convert import convert, data_rows
+from shared.extract.html.filter import flatten
+from shared.extract.html.metadata import read_meta
+from shared.extract.html.parse import decode, parse
+from shared.extract.html.read import choose_lines
+from shared.extract.html.title import read_title, read_window_title
+from shared.extract.reading import Content
 
 ADDRESS = "https://site.example/section/page.html"
 BODY = re.compile(rb"<body[^>]*>", re.IGNORECASE)
 SCALES = (1, 2, 5, 10)
-GROWN_PAGES = 9
+GROWN_PAGES = 15
+TURN = 20  # pages
 
 Sample = tuple[bytes, str]
 
@@ -43,9 +51,19 @@ def milliseconds(work: Callable[[], object]) -> float:
     return 1000 * (time.process_time() - start)
 
 
-def compare(pages: list[Sample]) -> None:
-    """Each page is read once by each in turn, so that both meet the same load and neither has seen it."""
-    readers: dict[str, Callable[..., object]] = {"read_html": read_html}
+def body_text(data: bytes, url: str) -> str:
+    """The five stages alone, which is what trafilatura.extract does: no links, date or structured data."""
+    markup = decode(data, None, url)
+    page = flatten(parse(markup))
+    content = Content("html", url, meta=read_meta(page))
+    content.title = read_title(page, read_window_title(page), content.meta)
+    rows = data_rows(page)
+    return convert(page.lines, rows, choose_lines(page, rows, content, markup)[0])
+
+
+def compare(reader: Callable[..., object], pages: list[Sample]) -> None:
+    """The two take turns, so that both meet the same load. Run in a new process, so that no cache is warm."""
+    readers = {reader.__name__: reader}
     try:
         import trafilatura
 
@@ -53,19 +71,20 @@ def compare(pages: list[Sample]) -> None:
     except ImportError:
         print("trafilatura is not installed, so there is no comparison")
     times: dict[str, list[float]] = {name: [] for name in readers}
+    import readability  # noqa: F401  (imports are no part of a page's cost, for either)
+
     for read in readers.values():
         read(pages[0][0], url=pages[0][1])
     gc.freeze()
-    for start in range(0, len(pages), 20):
+    for start in range(0, len(pages), TURN):
         for name, read in readers.items():
-            times[name] += [
-                milliseconds(partial(read, data, url=url)) for data, url in pages[start : start + 20]
-            ]
-    print(f"{len(pages)} pages of {sum(len(data) for data, _ in pages) // len(pages) // 1000} KB on average")
+            turn = pages[start : start + TURN]
+            times[name] += [milliseconds(partial(read, data, url=url)) for data, url in turn]
     for name, spent in times.items():
-        ratio = sum(spent) / sum(times["read_html"])
+        ratio = sum(spent) / sum(times[reader.__name__])
         print(
-            f"{name:20} mean {sum(spent) / len(spent):6.1f} ms   median {median(spent):6.1f} ms   {ratio:.1f}x"
+            f"{name:18} mean {fmean(spent):5.1f} ms   median {median(spent):5.1f} ms   {ratio:.1f}x",
+            flush=True,
         )
 
 
@@ -84,6 +103,8 @@ def resident_megabytes(field: str) -> float:
 def cost(pages: list[bytes], scale: int) -> tuple[float, float]:
     """Mean time, and the peak of added memory. Run in a new process, since a peak never falls."""
     read_html(b"<div class=a><p>Loads the forests.<p>Once.</div>" * 9)
+    import readability  # noqa: F401  (its import is no part of a page's cost)
+
     large = [grown(data, scale) for data in pages]
     before = resident_megabytes("VmRSS")
     spent = [min(milliseconds(partial(read_html, data, url=ADDRESS)) for _ in range(3)) for data in large]
@@ -107,7 +128,12 @@ def main() -> None:
     pages = [page for path in parser.parse_args().paths for page in samples(path)]
     if not pages:
         parser.error("no pages found")
-    compare(pages)
+    print(
+        f"{len(pages)} pages of {fmean(len(data) for data, _ in pages) / 1000:.0f} KB on average", flush=True
+    )
+    for reader in (body_text, read_html):
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            pool.apply(compare, (reader, pages))
     growth(pages)
 
 

@@ -22,7 +22,7 @@ from shared.extract.html.layout import Features, Floats
 from shared.extract.html.prune import prune, whole_page
 from shared.extract.html.second_look import page_traits, second_look
 
-TREES, DEPTH, INNER_FOLDS, VARIANTS = 120, 6, 3, 2
+TREES, DEPTH, INNER_FOLDS, VARIANTS = 100, 6, 3, 2
 OTHER_KIND = 0.1  # the weight of other pages to the forest for articles, and the reverse
 MOST_LINES = 100  # sampled from each page, so that a few huge pages don't set the training time
 
@@ -40,7 +40,7 @@ def grow(examples: list[Example], features: list[Features], of_articles: bool | 
     chosen = random.random(len(weights)) < chances
     weights = weights[chosen] / chances[chosen]
     model = CatBoostClassifier(
-        loss_function="CrossEntropy", iterations=TREES, depth=DEPTH, learning_rate=0.1, l2_leaf_reg=30,
+        loss_function="CrossEntropy", iterations=TREES, depth=DEPTH, learning_rate=0.11, l2_leaf_reg=30,
         rsm=0.3, border_count=32, thread_count=1, verbose=False, allow_writing_files=False,
         leaf_estimation_iterations=1,
     )  # fmt: skip

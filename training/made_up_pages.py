@@ -40,6 +40,12 @@ PHRASES = {
         ": ",
     ),
 }
+LIST_SHAPES = [
+    "<ul>|<li>{}</li>|</ul>",
+    "|<p>{}</p>|",
+    "<div>|{}<br>|</div>",
+    "<table>|<tr><td>{}</td></tr>|</table>",
+]
 CLASS_NAMES = {
     "top": "header top head banner",
     "menu": "nav menu navbar",
@@ -93,10 +99,7 @@ class Site:
         return f'<div class="{self.classes[job]}">{inner}</div>'
 
     def entries(self, texts: list[str]) -> str:
-        shape = self.pick(
-            "<ul>|<li>{}</li>|</ul>;|<p>{}</p>|;<div>|{}<br>|</div>;<table>|<tr><td>{}</td></tr>|</table>",
-            ";",
-        )
+        shape = self.random.choice(LIST_SHAPES)
         opening, entry, closing = shape.split("|")
         return opening + "".join(map(entry.format, texts)) + closing
 
@@ -106,8 +109,14 @@ class Site:
 
     def card(self, name: str) -> str:
         address = f"{self.pick('ab cd ef gh', ' ')}{self.random.randrange(99)}@uni.example"
-        values = [self.pick(POSTS[self.language]), self.random.choice([address, link(address)]),
-                  f"555-{self.random.randrange(9999):04}", self.words(2, 6), self.words(1, 2), self.words(2, 3)]  # fmt: skip
+        values = [
+            self.pick(POSTS[self.language]),
+            self.random.choice([address, link(address)]),
+            f"555-{self.random.randrange(9999):04}",
+            self.words(2, 6),
+            self.words(1, 2),
+            self.words(2, 3),
+        ]
         pairs = list(zip(LABELS[self.language].split("|"), values, strict=True))[: self.random.randint(2, 6)]
         shape = self.random.randrange(4)
         if shape == 0:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shared.extract.html import hints
 from shared.extract.html.cues import cue_of
-from shared.extract.html.layout import Features, Floats, Indexes, Layout, running
+from shared.extract.html.layout import Features, Floats, Indexes, Layout, column, first_of_kind, running
 from shared.extract.html.page import Page
 
 OTHER, STOP, COMMA, COLON, DIGIT, CAPITAL, HAN, SEPARATOR, COPYRIGHT, ELLIPSIS = range(10)
@@ -19,7 +19,8 @@ _CLASSES = {
     CAPITAL: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", SEPARATOR: "|>»›·/｜→", COPYRIGHT: "©", ELLIPSIS: "…",
 }  # fmt: skip
 _CUT_SHORT = ("...", "…", "…]", "...]", "more", "More", "»", "详细]", "全文")
-_SHORTEST_PROSE = 40  # bytes; a Chinese character counts three, about what it says
+_SHORTEST_PROSE = 40  # bytes
+_LONGEST_CUE = 160  # characters
 
 
 @cache
@@ -32,26 +33,28 @@ def _character_classes() -> NDArray[np.uint8]:
 
 
 def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Features:
-    texts = [line.text for line in page.lines]
+    texts = layout.texts
     size, reach = layout.size, layout.reach
     counts, length, last = _count_characters(texts)
     marks = counts[STOP] + counts[COMMA]
     aside = (
         layout.hint_reach[: hints.COMMENT.bit_length()].min(axis=0) < 0.5
     ) | (reach(hints.HIDDEN) < 0.5) | (reach(hints.COMMENT) < 0.95)  # fmt: skip
-    first_seen: dict[str, int] = {}
-    first_copy = np.array(list(map(first_seen.setdefault, texts, range(layout.count))))
+    first_copy = first_of_kind(texts, layout.count)
     copies = np.bincount(first_copy)[first_copy]
     prose = np.maximum(layout.plain - _SHORTEST_PROSE, 0) * np.where(marks > 0, 1, 0.3) / copies
     prose = prose * np.where(aside, 0.1, 1) + 1e-3
     prose_total = prose.sum()
     prose /= prose_total
-    cues = np.array([0 if line.bullet and line.linked > 0.9 else cue_of(line.text) for line in page.lines])
+    bullet = column(page.lines, "bullet", bool)
+    cues = np.zeros(layout.count, np.intp)
+    may_be_cue = np.flatnonzero((length <= _LONGEST_CUE + 1) & ~(bullet & (layout.linked > 0.9)))
+    cues[may_be_cue] = [cue_of(texts[number]) for number in may_be_cue.tolist()]
     summary = meta.get("description") or meta.get("og:description") or ""
     summary = summary[:600]
     summarised = np.array([len(text) > 24 and text[4:24] in summary for text in texts], float)
     on_subject = _echoes(texts, layout, f"{title}\n{summary}")
-    says_title = first_copy == first_seen.get(title, -1)
+    says_title = first_copy == (texts.index(title) if title in texts else -1)
     is_title = says_title | (layout.heading == 1)
     rank = says_title * 1.5 + (layout.heading == 1) + (layout.heading > 0) + ~aside * 0.7 - layout.linked
     title_at = int((is_title * (2 + rank)).argmax())
@@ -62,8 +65,8 @@ def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Fea
         counts[COLON] / length, counts[DIGIT] / length, counts[CAPITAL] / length, counts[SEPARATOR] / length,
         counts[COPYRIGHT], copies, aside, is_title, summarised, cues == 1, cues == 2, cues == 3,
         first_copy < layout.index,
-        np.array([line.bullet for line in page.lines]),
-        np.array([line.after_image for line in page.lines]),
+        bullet,
+        column(page.lines, "after_image", bool),
         layout.index / layout.count, prose_before, layout.index - title_at,
         prose_before - prose_before[title_at],
     ]  # fmt: skip
@@ -100,7 +103,7 @@ def _count_characters(texts: list[str]) -> tuple[Floats, Floats, NDArray[np.uint
     """Each line's count of each class of character, its length, and the class of its last character."""
     codes = np.frombuffer(("\n".join(texts) + "\n").encode("utf-32-le"), np.uint32)
     classes = _character_classes().take(codes, mode="clip")
-    lengths = np.array([len(text) + 1 for text in texts])
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
     slots = np.repeat(np.arange(len(texts)) * 10, lengths) + classes
     counts = np.bincount(slots, minlength=10 * len(texts)).reshape(-1, 10).T
     return counts.astype(float), lengths.astype(float), classes[lengths.cumsum() - 2]
@@ -124,10 +127,9 @@ def _kinship(page: Page, layout: Layout, prose: Floats, title_at: int) -> list[F
     shared_boxes = layout.depth_in(holds_title)
     box_prose = layout.over_boxes(prose)
     shared_prose = box_prose[holds_title][::-1][shared_boxes - 1]
-    is_article = np.array([box.hints & hints.ARTICLE for box in page.boxes]) > 0
-    styles: dict[str, int] = {}
-    style = np.array([styles.setdefault(box.style, len(styles)) for box in page.boxes])
-    has_class = np.array(["." in name or name in ("article", "li") for name in styles])[style]
+    is_article = layout.box_hints & hints.ARTICLE > 0
+    style = layout.box_style
+    has_class = np.array(["." in box.style or box.style in ("article", "li") for box in page.boxes])
     alike = np.bincount(style)[style] * has_class
     alike_prose = np.bincount(style, box_prose)[style] + 1e-9
     return [

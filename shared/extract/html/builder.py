@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 from shared.extract.html import hints
 from shared.extract.html.cues import TRAIL
 from shared.extract.html.masked import without_masks
-from shared.extract.html.page import Attributes, Box, Line, Page, Pointer, Row
+from shared.extract.html.page import Attributes, Box, Line, Menu, Page, Pointer, Row
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _PREFORMATTED = ("pre", "xmp", "listing")
@@ -42,14 +42,11 @@ class PageBuilder:
 
     def add_menu(self, text: str, anchors: list[LexborNode], labels: list[str]) -> None:
         """A whole menu as one line, with an item to each line break."""
-        pieces, pointers, number = self.pieces, self.page.pointers, len(self.lines)
-        for piece, anchor in enumerate(anchors, len(pieces)):
-            pointers.append(Pointer(anchor, "a", anchor.attributes, number, piece, piece + 1))
-        pieces += labels
-        self.linked_characters = len(text)
-        self.add_line(without_masks(_INVISIBLE.sub("", text), hidden=True))
-        if len(self.lines) > number:
-            self.lines[number].is_menu = True
+        self.page.pointers.append(Menu(anchors, labels, len(self.lines)))
+        if not text.replace("\n", "").isprintable():
+            text = _INVISIBLE.sub("", text).replace("\t", " ")
+        self.linked_characters, self.leading_hints = len(text), hints.MENU
+        self.add_line("\n".join(filter(None, map(str.strip, without_masks(text, hidden=True).split("\n")))))
 
     def point(self, node: LexborNode, tag: str, attributes: Attributes) -> Pointer:
         piece = len(self.pieces)
@@ -142,6 +139,18 @@ class PageBuilder:
         line.style = line.style or style
         if found & hints.HIDDEN:
             line.text = without_masks(line.text, hidden=True)
+            if not line.text:
+                self.drop_last_line()
+
+    def drop_last_line(self) -> None:
+        del self.lines[-1], self.loose_lines[-1]
+        count = len(self.lines)
+        for row in self.open_rows[-1:] + self.page.rows[-1:]:
+            row.edges = [min(edge, count) for edge in row.edges]
+        for pointer in reversed(self.page.pointers):
+            if pointer.line <= count:
+                break
+            pointer.line = count
 
     def add_box(self, start: int, found: int, style: str) -> None:
         boxes, lines = self.page.boxes, self.lines

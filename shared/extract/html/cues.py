@@ -26,12 +26,9 @@ _OPENINGS = {
         |来源|作者|编辑|发布|时间|日期|浏览|阅读|原标题|图片|稿源|记者""",
 }
 _CUES = {words.strip(): cue for cue, openings in _OPENINGS.items() for words in openings.split("|")}
-_LONGEST = 160
 
 
 def cue_of(text: str) -> int:
-    if len(text) > _LONGEST:
-        return NONE
     text = text[:24].lstrip("([（【 ")
     if text[:1] >= "\u3400":
         return _CUES.get(text[:4]) or _CUES.get(text[:3]) or _CUES.get(text[:2], NONE)

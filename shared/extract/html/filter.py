@@ -30,8 +30,10 @@ _UNLISTED = (INLINE, "")
 _MAY_HIDE = frozenset(["style", "hidden", *MASK_ATTRIBUTES])
 _SENTENCE = re.compile(r"[a-z][.,] |[，。]")
 _MENU_HINTS = hints.MENU | hints.FOOTER
+_MARGINS = frozenset(["nav", "header", "footer", "aside"])
 _NOT_IN_MENUS = ":is(h1, script, iframe, area)"
-_FEWEST_MENU_LINKS = 6
+_FEWEST_MENU_LINKS = 4
+_LONGEST_MENU_ITEM = 80  # characters, on average
 _MOST_FALSE_MENUS = 60  # each is read twice, so nested ones could cost the square of a page's size
 
 # An open element: the node after it, its kind, tag, hints and style, and the number of lines before it.
@@ -57,6 +59,7 @@ def _walk(node: LexborNode | None, builder: PageBuilder) -> None:
     stack: list[_Open] = []
     anchors: list[Pointer] = []
     false_menus = 0
+    margin = 0  # how many of _MARGINS are open; a list of links in one is a menu, whatever its class
     while True:
         if node is None:
             if not stack:
@@ -67,6 +70,8 @@ def _walk(node: LexborNode | None, builder: PageBuilder) -> None:
                     builder.end_line()
                 if kind == STRUCTURE:
                     builder.close_structure(tag, start)
+                elif tag in _MARGINS:
+                    margin -= 1
                 if len(lines) > start:
                     builder.close_block(start, found, style)
             elif kind == ANCHOR:
@@ -94,11 +99,13 @@ def _walk(node: LexborNode | None, builder: PageBuilder) -> None:
                 stack.append((node.next, kind, tag, found, style, len(lines)))
                 if kind == STRUCTURE:
                     builder.open_structure(tag)
-                elif found & _MENU_HINTS and false_menus < _MOST_FALSE_MENUS and not builder.pre_depth:
-                    if _read_menu(node, builder):
+                elif (found & _MENU_HINTS or (margin and tag == "ul")) and false_menus < _MOST_FALSE_MENUS:
+                    if not builder.pre_depth and _read_menu(node, builder):
                         child = None
                     else:
                         false_menus += 1
+                if tag in _MARGINS:
+                    margin += 1
                 node = child
                 continue
         elif kind == ANCHOR:
@@ -123,6 +130,7 @@ def _walk(node: LexborNode | None, builder: PageBuilder) -> None:
                 builder.end_line()
         elif kind == EMBED:
             builder.point(node, tag, node.attributes)
+            builder.page.notes[tag].append(node)
             child = node.first_child if tag == "object" else None  # it may wrap an <embed> or a link
 
         node = node.next
@@ -138,12 +146,14 @@ def _read_menu(node: LexborNode, builder: PageBuilder) -> bool:
     if len(anchors) < _FEWEST_MENU_LINKS:
         return False
     node.strip_tags(["svg", "style"], recursive=True)
-    labels = [anchor.text() for anchor in anchors]
-    items = node.text(separator="\n", strip=True, skip_empty=True).split("\n")
-    text = "\n".join(filter(None, map(str.strip, items)))
-    if len(" ".join(" ".join(labels).split())) < 0.8 * len(text) or node.css_first(_NOT_IN_MENUS) is not None:
+    text = node.text(separator="\n", strip=True, skip_empty=True)
+    if len(text) > _LONGEST_MENU_ITEM * len(anchors):
         return False
-    builder.add_menu(text.replace("\t", " "), anchors, labels)
+    labels = [anchor.text() for anchor in anchors]
+    plain = len("".join(text.split())) - len("".join("".join(labels).split()))
+    if plain > 0.17 * len(text) or node.css_first(_NOT_IN_MENUS) is not None:
+        return False
+    builder.add_menu(text, anchors, labels)
     return True
 
 

@@ -1,7 +1,7 @@
 """What tags, roles and class names say an element is for, as bits of an int."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from shared.extract.html.page import Attributes
 
@@ -21,35 +21,37 @@ OF_TAG = {
     "p": PARAGRAPH, "blockquote": QUOTE, "details": PANE, "address": CARD,
 }  # fmt: skip
 
-# "position", "location" and "bottom" are left out: on a profile they hold a post, an office or a section.
-# Matched against each word of a class, id, role or itemprop. Chinese sites often name parts in pinyin.
-_WORDS = {
-    MENU: r"nav(?![ya])|menu|crumb|^pag(er|ination|ing)$|toolbar|^skip|daohang|^dh$|^(prev|previous|next)$"
-    r"|^(weizhi|dqwz)$|dropdown",
-    HEADER: r"header|^head$|masthead|banner|^top(bar)?$|logo",
-    FOOTER: r"foot(?!note|ball)|copyright|contentinfo|colophon|banquan|^legal$|disclaim|friendlink",
-    SIDEBAR: r"side(bar|box|$)|^side|widget|complementary|^rail$",
-    SHARE: r"shar(e(?!d|point|hold)|ing)|social|^follow|addthis|^print$|fenxiang|qrcode|^likes?$|^vote"
-    r"|^tools?$",
-    CONSENT: r"cookie|consent|gdpr|onetrust|^privacy$",
-    POPUP: r"modal|popup|dialog|overlay|tooltip|lightbox|popover|drawer|offcanvas",
-    ADVERT: r"^ads?$|^adv$|advert|adsby|sponsor|promo|^dfp$|outbrain|taboola|newsletter|subscri"
-    r"|signup|paywall",
-    RELATED: r"relate|recommend|popular|trending|^more|^hot|^rank|latest|recent|teaser|recirc"
-    r"|excerpt|testimonial|xiangguan|tuijian",
-    COMMENT: r"comment|^repl(y|ies)|disqus|respond|^cmt|pinglun|feedback",
-    BYLINE: r"byline|author|^meta|^date|^time(stamp)?$|^tags?$|^source$|^editor$|^categor|keyword|^publish",
-    CAPTION: r"caption|credit",
-    QUOTE: r"tweet|quote|embed",
-    MEDIA: r"gallery|photo|^image|^img|^video|^slide|carousel|swiper|player",
-    FORM: r"^form$|search|login|^btn|button|filter|^sort|^cta$|^cart$",
-    CONTENT: r"content|^text$|^txt$|^body$|detail|^desc|^con$|^cont$|summary",
-    ARTICLE: r"article|^entry|^post$|^story|prose|markdown|^rich|zhengwen|^zoom$"
-    r"|^(post|news)(body|content|text)",
-    MAIN: r"^main|^primary$|^document$",
-    TITLE: r"title|headline|heading|^tit$",
-    PANE: r"^tabs?(pane|con|box|item|body|$)|^pane$|accordion|collaps|^faq",
-    CARD: r"^[vh]card$|profile|contact|^person|^bio|teacher|faculty|^staff",
+# Words of a class, id, role or itemprop. One marked * counts inside a longer word too, as in "topnavbar".
+# Chinese sites often name parts in pinyin. "position", "location" and "bottom" are left out, since on a
+# profile they hold a post, an office or a section.
+_VOCABULARY = {
+    MENU: "*nav *menu *crumb pager pagination paging *toolbar skip skiplink *daohang dh prev previous next "
+    "weizhi dqwz *dropdown",
+    HEADER: "*header head *masthead *banner top topbar *logo",
+    FOOTER: "*foot *copyright *contentinfo colophon *banquan legal *disclaim *friendlink",
+    SIDEBAR: "side aside *sidebar *sidebox leftside rightside *widget complementary rail",
+    SHARE: "*share *sharing *social follow addthis print *fenxiang *qrcode like likes vote votes tool tools",
+    CONSENT: "*cookie *consent gdpr onetrust privacy",
+    POPUP: "*modal *popup *dialog *overlay *tooltip *lightbox popover drawer offcanvas",
+    ADVERT: "ad ads adv *advert adsbygoogle *sponsor *promo dfp outbrain taboola *newsletter *subscri "
+    "signup paywall",
+    RELATED: "*relate *recommend *popular trending more hot rank ranking *latest *recent *teaser *recirc "
+    "excerpt *testimonial *xiangguan *tuijian",
+    COMMENT: "*comment reply replies *disqus respond cmt *pinglun feedback",
+    BYLINE: "*byline *author meta metadata date dateline time timestamp tag tags source editor *categor "
+    "*keyword *publish",
+    CAPTION: "*caption *credit",
+    QUOTE: "*tweet *quote *embed",
+    MEDIA: "*gallery *photo image images img video videos *slide *carousel swiper *player",
+    FORM: "form *search *login btn btns *button *filter sort cta cart",
+    CONTENT: "*content text txt body *detail desc description con cont *summary",
+    ARTICLE: "*article entry post story prose markdown rich richtext *zhengwen zoom postbody newsbody "
+    "postcontent newscontent storybody",
+    MAIN: "*main primary document",
+    TITLE: "*title *headline *heading tit",
+    PANE: "tab tabs tabpane tabpanel tabcon tabcontent tabbox tabitem pane *accordion *collaps faq faqs",
+    CARD: "vcard hcard *profile *contact *person bio biography *teacher *faculty staff",
+    0: "*research *footnote *football *navy *naval *shared *sharepoint *sharehold *domain *unavail",
 }
 _TELLING = frozenset(["id", "role", "itemprop", "style", "hidden"])
 _ANCHORED = frozenset(["dt", "h1", "h2", "h3", "h4", "h5", "h6"])
@@ -76,15 +78,23 @@ _NOT_A_JOB = (
 )
 
 
-@lru_cache(maxsize=1)
-def _patterns() -> list[tuple[int, re.Pattern[str]]]:
-    return [(hint, re.compile(words)) for hint, words in _WORDS.items()]
+@cache
+def _lexicon() -> tuple[dict[str, int], re.Pattern[str]]:
+    """The hint of each word, and a pattern for the words that count inside others, longest first."""
+    entries = {word: hint for hint, words in _VOCABULARY.items() for word in words.split()}
+    stems = sorted((word[1:] for word in entries if word[0] == "*"), key=len, reverse=True)
+    return {word.lstrip("*"): hint for word, hint in entries.items()}, re.compile("|".join(stems))
 
 
 @lru_cache(maxsize=1 << 15)
 def _of_word(word: str) -> int:
+    known, stems = _lexicon()
     word = word.lower()
-    return sum([hint for hint, pattern in _patterns() if pattern.search(word)])
+    found = known.get(word, 0)
+    if not found and len(word) > 3:
+        for stem in stems.findall(word):
+            found |= known[stem]
+    return found
 
 
 @lru_cache(maxsize=1 << 15)
@@ -121,6 +131,8 @@ def of_block(tag: str, attributes: Attributes) -> tuple[int, str]:
         of_names, short_class = of_class(names)
         found |= of_names
         style += short_class
+        if len(attributes) == 1:
+            return found, style
     if _TELLING.isdisjoint(attributes):
         return found, style
     if is_hidden_by_style(attributes):

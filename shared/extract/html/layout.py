@@ -4,6 +4,10 @@ A box spans a run of lines, so any total over a box is the difference of two run
 the page is.
 """
 
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,10 +20,20 @@ Indexes = NDArray[np.intp]
 Features = NDArray[np.float32]  # a row a feature, a column a line
 
 
+def column(records: Sequence[object], name: str, kind: type = np.intp) -> NDArray[Any]:
+    return np.fromiter(map(attrgetter(name), records), kind, len(records))
+
+
+def first_of_kind(keys: Iterable[object], count: int) -> Indexes:
+    """For each key, the index at which an equal one first came."""
+    first: dict[object, int] = {}
+    return np.fromiter(map(first.setdefault, keys, range(count)), np.intp, count)
+
+
 def running(values: Floats) -> Floats:
     """Totals of the values before each index, and of them all."""
     totals = np.zeros(len(values) + 1)
-    values.cumsum(out=totals[1:])
+    np.add.accumulate(values, out=totals[1:])
     return totals
 
 
@@ -28,21 +42,24 @@ class Layout:
         lines, boxes = page.lines, page.boxes
         self.count = len(lines)
         self.index = np.arange(self.count)
-        self.start = np.array([box.start for box in boxes])
-        self.end = np.array([box.end for box in boxes])
-        self.parent = np.array([box.parent for box in boxes])
-        self.ancestors: list[Indexes] = [np.array([line.box for line in lines])]
+        self.texts = [line.text for line in lines]
+        self.start: Indexes = column(boxes, "start")
+        self.end: Indexes = column(boxes, "end")
+        self.parent: Indexes = column(boxes, "parent")
+        self.box_hints: Indexes = column(boxes, "hints")
+        self.line_hints: Indexes = column(lines, "hints")
+        self.ancestors: list[Indexes] = [column(lines, "box")]
         for _ in range(3):
             self.ancestors.append(self.parent[self.ancestors[-1]])
-        self.size: Floats = np.array([len(line.text.encode()) + 1 for line in lines], float)
-        self.linked: Floats = np.array([line.linked for line in lines])
+        # In bytes, so that a Chinese character counts three, which is about what it says.
+        self.size: Floats = np.fromiter(map(len, map(str.encode, self.texts)), float, self.count) + 1
+        self.linked: Floats = column(lines, "linked", float)
         self.plain: Floats = self.size * (1 - self.linked)
-        self.heading: Indexes = np.array([line.heading for line in lines])
+        self.heading: Indexes = column(lines, "heading")
         self.box_size = self.over_boxes(self.size) + 1e-6
-        styles: dict[tuple[str, str], int] = {}
-        self.style: Indexes = np.array(
-            [styles.setdefault((line.style, boxes[line.box].style), len(styles)) for line in lines]
-        )
+        self.box_style = first_of_kind(map(attrgetter("style"), boxes), len(boxes))
+        styles = zip(map(attrgetter("style"), lines), self.box_style[self.ancestors[0]].tolist(), strict=True)
+        self.style = first_of_kind(styles, self.count)
         self.hint_reach: Floats = self._hint_reach(page)
         self._windows: dict[int, tuple[Indexes, Indexes]] = {}
 
@@ -53,7 +70,7 @@ class Layout:
 
     def over_style(self, values: Floats) -> Floats:
         """For each line, the total over all lines that are marked up like it."""
-        return np.bincount(self.style, values).astype(float)[self.style]
+        return np.asarray(np.bincount(self.style, values)[self.style], float)
 
     def around(self, values: Floats, reach: int) -> tuple[Floats, Floats]:
         """For each line, the totals over the lines just before it and just after it."""
@@ -91,5 +108,6 @@ class Layout:
                 bit = found.bit_length() - 1
                 reach[bit, box.start : box.end] = share
                 found ^= 1 << bit
-        own = np.array([line.hints for line in page.lines]) >> np.arange(hints.HINT_COUNT)[:, None] & 1
-        return np.where(own, weight, reach)
+        own = self.line_hints & (1 << np.arange(hints.HINT_COUNT)[:, None]) != 0
+        np.copyto(reach, weight, where=own)
+        return reach

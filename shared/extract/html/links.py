@@ -6,11 +6,11 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from ada_url import join_url
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from shared.errors import BoleError
 from shared.extract.html.masked import PROTECTED_PATH, without_masks
-from shared.extract.html.page import Page, Pointer
+from shared.extract.html.page import Attributes, Menu, Page, Pointer
 from shared.extract.reading import Link, LinkKind
 from shared.i18n import _
 
@@ -82,34 +82,41 @@ def read_links(
     links: list[Link] = []
     mailto: list[Link] = []
     in_body = [*body, body[-1] if body else True]  # a link past the last line goes with it
-    for pointer in page.pointers:
-        attributes = pointer.attributes
-        kind: LinkKind = "anchor"
-        href = attributes.get("href")
-        if pointer.tag not in ("a", "area"):
-            kind, href = _embedded(pointer)
-        href = href.strip() if href else ""
+
+    def add(node: LexborNode, attributes: Attributes, link: Link) -> None:
+        """Finish a link whose `url` is still as the page wrote it."""
+        href = link.url.strip()
         if not href or href[0] == "#" or PROTECTED_PATH in href:
-            continue
-        url = resolver.resolve(href)
-        addresses = _email_addresses(href) if url is None else ()
-        if not url and not addresses:
-            continue
-        anchor = _anchor(page, pointer)
-        link = Link(
-            url or "", anchor, _context(page, pointer, anchor), kind, False, False, in_body[pointer.line]
-        )
+            return
         if relations := attributes.get("rel"):
             words = relations.lower().replace(",", " ").split()
             link.nofollow, link.rel_next = "nofollow" in words, "next" in words
         if selected:
-            link.selected = pointer.node.mem_id in selected
-        if url:
+            link.selected = node.mem_id in selected
+        if not link.anchor:
+            link.anchor = _label(node, attributes)
+        if url := resolver.resolve(href):
+            link.url = url
             links.append(link)
         else:
-            mailto += [replace(link, url=address) for address in addresses]
-    links += _links_in_head(page, resolver)
-    return links, mailto
+            mailto.extend(replace(link, url=address) for address in _email_addresses(href))
+
+    for pointer in page.pointers:
+        is_in_body = in_body[pointer.line]
+        if isinstance(pointer, Menu):
+            for node, label in zip(pointer.anchors, pointer.labels, strict=True):
+                attributes, anchor = node.attributes, _tidy(label)
+                add(node, attributes, Link(attributes["href"] or "", anchor, anchor, in_body=is_in_body))
+            continue
+        kind: LinkKind = "anchor"
+        href = pointer.attributes.get("href")
+        if pointer.tag not in ("a", "area"):
+            kind, href = _embedded(pointer)
+        first = pointer.first_piece
+        anchor = _tidy("".join(page.pieces[first : min(pointer.end_piece, first + _MOST_PIECES)]))
+        context = _context(page, pointer, anchor)
+        add(pointer.node, pointer.attributes, Link(href or "", anchor, context, kind, in_body=is_in_body))
+    return [*links, *_links_in_head(page, resolver)], mailto
 
 
 def _email_addresses(href: str) -> list[str]:
@@ -170,18 +177,17 @@ def _embedded(pointer: Pointer) -> tuple[LinkKind, str | None]:
     return "embed", source if is_document else None
 
 
-def _anchor(page: Page, pointer: Pointer) -> str:
-    first = pointer.first_piece
-    end = pointer.end_piece if pointer.end_piece < first + _MOST_PIECES else first + _MOST_PIECES
-    words = "".join(page.pieces[first:end]).split()
-    if not words:
-        attributes = pointer.attributes
-        label = attributes.get("title") or attributes.get("aria-label") or attributes.get("alt")
-        if not label and (image := pointer.node.css_first("img")) is not None:
-            label = image.attrs.get("alt") or image.attrs.get("title")
-        words = (label or "").split()
-    text = " ".join(words)[:_LONGEST_ANCHOR]
+def _tidy(words: str) -> str:
+    text = " ".join(words.split())[:_LONGEST_ANCHOR]
     return without_masks(text) if "protected]" in text else text
+
+
+def _label(node: LexborNode, attributes: Attributes) -> str:
+    """What stands for the words of a link that has none."""
+    label = attributes.get("title") or attributes.get("aria-label") or attributes.get("alt")
+    if not label and (image := node.css_first("img")) is not None:
+        label = image.attrs.get("alt") or image.attrs.get("title")
+    return _tidy(label or "")
 
 
 def _context(page: Page, pointer: Pointer, anchor: str) -> str:
@@ -189,14 +195,12 @@ def _context(page: Page, pointer: Pointer, anchor: str) -> str:
     if number >= len(lines):
         return lines[-1].text[-_CONTEXT:] if lines else ""
     line = lines[number]
-    if line.is_menu:
-        return anchor
     if line.linked > 0.9 and len(line.text) <= _LONGEST_ANCHOR:
         # A link alone on its line is explained by the other lines of its row, card or list.
         box = page.boxes[line.box]
         before = lines[number - 1].text[-_CONTEXT:] if number > box.start else ""
         after = lines[number + 1].text[:_CONTEXT] if number + 1 < box.end else ""
-        return f"{before} {line.text} {after}".strip()
+        return f"{before} {line.text} {after}".strip().replace("\n", " ")
     if len(line.text) <= 2 * _CONTEXT:
         return line.text
     pieces, first, end = page.pieces, pointer.first_piece, pointer.end_piece

@@ -7,7 +7,8 @@ from shared.extract.html.page import Attributes
 PROTECTED_PATH = "/cdn-cgi/l/email-protection"
 MASK_ATTRIBUTES = frozenset(["data-cfemail", "_tsites_encrypt_field"])
 _PLACEHOLDER = re.compile(r" ?\[email\sprotected\]")
-_CIPHER = re.compile(r"\b[0-9a-fA-F]{24,}\b")
+_SHORTEST_CIPHER = 24
+_CIPHER = re.compile(rf"\b[0-9a-f]{{{_SHORTEST_CIPHER},}}\b", re.ASCII | re.IGNORECASE)
 
 
 def is_masked_address(attributes: Attributes) -> bool:
@@ -16,5 +17,8 @@ def is_masked_address(attributes: Attributes) -> bool:
 
 def without_masks(text: str, *, hidden: bool = False) -> str:
     """Hex counts as a mask only in a hidden element: in the open it is a checksum or a key."""
-    text = _PLACEHOLDER.sub("", text)
-    return (_CIPHER.sub("", text) if hidden else text).strip()
+    if "protected]" in text:
+        text = _PLACEHOLDER.sub("", text)
+    if hidden and max(map(len, text.split()), default=0) >= _SHORTEST_CIPHER:
+        text = _CIPHER.sub("", text)
+    return text.strip()

@@ -7,7 +7,7 @@ import numpy as np
 
 from shared.extract.html import hints
 from shared.extract.html.cues import FOOTER_WORDS
-from shared.extract.html.layout import Layout, Mask, running
+from shared.extract.html.layout import Floats, Layout, Mask, running
 from shared.extract.html.page import Box, Line, Page, Row
 
 _LISTS = ("ul", "ol", "dl", "tbody")
@@ -38,6 +38,15 @@ def rest_of_lists(page: Page, layout: Layout, kept: Mask) -> Mask:
     return layout.depth_in(marked) > 0
 
 
+def gaps_in_article(layout: Layout, kept: Mask, odds: Floats) -> Mask:
+    """Quotations and doubtful paragraphs between an article's first line and its last."""
+    is_paragraph = (layout.reach(hints.PARAGRAPH) < 2) & (odds > 0.3) & (layout.linked < 0.8)
+    is_quotation = (layout.reach(hints.QUOTE) < 0.3) & (odds > 0.03)
+    before, after = layout.around(kept.astype(float), 4)
+    found: Mask = (is_paragraph | is_quotation) & (before > 0) & (after > 0)
+    return found
+
+
 def rest_of_entries(layout: Layout, kept: Mask) -> Mask:
     """On a roster or list page, lines marked up like many that are kept, and standing among them."""
     alike, alike_kept = layout.over_style(np.ones(layout.count)), layout.over_style(kept.astype(float))
@@ -59,14 +68,14 @@ def rest_of_rows(rows: Mapping[int, Row], kept: Mask) -> Mask:
 def other_tabs(page: Page, layout: Layout, kept: Mask) -> Mask:
     """Panes beside one that is kept, which a click would show."""
     found = np.zeros(layout.count, bool)
+    if not (layout.box_hints & _TAB).any() and not (layout.line_hints & _TAB).any():
+        return found
     panes = [box for box in page.boxes if box.hints & _TAB]
     panes += [
         Box(number, number + 1, line.hints, line.style, line.box)
         for number, line in enumerate(page.lines)
         if line.hints & _TAB
     ]
-    if not panes:
-        return found
     size, plain = running(layout.size), running(layout.plain)
     shown = layout.over_boxes(layout.size * ((layout.reach(hints.HIDDEN) > 1) | kept))
     is_beside_body = layout.over_boxes(layout.size * kept) > 0.5 * shown

@@ -115,7 +115,7 @@ def has_password_field(page: Page) -> bool:
 def has_captcha(tree: LexborHTMLParser, page: Page) -> bool:
     """A field or frame for one. A short page, which may be only a wall, is searched for widgets too."""
     names = [node.attributes.get(key) or "" for node in page.notes["input"] for key in ("name", "id")]
-    names += [pointer.attributes.get("src") or "" for pointer in page.pointers if pointer.tag == "iframe"]
+    names += [frame.attributes.get("src") or "" for frame in page.notes["iframe"]]
     if _CAPTCHA.search(" ".join(names)):
         return True
     if len(page.pieces) > _SHORT_PAGE:

@@ -20,7 +20,6 @@ class Line:
     box: int = -1  # the smallest box that holds it
     heading: int = 0  # 1 to 6
     bullet: bool = False
-    is_menu: bool = False
 
 
 @dataclass(slots=True)
@@ -58,11 +57,20 @@ class Pointer:
 
 
 @dataclass(slots=True)
+class Menu:
+    """The links of a menu that was taken in one step, as one line."""
+
+    anchors: list[LexborNode]
+    labels: list[str]
+    line: int
+
+
+@dataclass(slots=True)
 class Page:
     lines: list[Line] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)  # inner before outer; the last is the whole page
     rows: list[Row] = field(default_factory=list)
-    pointers: list[Pointer] = field(default_factory=list)
+    pointers: list[Pointer | Menu] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)  # the text nodes that the lines were made of
     # Elements that show no text but tell of the page, such as <meta> and <script>, by tag.
     notes: defaultdict[str, list[LexborNode]] = field(default_factory=lambda: defaultdict(list))

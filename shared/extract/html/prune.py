@@ -5,6 +5,7 @@ mend what costs few words but much meaning: half a table, a missing tab, a profi
 """
 
 from collections.abc import Mapping
+from itertools import islice
 
 import numpy as np
 
@@ -12,12 +13,13 @@ from shared.extract.html import hints, mend
 from shared.extract.html.cues import FOOTER_WORDS
 from shared.extract.html.forest import Verdict
 from shared.extract.html.layout import Floats, Layout, Mask
-from shared.extract.html.page import Page, Row
+from shared.extract.html.page import Menu, Page, Row
 from shared.extract.html.second_opinion import second_opinion
 
 _TINY_PAGE = 6  # lines
-_UNSURE = 0.75  # expected F1; about one page in fifty is an article below it
+_UNSURE = 0.7  # expected F1; about one page in a hundred is an article below it
 _SECOND_OPINION_WEIGHT = 0.45
+_LONGEST_PROFILE_TITLE = 45  # bytes
 _STRAY_TEXT = 60  # bytes
 _NEVER_BODY = (hints.MENU, hints.FOOTER, hints.CONSENT)
 _MIXED_IN = (hints.SHARE, hints.ADVERT, hints.RELATED, hints.COMMENT, hints.FORM)
@@ -44,18 +46,21 @@ def whole_page(page: Page, layout: Layout) -> Mask | None:
 def prune(
     page: Page, layout: Layout, verdict: Verdict, rows: Mapping[int, Row], title: str, markup: str
 ) -> Mask:
-    link_lists = _side_link_lists(page, layout)
+    link_lists = _side_link_lists(layout)
     furniture = _furniture(layout) | link_lists
     allowed = ~furniture & ~unseen(layout)
     odds = verdict.odds
     kept, expected_f1 = _likeliest(layout, odds)
     if verdict.is_article:
-        if expected_f1 < _UNSURE and (opinion := second_opinion(page, markup)) is not None:
+        opinion = second_opinion(page, markup) if expected_f1 < _UNSURE else None
+        # It may choose among our candidates, but not name another part of the page.
+        if opinion is not None and (opinion * kept) @ layout.size > 0.7 * opinion @ layout.size:
             odds = odds + _SECOND_OPINION_WEIGHT * (opinion - odds)
             kept, _ = _likeliest(layout, odds)
         if odds.max() > 0.8:
             kept &= odds > 0.5
-    certain_furniture = (_named(layout, _NEVER_BODY, 0.6) | link_lists) & (odds < 0.9)
+        kept |= mend.gaps_in_article(layout, kept, odds) & allowed
+    certain_furniture = link_lists | (_named(layout, _NEVER_BODY, 0.6) & (odds < 0.9))
     if (kept & ~certain_furniture).any() or not allowed.any():
         kept &= ~certain_furniture
     else:
@@ -63,12 +68,15 @@ def prune(
 
     if (document := _one_document(page, layout, verdict, kept & allowed, allowed, title)) is not None:
         return (document & ~unseen(layout)) | (mend.other_tabs(page, layout, document & allowed) & document)
-    kept |= mend.other_tabs(page, layout, kept) & ~furniture
+    may_be_profile = not verdict.is_article or len(title.encode()) <= _LONGEST_PROFILE_TITLE
+    if may_be_profile:
+        kept |= mend.other_tabs(page, layout, kept) & ~furniture
     if not verdict.is_article:
         kept |= mend.rest_of_entries(layout, kept) & allowed
     kept |= mend.rest_of_lists(page, layout, kept) & allowed
     kept |= mend.rest_of_rows(rows, kept) & allowed
-    kept |= mend.contact_card(page, layout, kept, title) & allowed
+    if may_be_profile:
+        kept |= mend.contact_card(page, layout, kept, title) & allowed
     kept |= mend.headings_above(page, layout, kept, title) & allowed
     return kept
 
@@ -83,16 +91,16 @@ def _furniture(layout: Layout) -> Mask:
     return _named(layout, hints.FURNITURE_HINTS, 0.6) | _named(layout, (hints.FOOTER, hints.CONSENT), 0.95)
 
 
-def _side_link_lists(page: Page, layout: Layout) -> Mask:
-    is_side = np.array([box.hints & hints.SIDEBAR for box in page.boxes]) > 0
+def _side_link_lists(layout: Layout) -> Mask:
+    is_side = layout.box_hints & hints.SIDEBAR > 0
     is_small = layout.box_size < 0.5 * layout.box_size[-1]
-    return layout.depth_in(is_side & is_small & (layout.over_boxes(layout.plain) < 0.4 * layout.box_size)) > 0
+    return layout.depth_in(is_side & is_small & (layout.over_boxes(layout.plain) < 0.5 * layout.box_size)) > 0
 
 
 def _is_bare(page: Page, layout: Layout) -> bool:
     """Written by hand: headings, paragraphs and lists, with no template around them."""
-    styled = sum("." in box.style or bool(box.hints & hints.FURNITURE) for box in page.boxes)
-    if styled > 1:
+    styled = (box for box in page.boxes if "." in box.style or box.hints & hints.FURNITURE)
+    if len(list(islice(styled, 2))) > 1:
         return False
     outside_tables = layout.size @ (layout.reach(hints.TABLE) > 1)
     return bool(outside_tables > 0.3 * layout.size.sum() or layout.plain.sum() > 0.93 * layout.size.sum())
@@ -105,6 +113,16 @@ def _likeliest(layout: Layout, odds: Floats) -> tuple[Mask, float]:
     expected_f1 = 2 * expected_right / (layout.size[order].cumsum() + expected_right[-1])
     best = expected_f1.argmax()
     return odds >= odds[order[best]], float(expected_f1[best])
+
+
+def _leads_away(page: Page, layout: Layout) -> Mask:
+    found = np.zeros(layout.count + 1, bool)
+    in_menu = [*_named(layout, (hints.MENU, hints.SIDEBAR), 0.6).tolist(), False]
+    for pointer in page.pointers:
+        if in_menu[pointer.line]:
+            nodes = pointer.anchors if isinstance(pointer, Menu) else [pointer.node]
+            found[pointer.line] |= any(not (node.attrs.get("href") or "").startswith("#") for node in nodes)
+    return found[:-1]
 
 
 def _one_document(
@@ -132,10 +150,10 @@ def _one_document(
             continue
         if verdict.is_article and (_named(layout, (hints.BYLINE, hints.CAPTION), 0.5) & inside).any():
             continue
-        leads_away = np.zeros(layout.count, bool)
-        for pointer in page.pointers:  # a menu that points only within the page is its table of contents
-            if pointer.line < layout.count and not (pointer.attributes.get("href") or "").startswith("#"):
-                leads_away[pointer.line] = True
-        document: Mask = inside & (~_furniture(layout) | (_named(layout, (hints.MENU,), 0.6) & ~leads_away))
+        # A menu that points only within the page is its table of contents.
+        leads_away = _leads_away(page, layout)
+        side_lists = _side_link_lists(layout)
+        is_contents = (_named(layout, (hints.MENU,), 0.6) | side_lists) & ~leads_away
+        document: Mask = inside & (~(_furniture(layout) | side_lists) | is_contents)
         return document
     return None

@@ -30,7 +30,7 @@ def read_html(
     content = Content("html", url, meta=metadata.read_meta(page), window_title=read_window_title(page))
     content.title = read_title(page, content.window_title, content.meta)
     rows = data_rows(page)
-    body, visible = _choose_lines(page, rows, content, markup)
+    body, visible = choose_lines(page, rows, content, markup)
     content.title = title_from_body(page, body, content.title)
     content.text = convert(page.lines, rows, body)
     content.visible_text = convert(page.lines, rows, visible)
@@ -54,7 +54,7 @@ def read_html(
     return content
 
 
-def _choose_lines(
+def choose_lines(
     page: Page, rows: dict[int, Row], content: Content, markup: str
 ) -> tuple[list[bool], list[bool]]:
     """Which lines are the body, and which a reader can see."""

@@ -43,6 +43,7 @@ def test_lines(markup, text):
         '<a href="/cdn-cgi/l/email-protection#a1"><span data-cfemail="a1">[email&#160;protected]</span></a>',
         '<a href="/cdn-cgi/l/email-protection#a1c0e1">[email&#160;protected]</a>',
         f'<span style="display:none">{"9f3a" * 16}</span>',
+        f'<div style="display:none">{"9f3a" * 16}</div>',
         f'<span _tsites_encrypt_field="_tsites_encrypt_field">{"9f3a" * 16}</span>',
     ],
 )
@@ -86,6 +87,7 @@ FRAGMENTS = st.sampled_from(
             for slash in ("", "/")
             for tag in ("p", "div", "li", "ul", "h1", "pre", "a", "nav")
         ),
+        *("9f3a" * 8, "<td hidden>", "<table hidden>", "<tr hidden>"),
         *("<table>", "</table>", "<tr>", "<td>", "<th>", "<br>", "<title>", "</title>", "<svg>", "<math>"),
         *("<a href=x>", "<a href>", "<a href='//['>", "<base href=y/>", "<object>", "<frameset>", "<iframe>"),
         *("<div hidden>", "<span hidden>", "<div class=tab>", "<div class=' '>", "<p itemscope itemprop=a>"),
