@@ -9,7 +9,7 @@ from wtforms.validators import InputRequired
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.store import accounts
+from shared.store import accounts, secret_links
 from shared.web.app import error_page
 from shared.web.signin import sign_in
 from shared.web.site import current_index
@@ -26,7 +26,7 @@ class SetupForm(FlaskForm):
 def first_account(token: str) -> Any:
     form, account, status = SetupForm(), None, 200
     with current_index().database.write() as connection:
-        if not accounts.setup_token_is_valid(connection, token):
+        if not secret_links.setup_token_is_valid(connection, token):
             return error_page(
                 410, _("This link has been used, or has expired. Sign in, or run `bole user add`.")
             )

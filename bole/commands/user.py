@@ -7,6 +7,7 @@ import typer
 
 from bole.opening import open_database
 from bole.terminal import say, show_table
+from shared.errors import BoleError
 from shared.i18n import _
 
 Email = Annotated[
@@ -33,7 +34,9 @@ def password(email: Email) -> None:
 
     secret = _ask_password()
     with open_database() as database, database.write() as connection:
-        accounts.set_password(connection, email, secret)
+        if not (account := accounts.by_email(connection, email)):
+            raise BoleError(_("There is no account for {email}.", email=email))
+        accounts.set_password(connection, account, secret)
     say(_("The password is changed, and the account is signed out everywhere."))
 
 
@@ -41,7 +44,11 @@ def list_users() -> None:
     from shared.store import accounts
 
     with open_database() as database, database.read() as connection:
-        show_table([_("E-mail"), _("Role")], [(each.email, each.role) for each in accounts.every(connection)])
+        rows = [
+            (each.email, each.role if each.is_approved else _("waiting for approval"))
+            for each in accounts.every(connection)
+        ]
+    show_table([_("E-mail"), _("Role")], rows)
 
 
 def _ask_password() -> str:

@@ -1,10 +1,13 @@
-"""Accounts, which serve the admin app and the search site alike, and the link that makes the first."""
+"""Accounts, which serve the admin app and the search site alike.
 
-import hashlib
+An address has at most one approved account and one that waits. So applying works the same for every
+address, and neither it nor signing in afterwards tells who has an account.
+"""
+
 import re
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
@@ -12,14 +15,17 @@ import sqlalchemy as sql
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from shared.errors import BoleError
-from shared.i18n import _
+from shared.i18n import _, current_language
+from shared.store import secret_links
 from shared.store.database import Database, upsert
-from shared.store.tables import setup_links, users
+from shared.store.tables import reset_links, setup_links, users
 
 Role = Literal["member", "curator", "admin"]
 ROLES: tuple[Role, ...] = ("member", "curator", "admin")  # each may do all that the one before may
 MIN_PASSWORD, MAX_PASSWORD = 10, 200
-SETUP_LINK_SECONDS = 24 * 3600
+
+# Nothing that a mail header would read as a second recipient, a name or an encoded word.
+_EMAIL = re.compile(r"(?!.*=\?)[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,190}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,102 +33,170 @@ class Account:
     id: int
     email: str
     role: Role
-    session_key: str
+    is_approved: bool
+    introduction: str
+    language: str
+    created_at: float
+    session_key: str = field(repr=False)
+
+    @classmethod
+    def of_row(cls, row: sql.Row[Any]) -> "Account":
+        return cls(**{name: row._mapping[name] for name in cls.__slots__})
 
     def may_act_as(self, role: Role) -> bool:
-        return ROLES.index(self.role) >= ROLES.index(role)
+        return self.is_approved and ROLES.index(self.role) >= ROLES.index(role)
 
 
-def _account(row: sql.Row[Any]) -> Account:
-    return Account(row.id, row.email, row.role, row.session_key)
+def clean_email(email: str) -> str | None:
+    email = email.strip().lower()
+    return email if _EMAIL.fullmatch(email) else None
 
 
-def _hashed(password: str) -> str:
+def add(connection: sql.Connection, email: str, password: str, role: Role) -> Account:
+    """An account that needs no approval."""
+    values = _new_row(email, password) | {"role": role, "is_approved": True}
+    row = connection.execute(
+        upsert(connection, users).on_conflict_do_nothing().returning(users), values
+    ).first()
+    if row is None:
+        raise BoleError(_("There is already an account for {email}.", email=values["email"]))
+    if role == "admin":
+        connection.execute(setup_links.delete())
+    return Account.of_row(row)
+
+
+def register(database: Database, email: str, password: str, introduction: str) -> Account:
+    """An account that waits for approval. It replaces one that waited for the same address."""
+    values = _new_row(email, password) | {
+        "role": "member",
+        "is_approved": False,
+        "introduction": introduction,
+    }
+    with database.lock("register"), database.write() as connection:
+        connection.execute(users.delete().where(users.c.email == values["email"], ~users.c.is_approved))
+        return Account.of_row(connection.execute(users.insert().returning(users), values).one())
+
+
+def approve(connection: sql.Connection, account: Account) -> None:
+    if (holder := by_email(connection, account.email)) and holder.is_approved and holder.id != account.id:
+        raise BoleError(_("There is already an account for {email}.", email=account.email))
+    _update(connection, account, is_approved=True)
+
+
+def set_role(connection: sql.Connection, account: Account, role: Role) -> None:
+    if role != "admin":
+        _spare_the_last_admin(connection, account)
+    _update(connection, account, role=role)
+
+
+def delete(connection: sql.Connection, account: Account) -> None:
+    """Its shortlists, notes, saved searches, tokens and links go with it."""
+    _spare_the_last_admin(connection, account)
+    connection.execute(users.delete().where(users.c.id == account.id))
+
+
+def set_password(connection: sql.Connection, account: Account, password: str) -> Account:
+    """Also signs the account out everywhere, and voids its reset links."""
+    _update(connection, account, password_hash=_hashed(password), session_key=secrets.token_hex(16))
+    connection.execute(reset_links.delete().where(reset_links.c.user_id == account.id))
+    return by_id(connection, account.id) or account
+
+
+def end_sessions(connection: sql.Connection, account: Account) -> None:
+    _update(connection, account, session_key=secrets.token_hex(16))
+
+
+def set_language(connection: sql.Connection, account: Account, language: str) -> None:
+    _update(connection, account, language=language)
+
+
+def authenticate(database: Database, email: str, password: str) -> Account | None:
+    with database.read() as connection:
+        found = connection.execute(users.select().where(users.c.email == clean_email(email)))
+        rows = {row.is_approved: row for row in found}
+    for row in rows.get(True), rows.get(False):
+        # A missing account takes as long as a wrong password, so that timing tells nothing either.
+        if check_password_hash(row.password_hash if row else _decoy_hash(), password) and row:
+            return Account.of_row(row)
+    return None
+
+
+def has_password(connection: sql.Connection, account: Account, password: str) -> bool:
+    stored = connection.scalar(sql.select(users.c.password_hash).where(users.c.id == account.id))
+    return bool(stored and check_password_hash(stored, password))
+
+
+def by_id(connection: sql.Connection, account_id: int) -> Account | None:
+    return _first(connection, users.c.id == account_id)
+
+
+def by_email(connection: sql.Connection, email: str) -> Account | None:
+    """The approved one, if there are two."""
+    return _first(connection, users.c.email == clean_email(email))
+
+
+def by_session(connection: sql.Connection, session_key: str) -> Account | None:
+    return _first(connection, users.c.session_key == session_key)
+
+
+def every(connection: sql.Connection) -> list[Account]:
+    return [Account.of_row(row) for row in connection.execute(users.select().order_by(users.c.email))]
+
+
+def count_waiting(connection: sql.Connection) -> int:
+    return connection.execute(sql.select(sql.func.count()).where(~users.c.is_approved)).scalar_one()
+
+
+def new_setup_token(database: Database) -> str | None:
+    """The secret of a one-time link that makes the first admin; None once there is one."""
+    with database.write() as connection:
+        return None if _admin_ids(connection) else secret_links.new_setup_token(connection)
+
+
+def _first(connection: sql.Connection, condition: sql.ColumnElement[bool]) -> Account | None:
+    row = connection.execute(users.select().where(condition).order_by(users.c.is_approved.desc())).first()
+    return Account.of_row(row) if row else None
+
+
+def _update(connection: sql.Connection, account: Account, **values: object) -> None:
+    connection.execute(users.update().where(users.c.id == account.id).values(values))
+
+
+def _admin_ids(connection: sql.Connection) -> list[int]:
+    """Locks them, so that two admins can't remove each other at once."""
+    admins = sql.select(users.c.id).where(users.c.role == "admin", users.c.is_approved)
+    return list(connection.scalars(admins.order_by(users.c.id).with_for_update()))
+
+
+def _spare_the_last_admin(connection: sql.Connection, account: Account) -> None:
+    if _admin_ids(connection) == [account.id]:
+        raise BoleError(_("This is the only admin. Make another account an admin first."))
+
+
+def _new_row(email: str, password: str) -> dict[str, Any]:
+    if not (clean := clean_email(email)):
+        raise BoleError(_("{text} is not an e-mail address.", text=email[:100]))
+    return {
+        "email": clean,
+        "password_hash": _hashed(password),
+        "session_key": secrets.token_hex(16),
+        "language": current_language(),
+        "created_at": time.time(),
+    }
+
+
+def check_new_password(password: str) -> None:
     if not MIN_PASSWORD <= len(password) <= MAX_PASSWORD:
         raise BoleError(
             _("A password needs {least} to {most} characters.", least=MIN_PASSWORD, most=MAX_PASSWORD)
         )
+
+
+def _hashed(password: str) -> str:
+    check_new_password(password)
     return generate_password_hash(password)
-
-
-def _clean_email(email: str) -> str | None:
-    email = email.strip().lower()
-    return email if email.isprintable() and re.fullmatch(r"[^@\s]{1,64}@[^@\s]{1,190}", email) else None
-
-
-def add(connection: sql.Connection, email: str, password: str, role: Role) -> Account:
-    if not (clean := _clean_email(email)):
-        raise BoleError(_("{text} is not an e-mail address.", text=email[:100]))
-    values = {"email": clean, "password_hash": _hashed(password), "role": role, "created_at": time.time()}
-    insert = upsert(connection, users).on_conflict_do_nothing().returning(users)
-    row = connection.execute(insert, values | {"session_key": secrets.token_hex(16)}).first()
-    if row is None:
-        raise BoleError(_("There is already an account for {email}.", email=clean))
-    if role == "admin":
-        connection.execute(setup_links.delete())
-    return _account(row)
-
-
-def set_password(connection: sql.Connection, email: str, password: str) -> None:
-    """Also signs the account out everywhere."""
-    values = {"password_hash": _hashed(password), "session_key": secrets.token_hex(16)}
-    if not connection.execute(
-        users.update().where(users.c.email == _clean_email(email)).values(values)
-    ).rowcount:
-        raise BoleError(_("There is no account for {email}.", email=email))
-
-
-def end_sessions(connection: sql.Connection, account: Account) -> None:
-    connection.execute(
-        users.update().where(users.c.id == account.id).values(session_key=secrets.token_hex(16))
-    )
 
 
 @cache
 def _decoy_hash() -> str:
     return generate_password_hash(secrets.token_hex())
-
-
-def authenticate(database: Database, email: str, password: str) -> Account | None:
-    with database.read() as connection:
-        row = connection.execute(users.select().where(users.c.email == _clean_email(email))).first()
-    # An unknown address takes as long as a wrong password, so that timing tells no one who has an account.
-    matches = check_password_hash(row.password_hash if row else _decoy_hash(), password)
-    return _account(row) if row and matches else None
-
-
-def by_session(connection: sql.Connection, session_key: str) -> Account | None:
-    row = connection.execute(users.select().where(users.c.session_key == session_key)).first()
-    return _account(row) if row else None
-
-
-def every(connection: sql.Connection) -> list[Account]:
-    return [_account(row) for row in connection.execute(users.select().order_by(users.c.email))]
-
-
-def has_admin(connection: sql.Connection) -> bool:
-    return connection.execute(sql.select(users.c.id).where(users.c.role == "admin")).first() is not None
-
-
-def _token_hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
-def new_setup_token(database: Database) -> str | None:
-    """The secret of a one-time link that makes the first admin; None once there is one."""
-    token = secrets.token_urlsafe(24)
-    with database.write() as connection:
-        if has_admin(connection):
-            return None
-        connection.execute(setup_links.delete().where(setup_links.c.expires_at <= time.time()))
-        values = {"token_hash": _token_hash(token), "expires_at": time.time() + SETUP_LINK_SECONDS}
-        connection.execute(setup_links.insert(), values)
-    return token
-
-
-def setup_token_is_valid(connection: sql.Connection, token: str) -> bool:
-    """Locks the link's row, so that of two who use it at once only one finds it."""
-    valid = setup_links.select().where(
-        setup_links.c.token_hash == _token_hash(token), setup_links.c.expires_at > time.time()
-    )
-    return connection.execute(valid.with_for_update()).first() is not None

@@ -3,7 +3,18 @@
 Times are seconds since 1970, UTC.
 """
 
-from shared.store.tables.accounts import setup_links, users
+from shared.store.tables.accounts import (
+    api_tokens,
+    audit,
+    known_matches,
+    removal_requests,
+    reset_links,
+    saved_searches,
+    setup_links,
+    shortlist_entries,
+    shortlists,
+    users,
+)
 from shared.store.tables.columns import metadata
 from shared.store.tables.content import edits, erasures, memberships, pages, records, sketches
 from shared.store.tables.crawling import (
@@ -21,10 +32,13 @@ from shared.store.tables.indexing import installation, outbox, replay, synonyms
 
 __all__ = [
     "addresses",
+    "api_tokens",
+    "audit",
     "edits",
     "erasures",
     "hosts",
     "installation",
+    "known_matches",
     "link_models",
     "links",
     "memberships",
@@ -33,10 +47,15 @@ __all__ = [
     "pages",
     "queues",
     "records",
+    "removal_requests",
     "replay",
+    "reset_links",
     "robots",
+    "saved_searches",
     "seeds",
     "setup_links",
+    "shortlist_entries",
+    "shortlists",
     "sketches",
     "spiders",
     "synonyms",

@@ -13,6 +13,16 @@ ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "audit",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("detail", sa.JSON(), nullable=False),
+        sa.Column("made_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
+    )
+    op.create_index(op.f("ix_audit_action_made_at"), "audit", ["action", "made_at"], unique=False)
+    op.create_table(
         "erasures",
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("erased_at", sa.Double(), nullable=False),
@@ -120,13 +130,17 @@ def upgrade() -> None:
         "users",
         sa.Column("id", ID, nullable=False),
         sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("is_approved", sa.Boolean(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
         sa.Column("session_key", sa.Text(), nullable=False),
+        sa.Column("introduction", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
-        sa.UniqueConstraint("email", name=op.f("uq_users_email")),
+        sa.UniqueConstraint("email", "is_approved", name=op.f("uq_users_email_is_approved")),
         sa.UniqueConstraint("session_key", name=op.f("uq_users_session_key")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "addresses",
@@ -157,6 +171,21 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_addresses_topic_id_state_due_at"), "addresses", ["topic_id", "state", "due_at"], unique=False
     )
+    op.create_table(
+        "api_tokens",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_api_tokens_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_api_tokens")),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_api_tokens_token_hash")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_api_tokens_user_id"), "api_tokens", ["user_id"], unique=False)
     op.create_table(
         "edits",
         sa.Column("id", ID, nullable=False),
@@ -238,6 +267,57 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("topic_id", "host", name=op.f("pk_queues")),
     )
     op.create_table(
+        "removal_requests",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("receipt_hash", sa.Text(), nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("contact", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("closed_at", sa.Double(), nullable=True),
+        sa.Column("closed_by", sa.Text(), nullable=True),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_removal_requests_record_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_removal_requests")),
+        sa.UniqueConstraint("receipt_hash", name=op.f("uq_removal_requests_receipt_hash")),
+    )
+    op.create_index(op.f("ix_removal_requests_closed_at"), "removal_requests", ["closed_at"], unique=False)
+    op.create_index(op.f("ix_removal_requests_record_id"), "removal_requests", ["record_id"], unique=False)
+    op.create_table(
+        "reset_links",
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("user_id", ID, nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_reset_links_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_reset_links")),
+    )
+    op.create_index(op.f("ix_reset_links_user_id"), "reset_links", ["user_id"], unique=False)
+    op.create_table(
+        "saved_searches",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("filters", sa.JSON(), nullable=False),
+        sa.Column("expand", sa.Boolean(), nullable=False),
+        sa.Column("sends_mail", sa.Boolean(), nullable=False),
+        sa.Column("stop_token", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("mailed_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_saved_searches_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_saved_searches")),
+        sa.UniqueConstraint("stop_token", name=op.f("uq_saved_searches_stop_token")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_saved_searches_user_id"), "saved_searches", ["user_id"], unique=False)
+    op.create_table(
         "seeds",
         sa.Column("topic_id", ID, nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
@@ -249,6 +329,32 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("topic_id", "url", name=op.f("pk_seeds")),
     )
     op.create_table(
+        "shortlists",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("chosen_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_shortlists_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_shortlists")),
+        sa.UniqueConstraint("user_id", "name", name=op.f("uq_shortlists_user_id_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "known_matches",
+        sa.Column("search_id", ID, nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_known_matches_record_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["search_id"], ["saved_searches.id"], name=op.f("fk_known_matches_search_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("search_id", "record_id", name=op.f("pk_known_matches")),
+    )
+    op.create_index(op.f("ix_known_matches_record_id"), "known_matches", ["record_id"], unique=False)
+    op.create_table(
         "links",
         sa.Column("source_id", ID, nullable=False),
         sa.Column("targets", sa.LargeBinary(), nullable=False),
@@ -257,6 +363,24 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("source_id", name=op.f("pk_links")),
     )
+    op.create_table(
+        "shortlist_entries",
+        sa.Column("shortlist_id", ID, nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("added_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_shortlist_entries_record_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["shortlist_id"],
+            ["shortlists.id"],
+            name=op.f("fk_shortlist_entries_shortlist_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("shortlist_id", "record_id", name=op.f("pk_shortlist_entries")),
+    )
+    op.create_index(op.f("ix_shortlist_entries_record_id"), "shortlist_entries", ["record_id"], unique=False)
     op.create_table(
         "sketches",
         sa.Column("key", sa.BigInteger(), nullable=False),

@@ -1,0 +1,89 @@
+"""Requests to correct or remove a record. Whoever holds the receipt can read the answer."""
+
+import re
+import secrets
+import time
+import unicodedata
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import sqlalchemy as sql
+
+from shared.store.secret_links import fingerprint
+from shared.store.tables import removal_requests as requests
+
+Kind = Literal["correct", "remove"]
+MAX_TEXT = 4000
+_RECEIPT_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that look alike on paper
+
+
+@dataclass(frozen=True, slots=True)
+class RemovalRequest:
+    id: int
+    record_id: str | None
+    kind: Kind
+    subject: str
+    message: str
+    contact: str
+    created_at: float
+    closed_at: float | None
+    closed_by: str | None
+    answer: str
+
+    @classmethod
+    def of_row(cls, row: sql.Row[Any]) -> "RemovalRequest":
+        return cls(**{name: row._mapping[name] for name in cls.__slots__})
+
+    @property
+    def days_old(self) -> int:
+        return int((time.time() - self.created_at) // (24 * 3600))
+
+
+def submit(
+    connection: sql.Connection, record_id: str | None, kind: Kind, subject: str, message: str, contact: str
+) -> str:
+    """Returns the receipt's code, which can't be had again."""
+    receipt = "-".join("".join(secrets.choice(_RECEIPT_ALPHABET) for _ in range(4)) for _ in range(4))
+    values = {
+        "record_id": record_id,
+        "kind": kind,
+        "subject": subject,
+        "message": message,
+        "contact": contact,
+    }
+    connection.execute(
+        requests.insert(), values | {"receipt_hash": _hash(receipt), "created_at": time.time()}
+    )
+    return receipt
+
+
+def by_receipt(connection: sql.Connection, receipt: str) -> RemovalRequest | None:
+    row = connection.execute(requests.select().where(requests.c.receipt_hash == _hash(receipt))).first()
+    return RemovalRequest.of_row(row) if row else None
+
+
+def listing(connection: sql.Connection, *, closed: bool, offset: int, limit: int) -> list[RemovalRequest]:
+    """Open ones that have waited longest first; closed ones that were closed last first."""
+    query = (
+        requests.select().where(requests.c.closed_at.is_not(None)).order_by(requests.c.closed_at.desc())
+        if closed
+        else requests.select().where(requests.c.closed_at.is_(None)).order_by(requests.c.id)
+    )
+    return [RemovalRequest.of_row(row) for row in connection.execute(query.offset(offset).limit(limit))]
+
+
+def count_open(connection: sql.Connection) -> int:
+    return connection.execute(sql.select(sql.func.count()).where(requests.c.closed_at.is_(None))).scalar_one()
+
+
+def close(connection: sql.Connection, request_id: int, answer: str, author: str) -> RemovalRequest | None:
+    """None if someone else closed it first."""
+    change = requests.update().where(requests.c.id == request_id, requests.c.closed_at.is_(None))
+    change = change.values(closed_at=time.time(), closed_by=author, answer=answer)
+    row = connection.execute(change.returning(requests)).first()
+    return RemovalRequest.of_row(row) if row else None
+
+
+def _hash(receipt: str) -> str:
+    """However it is typed: in small or full-width letters, with or without its hyphens."""
+    return fingerprint(re.sub(r"\W", "", unicodedata.normalize("NFKC", receipt)).upper())

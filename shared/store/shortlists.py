@@ -1,0 +1,125 @@
+"""Members' lists of records, with private notes. A record that search wouldn't show isn't shown here."""
+
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import sqlalchemy as sql
+
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.store import records, tables
+from shared.store.accounts import Account
+from shared.store.database import upsert
+from shared.store.tables import shortlist_entries as entries
+from shared.store.tables import shortlists
+
+MAX_LISTS = 100  # an account
+MAX_ENTRIES = 1000  # a list
+MAX_NAME, MAX_NOTE = 80, 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Shortlist:
+    id: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    record: records.Record
+    note: str
+    added_at: float
+
+
+def owned_by(connection: sql.Connection, account: Account) -> list[Shortlist]:
+    """The current one first."""
+    query = shortlists.select().where(shortlists.c.user_id == account.id)
+    rows = connection.execute(query.order_by(shortlists.c.chosen_at.desc(), shortlists.c.id.desc()))
+    return [Shortlist(row.id, row.name) for row in rows]
+
+
+def get(connection: sql.Connection, account: Account, shortlist_id: int) -> Shortlist | None:
+    return next((each for each in owned_by(connection, account) if each.id == shortlist_id), None)
+
+
+def create(connection: sql.Connection, account: Account, name: str) -> Shortlist:
+    """It becomes the current one. So does a list that already has this name."""
+    if len(owned_by(connection, account)) >= MAX_LISTS:
+        raise BoleError(_("An account can have {most} shortlists. Delete one first.", most=MAX_LISTS))
+    chosen = {"chosen_at": time.time()}
+    insert = upsert(connection, shortlists).values({"user_id": account.id, "name": name} | chosen)
+    insert = insert.on_conflict_do_update(index_elements=["user_id", "name"], set_=chosen)
+    return Shortlist(connection.execute(insert.returning(shortlists.c.id)).scalar_one(), name)
+
+
+def make_current(connection: sql.Connection, shortlist: Shortlist) -> None:
+    connection.execute(
+        shortlists.update().where(shortlists.c.id == shortlist.id).values(chosen_at=time.time())
+    )
+
+
+def rename(connection: sql.Connection, account: Account, shortlist: Shortlist, name: str) -> None:
+    if any(each.name == name and each != shortlist for each in owned_by(connection, account)):
+        raise BoleError(_("You already have a shortlist of that name."))
+    connection.execute(shortlists.update().where(shortlists.c.id == shortlist.id).values(name=name))
+
+
+def delete(connection: sql.Connection, shortlist: Shortlist) -> None:
+    connection.execute(shortlists.delete().where(shortlists.c.id == shortlist.id))
+
+
+def add(connection: sql.Connection, shortlist: Shortlist, record_id: str, note: str | None = None) -> None:
+    """Adding twice changes nothing but the note, if one is given."""
+    others = sql.select(sql.func.count()).where(
+        entries.c.shortlist_id == shortlist.id, entries.c.record_id != record_id
+    )
+    if connection.execute(others).scalar_one() >= MAX_ENTRIES:
+        raise BoleError(_("A shortlist holds {most} records. Start another.", most=MAX_ENTRIES))
+    insert = upsert(connection, entries).values(
+        shortlist_id=shortlist.id, record_id=record_id, note=note or "", added_at=time.time()
+    )
+    connection.execute(
+        insert.on_conflict_do_nothing()
+        if note is None
+        else insert.on_conflict_do_update(index_elements=["shortlist_id", "record_id"], set_={"note": note})
+    )
+
+
+def remove(connection: sql.Connection, shortlist: Shortlist, record_id: str) -> None:
+    connection.execute(
+        entries.delete().where(entries.c.shortlist_id == shortlist.id, entries.c.record_id == record_id)
+    )
+
+
+def contents(connection: sql.Connection, shortlist: Shortlist) -> list[Entry]:
+    """The last added first."""
+    query = entries.select().where(entries.c.shortlist_id == shortlist.id)
+    rows = {row.record_id: row for row in connection.execute(query.order_by(entries.c.added_at.desc()))}
+    return [
+        Entry(record, rows[record.id].note, rows[record.id].added_at)
+        for record in records.load(connection, list(rows)).values()
+        if record.is_searchable
+    ]
+
+
+def sizes(connection: sql.Connection, account: Account) -> dict[int, int]:
+    """By list id. Counted in SQL, so a record whose pages all withdrew themselves still counts."""
+    table = tables.records
+    is_shown = (table.c.status == "kept") | ((table.c.status == "new") & ~table.c.held)
+    query = sql.select(shortlists.c.id, sql.func.count()).select_from(shortlists.join(entries).join(table))
+    rows = connection.execute(
+        query.where(shortlists.c.user_id == account.id, is_shown).group_by(shortlists.c.id)
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+def notes(
+    connection: sql.Connection, account: Account, record_ids: Collection[str]
+) -> dict[str, dict[int, str]]:
+    """For each of these records, its note in each of the account's lists that holds it."""
+    found: dict[str, dict[int, str]] = {each: {} for each in record_ids}
+    query = entries.select().join(shortlists).where(shortlists.c.user_id == account.id)
+    for row in connection.execute(query.where(entries.c.record_id.in_(record_ids))):
+        found[row.record_id][row.shortlist_id] = row.note
+    return found
