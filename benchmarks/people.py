@@ -1,4 +1,4 @@
-"""Time `read_person`, and check that its time grows in step with the page.
+"""Score and time `read_person`, and check that its time grows in step with the page.
 
     python benchmarks/people.py DATA
 

@@ -149,8 +149,12 @@ def learn_pages(samples: list[Sample]) -> dict[str, float]:
         return model | {"bias": round(model.get("bias", 0.0) + LEAN, 3)}
 
     models = [fit_without(fold) for fold in range(FOLDS)]
+
+    def accepts(sample: Sample, example: Example) -> bool:
+        return verdict.with_rules(sample.page, total(models[fold_of(sample.site)], example.features)) > 0
+
     outcomes = Counter(
-        (sample.source, sample.is_profile, total(models[fold_of(sample.site)], group[0].features) > 0)
+        (sample.source, sample.is_profile, accepts(sample, group[0]))
         for sample, group in zip(samples, examples, strict=True)
     )
     for source in SET_WEIGHTS:

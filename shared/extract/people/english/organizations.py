@@ -89,10 +89,12 @@ def _grow(line: str, keyword: re.Match[str], floor: int, not_words: frozenset[st
             if token[0].lower() not in words("english.institution_qualifiers") - {"engineering", "research"}:
                 break
             start = token.start()
+        places += texts[places + 1 : places + 2] == ["Technology"]
         end = _with_campus(line, right[places].end()) if is_university else right[places].end()
         return Mention(start, end, "institution" if is_university else "unit")
     if word in words("english.institutions"):
-        if texts[:1] == ["Professor"]:  # a rank, at some universities
+        # "University Professor" is a rank, and "Polytechnic University" is read at its last word.
+        if texts[:1] == ["Professor"] or (word == "polytechnic" and "University" in texts[:2]):
             return None
         is_english = word in (
             "university",

@@ -13,12 +13,14 @@ POST = pattern(
     re.IGNORECASE,
 )
 _CUE = re.compile(
-    r"(?:\b(?P<current>I am|I ?['’] ?m|is|serves as|works? as|working as|serving as|holds the)"
+    r"(?:\b(?P<current>I am|I ?['’] ?m|is|serves as|works? as|working as|serving as|holds the"
+    r"|holds [\w ]{1,20} as)"
     r"|\b(?P<past>was|were|served as|worked as|spent [\w ]{1,20} as)"
     r"|\b(?P<plain>been|became|appointed|promoted to|(?:joined|joining) [^.]{1,70} as))"
     r"(?: (?:also|currently|now|presently|previously|formerly))*(?: (?:an?|the))?"
     r"(?: (?:\w+[ -]year|tenured|tenure-track|full-time|(?:[A-Z][\w.]* ?){1,6}))? $"
 )
+_INTRODUCED = re.compile(r"\b(\w+) ?, an? $")  # "I am Ann Lee, a lecturer"
 _SUBJECT = re.compile(
     r"\b(?:I|[Hh]e|[Ss]he|and)(?: (?:also|has|have|had|then|later|currently|previously))* $"
 )
@@ -28,6 +30,7 @@ _ABOUT_ANOTHER = re.compile(r"\b(?:with|by|under|[Aa]dvis[oe]r|[Ss]upervisor|for
 _DESCRIBES_WORK = re.compile(
     r"\b(?!and |present |to |now )[a-z]+ (?:[A-Z]\w* )?$"
 )  # "worked with the Director"
+_HEADS_UNIT = re.compile(r"(?<=rofessor|Lecturer)(?: of|,?\s(?:Dep|School|Faculty))")
 _NEXT_WORD = re.compile(r"\.? ([A-Z][\w-]*)")
 _LINK = pattern(
     r"(?: (?:of|in|for)(?: (?:<english.subjects>|and|&))+)?[\s,|@–—-]*(?:\([^()]{0,30}\)[\s,]*)?"
@@ -64,6 +67,10 @@ def read_posts(text: str, mentions: list[Mention], name: str, listed: bool = Fal
         is_cased = match[0][0].isupper() or text[:200].islower()
         in_header = is_cased and any(match.start() in header for header in headers)
         is_entry = listed and not _DESCRIBES_WORK.search(before.rpartition("\n")[2])
+        # The first rank that heads a subject or department is the owner's, even below a long menu.
+        in_header |= (
+            not posts and is_cased and match.start() < 900 and bool(_HEADS_UNIT.match(text, match.end()))
+        )
         if tense is None and not (is_entry or (in_header and not listed)):
             continue
         post = Post(match[0], tense="past" if _FORMER.search(before[-20:]) else tense or "unknown")
@@ -86,6 +93,9 @@ def _heads_another_name(text: str, match: re.Match[str], name_words: set[str]) -
 
 def _stated_tense(before: str, name_words: set[str]) -> Tense | None:
     """The tense of a verb whose subject is this person."""
+    introduced = _INTRODUCED.search(before)
+    if introduced and introduced[1].lower() in name_words:
+        return "current"
     if not before.endswith(" ") or not (cue := _CUE.search(before)):
         return None
     subject = before[: cue.start()]

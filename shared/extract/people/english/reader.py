@@ -10,6 +10,7 @@ from shared.extract.people.facts import Facts, Found, Post, around
 from shared.extract.people.layout import ENTRY_KINDS, LIST_MARK
 from shared.extract.people.page import Page
 from shared.extract.people.periods import find_period
+from shared.extract.people.vocabulary import words
 
 _HOST = re.compile(r"\b([a-z-]{2,30})(?:\.| dot )(?:edu|ac\.|ca\b|de\b|ch\b|nl\b)")
 _ELSEWHERE = re.compile(
@@ -39,6 +40,8 @@ def read_facts(page: Page, name: Found | None) -> Facts:
             if kind == "career":
                 _lend_employers(posts, text)
         facts.studies += read_studies(text, mentions, listed=kind == "education")
+    empty = words("english.empty_posts")
+    facts.posts = [post for post in facts.posts if post.organization or post.title.lower() not in empty]
     present = [post for post in facts.posts if post.tense != "past"]
     present.sort(key=lambda post: post.title.lower().endswith(("member", "fellow", "editor")))
     facts.title = next((Found(post.title, post.evidence) for post in present if post.title), None)

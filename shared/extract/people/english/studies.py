@@ -5,6 +5,7 @@ from bisect import bisect_left
 from functools import cache
 
 from shared.extract.people.english.organizations import Mention
+from shared.extract.people.english.posts import POST
 from shared.extract.people.facts import Study, around
 from shared.extract.people.periods import YEAR, find_period, is_month
 from shared.extract.people.vocabulary import any_of, pattern, words
@@ -13,7 +14,7 @@ from shared.extract.people.weights import common_words
 _SUBJECTS = r"<english.subjects>(?:(?: and| &)? <english.subjects>|(?<=operations) research)*\b"
 _MAJOR = pattern(rf"\b{_SUBJECTS}", re.IGNORECASE)
 _UNLISTED_MAJOR = re.compile(
-    r"\W{0,2}(?:degrees? )?in ((?:[A-Z][a-z]+ ?){1,4}|(?:[a-z]+ ?){1,2})(?=[,(]| from| at)"
+    r"\W{0,2}(?:degrees? )?in ((?:[A-Z][a-z]+(?: and | |-|\b)){1,4}|[a-z]+)(?=[,(]| from| at)"
 )
 _SHARED_MAJOR = pattern(rf"(?:all|both|,|major(?:ing|ed)?) in ({_SUBJECTS})", re.IGNORECASE)
 _EARNED = re.compile(
@@ -37,10 +38,12 @@ _JOINS = pattern(
     r"(?:and |& )?(?:the |an? |his |her |my )?",
     re.IGNORECASE,
 )
-_BARE_SCHOOL = re.compile(
-    r"\b(?:from|at) (?:the )?([A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,2})|[,(] ?([A-Z]{2,5}\b(?: [A-Z][a-z]+)?)"
+_BARE_SCHOOL = pattern(
+    rf"(?i:\W{{0,3}}(?:degrees? ?)?(?:in )?(?:{_SUBJECTS})?[ ,(]{{0,3}}(?:(?:in )?\d{{4}}\W{{1,3}})?)"
+    r"(?:(?:from|at) (?:the )?([A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,2})"
+    r"|(?<=[,(] )([A-Z]{2,5}\b(?: [A-Z][a-z]+){0,2}))"
 )
-_NAME_BEFORE = re.compile(r"([A-Z][a-z]+)\W{1,3}$")
+_NAME_BEFORE = re.compile(r"([A-Z][\w-]+) ([A-Z][\w-]+) ?[,(:–-] ?$")
 _SENTENCE_END = re.compile(
     r"(?<=[a-z\d)]{3})(?<!Univ|Dept|Prof|Tech)\. (?=[A-Z])|[•*]|\b[Nn]ow (?:at|with)\b"
 )
@@ -82,6 +85,8 @@ def read_studies(text: str, mentions: list[Mention], listed: bool = False) -> li
         before = _SENTENCE_END.split(text[max(0, degree.start() - 120) : degree.start()])[-1]
         after = _SENTENCE_END.split(text[degree.end() : min(stop, degree.end() + _REACH)])[0]
         after = "\n".join(after.split("\n")[: 3 if listed and not school_first else 1])
+        if not listed and degree.start() >= _TOP and _follows_a_name(before, studies):
+            continue
         if not (listed or degree.start() - last_end < 60 or _is_own(degree, before, after)):
             continue
         is_joined = place < len(degrees) and degree.end() + len(after) == stop and _JOINS().fullmatch(after)
@@ -124,9 +129,15 @@ def _is_own(degree: re.Match[str], before: str, after: str) -> bool:
         return True
     if degree.start() < _TOP:  # what follows "Ann Lee, Ph.D." is her post, not her school
         return not before.endswith(", ") or after.startswith((",", " (", " in ", " from "))
-    name = _NAME_BEFORE.search(before[-25:])  # as in a list of former students
-    is_anothers = name and name[1].lower() not in common_words()
-    return not is_anothers and bool(_MAJOR().search(after[:25]) and YEAR.search(after))
+    return bool(_MAJOR().search(after[:25]) and YEAR.search(after))
+
+
+def _follows_a_name(before: str, studies: list[Study]) -> bool:
+    """As in a list of former students. The town after the last school is no such name."""
+    name = _NAME_BEFORE.search(before[-40:])
+    if not name or name[2].lower() in common_words() or name[1].lower() in common_words():
+        return False
+    return not studies or not studies[-1].school or studies[-1].school not in before[-80:]
 
 
 def _read_one(
@@ -157,24 +168,31 @@ def _read_one(
 
 def _bare_school(after: str) -> str:
     """A school known by one word or by its initials: "from Yale", ", UC Irvine"."""
-    for bare in _BARE_SCHOOL.finditer(after, 0, 90):
-        name = bare[1] or bare[2]
-        is_subject = name.split()[0].lower() in words(
-            "english.subjects", "english.units", "english.not_names"
-        )
-        if not is_subject and not is_month(name):
-            return name
-    return ""
+    if not (bare := _BARE_SCHOOL().match(after)):
+        return ""
+    name = bare[1] or bare[2]
+    other = words("english.subjects", "english.units", "english.not_names", "english.degrees")
+    return "" if name.split()[0].lower() in other or is_month(name) or POST().search(name) else name
 
 
 def _major(before_school: str, after: str) -> str:
     major, unlisted = _MAJOR().search(before_school), _UNLISTED_MAJOR.match(before_school)
     if unlisted and not (major and major.end() > unlisted.end()) and not is_month(unlisted[1]):
         return unlisted[1].strip()
-    if major and major.start() < 45:
+    if major and major.start() < 45 and (" " in major[0] or _stands_alone(major, before_school)):
         return major[0]
     shared = _SHARED_MAJOR().search(after)
     return shared[1] if shared else ""
+
+
+def _stands_alone(word: re.Match[str], text: str) -> bool:
+    """One word of a longer phrase, such as a thesis's title, is no major."""
+    if word[0].lower() == "studies":
+        return False
+    is_opened = re.search(r"(?:^|\bin|\bof|[^\w\s]|\d)\s*$", text[: word.start()])
+    return bool(
+        is_opened and re.match(r"\s*(?:$|[^\w\s-]|\d|- |(?:from|at|in|with|and)\b)", text[word.end() :])
+    )
 
 
 def _without_degree(text: str, schools: _Schools) -> list[Study]:

@@ -13,6 +13,10 @@ _RANK = re.compile(r"Professor|Lecturer")
 _SCHOOLING = pattern(r"\n\W{0,3}<labels.education>\W{0,2}(?:\n|\t)", re.IGNORECASE)
 _HEADLINE = pattern(r"\b<english.headline_cues>\b(?! [Pp]ublications| [Pp]apers)", re.IGNORECASE)
 _EVENT = pattern("<english.event_cues>")
+_GROUP_TITLE = pattern(r"(?:[\w&]+ ){0,3}<english.group_titles>|(?:department|school) of .*", re.IGNORECASE)
+_TITLED_LINE = re.compile(
+    r"^(?:• )?(?:(?:Prof\.|Dr\.?) [A-Z][\w. -]{4,30}|[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+(?=, Ph\.?D))", re.M
+)
 _NOT_WORTH_RULES = -2.0
 _EMPTY = -6.0
 _OPENING_CHARACTERS = 1500
@@ -25,12 +29,25 @@ _PRONOUNS |= {"we": "we", "our": "we", "you": "you", "your": "you"}
 def log_odds(page: Page) -> float:
     if not page.text.strip():
         return _EMPTY
-    odds = score("page", features(page))
+    return with_rules(page, score("page", features(page)))
+
+
+def with_rules(page: Page, odds: float) -> float:
+    """The training pages hold few CV files, rosters or news of one person, so rules help with those."""
     sample = page.text[:_COUNTED_CHARACTERS]
-    # The training pages hold few CV files, and little news about one person, so rules cover both.
     if _SCHOOLING().search(sample) and is_laid_out_as_cv(short_line_kinds(sample), sample):
         return max(odds, 0.0) + 2.0
-    return odds - _news_penalty(page) if odds > _NOT_WORTH_RULES else odds
+    if odds < _NOT_WORTH_RULES:
+        return odds
+    return odds - _news_penalty(page) - _roster_penalty(page, sample)
+
+
+def _roster_penalty(page: Page, sample: str) -> float:
+    """A title that names a group, or none that names a person above several people's lines."""
+    names_group = bool(_GROUP_TITLE().fullmatch(page.title[:150].strip()))
+    names_person = "Name" in _shapes(page.title[:150]) and not names_group
+    people = len(set(_TITLED_LINE.findall(sample)))
+    return 1.5 * names_group + (0.3 if names_person else 1.0) * min(people, 6) * (people >= 3)
 
 
 def _news_penalty(page: Page) -> float:
