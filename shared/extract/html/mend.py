@@ -41,7 +41,7 @@ def rest_of_lists(page: Page, layout: Layout, kept: Mask) -> Mask:
 def gaps_in_article(layout: Layout, kept: Mask, odds: Floats) -> Mask:
     """Quotations and doubtful paragraphs between an article's first line and its last."""
     is_paragraph = (layout.reach(hints.PARAGRAPH) < 2) & (odds > 0.3) & (layout.linked < 0.8)
-    is_quotation = (layout.reach(hints.QUOTE) < 0.3) & (odds > 0.03)
+    is_quotation = layout.reach(hints.QUOTE) < 0.3
     before, after = layout.around(kept.astype(float), 4)
     found: Mask = (is_paragraph | is_quotation) & (before > 0) & (after > 0)
     return found

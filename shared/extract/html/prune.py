@@ -20,6 +20,7 @@ _TINY_PAGE = 6  # lines
 _UNSURE = 0.7  # expected F1; about one page in a hundred is an article below it
 _SECOND_OPINION_WEIGHT = 0.45
 _LONGEST_PROFILE_TITLE = 45  # bytes
+_LONGEST_FURNITURE = 800  # bytes outside links
 _STRAY_TEXT = 60  # bytes
 _NEVER_BODY = (hints.MENU, hints.FOOTER, hints.CONSENT)
 _MIXED_IN = (hints.SHARE, hints.ADVERT, hints.RELATED, hints.COMMENT, hints.FORM)
@@ -61,6 +62,8 @@ def prune(
             kept &= odds > 0.5
         kept |= mend.gaps_in_article(layout, kept, odds) & allowed
     certain_furniture = link_lists | (_named(layout, _NEVER_BODY, 0.6) & (odds < 0.9))
+    if layout.plain @ (kept & certain_furniture) > max(_LONGEST_FURNITURE, 0.7 * layout.plain @ kept):
+        return kept  # the body is in an element with a misleading name
     if (kept & ~certain_furniture).any() or not allowed.any():
         kept &= ~certain_furniture
     else:
@@ -92,9 +95,12 @@ def _furniture(layout: Layout) -> Mask:
 
 
 def _side_link_lists(layout: Layout) -> Mask:
-    is_side = layout.box_hints & hints.SIDEBAR > 0
-    is_small = layout.box_size < 0.5 * layout.box_size[-1]
-    return layout.depth_in(is_side & is_small & (layout.over_boxes(layout.plain) < 0.5 * layout.box_size)) > 0
+    """The links of a sidebar that is mostly links, and their headings. Its other text is left to the odds."""
+    is_side = (layout.box_hints & hints.SIDEBAR > 0) & (layout.box_size < 0.5 * layout.box_size[-1])
+    is_link = layout.linked > 0.5
+    is_link[:-1] |= is_link[1:] & (layout.heading[:-1] > 1)
+    mostly_links = layout.over_boxes(layout.plain) < 0.5 * layout.box_size
+    return is_link & (layout.depth_in(is_side & mostly_links) > 0)
 
 
 def _is_bare(page: Page, layout: Layout) -> bool:

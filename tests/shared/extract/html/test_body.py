@@ -146,3 +146,9 @@ def test_readability_settles_an_unsure_article():
     page = flatten(parse(markup))
     unsure = Verdict(np.full(len(page.lines), 0.45), is_article=True)
     assert prune.prune(page, Layout(page), unsure, {}, "", markup).tolist() == [True] * 4 + [False]
+
+
+def test_an_article_that_shares_a_sticky_sidebar_with_many_links_is_kept():
+    others = menu(*(f"Another headline from the harbour, number {n}" for n in range(12)))
+    body = f'<div class="stickySidebar"><div class="story">{paragraphs(STORY)}</div>{others}</div>'
+    assert STORY[2] in text_of(english_site(body + f'<div class="more">{others * 3}</div>'))
