@@ -27,10 +27,10 @@ _HEADER = re.compile(r"(?i)\W*(keywords?|words?|terms?|关键词|词语?)\W+(wei
 
 def parse_keyword(text: str) -> tuple[str, float]:
     """WORD or WORD:WEIGHT."""
-    text = text.strip()
-    match = _WEIGHTED.fullmatch(text.replace('"', "")) or re.fullmatch(r"(.+?) +(\d*\.\d+)", text)
+    text = text.replace('"', "").strip()
+    match = _WEIGHTED.fullmatch(text) or re.fullmatch(r"(.+?) +(\d*\.\d+)", text)
     word, written = match.groups() if match else (text, "1")
-    word = " ".join(word.strip('",;:').split())
+    word = " ".join(word.strip(" ,;:").split())
     try:
         weight = float(written.replace(",", "."))
     except ValueError:

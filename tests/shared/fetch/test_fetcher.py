@@ -1,0 +1,100 @@
+import gzip
+import socket
+import ssl
+import time
+
+import pytest
+import trustme
+
+from shared.fetch.failure import FetchFailure
+from shared.fetch.fetcher import Fetcher
+from tests.support.site import HTML
+
+
+@pytest.fixture
+def get(settings):
+    def get(url, granted=True, **changes):
+        with Fetcher(settings.model_copy(update=changes)) as fetcher:
+            fetcher.guard.grant([url] if granted else [])
+            return fetcher.follow(url)
+
+    return get
+
+
+def failure(get, *arguments, **options):
+    with pytest.raises(FetchFailure) as raised:
+        get(*arguments, **options)
+    return raised.value
+
+
+@pytest.mark.parametrize(
+    "start",
+    [b"HTTP/1.1 200 OK\r\nX-Slow: ", b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n"],
+    ids=["head", "body"],
+)
+def test_a_dripping_reply_meets_the_deadline(get, site, start):
+    def drip(request):
+        request.wfile.write(start)
+        for _ in range(600):
+            request.wfile.write(b"x")
+            time.sleep(0.05)
+
+    site.pages["/"] = drip
+    assert failure(get, f"{site.url}/", fetch_seconds=0.5).reason == "timeout"
+
+
+def test_the_limit_is_on_the_unpacked_size(get, site):
+    site.pages["/"] = 200, HTML | {"Content-Encoding": "gzip"}, gzip.compress(b" " * 3_000_000)
+    assert len(get(f"{site.url}/", max_file_mb=3).body) == 3_000_000
+    assert failure(get, f"{site.url}/", max_file_mb=2).reason == "oversized"
+
+
+def test_a_reply_that_is_cut_short_is_no_page(get, site):
+    site.pages["/"] = lambda request: (
+        request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n<p>half") and None
+    )
+    assert failure(get, f"{site.url}/").reason == "broken_reply"
+
+
+def test_escapes_and_a_redirects_own_bytes_reach_the_server(get, site):
+    site.pages = {
+        "/a%252Fb?n=%7E%D5": (302, {"Location": "/张".encode("gbk").decode("latin-1")}, ""),
+        "/%D5%C5": "there",
+    }
+    assert get(f"{site.url}/a%252Fb?n=%7E%D5").body == b"there"
+
+
+def test_a_tls_failure_names_the_host_and_a_ca_file_mends_it(get, new_site, tmp_path):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    site = new_site(tls=tls)
+    site.pages["/"] = "secure"
+    refusal = failure(get, f"{site.url}/")
+    assert refusal.reason == "tls" and f"127.0.0.1:{site.port}" in str(refusal) and "ca_file" in str(refusal)
+    assert get(f"{site.url}/", ca_file=tmp_path / "ca.pem").body == b"secure"
+    assert failure(get, f"https://localhost:{site.port}/", ca_file=tmp_path / "ca.pem").reason == "tls"
+
+
+def test_a_name_that_resolves_to_loopback_is_refused_and_the_setting_named(get, site):
+    refusal = failure(get, f"http://localhost:{site.port}/", granted=False)
+    assert "allow_private" in str(refusal) and not site.requests
+
+
+def test_the_address_that_was_checked_is_the_one_connected_to(get, site, monkeypatch):
+    looked_up, real = [], socket.getaddrinfo
+    monkeypatch.setattr(
+        socket,
+        "getaddrinfo",
+        lambda host, *rest, **options: looked_up.append(host) or real("127.0.0.1", *rest, **options),
+    )
+    site.pages["/"] = "here"
+    assert get(f"http://once.example:{site.port}/").body == b"here" and looked_up.count("once.example") == 1
+
+
+def test_a_proxy_is_used_and_the_guard_checks_the_target(get, site, new_site):
+    target = new_site()
+    site.pages[f"{target.url}/"] = "by proxy"
+    assert get(f"{target.url}/", proxy=site.url).body == b"by proxy"
+    assert failure(get, f"{target.url}/", granted=False, proxy=site.url).reason == "private_address"
+    assert len(site.requests) == 1 and not target.requests

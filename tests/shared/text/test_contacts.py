@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from shared.text.contacts import MASK, mask_contacts, split_contacts
+
+CONTACTS = [
+    "ada.q@marlow.example", "ada＠marlow.example", "ada AT marlow.example", "ada [at] cs [dot] marlow [dot] example",
+    "ada(at)marlow.example", "ada#marlow.example", "ada dot q at marlow dot example", "ada @ marlow.example",
+    "13800138000", "１３８００１３８０００", "+86 138 0013 8000", "010-62780000", "(0571) 8795 0000", "+44 (0)20 7946 0000",
+    "(607) 555-0100", "607.555.0100",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("contact", CONTACTS)
+def test_contact_details_are_masked(contact):
+    assert (
+        mask_contacts(f"请联系{contact}，谢谢。 Or: {contact}; thanks")
+        == f"请联系{MASK}，谢谢。 Or: {MASK}; thanks"
+    )
+
+
+@pytest.mark.parametrize("label", ["电 话：", "Tel. ", "Phone\n", "办公电话\t"])
+def test_a_label_makes_a_short_number_a_phone(label):
+    assert mask_contacts(f"{label}6278 0000") == label + MASK
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2003-2008, 2010-2015", "2024-01-05 10:30", "ISBN 978-7-04-012345-6", "doi:10.1000/13800138000", "（2020）京01民终12345号",
+        "hosted at python.org", "@property", "基金 61872345", "192.168.100.200", "telescope 12345678", "pp. 1021-1034",
+    ],
+)  # fmt: skip
+def test_other_numbers_and_words_stay(text):
+    assert mask_contacts(text) == text
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*CONTACTS, "电话", "\n", " ", "at", "@", "12"]), max_size=6))
+def test_masking_takes_only_what_it_reports(pieces):
+    masked, contacts = split_contacts("".join(pieces))
+    assert masked.replace(MASK, "{}").format(*contacts) == "".join(pieces)

@@ -1,0 +1,71 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from shared.errors import BoleError
+from shared.topic import keywords
+from shared.topic.relevance import Keywords
+
+WANTED = {"固态电池": 2.0, "电解质材料": 1.0, "solid state": 0.5, "C++": 1.0}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (keywords.format_keywords(WANTED), "utf-8"),
+        ("# 说明\r\n固态电池：2\r\n\r\n电解质材料\r\nsolid state 0.5\r\nC++\r\n", "gbk"),
+        ('关键词,权重\n"固态电池",2\n电解质材料,\nsolid state;0,5\nC++,1\n,\n', "utf-16"),
+    ],
+)
+def test_a_keyword_file_reads_as_people_save_it(tmp_path, text, encoding):
+    (tmp_path / "words.txt").write_bytes(text.encode(encoding))
+    assert keywords.read_keywords(tmp_path / "words.txt") == WANTED
+
+
+def test_a_bad_weight_is_named_by_its_line(tmp_path):
+    (tmp_path / "words.txt").write_text("kelp\nsand:-1\n")
+    with pytest.raises(BoleError, match="line 2: The weight in sand:-1"):
+        keywords.read_keywords(tmp_path / "words.txt")
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.text('ab电 :,;.="\t019-#', max_size=10))
+def test_a_keyword_that_is_accepted_survives_saving(text):
+    try:
+        word, weight = keywords.parse_keyword(text)
+    except BoleError:
+        return
+    assert keywords.parse_keyword(keywords.format_keywords({word: weight})) == (
+        word,
+        pytest.approx(weight, rel=1e-5),
+    )
+
+
+def test_samples_give_the_words_that_they_share_and_general_text_lacks():
+    computed = keywords.from_samples(
+        ["我们的电解质很好，电解质需要工作。Electrolytes work.", "今天的工作是测试电解质。The electrolyte."]
+    )
+    assert next(iter(computed)) == "电解质" and computed["电解质"] > computed["工作"]
+    assert (
+        "我们" not in computed
+        and "the" not in computed
+        and len([word for word in computed if word.startswith("electrolyte")]) == 1
+    )
+
+
+def test_the_cosine_weighs_titles_and_headings_and_matches_phrases_and_scripts():
+    topic = Keywords({"固态电池": 1, "solid state": 1})
+    text = "这里介绍材料、工艺、设备、成本、市场、人才、政策、标准、专利、产线、客户和前景。"
+    places = (
+        ("固態電池", [], text),
+        ("", ["固态电池"], f"固态电池{text}"),
+        ("", [], f"固态电池{text}"),
+        ("", [], text),
+    )
+    cosines = [topic.cosine(*place) for place in places]
+    assert 1 >= cosines[0] > cosines[1] > cosines[2] > cosines[3] == 0
+    assert (
+        topic.cosine("", [], "Solid-states of matter")
+        > 0
+        == topic.cosine("", [], "a solid block in this state")
+    )
