@@ -131,6 +131,8 @@ def of_block(tag: str, attributes: Attributes) -> tuple[int, str]:
         of_names, short_class = of_class(names)
         found |= of_names
         style += short_class
+        if tag == "aside" and "note" in names:  # a footnote is part of the text
+            found &= ~SIDEBAR
         if len(attributes) == 1:
             return found, style
     if _TELLING.isdisjoint(attributes):
