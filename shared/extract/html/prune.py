@@ -62,7 +62,8 @@ def prune(
             kept &= odds > 0.5
         kept |= mend.gaps_in_article(layout, kept, odds) & allowed
     certain_furniture = link_lists | (_named(layout, _NEVER_BODY, 0.6) & (odds < 0.9))
-    if layout.plain @ (kept & certain_furniture) > max(_LONGEST_FURNITURE, 0.7 * layout.plain @ kept):
+    at_stake = float(layout.plain @ (kept & certain_furniture))
+    if at_stake > _LONGEST_FURNITURE and at_stake > 0.7 * float(layout.plain @ kept):
         return kept  # the body is in an element with a misleading name
     if (kept & ~certain_furniture).any() or not allowed.any():
         kept &= ~certain_furniture
