@@ -1,32 +1,34 @@
 """Builds the admin app."""
 
-from typing import Any
+from flask import Flask, abort, g, request
 
-from flask import Flask, abort, redirect, request, url_for
-
-from admin import entry, review, setup
+from admin import accounts, dictionary, entry, exports, removal, review, setup
 from shared.index.keeper import Index
-from shared.web.signin import current_account
-from shared.web.site import site_app
+from shared.store import removal_requests
+from shared.store.accounts import count_waiting
+from shared.web.signin import required_account
+from shared.web.site import current_index, site_app
 
 _OPEN = {"static", "healthz", "sign_in", "sign_out", "setup.first_account"}
+_FOR_CURATORS = {"review", "entry", "removal", None}  # None: an address that leads nowhere
 
 
 def create_app(index: Index) -> Flask:
     app = site_app("admin", index)
-    app.before_request(_curators_only)
-    for module in review, entry, setup:
+    app.before_request(_guard)
+    for module in review, entry, removal, accounts, dictionary, exports, setup:
         app.register_blueprint(module.blueprint)
     return app
 
 
-def _curators_only() -> Any:
-    """Every route is closed unless it is named as open, so that a new one can't be left open by mistake."""
+def _guard() -> None:
+    """A route is for admins alone unless it is named above, so that none is left open by mistake."""
     if request.endpoint in _OPEN:
-        return None
-    account = current_account()
-    if account is None:
-        return redirect(url_for("sign_in", next=request.full_path if request.method == "GET" else None))
-    if not account.may_act_as("curator"):
+        return
+    if not required_account().may_act_as("curator" if request.blueprint in _FOR_CURATORS else "admin"):
         abort(403)
-    return None
+    with current_index().database.read() as connection:  # for the menu
+        g.waiting = {
+            "accounts": count_waiting(connection),
+            "requests": removal_requests.count_open(connection),
+        }

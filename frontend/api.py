@@ -1,34 +1,109 @@
-"""The JSON API."""
+"""The JSON API. openapi.toml describes it."""
 
-from typing import Any
+import tomllib
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NoReturn
 
 from flask import Blueprint, abort, make_response, request
 
+from frontend.asked import MAX_QUERY, Asked
 from shared.i18n import _
 from shared.index.engine import SearchUnavailable
 from shared.index.search import MAX_RESULTS, MAX_SIZE, search
+from shared.index.suggest import suggest
+from shared.store import records
+from shared.store.edits import storable
 from shared.web.app import error_page
-from shared.web.signin import current_account
+from shared.web.record_view import view, visible
+from shared.web.signin import current_member
 from shared.web.site import current_index
+
+MAX_SUGGESTIONS = 20
+_SWITCH = ("1", "0", "true", "false")
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
 
+@blueprint.errorhandler(SearchUnavailable)
+def _unavailable(_error: SearchUnavailable) -> Any:
+    return error_page(503, _("Search is unavailable just now."))
+
+
 @blueprint.get("/search")
 def search_api() -> Any:
-    offset, size = _number("offset", 0, MAX_RESULTS), _number("size", 10, MAX_SIZE)
-    is_member = current_account() is not None
-    try:
-        results = search(
-            current_index(), request.args.get("q", ""), offset=offset, size=size, may_see_contacts=is_member
-        )
-    except SearchUnavailable:
-        return error_page(503, _("Search is unavailable just now."))
-    return results.as_json()
+    _choice("order", ("best", "newest"))
+    _choice("expand", _SWITCH)
+    asked, is_member = Asked.of_parameters(request.args), current_member() is not None
+    results = search(
+        current_index(),
+        asked.text,
+        offset=_number("offset", 0, MAX_RESULTS),
+        size=_number("size", 10, MAX_SIZE),
+        may_see_contacts=is_member,
+        order=asked.order,
+        filters=asked.filters,
+        expand=asked.expand,
+        with_facets=_choice("facets", _SWITCH) in ("1", "true"),
+    )
+    answer = results.as_json()
+    for hit, shown in zip(results.hits, answer["hits"], strict=True):
+        shown["url"] = visible(shown["url"], hit.record, may_see_contacts=is_member)
+    return answer
+
+
+@blueprint.get("/suggest")
+def suggest_api() -> Any:
+    prefix, limit = storable(request.args.get("q", ""))[:MAX_QUERY], _number("size", 8, MAX_SUGGESTIONS)
+    found = suggest(current_index(), prefix, limit=limit) if limit else []
+    return {"suggestions": list(map(asdict, found))}
+
+
+@blueprint.get("/record/<record_id>")
+def record_api(record_id: str) -> Any:
+    with current_index().database.read() as connection:
+        record = records.get(connection, record_id)
+    if record is None or not record.is_searchable:
+        abort(404)
+    shown = view(record, may_see_contacts=current_member() is not None)
+    return {
+        "id": record.id,
+        "url": shown.sources[0].url if shown.sources else None,
+        "title": shown.title,
+        "text": shown.text,
+        "profile": shown.profile or None,
+        "topics": list(record.topics),
+        "sources": [
+            {"url": each.url, "last_seen": _moment(each.last_seen), "is_gone": each.is_gone}
+            for each in shown.sources
+        ],
+        "updated_at": _moment(record.updated_at),
+        "is_masked": shown.is_masked,
+    }
+
+
+@blueprint.get("/openapi.json")
+def openapi() -> Any:
+    return tomllib.loads(Path(__file__).with_name("openapi.toml").read_text("utf-8"))
+
+
+def _moment(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
 def _number(name: str, default: int, most: int) -> int:
     value = request.args.get(name, type=int) if request.args.get(name) else default
     if value is None or value < 0:
-        abort(make_response(error_page(400, _("{name} must be a whole number, 0 or more.", name=name))))
+        _refuse(_("{name} must be a whole number, 0 or more.", name=name))
     return min(value, most)
+
+
+def _choice(name: str, choices: tuple[str, ...]) -> str:
+    if (value := request.args.get(name, "")) and value not in choices:
+        _refuse(_("{name} must be one of: {choices}", name=name, choices=", ".join(choices)))
+    return value
+
+
+def _refuse(message: str) -> NoReturn:
+    abort(make_response(error_page(400, message)))

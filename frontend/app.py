@@ -2,13 +2,27 @@
 
 from flask import Flask
 
-from frontend import api, pages
+from frontend import (
+    access,
+    account,
+    api,
+    joining,
+    record_page,
+    removal,
+    saved,
+    search_page,
+    shortlists,
+)
 from shared.index.keeper import Index
-from shared.web.site import site_app
+from shared.web.site import limiter_of, site_app
 
 
-def create_app(index: Index) -> Flask:
+def create_app(index: Index, address: str | None = None) -> Flask:
+    """`address` starts the links in mail, which never trust a request's Host header."""
     app = site_app("frontend", index)
-    app.register_blueprint(pages.blueprint)
-    app.register_blueprint(api.blueprint)
+    app.config["BOLE_ADDRESS"] = address or index.database.settings.url_of("frontend")
+    app.before_request(access.guard)
+    for module in search_page, record_page, joining, account, shortlists, saved, removal, api:
+        app.register_blueprint(module.blueprint)
+    access.throttle_forms(app, limiter_of(app))
     return app

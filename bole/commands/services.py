@@ -31,9 +31,13 @@ Serve = Callable[["Flask"], contextlib.AbstractContextManager[threading.Event]]
 
 def frontend(port: Port = None) -> None:
     from frontend.app import create_app
+    from frontend.new_matches import mailing
 
-    with _process("frontend", port) as serve, _fresh_index() as index, serve(create_app(index)) as stop:
-        stop.wait()
+    with _process("frontend", port) as serve, _fresh_index() as index:
+        settings = index.database.settings
+        address = settings.frontend_url or settings.url_of("frontend", port)
+        with serve(create_app(index, address)) as stop, mailing(index, address):
+            stop.wait()
 
 
 def admin(port: Port = None) -> None:

@@ -28,6 +28,10 @@ MIN_PASSWORD, MAX_PASSWORD = 10, 200
 _EMAIL = re.compile(r"(?!.*=\?)[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,190}")
 
 
+class AccountConflict(BoleError):
+    """The change would leave two accounts with one address, or none that is an admin."""
+
+
 @dataclass(frozen=True, slots=True)
 class Account:
     id: int
@@ -59,7 +63,7 @@ def add(connection: sql.Connection, email: str, password: str, role: Role) -> Ac
         upsert(connection, users).on_conflict_do_nothing().returning(users), values
     ).first()
     if row is None:
-        raise BoleError(_("There is already an account for {email}.", email=values["email"]))
+        raise AccountConflict(_("There is already an account for {email}.", email=values["email"]))
     if role == "admin":
         connection.execute(setup_links.delete())
     return Account.of_row(row)
@@ -79,7 +83,7 @@ def register(database: Database, email: str, password: str, introduction: str) -
 
 def approve(connection: sql.Connection, account: Account) -> None:
     if (holder := by_email(connection, account.email)) and holder.is_approved and holder.id != account.id:
-        raise BoleError(_("There is already an account for {email}.", email=account.email))
+        raise AccountConflict(_("There is already an account for {email}.", email=account.email))
     _update(connection, account, is_approved=True)
 
 
@@ -170,7 +174,7 @@ def _admin_ids(connection: sql.Connection) -> list[int]:
 
 def _spare_the_last_admin(connection: sql.Connection, account: Account) -> None:
     if _admin_ids(connection) == [account.id]:
-        raise BoleError(_("This is the only admin. Make another account an admin first."))
+        raise AccountConflict(_("This is the only admin. Make another account an admin first."))
 
 
 def _new_row(email: str, password: str) -> dict[str, Any]:

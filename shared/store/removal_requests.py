@@ -57,6 +57,11 @@ def submit(
     return receipt
 
 
+def get(connection: sql.Connection, request_id: int) -> RemovalRequest | None:
+    row = connection.execute(requests.select().where(requests.c.id == request_id)).first()
+    return RemovalRequest.of_row(row) if row else None
+
+
 def by_receipt(connection: sql.Connection, receipt: str) -> RemovalRequest | None:
     row = connection.execute(requests.select().where(requests.c.receipt_hash == _hash(receipt))).first()
     return RemovalRequest.of_row(row) if row else None
@@ -76,12 +81,11 @@ def count_open(connection: sql.Connection) -> int:
     return connection.execute(sql.select(sql.func.count()).where(requests.c.closed_at.is_(None))).scalar_one()
 
 
-def close(connection: sql.Connection, request_id: int, answer: str, author: str) -> RemovalRequest | None:
-    """None if someone else closed it first."""
+def close(connection: sql.Connection, request_id: int, answer: str, author: str) -> bool:
+    """False if someone else closed it first."""
     change = requests.update().where(requests.c.id == request_id, requests.c.closed_at.is_(None))
     change = change.values(closed_at=time.time(), closed_by=author, answer=answer)
-    row = connection.execute(change.returning(requests)).first()
-    return RemovalRequest.of_row(row) if row else None
+    return connection.execute(change).rowcount == 1
 
 
 def _hash(receipt: str) -> str:

@@ -98,6 +98,10 @@ def unknown_among(connection: sql.Connection, search: SavedSearch, record_ids: C
     return [each for each in record_ids if each not in known]
 
 
+def records_created_since(connection: sql.Connection, moment: float) -> list[str]:
+    return list(connection.scalars(sql.select(records.c.id).where(records.c.created_at >= moment)))
+
+
 def mark_mailed(connection: sql.Connection, search: SavedSearch, record_ids: Collection[str]) -> None:
     change = saved_searches.update().where(saved_searches.c.id == search.id).values(mailed_at=time.time())
     if connection.execute(change).rowcount:  # it may have been deleted while the mail was on its way

@@ -54,7 +54,7 @@ def base_app(service: Service, settings: Settings) -> Flask:
     app.jinja_env.globals.update(
         _=_, language=i18n.current_language, url_of=settings.url_of, this_page=this_page
     )
-    app.jinja_env.filters.update(day=_day, country=_country)
+    app.jinja_env.filters.update(day=_day, minute=_minute, country=_country)
     Babel(app, locale_selector=i18n.current_language, configure_jinja=False)
     app.before_request(_choose_language)
     app.after_request(_finish)
@@ -107,6 +107,11 @@ def _finish(response: Response) -> Response:
 
 def _day(seconds: float) -> str:
     return str(format_date(datetime.fromtimestamp(seconds, UTC).astimezone().date(), "medium"))
+
+
+def _minute(seconds: float) -> str:
+    moment = datetime.fromtimestamp(seconds, UTC).astimezone()
+    return f"{_day(seconds)} {moment:%H:%M}"
 
 
 def _country(code: str) -> str:

@@ -1,48 +1,113 @@
-"""A record as a page may show it to this reader."""
+"""A record as a page or the API may show it to this reader."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from shared.store.records import Record
 from shared.text.blocks import Block, blocks
 from shared.text.contacts import MASK, mask_contacts
+
+_WEB_ADDRESS = re.compile("https?://", re.IGNORECASE)  # it becomes a link, so it can't be a script
+_YEAR_AND_MONTH = re.compile(r"((?:19|20)\d\d)(?:[./年-] ?([01]?\d)(?!\d))?")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    url: str
+    is_link: bool
+    last_seen: float
+    is_gone: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A post or a course of study."""
+
+    kind: Literal["post", "study"]
+    what: str
+    where: str
+    start: str
+    end: str
+
+    @property
+    def period(self) -> str:
+        return f"{self.start} – {self.end}".strip() if self.start else self.end
 
 
 @dataclass(frozen=True, slots=True)
 class RecordView:
     record: Record
     title: str
+    text: str
     blocks: list[Block]
     profile: dict[str, Any]
+    career: list[Step]
+    sources: list[Source]
     is_masked: bool
 
 
-def visible_profile(record: Record, *, may_see_contacts: bool) -> dict[str, Any]:
-    profile: dict[str, Any] = dict(record.profile or {})
-    if not re.match("https?://", profile.get("homepage", ""), re.IGNORECASE):
-        profile.pop("homepage", None)  # it becomes a link, so it can't be a script
-    if may_see_contacts:
-        return profile
-    return {name: MASK if name in ("email", "phone") else _masked(value) for name, value in profile.items()}
+def visible(value: Any, record: Record, *, may_see_contacts: bool) -> Any:
+    """A text of the record, or any nesting of them."""
+    return value if may_see_contacts else _masked(value, record.contacts)
+
+
+def visible_profile(record: Record, *, may_see_contacts: bool, only: Collection[str] = ()) -> dict[str, Any]:
+    """`only` some fields spares the masking of hundreds of papers."""
+    wanted = {name: value for name, value in (record.profile or {}).items() if name in only or not only}
+    profile: dict[str, Any] = visible(wanted, record, may_see_contacts=may_see_contacts)
+    if not _is_link(profile.get("homepage", "")):
+        profile.pop("homepage", None)
+    if not may_see_contacts:
+        profile |= {name: MASK for name in ("email", "phone") if name in profile}
+    return profile
 
 
 def view(record: Record, *, may_see_contacts: bool) -> RecordView:
-    title, text = record.title, record.text
-    if not may_see_contacts:
-        title, text = (mask_contacts(each, known=record.contacts) for each in (title, text))
+    urls = [page.url for page in record.sources]
+    title, text, urls = visible([record.title, record.text, urls], record, may_see_contacts=may_see_contacts)
     first_line, _, rest = text.partition("\n")
     profile = visible_profile(record, may_see_contacts=may_see_contacts)
     headings = record.main_page.headings if record.main_page else []
-    is_masked = not may_see_contacts and (text != record.text or bool(record.contacts))
     return RecordView(
-        record, title, blocks(rest if first_line == title else text, headings), profile, is_masked
+        record=record,
+        title=title,
+        text=text,
+        blocks=blocks(rest if first_line == title else text, headings),
+        profile=profile,
+        career=career(profile),
+        sources=[
+            Source(url, _is_link(url), page.last_seen, page.gone_at is not None)
+            for url, page in zip(urls, record.sources, strict=True)
+        ],
+        is_masked=not may_see_contacts and (text != record.text or bool(record.contacts)),
     )
 
 
-def _masked(value: Any) -> Any:
+def career(profile: dict[str, Any]) -> list[Step]:
+    """Posts and studies together, the latest first. Those without a date follow in the page's order."""
+
+    def step(kind: Literal["post", "study"], entry: dict[str, str], what: list[str], where: str) -> Step:
+        described = " · ".join(filter(None, map(entry.get, what)))
+        return Step(kind, described, entry.get(where, ""), entry.get("start", ""), entry.get("end", ""))
+
+    def when(step: Step) -> tuple[int, int]:
+        date = _YEAR_AND_MONTH.search(step.start or step.end)
+        return (int(date[1]), int(date[2] or 0)) if date else (0, 0)
+
+    steps = [step("post", each, ["title"], "organization") for each in profile.get("positions", [])]
+    steps += [step("study", each, ["degree", "major"], "school") for each in profile.get("education", [])]
+    return sorted(steps, key=when, reverse=True)
+
+
+def _is_link(url: str) -> bool:
+    return bool(_WEB_ADDRESS.match(url)) and MASK not in url
+
+
+def _masked(value: Any, known: Collection[str]) -> Any:
     if isinstance(value, dict):
-        return {name: _masked(item) for name, item in value.items()}
+        return {name: _masked(item, known) for name, item in value.items()}
     if isinstance(value, list):
-        return list(map(_masked, value))
-    return mask_contacts(value) if isinstance(value, str) else value
+        return [_masked(item, known) for item in value]
+    return mask_contacts(value, known) if isinstance(value, str) else value

@@ -1,9 +1,9 @@
-"""Signing in and out, alike in the admin app and the search site."""
+"""Who is asking, and signing in and out: alike in the admin app and the search site."""
 
 import re
 from typing import Any
 
-from flask import Flask, flash, g, redirect, render_template, request, session
+from flask import Flask, abort, flash, g, redirect, render_template, request, session, url_for
 from flask_limiter import Limiter
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from flask_wtf import FlaskForm
@@ -11,9 +11,11 @@ from wtforms import EmailField, PasswordField
 from wtforms.validators import InputRequired
 
 from shared.i18n import _
-from shared.store import accounts
+from shared.store import accounts, api_tokens
 from shared.store.accounts import Account
 from shared.store.database import Database
+from shared.store.secret_links import fingerprint
+from shared.web.throttle import limit_posts, typed_email
 
 FAILED_SIGN_INS = "10 per 10 minutes"  # from one address, and for one account
 
@@ -30,9 +32,21 @@ class _SignedIn(UserMixin):
 
 
 def current_account() -> Account | None:
-    """Read once a request, before its view, so that an error page never needs the database."""
+    """Approved or not. Read once a request, before its view, so that an error page needs no database."""
     account: Account | None = g.get("account")
     return account
+
+
+def current_member() -> Account | None:
+    """The account, if it is approved. Everyone else is a visitor."""
+    account = current_account()
+    return account if account and account.is_approved else None
+
+
+def required_account() -> Account:
+    """Ends the request by asking a visitor to sign in."""
+    wanted = request.full_path.rstrip("?") if request.method == "GET" else next_page()
+    return current_account() or abort(redirect(url_for("sign_in", next=wanted)))
 
 
 def sign_in(account: Account) -> None:
@@ -47,9 +61,15 @@ def next_page(default: str = "/") -> str:
     return target if re.fullmatch(r"/(?!/)[^\s\\\x00-\x1f]*", target) else default
 
 
-def install(app: Flask, database: Database, limiter: Limiter) -> None:
+def bearer_token() -> str | None:
+    """Only the API takes one, so that a token can read but never manage its account."""
+    sent = request.authorization
+    return sent.token or "" if sent and sent.type == "bearer" and request.path.startswith("/api/") else None
+
+
+def identify_requests(app: Flask, database: Database) -> None:
     manager = LoginManager(app, add_context_processor=False)
-    app.jinja_env.globals["current_account"] = current_account
+    app.jinja_env.globals.update(current_account=current_account, current_member=current_member)
 
     @manager.user_loader
     def load(session_key: str) -> _SignedIn | None:
@@ -59,21 +79,19 @@ def install(app: Flask, database: Database, limiter: Limiter) -> None:
 
     @app.before_request
     def identify() -> None:
-        if request.endpoint != "static":
+        if (token := bearer_token()) is not None:
+            with database.read() as connection:
+                g.account = api_tokens.holder(connection, token)
+        elif request.endpoint != "static":
             g.account = getattr(current_user, "account", None)
+        if member := current_member():
+            g.client = f"token {fingerprint(token)}" if token else f"account {member.id}"
 
-    failures: dict[str, Any] = {
-        "methods": ["POST"],
-        "deduct_when": lambda response: response.status_code == 401,
-    }
 
+def add_pages(app: Flask, database: Database, limiter: Limiter) -> None:
     @app.route("/sign-in", methods=["GET", "POST"], endpoint="sign_in")
-    @limiter.limit(FAILED_SIGN_INS, **failures)
-    @limiter.limit(
-        FAILED_SIGN_INS,
-        key_func=lambda: f"as {request.form.get('email', '').strip().lower()[:300]}",
-        **failures,
-    )
+    @limit_posts(limiter, FAILED_SIGN_INS, counting=401)
+    @limit_posts(limiter, FAILED_SIGN_INS, counting=401, key=typed_email)
     def sign_in_page() -> Any:
         form = SignInForm()
         if not form.validate_on_submit():

@@ -4,14 +4,14 @@ import logging
 from datetime import timedelta
 from typing import Any, Literal
 
-from flask import Flask, current_app, request
+from flask import Flask, current_app
 from flask_limiter import Limiter
-from flask_limiter.util import get_remote_address
 from flask_wtf import CSRFProtect
 
 from shared.index.keeper import Index
+from shared.store.accounts import MIN_PASSWORD
 from shared.store.database import DatabaseUnavailable
-from shared.web import signin
+from shared.web import signin, throttle
 from shared.web.app import base_app, error_page
 
 log = logging.getLogger(__name__)
@@ -31,17 +31,16 @@ def site_app(service: Literal["frontend", "admin"], index: Index) -> Flask:
         PERMANENT_SESSION_LIFETIME=timedelta(days=14),
         WTF_CSRF_TIME_LIMIT=None,  # a form that took an afternoon to fill in is still good
     )
-    limited = service == "frontend" and settings.rate_limit
-    limiter = Limiter(
-        get_remote_address,
-        app=app,
-        storage_uri="memory://",
-        application_limits=[f"{settings.rate_limit}/minute"] if limited else [],
+    app.jinja_env.globals.update(
+        can_mail=bool(settings.smtp_url),
+        members_only=settings.members_only,
+        min_password=MIN_PASSWORD,
+        search_site="" if service == "frontend" else settings.url_of("frontend"),
     )
-    limiter.request_filter(lambda: request.endpoint in ("static", "healthz"))
-    app.extensions["bole_limiter"] = limiter  # its decorators hold it only weakly
+    signin.identify_requests(app, database)
+    limiter = throttle.install(app, settings.rate_limit if service == "frontend" else 0)
     CSRFProtect(app)
-    signin.install(app, database, limiter)
+    signin.add_pages(app, database, limiter)
 
     @app.get("/healthz")
     def healthz() -> dict[str, Any]:
@@ -58,3 +57,8 @@ def site_app(service: Literal["frontend", "admin"], index: Index) -> Flask:
 def current_index() -> Index:
     index: Index = current_app.extensions["bole"]
     return index
+
+
+def limiter_of(app: Flask) -> Limiter:
+    limiter: Limiter = app.extensions["bole_limiter"]
+    return limiter

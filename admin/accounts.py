@@ -1,0 +1,107 @@
+"""Approving accounts, setting their roles, and handing out reset links."""
+
+from typing import Any
+
+import sqlalchemy as sql
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+
+from shared.errors import BoleError
+from shared.i18n import N_, _
+from shared.store import accounts, secret_links
+from shared.store.accounts import ROLES, Account
+from shared.web import letters
+from shared.web.app import error_page
+from shared.web.forms import ROW_ID
+from shared.web.signin import required_account
+from shared.web.site import current_index
+
+ROLE_NAMES = {"member": N_("Member"), "curator": N_("Curator"), "admin": N_("Administrator")}
+RESET_LINK_HOURS = 24  # longer than a mailed link, since it is passed on by hand
+_ONE = f"/<{ROW_ID}:account_id>"
+
+blueprint = Blueprint("accounts", __name__, url_prefix="/accounts")
+
+
+@blueprint.errorhandler(accounts.AccountConflict)
+def _refused(error: BoleError) -> Any:
+    flash(str(error), "error")
+    return redirect(url_for(".listing"))
+
+
+@blueprint.get("")
+def listing() -> str:
+    with current_index().database.read() as connection:
+        every = accounts.every(connection)
+    approved = [each for each in every if each.is_approved]
+    return render_template(
+        "accounts.html",
+        waiting=sorted((each for each in every if not each.is_approved), key=lambda each: each.id),
+        approved=approved,
+        taken={each.email for each in approved},
+        role_names=ROLE_NAMES,
+    )
+
+
+@blueprint.post(f"{_ONE}/approve")
+def approve(account_id: int) -> Any:
+    database = current_index().database
+    with database.write() as connection:
+        account = _existing(connection, account_id)
+        accounts.approve(connection, account)
+    if not account.is_approved:
+        letters.send_approval(database.settings, account)
+    return _done(_("Approved: {email}", email=account.email))
+
+
+@blueprint.post(f"{_ONE}/reject")
+def reject(account_id: int) -> Any:
+    with current_index().database.write() as connection:
+        account = _existing(connection, account_id)
+        if account.is_approved:
+            return error_page(409, _("Another admin has approved this account meanwhile."))
+        accounts.delete(connection, account)
+    return _done(_("Rejected: {email}", email=account.email))
+
+
+@blueprint.post(f"{_ONE}/role")
+def set_role(account_id: int) -> Any:
+    role = next((each for each in ROLES if each == request.form.get("role")), None) or abort(400)
+    with current_index().database.write() as connection:
+        account = _existing(connection, account_id)
+        accounts.set_role(connection, account, role)
+    if account.id == required_account().id and role != "admin":
+        return redirect("/")  # the list is no longer theirs to see
+    return _done(_("{email} is now: {role}", email=account.email, role=_(ROLE_NAMES[role])))
+
+
+@blueprint.route(f"{_ONE}/delete", methods=["GET", "POST"])
+def delete(account_id: int) -> Any:
+    with current_index().database.write() as connection:
+        account = _existing(connection, account_id)
+        if request.method == "POST":
+            accounts.delete(connection, account)
+    if request.method == "POST":
+        return _done(_("Deleted: {name}", name=account.email))
+    return render_template("delete_account.html", account=account)
+
+
+@blueprint.route(f"{_ONE}/reset-link", methods=["GET", "POST"])
+def reset_link(account_id: int) -> Any:
+    if request.method != "POST":  # the link is shown once
+        return redirect(url_for(".listing"))
+    database = current_index().database
+    with database.write() as connection:
+        account = _existing(connection, account_id)
+        token = secret_links.new_reset_token(connection, account.id, RESET_LINK_HOURS)
+    link = letters.reset_link(database.settings.url_of("frontend"), token)
+    page = render_template("reset_link.html", account=account, link=link, hours=RESET_LINK_HOURS)
+    return page, {"Cache-Control": "no-store"}
+
+
+def _existing(connection: sql.Connection, account_id: int) -> Account:
+    return accounts.by_id(connection, account_id) or abort(404)
+
+
+def _done(message: str) -> Any:
+    flash(message, "done")
+    return redirect(url_for(".listing"))

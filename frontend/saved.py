@@ -1,0 +1,90 @@
+"""A member's saved searches, and the link that stops their mail."""
+
+from typing import Any
+
+import sqlalchemy as sql
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+
+from frontend import facet_view
+from frontend.access import required_member
+from frontend.asked import Asked
+from shared.errors import BoleError
+from shared.i18n import _, current_language
+from shared.index.engine import SearchUnavailable
+from shared.index.search import matching_ids
+from shared.store import accounts, saved_searches
+from shared.store.accounts import Account
+from shared.store.saved_searches import SavedSearch
+from shared.text.contacts import mask_contacts
+from shared.web.app import error_page
+from shared.web.site import current_index
+
+blueprint = Blueprint("saved", __name__, url_prefix="/saved")
+
+
+@blueprint.get("")
+def overview() -> str:
+    with current_index().database.read() as connection:
+        searches = saved_searches.owned_by(connection, required_member())
+    rows = [(each, Asked.of_saved(each)) for each in searches]
+    return render_template("saved.html", rows=rows, chosen=facet_view.chosen)
+
+
+@blueprint.post("")
+def save() -> Any:
+    member, asked, index = required_member(), Asked.of_parameters(request.form), current_index()
+    if not asked.text:
+        abort(400)
+    try:
+        matches = matching_ids(
+            index, asked.text, may_see_contacts=True, filters=asked.filters, expand=asked.expand
+        )
+        with index.database.write() as connection:
+            saved_searches.save(connection, member, asked.text, asked.filters, asked.expand, matches)
+            accounts.set_language(connection, member, current_language())
+    except SearchUnavailable:
+        flash(_("Search is unavailable just now."), "error")
+    except BoleError as error:
+        flash(str(error), "error")
+    else:
+        mailed = _("The search is saved. New matches will be mailed to {email}.", email=member.email)
+        unmailed = _("The search is saved. This site has no mail server, so new matches won't be mailed.")
+        flash(mailed if index.database.settings.smtp_url else unmailed, "done")
+    return redirect(asked.address())
+
+
+@blueprint.post("/<int:search_id>/mail")
+def set_mailing(search_id: int) -> Any:
+    member = required_member()
+    with current_index().database.write() as connection:
+        search = _own(connection, member, search_id)
+        saved_searches.set_mailing(connection, search, request.form.get("mail") == "on")
+    return redirect(url_for(".overview"))
+
+
+@blueprint.post("/<int:search_id>/delete")
+def delete(search_id: int) -> Any:
+    member = required_member()
+    with current_index().database.write() as connection:
+        search = _own(connection, member, search_id)
+        saved_searches.delete(connection, search)
+    flash(_("Deleted: {name}", name=search.text[:80]), "done")
+    return redirect(url_for(".overview"))
+
+
+@blueprint.route("/stop/<token>", methods=["GET", "POST"])
+def stop_mail(token: str) -> Any:
+    """Needs no sign-in. Opening the link only asks, since mail scanners open every link."""
+    database, is_sent = current_index().database, request.method == "POST"
+    with (database.write if is_sent else database.read)() as connection:
+        if not (search := saved_searches.by_stop_token(connection, token)):
+            return error_page(404, _("This saved search no longer exists, so it sends no mail."))
+        if is_sent:
+            saved_searches.set_mailing(connection, search, False)
+            return redirect(request.path)
+    return render_template("stop_mail.html", text=mask_contacts(search.text), sends_mail=search.sends_mail)
+
+
+def _own(connection: sql.Connection, member: Account, search_id: int) -> SavedSearch:
+    owned = saved_searches.owned_by(connection, member)
+    return next((each for each in owned if each.id == search_id), None) or abort(404)

@@ -1,0 +1,128 @@
+"""The start page, the results and the help."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request
+
+from frontend import facet_view
+from frontend.asked import Asked
+from shared.i18n import _
+from shared.index.engine import SearchUnavailable
+from shared.index.results import MATCHED_IN_LABELS, Hit, Results
+from shared.index.search import MAX_RESULTS, search
+from shared.index.snippets import Marked, marked
+from shared.store import records, saved_searches, shortlists
+from shared.text.contacts import contact_spans
+from shared.web.app import this_page
+from shared.web.forms import page_number
+from shared.web.record_view import visible, visible_profile
+from shared.web.signin import current_member
+from shared.web.site import current_index
+
+PAGE_SIZE = 10
+AREAS_ON_A_CARD = 6
+_CARD_FIELDS = ("name", "other_names", "title", "organization", "research_areas")
+
+blueprint = Blueprint("search", __name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    hit: Hit
+    is_person: bool
+    heading: Marked
+    other_names: list[Marked]
+    post: list[Marked]
+    areas: list[Marked]
+    matched_in: list[str]
+    url: str | None
+
+
+@blueprint.get("/")
+def results() -> Any:
+    asked = Asked.of_parameters(request.args)
+    if not asked.text:
+        return _start_page()
+    page = min(page_number(), MAX_RESULTS // PAGE_SIZE)
+    try:
+        found = search(
+            current_index(),
+            asked.text,
+            offset=(page - 1) * PAGE_SIZE,
+            size=PAGE_SIZE,
+            may_see_contacts=current_member() is not None,
+            order=asked.order,
+            filters=asked.filters,
+            expand=asked.expand,
+            with_facets=True,
+        )
+    except SearchUnavailable:
+        return render_template("unavailable.html", asked=asked), 503
+    last_page = ceil(min(found.total, MAX_RESULTS) / PAGE_SIZE)
+    if page > last_page > 0:
+        return redirect(this_page(page=last_page))
+    return render_template(
+        "results.html",
+        asked=asked,
+        results=found,
+        cards=[_card(hit, found) for hit in found.hits],
+        facets=facet_view.groups(asked, found),
+        chosen=facet_view.chosen(asked),
+        page=page,
+        last_page=last_page,
+        cap=MAX_RESULTS,
+        seeks_contact=not current_member() and bool(contact_spans(asked.text)),
+        **_kept_by_member(asked, found),
+    )
+
+
+@blueprint.get("/help")
+def help_page() -> str:
+    return render_template("help.html", cap=MAX_RESULTS)
+
+
+def _start_page() -> str:
+    member = current_member()
+    with current_index().database.read() as connection:
+        searches = saved_searches.owned_by(connection, member) if member else []
+        return render_template(
+            "welcome.html",
+            is_empty=not records.any_exist(connection),
+            lists=shortlists.owned_by(connection, member) if member else [],
+            searches=list(map(Asked.of_saved, searches)),
+        )
+
+
+def _kept_by_member(asked: Asked, found: Results) -> dict[str, Any]:
+    if not (member := current_member()):
+        return {}
+    with current_index().database.read() as connection:
+        return {
+            "lists": shortlists.owned_by(connection, member),
+            "notes": shortlists.notes(connection, member, [hit.record.id for hit in found.hits]),
+            "is_saved": bool(
+                saved_searches.find(connection, member, asked.text, asked.filters, asked.expand)
+            ),
+        }
+
+
+def _card(hit: Hit, found: Results) -> Card:
+    is_member = current_member() is not None
+    profile = visible_profile(hit.record, may_see_contacts=is_member, only=_CARD_FIELDS)
+
+    def mark(*texts: str | None) -> list[Marked]:
+        return [marked(text, found.highlights) for text in texts if text]
+
+    areas = sorted(mark(*profile.get("research_areas", [])), key=lambda area: not area.marks)
+    return Card(
+        hit=hit,
+        is_person="name" in profile,
+        heading=next(iter(mark(profile.get("name"))), hit.title),
+        other_names=mark(*profile.get("other_names", [])[:2]),
+        post=mark(profile.get("title"), profile.get("organization")),
+        areas=areas[:AREAS_ON_A_CARD],
+        matched_in=[_(MATCHED_IN_LABELS[each]) for each in hit.matched_in],
+        url=visible(hit.record.url, hit.record, may_see_contacts=is_member),
+    )

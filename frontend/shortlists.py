@@ -1,0 +1,175 @@
+"""A member's shortlists, their notes and their export."""
+
+import io
+import re
+from math import ceil
+from typing import Any
+
+import sqlalchemy as sql
+from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask_wtf import FlaskForm
+
+from frontend import spreadsheet
+from frontend.access import required_member
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.store import audit, records, shortlists
+from shared.store.shortlists import Shortlist
+from shared.web.forms import form_page, line_field, page_number, text_field
+from shared.web.signin import next_page
+from shared.web.site import current_index
+
+PAGE_SIZE = 50
+
+blueprint = Blueprint("shortlists", __name__, url_prefix="/shortlists")
+blueprint.add_app_template_global(shortlists.MAX_NOTE, "max_note")
+
+
+class NameForm(FlaskForm):
+    name = line_field(shortlists.MAX_NAME)
+
+
+class NoteForm(FlaskForm):
+    note = text_field(shortlists.MAX_NOTE, required=False)
+
+
+@blueprint.before_request
+def _members_only() -> None:
+    required_member()
+
+
+@blueprint.route("", methods=["GET", "POST"])
+def overview() -> Any:
+    member, form, database = required_member(), NameForm(), current_index().database
+    if form.validate_on_submit():
+        try:
+            with database.write() as connection:
+                shortlists.create(connection, member, form.name.data)
+            return redirect(url_for(".overview"))
+        except BoleError as error:
+            form.name.errors.append(str(error))
+    with database.read() as connection:
+        lists, sizes = shortlists.owned_by(connection, member), shortlists.sizes(connection, member)
+    return form_page("shortlists.html", form, lists=lists, sizes=sizes)
+
+
+@blueprint.route("/<int:shortlist_id>", methods=["GET", "POST"])
+def show(shortlist_id: int) -> Any:
+    database = current_index().database
+    with database.read() as connection:
+        shortlist = _own(connection, shortlist_id)
+        entries = shortlists.contents(connection, shortlist)
+    form = NameForm(name=shortlist.name)
+    if form.validate_on_submit():
+        try:
+            with database.write() as connection:
+                shortlists.rename(connection, required_member(), shortlist, form.name.data)
+            return redirect(request.path)
+        except BoleError as error:
+            form.name.errors.append(str(error))
+    last_page = max(1, ceil(len(entries) / PAGE_SIZE))
+    page = min(page_number(), last_page)
+    shown = entries[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    return form_page(
+        "shortlist.html",
+        form,
+        shortlist=shortlist,
+        entries=shown,
+        size=len(entries),
+        page=page,
+        last_page=last_page,
+    )
+
+
+@blueprint.post("/current")
+def make_current() -> Any:
+    with current_index().database.write() as connection:
+        shortlists.make_current(connection, _own(connection, request.form.get("shortlist", type=int)))
+    return redirect(next_page(url_for(".overview")))
+
+
+@blueprint.post("/<int:shortlist_id>/delete")
+def delete(shortlist_id: int) -> Any:
+    with current_index().database.write() as connection:
+        shortlist = _own(connection, shortlist_id)
+        shortlists.delete(connection, shortlist)
+    flash(_("Deleted: {name}", name=shortlist.name), "done")
+    return redirect(url_for(".overview"))
+
+
+@blueprint.post("/entries/<record_id>")
+def set_entry(record_id: str) -> Any:
+    """Add or remove. With no list named, it is the current one, made if there is none."""
+    member, is_wanted = required_member(), "remove" not in request.form
+    try:
+        with current_index().database.write() as connection:
+            record = _shown_record(connection, record_id)
+            if "shortlist" in request.form:
+                shortlist = _own(connection, request.form.get("shortlist", type=int))
+            else:
+                lists = shortlists.owned_by(connection, member)
+                shortlist = lists[0] if lists else shortlists.create(connection, member, _("My shortlist"))
+            (shortlists.add if is_wanted else shortlists.remove)(connection, shortlist, record.id)
+    except BoleError as error:
+        if _is_from_script():
+            abort(409)  # the script then sends the form the plain way, which shows the message
+        flash(str(error), "error")
+    else:
+        if _is_from_script():
+            return render_template(
+                "shortlist_button.html",
+                record=record,
+                shortlist=shortlist,
+                is_listed=is_wanted,
+                back=next_page(),
+            )
+    return redirect(next_page(url_for("record.show", record_id=record_id)))
+
+
+@blueprint.route("/<int:shortlist_id>/notes/<record_id>", methods=["GET", "POST"])
+def note(shortlist_id: int, record_id: str) -> Any:
+    database = current_index().database
+    with database.read() as connection:
+        shortlist, record = _own(connection, shortlist_id), _shown_record(connection, record_id)
+        notes = shortlists.notes(connection, required_member(), [record.id])[record.id]
+    form = NoteForm(note=notes.get(shortlist.id))
+    if form.validate_on_submit():
+        try:
+            with database.write() as connection:
+                shortlists.add(connection, _own(connection, shortlist_id), record.id, form.note.data)
+        except BoleError as error:
+            form.note.errors.append(str(error))
+        else:
+            if _is_from_script():
+                return "", 204
+            flash(_("Saved."), "done")
+            return redirect(next_page(url_for(".show", shortlist_id=shortlist.id)))
+    return form_page("note.html", form, record=record, shortlist=shortlist)
+
+
+@blueprint.post("/<int:shortlist_id>/export")
+def export(shortlist_id: int) -> Any:
+    database, suffix = current_index().database, request.form.get("format", "")
+    write, mimetype = spreadsheet.FORMATS.get(suffix) or abort(400)
+    with database.read() as connection:
+        shortlist = _own(connection, shortlist_id)
+        entries = shortlists.contents(connection, shortlist)
+    content = write(spreadsheet.rows(entries))
+    with database.write() as connection:  # first: what can't be logged isn't handed out
+        ids = [entry.record.id for entry in entries]
+        audit.log(connection, "export", required_member().email, name=shortlist.name, format=suffix, ids=ids)
+    stem = re.sub(r"[^\w-]+", "-", shortlist.name).strip("-") or "shortlist"
+    return send_file(io.BytesIO(content), mimetype, as_attachment=True, download_name=f"{stem}.{suffix}")
+
+
+def _own(connection: sql.Connection, shortlist_id: int | None) -> Shortlist:
+    return shortlists.get(connection, required_member(), shortlist_id or 0) or abort(404)
+
+
+def _shown_record(connection: sql.Connection, record_id: str) -> records.Record:
+    record = records.get(connection, record_id)
+    return record if record and record.is_searchable else abort(404)
+
+
+def _is_from_script() -> bool:
+    return "X-In-Place" in request.headers
