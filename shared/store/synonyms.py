@@ -1,12 +1,13 @@
 """Pairs that admins add to the dictionary: a search for either also finds the other."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
 
 import sqlalchemy as sql
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.store.database import upsert
+from shared.store.database import batches, upsert
 from shared.store.tables import synonyms
 from shared.text import words
 from shared.text.contacts import contact_spans
@@ -14,7 +15,6 @@ from shared.text.fold import fold
 
 MAX_CHARACTERS = 80
 MAX_UNITS = 16  # words or Chinese characters
-MAX_PAIRS = 5000  # every process that searches holds them all
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,40 +23,51 @@ class Pair:
     equivalent: str
 
 
+def key_of(text: str) -> str:
+    """The same for all the ways of writing a term that search doesn't tell apart."""
+    return " ".join(words.units(fold(text)))
+
+
 def every(connection: sql.Connection) -> list[Pair]:
-    rows = connection.execute(synonyms.select().order_by(synonyms.c.term, synonyms.c.equivalent))
-    return [Pair(*row) for row in rows]
+    return [Pair(*row) for row in connection.execute(_pairs())]
 
 
 def add(connection: sql.Connection, term: str, equivalent: str) -> Pair:
     """Adding a pair that is there already, in either order or another script, changes nothing."""
     pair = Pair(_checked(term), _checked(equivalent))
-    sides = _sides(pair)
-    if len(sides) == 1:
+    keys = {"term_key": key_of(pair.term), "equivalent_key": key_of(pair.equivalent)}
+    if keys["term_key"] == keys["equivalent_key"]:
         raise BoleError(_("Search already treats these two as the same."))
-    known = every(connection)
-    if same := next((each for each in known if _sides(each) == sides), None):
-        return same
-    if len(known) >= MAX_PAIRS:
-        raise BoleError(_("There can be at most {count} pairs of synonyms.", count=MAX_PAIRS))
-    insert = upsert(connection, synonyms).on_conflict_do_nothing()
-    connection.execute(insert, {"term": pair.term, "equivalent": pair.equivalent})
+    if same := connection.execute(_pairs().where(_is_pair(pair.term, pair.equivalent))).first():
+        return Pair(*same)
+    connection.execute(upsert(connection, synonyms).on_conflict_do_nothing(), asdict(pair) | keys)
     return pair
 
 
 def remove(connection: sql.Connection, term: str, equivalent: str) -> bool:
     """Whether there was such a pair, in either order."""
-    sides = _sides(Pair(term, equivalent))
-    doomed = [pair for pair in every(connection) if _sides(pair) == sides]
-    for pair in doomed:
-        connection.execute(
-            synonyms.delete().where(synonyms.c.term == pair.term, synonyms.c.equivalent == pair.equivalent)
-        )
-    return bool(doomed)
+    return connection.execute(synonyms.delete().where(_is_pair(term, equivalent))).rowcount > 0
 
 
-def _sides(pair: Pair) -> set[tuple[str, ...]]:
-    return {tuple(words.units(fold(side))) for side in (pair.term, pair.equivalent)}
+def equivalents(connection: sql.Connection, keys: Collection[str]) -> dict[str, list[str]]:
+    """The other sides of the pairs that have one of these keys, by key."""
+    found: dict[str, list[str]] = {}
+    for batch in batches(set(keys)):
+        either = synonyms.c.term_key.in_(batch) | synonyms.c.equivalent_key.in_(batch)
+        for row in connection.execute(synonyms.select().where(either)):
+            for key, other in (row.term_key, row.equivalent), (row.equivalent_key, row.term):
+                if key in batch:
+                    found.setdefault(key, []).append(other)
+    return {key: sorted(others) for key, others in found.items()}
+
+
+def _pairs() -> sql.Select[str, str]:
+    return sql.select(synonyms.c.term, synonyms.c.equivalent).order_by(synonyms.c.term, synonyms.c.equivalent)
+
+
+def _is_pair(term: str, equivalent: str) -> sql.ColumnElement[bool]:
+    keys = key_of(term), key_of(equivalent)
+    return synonyms.c.term_key.in_(keys) & synonyms.c.equivalent_key.in_(keys)
 
 
 def _checked(text: str) -> str:

@@ -43,4 +43,6 @@ synonyms = Table(
     metadata,
     Column("term", Text, primary_key=True),
     Column("equivalent", Text, primary_key=True),
+    required("term_key", Text, index=True),  # folded and stemmed, as a query looks it up
+    required("equivalent_key", Text, index=True),
 )

@@ -102,8 +102,12 @@ def upgrade() -> None:
         "synonyms",
         sa.Column("term", sa.Text(), nullable=False),
         sa.Column("equivalent", sa.Text(), nullable=False),
+        sa.Column("term_key", sa.Text(), nullable=False),
+        sa.Column("equivalent_key", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("term", "equivalent", name=op.f("pk_synonyms")),
     )
+    op.create_index(op.f("ix_synonyms_equivalent_key"), "synonyms", ["equivalent_key"], unique=False)
+    op.create_index(op.f("ix_synonyms_term_key"), "synonyms", ["term_key"], unique=False)
     op.create_table(
         "topics",
         sa.Column("id", ID, nullable=False),
