@@ -2,7 +2,7 @@
 
 from flask import Flask, abort, g, request
 
-from admin import accounts, dictionary, entry, exports, removal, review, setup
+from admin import accounts, dictionary, entry, exports, removal, review, setup, sources, terms, transfer
 from shared.index.keeper import Index
 from shared.store import removal_requests
 from shared.store.accounts import count_waiting
@@ -10,13 +10,20 @@ from shared.web.signin import required_account
 from shared.web.site import current_index, site_app
 
 _OPEN = {"static", "healthz", "sign_in", "sign_out", "setup.first_account"}
-_FOR_CURATORS = {"review", "entry", "removal", None}  # None: an address that leads nowhere
+_FOR_CURATORS = {
+    "review",
+    "entry",
+    "removal",
+    "terms",
+    "transfer",
+    None,
+}  # None: an address that leads nowhere
 
 
 def create_app(index: Index) -> Flask:
     app = site_app("admin", index)
     app.before_request(_guard)
-    for module in review, entry, removal, accounts, dictionary, exports, setup:
+    for module in review, entry, transfer, sources, terms, removal, accounts, dictionary, exports, setup:
         app.register_blueprint(module.blueprint)
     return app
 

@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from bole.commands import crawl, exchange, extract, search, seeds, services, topic, up, user
+from bole.commands import (
+    crawl,
+    exchange,
+    extract,
+    lexicon,
+    operations,
+    proofread,
+    search,
+    seeds,
+    services,
+    topic,
+    up,
+    user,
+)
 from bole.terminal import printable, say
 from shared.errors import BoleError
 from shared.i18n import _
@@ -23,7 +36,7 @@ def build() -> typer.Typer:
     app.command(help=_("Search the records."))(search.search)
     app.command(help=_("Say why a page is, or isn't, in the index."))(crawl.why)
     app.command(help=_("Show what Bole reads from files or addresses."))(extract.extract)
-    app.command("import", help=_("Add the records in a JSON Lines file."))(exchange.import_file)
+    app.command("import", help=_("Add the records in a JSON Lines, CSV or Excel file."))(exchange.import_file)
     app.command(help=_("Print the records."))(exchange.export)
     app.command(help=_("Fill a new search index, and switch to it."))(search.reindex)
     app.command(help=_("Run only the search site."))(services.frontend)
@@ -53,6 +66,9 @@ def build() -> typer.Typer:
     users.command(help=_("Set an account's password."))(user.password)
     users.command("list", help=_("List the accounts."))(user.list_users)
     app.add_typer(users, name="user")
+
+    for module in lexicon, proofread, operations:
+        module.register(app)
     return app
 
 

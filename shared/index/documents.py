@@ -1,31 +1,87 @@
 """Turns a record into index terms. Bole analyses text itself, so both engines only split at spaces."""
 
+import contextlib
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from typing import Any
 
+from shared.index import names
+from shared.index.facets import facet_values, is_showable
 from shared.store.records import Record
 from shared.text import words
-from shared.text.contacts import split_contacts
+from shared.text.contacts import mask_contacts, split_contacts
 from shared.text.fold import fold
 
 # Raise this with any change to the fields or their analysis: an index of another format is rebuilt.
-FORMAT = 1
+FORMAT = 2
 
-Document = dict[str, str]  # each field's terms, separated by spaces
+Document = dict[str, str | list[str] | int]
 
-# `title` and `body` hold characters and stems in order, for phrases. Their `_words` and `_pairs`
-# hold Chinese words and character pairs, for ranking.
-PHRASE_FIELDS = ("title", "body")
-BAG_FIELDS = ("title_words", "title_pairs", "body_words", "body_pairs", "contacts")
+# Terms in order, separated by spaces. `body` has each character and stem of the title and text, and
+# `pairs` each two neighbouring characters; `employer` has the characters and stems of present employers.
+PHRASE_FIELDS = ("body", "pairs", "employer")
+# Terms for ranking, separated by spaces: Chinese words, and the `marks` of the title and of the headings.
+BAG_FIELDS = ("words", "title", "headings")
+# Lists of terms, for filtering. Each facet is one too.
+KEY_FIELDS = ("contacts", "sites", "name_keys", "name_sounds", "name_parts", "organization_keys", "area_keys")
+DATE = "date"  # milliseconds
 
 MAX_CHARACTERS = 1_000_000
+MAX_HEADINGS = 4000  # characters
+MAX_NAMES = 10
+MAX_PAGES = 50
+SITE_DEPTH = 4  # folders of an address
+MAX_KEY = 200  # characters
 
 
 def contact_term(contact: str) -> str:
-    """One term for an e-mail address or phone number, however it is spaced."""
-    return hashlib.blake2b(re.sub(r"\W", "", fold(contact)).encode(), digest_size=8).hexdigest()
+    """One term for an e-mail address or phone number, however it is spaced and with any country code."""
+    plain = re.sub(r"\W", "", fold(contact))
+    return hashlib.blake2b((plain[-10:] if plain.isdigit() else plain).encode(), digest_size=8).hexdigest()
+
+
+def marks(folded: str) -> list[str]:
+    """The stems and the pairs of characters. A lone character says too little in a short field."""
+    return words.units(words.HAN_RUN.sub(" ", folded)) + words.pairs(folded)
+
+
+def site_path(address: str) -> list[str]:
+    """The host, then the first folders. The scheme may be missing, as it is after `site:`."""
+    host, *folders = re.split(r"[?#]", address.lower())[0].split("://", 1)[-1].split("/")
+    host = host.rpartition("@")[2].partition(":")[0].strip("*.").removeprefix("www.")
+    with contextlib.suppress(UnicodeError):
+        host = host if host.isascii() else host.encode("idna").decode()
+    return [host, *filter(None, folders)][: 1 + SITE_DEPTH]
+
+
+def completion_keys(value: str) -> list[str]:
+    """What a prefix of an organisation or area is compared with: it from each of its words on."""
+    parts = words.words(fold(value))
+    starts = (at for at, part in enumerate(parts) if not at or part not in words.stop_words())
+    return [names.key_of("".join(parts[at:])) for at in starts][:8]
+
+
+def names_of(record: Record) -> list[str]:
+    profile = record.profile or {}
+    given = [profile.get("name", ""), *profile.get("other_names", [])][:MAX_NAMES]
+    return [name for name in given if is_showable(name, record)]
+
+
+def name_terms(record: Record) -> names.NameTerms:
+    if own := names_of(record):
+        return names.name_terms(own)
+    # Where no person was read, a title that is just a name still answers to its pinyin.
+    is_named = len(record.title) <= 4 and names.is_chinese_name(fold(record.title))
+    return names.NameTerms([], names.name_terms([record.title] * is_named).sounds, [])
+
+
+def employers(record: Record) -> list[str]:
+    profile = record.profile or {}
+    present = (post for post in profile.get("positions", []) if not re.search(r"\d", post.get("end", "")))
+    found = [profile.get("organization"), *(post.get("organization") for post in present)]
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def profile_lines(record: Record) -> list[str]:
@@ -52,18 +108,52 @@ def searchable_text(record: Record) -> str:
 
 
 def document(record: Record) -> Document:
-    profile = record.profile or {}
-    names = [name for name in (profile.get("name"), *profile.get("other_names", [])) if name]
-    heading = "\n".join([record.title, *(name for name in names if name not in record.title)])
-    contacts = record.contacts
-    fields: Document = {}
-    for name, text in ("title", heading), ("body", searchable_text(record)):
-        # Contact details get a field of their own, which visitors' queries never touch.
-        masked, found = split_contacts(text, record.contacts)
-        contacts += found
-        folded = fold(masked)
-        fields[name] = " ".join(words.units(folded))
-        fields[f"{name}_words"] = " ".join(word for word in words.chinese_words(folded) if len(word) > 1)
-        fields[f"{name}_pairs"] = " ".join(words.pairs(folded))
-    fields["contacts"] = " ".join(map(contact_term, contacts))
-    return fields
+    own_names = names_of(record)
+    heading = "\n".join([record.title, *(name for name in own_names if name not in record.title)])
+    # Contact details get a field of their own, which visitors' queries never touch.
+    title, title_contacts = split_contacts(heading, record.contacts)
+    text, contacts = split_contacts(searchable_text(record), record.contacts)
+    title = fold(title)
+    whole = f"{title}\n{fold(text)}"
+    facets, person = facet_values(record), name_terms(record)
+    headings = [*facets["area"], *(record.main_page.headings if record.main_page else ())]
+    if "text" in record.edited:  # what a curator took out of the text must not be found by its heading
+        headings = [each for each in headings if each in text]
+
+    def masked(lines: Iterable[str]) -> str:
+        return fold(mask_contacts("\n".join(lines)[:MAX_HEADINGS], record.contacts))
+
+    fields: Document = {
+        "body": " ".join(words.units(whole)),
+        "pairs": " ".join(words.pairs(whole)),
+        "employer": " ".join(words.units(masked(employers(record)))),
+        "words": " ".join(word for word in words.chinese_words(whole) if len(word) > 1),
+        "title": " ".join(marks(title)),
+        "headings": " ".join(marks(masked(headings))),
+        "contacts": list(map(contact_term, record.contacts + title_contacts + contacts)),
+        "sites": [site for page in record.pages[:MAX_PAGES] for site in _sites(page.url)],
+        "name_keys": person.written,
+        "name_sounds": person.sounds,
+        "name_parts": person.parts,
+        "organization_keys": [key for value in facets["organization"] for key in completion_keys(value)],
+        "area_keys": [key for value in facets["area"] for key in completion_keys(value)],
+        **facets,
+    }
+    return {name: terms for name, terms in fields.items() if terms} | {DATE: int(_date(record) * 1000)}
+
+
+def _sites(url: str) -> list[str]:
+    path = site_path(url)
+    labels = path[0].split(".")
+    domains = [".".join(labels[at:]) for at in range(1, len(labels))]
+    return [site[:MAX_KEY] for site in domains + ["/".join(path[: at + 1]) for at in range(len(path))]]
+
+
+def _date(record: Record) -> float:
+    """The day that the page states; else, or if that is later, when the record was made."""
+    stated = re.match(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", (record.main_page and record.main_page.date) or "")
+    with contextlib.suppress(ValueError):
+        if stated:
+            year, month, day = map(int, stated.groups("1"))
+            return min(record.created_at, datetime(year, month, day, tzinfo=UTC).timestamp())
+    return record.created_at

@@ -2,7 +2,7 @@
 
 import contextlib
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -10,9 +10,22 @@ import tantivy
 from tantivy import Occur, Query
 
 from shared.i18n import _
-from shared.index.documents import BAG_FIELDS, PHRASE_FIELDS
-from shared.index.engine import Change, IndexMissing, Matches, SearchUnavailable
-from shared.index.tree import Bool, Boost, Constant, Node, Phrase, Terms
+from shared.index.documents import BAG_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS
+from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Matches, SearchUnavailable
+from shared.index.facets import FACETS
+from shared.index.tree import (
+    AnyOf,
+    Best,
+    Bool,
+    Boost,
+    Constant,
+    Everything,
+    Near,
+    Node,
+    Phrase,
+    Prefix,
+    Terms,
+)
 
 WRITER_MEMORY = 100_000_000
 
@@ -24,6 +37,9 @@ def _schema() -> tantivy.Schema:
         builder.add_text_field(name, tokenizer_name="whitespace")
     for name in BAG_FIELDS:
         builder.add_text_field(name, tokenizer_name="whitespace", index_option="freq")
+    for name in KEY_FIELDS + FACETS:
+        builder.add_text_field(name, fast=name in FACETS, tokenizer_name="raw", index_option="basic")
+    builder.add_integer_field(DATE, fast=True)
     return builder.build()
 
 
@@ -73,12 +89,27 @@ class EmbeddedEngine:
                 writer.wait_merging_threads()  # or merges are lost, and segments pile up
         return {}
 
-    def search(self, generation: str, query: Node, offset: int, limit: int) -> Matches:
+    def search(self, generation: str, query: Node, offset: int, limit: int, newest: bool) -> Matches:
         with _faults():
             searcher = self._searcher(generation)
-            result = searcher.search(self._translate(query), limit=limit, offset=offset)
-            scores = {searcher.doc(address)["id"][0]: score for score, address in result.hits}
+            result = searcher.search(
+                self._translate(query), limit=limit, offset=offset, order_by_field=DATE if newest else None
+            )
+            scores = {searcher.doc(at)["id"][0]: 0.0 if newest else score for score, at in result.hits}
             return Matches(result.count, scores)  # type: ignore[attr-defined]
+
+    def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
+        wanted = {field: {"terms": {"field": field, "size": limit}} for field in fields}
+        with _faults():
+            found = self._searcher(generation).aggregate(self._translate(query), wanted)
+        return {
+            field: {each["key"]: each["doc_count"] for each in found[field]["buckets"]} for field in fields
+        }
+
+    def frequencies(self, generation: str, field: str, terms: Sequence[str]) -> Frequencies:
+        with _faults():
+            searcher = self._searcher(generation)
+            return Frequencies(searcher.num_docs, {term: searcher.doc_freq(field, term) for term in terms})
 
     def close(self) -> None:
         self._reading = None
@@ -103,11 +134,22 @@ class EmbeddedEngine:
 
     def _translate(self, node: Node) -> Query:
         match node:
-            case Terms(field, terms) | Phrase(field, (_,) as terms):
-                any_term = [
-                    (Occur.Should, Query.term_query(self._schema, field, term, "freq")) for term in terms
-                ]
-                return Query.boolean_query(any_term)
+            case Terms(field, (term,)) | Phrase(field, (term,)) | AnyOf(field, (term,)):
+                return Query.term_query(self._schema, field, term, "freq")
+            case Terms(field, terms):
+                return Query.boolean_query(
+                    [(Occur.Should, Query.term_query(self._schema, field, term, "freq")) for term in terms]
+                )
+            case AnyOf(field, terms):
+                return Query.term_set_query(self._schema, field, list(terms))
+            case Prefix(field, start):
+                return Query.regex_query(self._schema, field, f"{start}.*")
+            case Near(field, term):
+                return Query.fuzzy_term_query(self._schema, field, term, distance=2)
+            case Everything():
+                return Query.all_query()
+            case Best(nodes):
+                return Query.disjunction_max_query([self._translate(each) for each in nodes])
             case Phrase(field, terms):
                 return Query.phrase_query(self._schema, field, list(terms))
             case Bool(must, should, must_not):

@@ -1,6 +1,6 @@
 """The small interface that both engines offer. An engine holds generations of one index."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -9,6 +9,7 @@ from shared.index.documents import Document
 from shared.index.tree import Node
 
 Change = tuple[str, Document | None]  # a record's id, and None to delete it
+Counts = dict[str, dict[str, int]]  # by field, then by value
 
 
 class SearchUnavailable(BoleError):
@@ -23,6 +24,12 @@ class IndexMissing(SearchUnavailable):
 class Matches:
     total: int
     scores: dict[str, float]  # by record id, best first
+
+
+@dataclass(frozen=True, slots=True)
+class Frequencies:
+    records: int
+    holding: dict[str, int]  # about how many of them, by term
 
 
 class Engine(Protocol):
@@ -42,6 +49,12 @@ class Engine(Protocol):
     def write(self, generation: str, changes: Iterable[Change]) -> dict[str, str]:
         """Commit the changes and make them searchable. Returns the cause for each id that was refused."""
 
-    def search(self, generation: str, query: Node, offset: int, limit: int) -> Matches: ...
+    def search(self, generation: str, query: Node, offset: int, limit: int, newest: bool) -> Matches:
+        """The best matches; or the newest, all with a score of 0."""
+
+    def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
+        """The commonest values of facet fields among the matches."""
+
+    def frequencies(self, generation: str, field: str, terms: Sequence[str]) -> Frequencies: ...
 
     def close(self) -> None: ...

@@ -5,15 +5,15 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
-from typing import Any, Self
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any, Self, TypeVar
 
 import sqlalchemy as sql
 
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.index import documents
-from shared.index.engine import Change, Engine, IndexMissing, Matches, SearchUnavailable
+from shared.index.engine import Change, Counts, Engine, Frequencies, IndexMissing, Matches, SearchUnavailable
 from shared.index.tree import Node
 from shared.store import records
 from shared.store.database import Database, batches, upsert
@@ -21,6 +21,7 @@ from shared.store.tables import installation, outbox, replay
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Advance = Callable[[int], object]
 DRAIN_ROWS = 5000  # a commit
 RETRY_SECONDS = 30
@@ -79,11 +80,20 @@ class Index:
             )
         return state.generation if state.index_format == documents.FORMAT else None
 
-    def search(self, query: Node, offset: int, limit: int) -> Matches:
+    def search(self, query: Node, offset: int, limit: int, *, newest: bool = False) -> Matches:
+        return self._ask(lambda generation: self.engine.search(generation, query, offset, limit, newest))
+
+    def count_values(self, query: Node, fields: Sequence[str], limit: int) -> Counts:
+        return self._ask(lambda generation: self.engine.count_values(generation, query, fields, limit))
+
+    def frequencies(self, field: str, terms: Sequence[str]) -> Frequencies:
+        return self._ask(lambda generation: self.engine.frequencies(generation, field, terms))
+
+    def _ask(self, question: Callable[[str], T]) -> T:
         for _attempt in range(2):  # a rebuild may switch generations between these two steps
             if generation := self.generation():
                 with contextlib.suppress(IndexMissing):
-                    return self.engine.search(generation, query, offset, limit)
+                    return question(generation)
         raise IndexMissing(_("The search index is being built."))
 
     def waiting(self) -> int:

@@ -1,77 +1,149 @@
-"""Parses what a person typed, once, into the tree that either engine runs. No input is an error."""
+"""Turns what was typed, once, into the trees that either engine runs."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from shared.index.documents import PHRASE_FIELDS, contact_term
-from shared.index.tree import Bool, Boost, Constant, Node, Phrase, Terms
+from shared.index import expansion, matching, scoring, syntax
+from shared.index.documents import contact_term
+from shared.index.expansion import Stretch
+from shared.index.keeper import Index
+from shared.index.syntax import Item, Typed
+from shared.index.tree import NOTHING, Bool, Constant, Everything, Node, any_of, clauses, each_of, either
 from shared.text import words
-from shared.text.contacts import split_contacts
 from shared.text.fold import fold
 
-MAX_CHARACTERS = 1000
-MAX_UNITS = 100  # keeps a query under a cluster's limit of 1,024 clauses
-TITLE_WEIGHT = 1.0
-# Far above any BM25 score, so that records with every word come before the rest.
-EVERY_WORD = 1000.0
-
-_QUOTED = re.compile(r'["“「]([^"“”「」]*)["”」]')
+MAX_WORDS = 64
+MAX_ITEMS = 32
+MAX_CLAUSES = 950  # a cluster allows 1,024, and filters take a few
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    tree: Node
-    highlights: tuple[str, ...]  # folded words and phrases
+    full: Node = NOTHING  # the records with every word
+    full_ranking: tuple[Node, ...] = ()
+    partial: Node = NOTHING  # those, and the ones with some word
+    partial_ranking: tuple[Node, ...] = ()
+    stretches: tuple[Stretch, ...] = ()  # of all that is searched for
+    loose: tuple[Stretch, ...] = ()  # of what was typed with no operator
+    is_empty: bool = False  # it asks for nothing, so filters alone decide
+    also_searched: dict[str, list[str]] = field(default_factory=dict)
+    typed_highlights: tuple[str, ...] = ()  # folded words and phrases
+    highlights: tuple[str, ...] = ()  # those, and their equivalents
 
 
-def parse(text: str, *, may_see_contacts: bool) -> Query:
-    text, contacts = split_contacts(text[:MAX_CHARACTERS])
-    folded = _cut(fold(text))
-    phrases = [phrase for phrase in _QUOTED.findall(folded) if words.units(phrase)]
-    loose = _QUOTED.sub(" ", folded)
-    all_words = list(dict.fromkeys(words.words(loose)))
-    telling = [word for word in all_words if word not in words.stop_words()] or all_words
+def parse(index: Index, text: str, *, may_see_contacts: bool, expand: bool) -> Query:
+    typed = syntax.parse(text[: syntax.MAX_CHARACTERS])
+    max_words, max_equivalents = MAX_WORDS, 16
+    stretches = _stretches(index, typed, max_words, expand)
+    while True:
+        query = _query(typed, stretches, may_see_contacts)
+        largest = max(
+            clauses(Bool(must=(query.full, *query.full_ranking))),
+            clauses(Bool(must=(query.partial, query.full, *query.partial_ranking))),
+        )
+        if largest <= MAX_CLAUSES:
+            return query
+        # Lesser senses go first, then the last words.
+        if max_equivalents > 2:
+            max_equivalents //= 2
+        else:
+            max_words = max_words * 3 // 4
+            stretches = _stretches(index, typed, max_words, expand)
+        for stretch in stretches.values():
+            for span in stretch.spans + stretch.senses:
+                del span.equivalents[max_equivalents:]
 
-    required = [_anywhere(phrase) for phrase in phrases]
-    if contacts:
-        required.append(Terms("contacts", tuple(map(contact_term, contacts)) if may_see_contacts else ()))
-    wanted = tuple(map(_anywhere, telling))
-    if not required and not wanted:
-        return Query(Bool(), ())
-    gate = Bool(must=tuple(required)) if required else Bool(should=wanted)
-    ranking = [
-        Constant(Bool(must=wanted) if wanted else gate, EVERY_WORD),
-        *_ranking(folded, phrases + telling),
-    ]
-    runs = words.HAN_RUN.findall(loose)
+
+def _stretches(index: Index, typed: Typed, max_words: int, expand: bool) -> dict[Item, Stretch]:
+    """Items that don't fit are left out. Those with an operator are served first."""
+    items = [item for group in typed.groups for item in group]
+    in_order = [item for item in items if not item.is_plain] + typed.excluded + items
+    stretches = {}
+    for item in list(dict.fromkeys(in_order))[:MAX_ITEMS]:
+        if max_words > 0:
+            stretch = stretches[item] = expansion.cut(item.text, 1 if item.field == "site" else max_words)
+            max_words -= len(stretch.words)
+            # Quotes ask for the very words; after name: and org: they only hold the words together.
+            if expand and (item.is_plain or item.field in ("name", "org")):
+                expansion.expand(index, stretch)
+    return stretches
+
+
+def _has(item: Item, stretch: Stretch) -> Node:
+    match item.field:
+        case "site":
+            return matching.on_site(item.text)
+        case "name":
+            return matching.named(item.text, stretch)
+        case "org":
+            return matching.every_word(stretch, "employer")
+    return matching.literal(stretch.text) if item.is_quoted else matching.every_word(stretch)
+
+
+def _is_barred_by(item: Item, stretch: Stretch) -> Node:
+    if item.is_plain:
+        return either([matching.literal(stretch.text.strip("(),.")), matching.in_main_sense(stretch)])
+    return _has(item, stretch)
+
+
+def _query(typed: Typed, stretches: dict[Item, Stretch], may_see_contacts: bool) -> Query:
+    required: list[Node] = []
+    wanted: list[list[Item]] = []
+    for whole_group in typed.groups:
+        if group := [item for item in whole_group if item in stretches]:
+            if all(item.is_plain for item in group):
+                wanted.append(group)
+            else:
+                required.append(either(_has(item, stretches[item]) for item in group))
+    if typed.contacts:
+        required.append(any_of("contacts", map(contact_term, typed.contacts) if may_see_contacts else ()))
+    if len(wanted) + len(required) > 1:  # "the" in `the "red fox"` is no word to ask for
+        stop = words.stop_words()
+        wanted = [group for group in wanted if not stop.issuperset(stretches[group[0]].words) or group[1:]]
+    barred = tuple(
+        dict.fromkeys(_is_barred_by(item, stretches[item]) for item in typed.excluded if item in stretches)
+    )
+
+    def unless_barred(nodes: list[Node]) -> Node:
+        return Bool(must=tuple(dict.fromkeys(nodes)) or (Everything(),), must_not=barred)
+
+    items = [item for group in typed.groups for item in group if item in stretches and item.field != "site"]
+    searched = [stretches[item] for item in dict.fromkeys(items)]
+    loose = [stretches[item] for item in dict.fromkeys(item for group in wanted for item in group)]
+    full = unless_barred(
+        required + [either(_has(item, stretches[item]) for item in group) for group in wanted]
+    )
+    some = either(way for stretch in loose for way in matching.some_word(stretch))
+    can_be_partial = len(wanted) > 1 or (len(loose) == 1 and (loose[0].telling[1:] or loose[0].pieces))
+    as_typed = each_of(either(_as_typed(stretches[item]) for item in group) for group in wanted)
+    own_page = scoring.own_page_tiers(searched)
+    typed_highlights = [text for item in items for text in _highlights(item, stretches[item])]
+    also_searched = {span.text: span.equivalents for stretch in searched for span in stretch.senses}
+    equivalents = [fold(each) for terms in also_searched.values() for each in terms]
     return Query(
-        Bool(must=(Constant(gate, 0),), should=tuple(ranking)), tuple(dict.fromkeys(phrases + runs + telling))
+        full=full,
+        full_ranking=(
+            Constant(as_typed, scoring.AS_TYPED),
+            *own_page,
+            *scoring.verbatim_tier(loose),
+            scoring.text_score(searched, scoring.TITLE_WITH_EVERY_WORD),
+        ),
+        partial=unless_barred([*required, some]) if can_be_partial else NOTHING,
+        partial_ranking=(*own_page, scoring.text_score(searched, scoring.TITLE)) if can_be_partial else (),
+        stretches=tuple(searched),
+        loose=tuple(loose),
+        is_empty=not (required or wanted or barred),
+        also_searched=also_searched,
+        typed_highlights=tuple(dict.fromkeys(typed_highlights)),
+        highlights=tuple(dict.fromkeys(typed_highlights + equivalents)),
     )
 
 
-def _cut(folded: str) -> str:
-    while len(words.units(folded)) > MAX_UNITS:
-        folded = folded[: len(folded) * 9 // 10]
-    return folded
+def _as_typed(stretch: Stretch) -> Node:
+    return each_of(matching.as_typed(stretch, place) for place in stretch.telling)
 
 
-def _anywhere(literal: str) -> Node:
-    return Bool(should=tuple(Phrase(field, tuple(words.units(literal))) for field in PHRASE_FIELDS))
-
-
-def _ranking(folded: str, literals: list[str]) -> list[Node]:
-    units = tuple(dict.fromkeys(words.units(" ".join(literals))))
-    chinese = tuple(dict.fromkeys(word for word in words.chinese_words(" ".join(literals)) if len(word) > 1))
-    pairs = tuple(dict.fromkeys(words.pairs(folded)))
-    whole = tuple(words.units(folded))
-    nodes: list[Node] = []
-    for field, weight in ("title", TITLE_WEIGHT), ("body", 1.0):
-        parts: list[Node] = [
-            Terms(field, units),
-            Terms(f"{field}_words", chinese),
-            Terms(f"{field}_pairs", pairs),
-        ]
-        if len(whole) > 1:
-            parts.append(Phrase(field, whole))
-        nodes.append(Boost(Bool(should=tuple(parts)), weight))
-    return nodes
+def _highlights(item: Item, stretch: Stretch) -> list[str]:
+    if item.is_quoted and not item.field:
+        return [stretch.text]
+    pieces = (piece.text for pieces in stretch.pieces.values() for piece in pieces if len(piece.text) > 1)
+    return [*words.HAN_RUN.findall(stretch.text), *(stretch.words[at] for at in stretch.telling), *pieces]

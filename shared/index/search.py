@@ -1,45 +1,28 @@
 """Answers a search: the index names the records, and SQL has the last word on each."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from typing import Literal
 
-import sqlalchemy as sql
-
+from shared.index import counting, hits, ordering, spelling
 from shared.index import query as queries
-from shared.index.documents import searchable_text
+from shared.index.counting import Filters
 from shared.index.keeper import Index
 from shared.index.results import Hit, Results
-from shared.index.snippets import marked, snippet
-from shared.store import records, tables
-from shared.text.contacts import mask_contacts
+from shared.index.tree import Constant, Node, any_of, each_of
+from shared.store import records
+from shared.store.database import batches
+from shared.text import dictionary, words
+
+__all__ = [
+    "MAX_RESULTS", "MAX_SIZE", "Filters", "Hit", "Order", "Results", "matching_ids", "search", "warm_up",
+]  # fmt: skip
+
+Order = Literal["best", "newest"]
 
 MAX_SIZE = 100
 MAX_RESULTS = 1000  # paging ends here
-# The spider's rank reorders this many of the best text matches. It is read from SQL, so that
-# new PageRank values need no index writes.
-RERANKED = 100
-RANK_WEIGHT = 0.4
-
-
-Order = Literal["best", "newest"]
-Filters = Mapping[str, Sequence[str]]
+FEW = 5  # with fewer records that have every word, a slip is looked for
 NO_FILTERS: Filters = {}
-
-__all__ = ["MAX_RESULTS", "MAX_SIZE", "Filters", "Hit", "Order", "Results", "matching_ids", "search"]
-
-
-def matching_ids(
-    index: Index,
-    text: str,
-    *,
-    may_see_contacts: bool = False,
-    filters: Filters = NO_FILTERS,
-    expand: bool = True,
-    only_ids: Collection[str] | None = None,
-) -> list[str]:
-    """Up to MAX_RESULTS searchable records with every word or its translation, newest first."""
-    hits = search(index, text, size=MAX_SIZE, may_see_contacts=may_see_contacts, only_ids=only_ids).hits
-    return [hit.record.id for hit in hits if hit.has_every_word]
 
 
 def search(
@@ -55,39 +38,61 @@ def search(
     with_facets: bool = False,
     only_ids: Collection[str] | None = None,
 ) -> Results:
-    query = queries.parse(text, may_see_contacts=may_see_contacts)
-    end = min(offset + min(size, MAX_SIZE), MAX_RESULTS)
-    matches = index.search(query.tree, 0, max(end, RERANKED))
+    """With no words, `filters` or `only_ids` list their records, newest first."""
+    query = queries.parse(index, text, may_see_contacts=may_see_contacts, expand=expand)
+    chosen, restriction = counting.chosen_values(filters), _restriction(only_ids)
+    narrowing = counting.narrowing(chosen) + restriction
+    if query.is_empty and not narrowing:
+        return Results(0, [])
+    offset = max(0, offset)
+    end = min(offset + max(0, min(size, MAX_SIZE)), MAX_RESULTS)
+    found = ordering.ordered(index, query, narrowing, end, newest=order == "newest" or not query.stretches)
+    wanted, full = found.ids[offset:end], set(found.ids[: found.full])
     with index.database.read() as connection:
-        wanted = _reranked(connection, matches.scores)[offset:end]
-        shown = [record for record in records.load(connection, wanted).values() if record.is_searchable]
-    shown = [record for record in shown if only_ids is None or record.id in only_ids]
-    hits = [_hit(record, query, matches.scores[record.id], may_see_contacts) for record in shown]
-    return Results(matches.total - (len(wanted) - len(shown)), hits)
-
-
-def _hit(record: records.Record, query: queries.Query, score: float, may_see_contacts: bool) -> Hit:
-    def mask(text: str) -> str:
-        return text if may_see_contacts else mask_contacts(text, record.contacts)
-
-    text = searchable_text(record)
-    text = text.removeprefix(f"{record.title}\n")
-    return Hit(
-        record,
-        marked(mask(record.title), query.highlights),
-        snippet(text, query.highlights, mask),
-        score >= queries.EVERY_WORD,
+        loaded = records.load(connection, wanted).values()
+    shown = [
+        hits.hit(record, query, has_every_word=record.id in full, may_see_contacts=may_see_contacts)
+        for record in loaded
+        if record.is_searchable
+    ]
+    may_be_slip = found.unfiltered_full < FEW and not offset and only_ids is None
+    return Results(
+        total=found.total - (len(wanted) - len(shown)),
+        hits=shown,
+        also_searched=query.also_searched,
+        did_you_mean=spelling.did_you_mean(index, text, query) if may_be_slip else None,
+        facets=counting.count_facets(index, [found.scope, *restriction], chosen) if with_facets else {},
+        highlights=query.highlights,
     )
 
 
-def _reranked(connection: sql.Connection, scores: dict[str, float]) -> list[str]:
-    ids, table = list(scores), tables.records
-    rows = connection.execute(sql.select(table.c.id, table.c.rank).where(table.c.id.in_(ids[:RERANKED])))
-    ranks = {row.id: row.rank for row in rows}
+def matching_ids(
+    index: Index,
+    text: str,
+    *,
+    may_see_contacts: bool = False,
+    filters: Filters = NO_FILTERS,
+    expand: bool = True,
+    only_ids: Collection[str] | None = None,
+) -> list[str]:
+    """Up to MAX_RESULTS searchable records with every word or its translation, newest first."""
+    query = queries.parse(index, text, may_see_contacts=may_see_contacts, expand=expand)
+    narrowing = counting.narrowing(counting.chosen_values(filters))
+    if query.is_empty and not narrowing:
+        return []
+    tree = Constant(each_of([query.full, *narrowing, *_restriction(only_ids)]), 0)
+    ids = []
+    for batch in batches(index.search(tree, 0, MAX_RESULTS, newest=True).scores, MAX_SIZE):
+        with index.database.read() as connection:
+            ids += [record.id for record in records.load(connection, batch).values() if record.is_searchable]
+    return ids
 
-    def merit(record_id: str) -> tuple[bool, float]:
-        has_every_word = scores[record_id] >= queries.EVERY_WORD
-        text_score = scores[record_id] - queries.EVERY_WORD * has_every_word
-        return has_every_word, text_score * (1 + RANK_WEIGHT * (ranks.get(record_id, 0) - 0.5))
 
-    return sorted(ids[:RERANKED], key=merit, reverse=True) + ids[RERANKED:]
+def warm_up(index: Index) -> None:
+    """Load the dictionaries now, so that the first search doesn't wait for them."""
+    words.chinese_words("伯乐")
+    dictionary.load(index.database.settings.home)
+
+
+def _restriction(only_ids: Collection[str] | None) -> list[Node]:
+    return [] if only_ids is None else [any_of("id", only_ids)]

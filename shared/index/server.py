@@ -1,14 +1,27 @@
 """The engine on an Elasticsearch or OpenSearch cluster, in the DSL that both share."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from shared.i18n import _
 from shared.index.cluster import Cluster
-from shared.index.documents import BAG_FIELDS, PHRASE_FIELDS
-from shared.index.engine import Change, IndexMissing, Matches, SearchUnavailable
-from shared.index.tree import Bool, Boost, Constant, Node, Phrase, Terms
+from shared.index.documents import BAG_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS, Document
+from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Matches, SearchUnavailable
+from shared.index.facets import FACETS
+from shared.index.tree import (
+    AnyOf,
+    Best,
+    Bool,
+    Boost,
+    Constant,
+    Everything,
+    Near,
+    Node,
+    Phrase,
+    Prefix,
+    Terms,
+)
 
 BULK_BYTES = 5_000_000
 SLOW_SECONDS = 120
@@ -31,9 +44,13 @@ class ServerEngine:
 
     def create(self, generation: str) -> None:
         text = {"type": "text", "analyzer": "whitespace"}
-        fields = dict.fromkeys(PHRASE_FIELDS, text) | dict.fromkeys(
-            BAG_FIELDS, text | {"index_options": "freqs"}
-        )
+        fields = {
+            **dict.fromkeys(PHRASE_FIELDS, text),
+            **dict.fromkeys(BAG_FIELDS, text | {"index_options": "freqs"}),
+            **dict.fromkeys(KEY_FIELDS, {"type": "keyword", "doc_values": False}),
+            **dict.fromkeys(FACETS, {"type": "keyword"}),
+            DATE: {"type": "long"},
+        }
         body = {
             "settings": {"number_of_shards": 1, "auto_expand_replicas": "0-1"},
             # SQL is the record, so the cluster keeps no copy of the text.
@@ -63,28 +80,51 @@ class ServerEngine:
             raise IndexMissing(_("The search index is missing."))
         return refused
 
-    def search(self, generation: str, query: Node, offset: int, limit: int) -> Matches:
-        body = {
-            "query": _translate(query),
-            "from": offset,
-            "size": limit,
-            "track_total_hits": True,
-            "_source": False,
+    def search(self, generation: str, query: Node, offset: int, limit: int, newest: bool) -> Matches:
+        order = {"sort": [{DATE: "desc"}]} if newest else {}
+        hits = self._ask(generation, query, {"from": offset, "size": limit, **order})["hits"]
+        return Matches(hits["total"]["value"], {hit["_id"]: hit["_score"] or 0.0 for hit in hits["hits"]})
+
+    def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
+        wanted = {field: {"terms": {"field": field, "size": limit}} for field in fields}
+        found = self._ask(generation, query, {"size": 0, "aggs": wanted})["aggregations"]
+        return {
+            field: {each["key"]: each["doc_count"] for each in found[field]["buckets"]} for field in fields
         }
+
+    def frequencies(self, generation: str, field: str, terms: Sequence[str]) -> Frequencies:
+        # From the term dictionary, through a made-up document: counting matches would visit every record.
+        body = {"doc": {field: " ".join(terms)}, "fields": [field], "term_statistics": True}
+        answer = self._cluster.send(
+            "POST", f"/{self._prefix}{generation}/_termvectors", body, missing_ok=True
+        )
+        if answer is None:
+            raise IndexMissing(_("The search index is missing."))
+        found = answer.get("term_vectors", {}).get(field, {})
+        return Frequencies(
+            found.get("field_statistics", {}).get("doc_count", 0),
+            {term: found.get("terms", {}).get(term, {}).get("doc_freq", 0) for term in terms},
+        )
+
+    def _ask(self, generation: str, query: Node, options: dict[str, Any]) -> Any:
+        body = {"query": _translate(query), "track_total_hits": True, "_source": False, **options}
         answer = self._cluster.send("POST", f"/{self._prefix}{generation}/_search", body, missing_ok=True)
         if answer is None:
             raise IndexMissing(_("The search index is missing."))
         if answer["timed_out"] or answer["_shards"]["failed"]:
             raise SearchUnavailable(_("Only a part of the search index answered."))
-        return Matches(
-            answer["hits"]["total"]["value"], {hit["_id"]: hit["_score"] for hit in answer["hits"]["hits"]}
-        )
+        return answer
 
     def close(self) -> None:
         self._cluster.close()
 
     def _write_alias(self, generation: str) -> str:
         return f"{self._prefix}{generation}-write"
+
+
+def _padded(document: Document) -> Document:
+    """Lucene weighs a term against only the records that have its field; tantivy, against them all."""
+    return document | {name: "_" for name in PHRASE_FIELDS + BAG_FIELDS if not document.get(name)}
 
 
 def _bulk_bodies(changes: Iterable[Change]) -> Iterator[list[bytes]]:
@@ -94,7 +134,7 @@ def _bulk_bodies(changes: Iterable[Change]) -> Iterator[list[bytes]]:
         parts = (
             [{"delete": {"_id": record_id}}]
             if document is None
-            else [{"index": {"_id": record_id}}, document]
+            else [{"index": {"_id": record_id}}, _padded(document)]
         )
         for part in parts:
             lines.append(json.dumps(part, ensure_ascii=False).encode())
@@ -114,6 +154,16 @@ def _translate(node: Node) -> dict[str, Any]:
             return {"match": {field: " ".join(terms)}}
         case Phrase(field, terms):
             return {"match_phrase": {field: " ".join(terms)}}
+        case AnyOf(field, terms):
+            return {"terms": {"_id" if field == "id" else field: terms}}
+        case Prefix(field, start):
+            return {"prefix": {field: start}}
+        case Near(field, term):
+            return {"fuzzy": {field: {"value": term, "fuzziness": 2, "rewrite": "constant_score"}}}
+        case Everything():
+            return {"match_all": {}}
+        case Best(nodes):
+            return {"dis_max": {"queries": list(map(_translate, nodes))}}
         case Bool(must, should, must_not):
             kinds = {"must": must, "should": should, "must_not": must_not}
             return {"bool": {kind: list(map(_translate, nodes)) for kind, nodes in kinds.items() if nodes}}

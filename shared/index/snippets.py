@@ -2,19 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from shared.text import words
-from shared.text.fold import fold_aligned
+from shared.text.fold import fold, fold_aligned
 
 WIDTH = 220  # of Latin text; Chinese gets half as many characters
-MAX_HITS = 200  # a word
-_MARGIN = 300  # masked with the stretch, so that no contact detail is cut in two and missed
+MAX_HITS = 50  # a word
 _SENTENCE_END = re.compile(r"[。！？；\n]|[.!?] ")
+_LETTER = rf"[^\W_{words.HAN}]"
+_IN_WORD = re.compile(f"{_LETTER}{{2}}")
 
 Span = tuple[int, int]
+Found = tuple[int, int, str]  # a span, and the highlight that stands there
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +36,7 @@ class Marked:
 
 def marked(text: str, highlights: Collection[str]) -> Marked:
     marks: list[Span] = []
-    for start, end, _ in _hits(fold_aligned(text), highlights):
+    for start, end, _ in _hits(text, highlights):
         if marks and (start <= marks[-1][1] or text[marks[-1][1] : start] == " "):
             start, earlier_end = marks.pop()
             end = max(end, earlier_end)
@@ -41,22 +44,18 @@ def marked(text: str, highlights: Collection[str]) -> Marked:
     return Marked(text, marks)
 
 
-def snippet(text: str, highlights: Collection[str], mask: Callable[[str], str]) -> Marked:
-    place, width = _best_place(text, highlights)
-    offset = max(0, place - _MARGIN)
-    near = text[offset : place + width + _MARGIN]
-    lead = place - offset
-    if (masked := mask(near)) != near:
-        near = masked
-        found = _best_place(near, highlights)[0]
-        lead = found if found or not offset else min(lead, len(near))
-    start = _sentence_start(near, lead, width // 3)
+def snippet(text: str, highlights: Collection[str]) -> tuple[Marked, set[str]]:
+    """The best stretch, and those of the highlights that the text has anywhere."""
+    hits = _hits(text, highlights)
+    place, width = _best_place(text, hits)
+    start = _sentence_start(text, place, width // 3)
     end = start + width
-    if end < len(near) and (space := near.rfind(" ", end - 15, end)) > 0:
+    if end < len(text) and (space := text.rfind(" ", end - 15, end)) > 0:
         end = space
-    shown = " ".join(near[start:end].split())
-    is_cut = start > 0 and not _SENTENCE_END.search(near[max(0, start - 2) : start])
-    return marked("…" * is_cut + shown + "…" * (end < len(near)), highlights)
+    shown = " ".join(text[start:end].split())
+    is_cut = start > 0 and not _SENTENCE_END.search(text[max(0, start - 2) : start])
+    found = {highlight for _, _, highlight in hits}
+    return marked("…" * is_cut + shown + "…" * (end < len(text)), found), found
 
 
 def _sentence_start(text: str, place: int, reach: int) -> int:
@@ -67,10 +66,9 @@ def _sentence_start(text: str, place: int, reach: int) -> int:
     return text.find(" ", earliest, min(place, earliest + 15)) + 1 or earliest
 
 
-def _best_place(text: str, highlights: Collection[str]) -> tuple[int, int]:
+def _best_place(text: str, hits: list[Found]) -> tuple[int, int]:
     """Where the most of the query stands closest together, and how wide a snippet there is."""
-    hits = _hits(fold_aligned(text), highlights)
-    sample = text[hits[0][0] :][:100] if hits else text[:100]
+    sample = text[hits[0][0] : hits[0][0] + 100] if hits else text[:100]
     width = WIDTH // 2 if 2 * sum(map(len, words.HAN_RUN.findall(sample))) > len(sample) else WIDTH
     best, best_score, last = 0, 0.0, 0
     inside: Counter[str] = Counter()
@@ -86,7 +84,8 @@ def _best_place(text: str, highlights: Collection[str]) -> tuple[int, int]:
     return best, width
 
 
-def _hits(folded: str, highlights: Collection[str]) -> list[tuple[int, int, str]]:
+def _hits(text: str, highlights: Collection[str]) -> list[Found]:
+    folded = fold_aligned(text)
     return sorted(
         (*span, each) for each in highlights for span in islice(_occurrences(folded, each), MAX_HITS)
     )
@@ -94,19 +93,30 @@ def _hits(folded: str, highlights: Collection[str]) -> list[tuple[int, int, str]
 
 def _occurrences(folded: str, highlight: str) -> Iterator[Span]:
     """Where the folded text has these characters and these words, in any inflection."""
-    pieces = re.findall(f"[{words.HAN}]|{words.WORD}", highlight)
-    wanted = words.units(highlight)
-    letters = rf"[^\W_{words.HAN}]"
-    patterns = []
-    for piece, stem in zip(pieces, wanted, strict=True):
-        if words.HAN_RUN.match(piece) or not piece.isalnum():
-            patterns.append(re.escape(piece))
-        else:
-            # Stemming may change a last letter: study, studies and studi all start with "stud".
-            patterns.append(re.escape(stem.rstrip("eiy") or stem[0]) + f"{letters}*")
-    continues_word = re.compile(letters).match
-    for match in re.finditer(r"[\W_]{0,5}".join(patterns), folded) if patterns else ():
+    opening, wanted = _analysed(highlight)
+    if not wanted or opening not in folded:  # most aren't there, and need no pattern compiled
+        return
+    for match in _pattern(wanted).finditer(folded):
         start = match.start()
-        mid_word = start and continues_word(folded, start) and continues_word(folded, start - 1)
-        if not mid_word and words.units(match[0]) == wanted:
+        if not (start and _IN_WORD.match(folded, start - 1)) and tuple(words.units(match[0])) == wanted:
             yield match.span()
+
+
+@lru_cache(maxsize=5000)
+def _analysed(highlight: str) -> tuple[str, tuple[str, ...]]:
+    units = tuple(words.units(fold(highlight)))
+    return _opening(units[0]) if units else "", units
+
+
+def _opening(unit: str) -> str:
+    """Stemming may change a last letter: study, studies and studi all start with "stud"."""
+    return unit.rstrip("eiy") or unit[0]
+
+
+@lru_cache(maxsize=5000)
+def _pattern(units: tuple[str, ...]) -> re.Pattern[str]:
+    # Not _LETTER, since a class of all the Chinese characters takes milliseconds to compile.
+    def tail(unit: str) -> str:
+        return "" if words.HAN_RUN.match(unit) or not unit.isalnum() else "[a-z0-9]*"
+
+    return re.compile(r"[\W_]{0,5}".join(re.escape(_opening(unit)) + tail(unit) for unit in units))

@@ -1,12 +1,20 @@
 """Completes what is being typed with names, organisations and research areas."""
 
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from typing import Literal
 
+from shared.index import counting, documents, names
 from shared.index.keeper import Index
-from shared.index.search import search
+from shared.index.tree import Bool, Constant, Node, Prefix, any_of, either, scored
+from shared.store import records
 
 Kind = Literal["name", "organization", "area"]
+
+MAX_LIMIT = 20
+MAX_PREFIX = 40  # characters
+_NAME_FIELDS = ("name_keys", "name_sounds")
+_COUNTED = 60  # values; a record's other areas are among them
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,5 +25,38 @@ class Suggestion:
 
 
 def suggest(index: Index, prefix: str, *, limit: int = 8) -> list[Suggestion]:
-    named = ((hit.record.id, (hit.record.profile or {}).get("name")) for hit in search(index, prefix).hits)
-    return [Suggestion(name, "name", record_id) for record_id, name in named if name][:limit]
+    """Names first, but each kind gets its share of the places."""
+    key, limit = names.key_of(prefix[: 2 * MAX_PREFIX]), min(limit, MAX_LIMIT)
+    if limit < 1 or len(key) > MAX_PREFIX or (len(key) < 2 and key.isascii()):
+        return []
+    doubtful = counting.unsettled(index)
+    kinds = [_names(index, key, limit)]
+    if doubtful is not None:
+        kinds += [_values(index, "organization", key, doubtful), _values(index, "area", key, doubtful)]
+    in_turn = [each for each in chain.from_iterable(zip_longest(*kinds)) if each][:limit]
+    return [each for kind in kinds for each in kind if each in in_turn]
+
+
+def _names(index: Index, key: str, limit: int) -> list[Suggestion]:
+    starting = either(Prefix(field, key) for field in _NAME_FIELDS)
+    whole = Constant(either(any_of(field, [key]) for field in _NAME_FIELDS), 1)
+    scores = index.search(scored(starting, [whole]), 0, 2 * limit).scores
+    with index.database.read() as connection:
+        found = [record for record in records.load(connection, scores).values() if record.is_searchable]
+    suggestions = []
+    for record in sorted(found, key=lambda record: (-scores[record.id], -record.rank)):
+        own = documents.names_of(record)
+        terms = names.name_terms(own)
+        if any(each.startswith(key) for each in terms.written + terms.sounds):
+            suggestions.append(Suggestion(own[0], "name", record.id))
+    return suggestions
+
+
+def _values(index: Index, kind: Kind, key: str, doubtful: Node) -> list[Suggestion]:
+    matching = Constant(Bool(must=(Prefix(f"{kind}_keys", key),), must_not=(doubtful,)), 0)
+    counts = index.count_values(matching, [kind], _COUNTED)[kind]
+    return [
+        Suggestion(value, kind)
+        for value in sorted(counts, key=lambda value: (-counts[value], value))
+        if any(each.startswith(key) for each in documents.completion_keys(value))
+    ]

@@ -1,9 +1,12 @@
 """The query tree that each engine translates. Terms are already analysed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Union
 
-Node = Union["Terms", "Phrase", "Bool", "Boost", "Constant"]
+Node = Union["Terms", "Phrase", "AnyOf", "Prefix", "Near", "Everything", "Bool", "Best", "Boost", "Constant"]
+
+MAX_SET = 60_000  # a cluster takes 65,536
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +23,42 @@ class Phrase:
 
     field: str
     terms: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AnyOf:
+    """Any of up to MAX_SET terms. It is a single clause, and is for filtering: its score means nothing."""
+
+    field: str
+    terms: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Prefix:
+    """Any term that starts with these letters or digits. For filtering."""
+
+    field: str
+    start: str
+
+
+@dataclass(frozen=True, slots=True)
+class Near:
+    """Any term within two slips of the fingers. For filtering."""
+
+    field: str
+    term: str
+
+
+@dataclass(frozen=True, slots=True)
+class Everything:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Best:
+    """Any of the nodes; the highest score counts."""
+
+    nodes: tuple[Node, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +82,42 @@ class Constant:
 
     node: Node
     score: float
+
+
+NOTHING = Bool()
+
+
+def either(nodes: Iterable[Node]) -> Node:
+    some = tuple(dict.fromkeys(node for node in nodes if node != NOTHING))
+    return some[0] if len(some) == 1 else Bool(should=some)
+
+
+def each_of(nodes: Iterable[Node]) -> Node:
+    some = tuple(dict.fromkeys(nodes))
+    return some[0] if len(some) == 1 else Bool(must=some)
+
+
+def any_of(field: str, terms: Iterable[str]) -> Node:
+    """Like AnyOf, for any number of terms."""
+    some = tuple(dict.fromkeys(terms))
+    return either(AnyOf(field, some[at : at + MAX_SET]) for at in range(0, len(some), MAX_SET))
+
+
+def scored(matching: Node, ranking: Iterable[Node]) -> Node:
+    """What `matching` matches, scored by `ranking` alone."""
+    return Bool(must=(Constant(matching, 0),), should=tuple(ranking))
+
+
+def clauses(node: Node) -> int:
+    """At least as many as a cluster counts against its limit."""
+    match node:
+        case Terms(_, terms):
+            return max(1, len(terms))
+        case Bool(must, should, must_not):
+            return max(1, sum(map(clauses, must + should + must_not)))
+        case Best(nodes):
+            return max(1, sum(map(clauses, nodes)))
+        case Boost(inner, _) | Constant(inner, _):
+            return clauses(inner)
+        case _:
+            return 1

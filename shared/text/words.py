@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -27,6 +28,12 @@ def _stemmer() -> Stemmer.Stemmer:
 def stem(word: str) -> str:
     with _stemming:
         return str(_stemmer().stemWord(word))
+
+
+def stems_once(many: Iterable[str]) -> list[str]:
+    """For words that won't come again, and so shouldn't crowd out those that `stem` remembers."""
+    with _stemming:
+        return list(_stemmer().stemWords(list(many)))
 
 
 @cache

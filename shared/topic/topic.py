@@ -10,7 +10,7 @@ Preset = Literal["talent", "legal"]
 Mode = Literal["vertical", "wide", "index"]
 
 MAX_NAME = 80
-THRESHOLD = 0.06
+THRESHOLD = 0.05
 RECRAWL_DAYS = 30.0
 WIDE_BUDGET = 5000
 

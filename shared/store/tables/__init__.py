@@ -3,6 +3,7 @@
 Times are seconds since 1970, UTC.
 """
 
+from shared.store.tables import curation, lexicon, proofreading, sources
 from shared.store.tables.accounts import (
     api_tokens,
     audit,
@@ -34,17 +35,20 @@ __all__ = [
     "addresses",
     "api_tokens",
     "audit",
+    "curation",
     "edits",
     "erasures",
     "hosts",
     "installation",
     "known_matches",
+    "lexicon",
     "link_models",
     "links",
     "memberships",
     "metadata",
     "outbox",
     "pages",
+    "proofreading",
     "queues",
     "records",
     "removal_requests",
@@ -57,6 +61,7 @@ __all__ = [
     "shortlist_entries",
     "shortlists",
     "sketches",
+    "sources",
     "spiders",
     "synonyms",
     "topics",

@@ -1,0 +1,7 @@
+"""`bole proofread`: find typing and scanning errors in a file."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

@@ -1,0 +1,64 @@
+"""Narrows by facets, and counts their values."""
+
+from collections.abc import Mapping, Sequence
+
+import sqlalchemy as sql
+
+from shared.index.facets import FACETS, FREE_TEXT, MAX_VALUE
+from shared.index.keeper import Index
+from shared.index.tree import Bool, Constant, Node, any_of
+from shared.store.tables import outbox
+
+Filters = Mapping[str, Sequence[str]]
+Facets = dict[str, list[tuple[str, int]]]
+
+SHOWN = 20  # values of a facet, besides the chosen ones
+MAX_CHOSEN = 50
+MAX_UNSETTLED = 5000
+
+
+def chosen_values(filters: Filters) -> dict[str, list[str]]:
+    """Names that are no facet are ignored."""
+    chosen = {
+        name: [value[: MAX_VALUE + 1].encode(errors="replace").decode() for value in filters[name] if value]
+        for name in FACETS
+        if name in filters
+    }
+    return {name: values[:MAX_CHOSEN] for name, values in chosen.items() if values}
+
+
+def narrowing(chosen: Filters, *, but: str | None = None) -> list[Node]:
+    return [any_of(name, values) for name, values in chosen.items() if name != but]
+
+
+def unsettled(index: Index) -> Node | None:
+    """The records that the index may have wrong, such as one just hidden; None if there are too many to name.
+
+    Ask this before asking the index: a change leaves the outbox only once the index has it.
+    """
+    with index.database.read() as connection:
+        ids = connection.scalars(sql.select(outbox.c.record_id).limit(MAX_UNSETTLED + 1)).all()
+    return any_of("id", ids) if len(ids) <= MAX_UNSETTLED else None
+
+
+def count_facets(index: Index, scope: list[Node], chosen: Filters) -> Facets:
+    """Each facet is counted under the filters of the others. Chosen values are always listed."""
+    doubtful = unsettled(index)
+
+    def count(names: list[str], nodes: list[Node], limit: int) -> dict[str, dict[str, int]]:
+        matching = Bool(must=(*scope, *nodes), must_not=(doubtful,) if doubtful else ())
+        return index.count_values(Constant(matching, 0), names, limit) if names else {}
+
+    countable = [name for name in FACETS if doubtful is not None or name not in FREE_TEXT]
+    counts = count([name for name in countable if name not in chosen], narrowing(chosen), SHOWN)
+    for name in (name for name in countable if name in chosen):
+        others = narrowing(chosen, but=name)
+        counts |= count([name], others, SHOWN)
+        for value in chosen[name]:
+            if value not in counts[name] and len(counts[name]) >= SHOWN:
+                matching = Bool(must=(*scope, *others, any_of(name, [value])))
+                counts[name][value] = index.search(Constant(matching, 0), 0, 1).total
+    listed = {name: dict.fromkeys(chosen.get(name, ()), 0) | counts.get(name, {}) for name in FACETS}
+    return {
+        name: sorted(values.items(), key=lambda each: (-each[1], each[0])) for name, values in listed.items()
+    }

@@ -1,0 +1,163 @@
+"""Cuts a stretch of a query into words, and finds what else they could be written as."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from shared.index import documents, names
+from shared.index.keeper import Index
+from shared.index.tree import any_of
+from shared.store import records, synonyms
+from shared.text import dictionary, words
+from shared.text.fold import fold
+
+MAX_SPAN = 5  # words looked up together
+MAX_SYNONYM_SPAN = 10
+MAX_NAMESAKES = 6  # records read to learn how a name in pinyin is written in Chinese
+
+_RUN_OR_WORD = re.compile(f"([{words.HAN}]+)|{words.WORD}")
+
+
+@dataclass(slots=True)
+class Span:
+    """One or more neighbouring words, and what would do instead of them."""
+
+    text: str  # folded
+    places: range  # of its words
+    equivalents: list[str] = field(default_factory=list)  # the likeliest first
+    written_keys: list[str] = field(default_factory=list)  # for `name_keys`: this is the person's name
+    spelt_keys: list[str] = field(default_factory=list)  # for `name_keys`: this is it, in the other script
+    sound_keys: list[str] = field(default_factory=list)  # for `name_sounds`
+    is_common_word: bool = False
+
+
+@dataclass(slots=True)
+class Stretch:
+    text: str  # folded
+    words: list[str]
+    spans: list[Span]
+    # A Chinese word that the dictionary lacks is translated piece by piece. By the word's place.
+    pieces: dict[int, list[Span]] = field(default_factory=dict)
+
+    @property
+    def telling(self) -> list[int]:
+        """The places of the words that say something; of them all, if none does."""
+        places = range(len(self.words))
+        return [at for at in places if self.words[at] not in words.stop_words()] or list(places)
+
+    @property
+    def senses(self) -> list[Span]:
+        """Whatever has equivalents, each text once."""
+        spans = self.spans + [piece for pieces in self.pieces.values() for piece in pieces]
+        return list({span.text: span for span in spans if span.equivalents}.values())
+
+
+def is_chinese(text: str) -> bool:
+    return bool(words.HAN_RUN.match(text))
+
+
+def cut(typed: str, max_words: int) -> Stretch:
+    """The stretch with nothing added but the keys of the names that it may hold."""
+    folded = fold(typed)
+    found: list[tuple[str, int]] = []  # each word, and where it starts
+    for match in _RUN_OR_WORD.finditer(folded):
+        at = match.start()
+        for word in _chinese_words(match[0]) if match[1] else [match[0]]:
+            found.append((word, at))
+            at += len(word)
+    if len(found) > max_words:
+        folded, found = folded[: found[max_words][1]], found[:max_words]
+    spans = []
+    for first, (_, start) in enumerate(found):
+        for last, (word, at) in enumerate(found[first : first + MAX_SYNONYM_SPAN], first):
+            text = folded[start : at + len(word)]
+            if re.search(r"[;!?。、]", text):
+                break
+            spans.append(Span(text, range(first, last + 1)))
+            if last - first < MAX_SPAN - 1:
+                spans[-1].written_keys = [names.key_of(text)]
+    return Stretch(folded, [word for word, _ in found], spans)
+
+
+def _chinese_words(run: str) -> list[str]:
+    cut_up = words.chinese_words(run)
+    # Or 于伟 would be a stop word and one character.
+    is_name = len(cut_up) == len(run) and names.is_chinese_name(run)
+    return [run] if is_name else cut_up
+
+
+def expand(index: Index, stretch: Stretch) -> None:
+    """Add admins' synonyms, translations, and the spellings of names."""
+    lexicon = dictionary.load(index.database.settings.home)
+    stop = words.stop_words()
+    for span in stretch.spans:
+        own = [stretch.words[at] for at in span.places]
+        if len(own) <= MAX_SPAN:
+            if not stop.issuperset(own):
+                _translate(span, own, lexicon)
+            _spell(span, is_alone=len(own) == len(stretch.words))
+        if len(own) == 1 and is_chinese(span.text) and not span.is_common_word and span.text not in stop:
+            pieces = [Span(each, span.places, lexicon.english(each)) for each in _pieces(span.text, lexicon)]
+            # The characters of a name mean nothing, one by one.
+            if len(pieces) < len(span.text) or not names.is_chinese_name(span.text):
+                stretch.pieces[span.places[0]] = [piece for piece in pieces if piece.text not in stop]
+    _add_synonyms(index, stretch)
+    _add_chinese_names(index, [span for span in stretch.spans if span.sound_keys and _is_pinyin(span)])
+
+
+def _translate(span: Span, own: list[str], lexicon: dictionary.Dictionary) -> None:
+    if words.HAN_RUN.fullmatch(joined := span.text.replace(" ", "")):
+        span.equivalents = lexicon.english(joined)
+    elif span.text.isascii() and len(span.text) > 1 and not span.text.isdigit():
+        span.equivalents = lexicon.chinese(" ".join(own))
+    # A famous person's name is in the dictionary too, but it is still a name.
+    span.is_common_word = any(not term[0].isupper() for term in span.equivalents)
+
+
+def _spell(span: Span, *, is_alone: bool) -> None:
+    key = names.key_of(span.text)
+    if not is_chinese(key):
+        span.sound_keys = span.written_keys
+    elif names.is_chinese_name(key) or (is_alone and len(key) < 4 and not span.is_common_word):
+        readings = names.readings(key)
+        span.spelt_keys = [each for reading in readings for each in reading.both_orders()]
+        if readings and not span.is_common_word and names.is_chinese_name(key):
+            likeliest = (each for each in readings[:3] if each.given == readings[0].given)
+            span.equivalents += [name for reading in likeliest for name in reading.spellings()]
+
+
+def _pieces(word: str, lexicon: dictionary.Dictionary) -> Iterator[str]:
+    while word:
+        length = next((end for end in range(min(len(word), 8), 1, -1) if lexicon.english(word[:end])), 1)
+        yield word[:length]
+        word = word[length:]
+
+
+def _add_synonyms(index: Index, stretch: Stretch) -> None:
+    spans = stretch.spans + [piece for pieces in stretch.pieces.values() for piece in pieces]
+    keys = [synonyms.key_of(span.text) for span in spans]
+    with index.database.read() as connection:
+        found = synonyms.equivalents(connection, keys)
+    for span, key in zip(spans, keys, strict=True):
+        span.equivalents = list(dict.fromkeys(found.get(key, []) + span.equivalents))
+
+
+def _is_pinyin(span: Span) -> bool:
+    return len(span.sound_keys[0]) > 3 and names.may_be_pinyin(span.sound_keys[0])
+
+
+def _add_chinese_names(index: Index, spans: list[Span]) -> None:
+    """Zeng Wei could be many names; the records say which, so that mentions of those are found too."""
+    if not spans:
+        return
+    bearers = index.search(any_of("name_sounds", (span.sound_keys[0] for span in spans)), 0, MAX_NAMESAKES)
+    if not bearers.scores:
+        return
+    with index.database.read() as connection:
+        found = records.load(connection, bearers.scores).values()
+    for record in (record for record in found if record.is_searchable):
+        sounds = documents.name_terms(record).sounds
+        chinese = list(filter(None, map(names.chinese_part, documents.names_of(record) or [record.title])))
+        for span in spans:
+            if span.sound_keys[0] in sounds:
+                span.equivalents = list(dict.fromkeys(chinese[:1] + span.equivalents))

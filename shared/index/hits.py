@@ -1,0 +1,45 @@
+"""Makes a hit of a record: its marked title and snippet, and where it matched."""
+
+from shared.index import documents
+from shared.index.query import Query
+from shared.index.results import Hit
+from shared.index.snippets import marked, snippet
+from shared.store.records import Record
+from shared.text.contacts import mask_contacts
+
+
+def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts: bool) -> Hit:
+    def shown(text: str) -> str:
+        # Before anything is looked for, or the place of a snippet would confirm a guess at a contact detail.
+        return text if may_see_contacts else mask_contacts(text, record.contacts)
+
+    profile = record.profile or {}
+    is_named = _is_named(record, query)
+    own_names = documents.names_of(record) or [record.title]
+    highlights = (*query.highlights, *own_names) if is_named else query.highlights
+    text = shown(documents.searchable_text(record).removeprefix(f"{record.title}\n"))
+    title = marked(shown(record.title), highlights)
+    passage, found = snippet(text, highlights)
+    fields = {
+        "name": [profile.get("name", ""), *profile.get("other_names", [])],
+        "post": [profile.get("title", "")],
+        "organization": documents.employers(record),
+        "area": profile.get("research_areas", []),
+    }
+    places = [name for name, lines in fields.items() if marked(shown("\n".join(lines)), highlights).marks]
+    places += ["title"] * (bool(title.marks) and record.title not in fields["name"]) + ["text"] * bool(found)
+    is_typed = (
+        not found.isdisjoint(query.typed_highlights) or marked(title.text, query.typed_highlights).marks
+    )
+    return Hit(record, title, passage, has_every_word, tuple(places), bool(places) and not is_typed)
+
+
+def _is_named(record: Record, query: Query) -> bool:
+    """Whether the query holds the person's name in some spelling, or a word of it in pinyin."""
+    terms = documents.name_terms(record)
+    for span in (span for stretch in query.stretches for span in stretch.spans):
+        if any(key in terms.written for key in span.written_keys + span.spelt_keys):
+            return True
+        if any(key in terms.sounds or (terms.sounds and key in terms.parts) for key in span.sound_keys):
+            return True
+    return False

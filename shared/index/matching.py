@@ -1,0 +1,104 @@
+"""Which records count as having a word, an item, or a name."""
+
+from collections.abc import Iterable, Iterator
+
+from shared.index import documents, names
+from shared.index.expansion import Span, Stretch, is_chinese
+from shared.index.tree import NOTHING, Node, Phrase, any_of, each_of, either
+from shared.text import words
+from shared.text.fold import fold
+
+
+def literal(folded: str, field: str = "body") -> Node:
+    """These very characters and words, in any inflection."""
+    if field == "body" and len(folded) > 1 and words.HAN_RUN.fullmatch(folded):
+        return Phrase("pairs", tuple(words.pairs(folded)))  # far shorter lists than single characters have
+    units = tuple(words.units(folded))
+    return Phrase(field, units) if units else NOTHING
+
+
+def own_page(spans: Iterable[Span], *, respelt: bool) -> Node:
+    """The records of the people whom these spans name: as typed, or in the other script."""
+    if not respelt:
+        return any_of("name_keys", (key for span in spans for key in span.written_keys))
+    spans = list(spans)
+    return either(
+        [
+            any_of("name_keys", (key for span in spans for key in span.spelt_keys)),
+            any_of("name_sounds", (key for span in spans for key in span.sound_keys)),
+        ]
+    )
+
+
+def as_typed(stretch: Stretch, place: int) -> Node:
+    """The word itself. A name counts in any spelling, unless it is also a common word."""
+    spans = [span for span in stretch.spans if place in span.places]
+    named = [span for span in spans if not span.is_common_word]
+    return either(
+        [literal(stretch.words[place]), own_page(spans, respelt=False), own_page(named, respelt=True)]
+    )
+
+
+def in_any_way(stretch: Stretch, place: int, field: str = "body") -> Node:
+    word, spans = stretch.words[place], [span for span in stretch.spans if place in span.places]
+    ways = [literal(word, field), *(way for span in spans for way in _equivalents(span, field))]
+    if pieces := stretch.pieces.get(place):
+        ways.append(
+            each_of(either([literal(each.text, field), *_equivalents(each, field)]) for each in pieces)
+        )
+    if field == "body":
+        ways += [own_page(spans, respelt=False), own_page(spans, respelt=True)]
+        if any(span.sound_keys and not span.is_common_word for span in spans if len(span.places) == 1):
+            ways.append(any_of("name_parts", [word]))
+    return either(ways)
+
+
+def every_word(stretch: Stretch, field: str = "body") -> Node:
+    return each_of(in_any_way(stretch, place, field) for place in stretch.telling)
+
+
+def some_word(stretch: Stretch) -> Iterator[Node]:
+    """Ways of matching in part. A lone Chinese character is none, unless the stretch has nothing else."""
+    telling = [stretch.words[place] for place in stretch.telling]
+    senses = stretch.senses
+    if any(not _is_lone(word) for word in telling):
+        telling = [word for word in telling if not _is_lone(word)]
+        senses = [span for span in senses if not _is_lone(span.text)] or senses
+    for text in telling + [span.text for span in senses]:
+        yield literal(text) if text in telling or not _is_lone(text) else NOTHING
+    for span in senses:
+        yield from _equivalents(span, "body")
+    yield own_page(stretch.spans, respelt=False)
+    yield own_page(stretch.spans, respelt=True)
+
+
+def in_main_sense(stretch: Stretch) -> Node:
+    """For leaving records out: every word in its likeliest translation, since lesser ones would cut too much."""
+    ways = []
+    for place in stretch.telling:
+        spans = [span for span in stretch.spans if place in span.places and span.equivalents]
+        ways.append(either(literal(fold(span.equivalents[0])) for span in spans))
+    return each_of(ways)
+
+
+def named(typed: str, stretch: Stretch) -> Node:
+    """`name:`: the whole name in any spelling, or a surname or given name."""
+    whole = [span for span in stretch.spans if len(span.places) == len(stretch.words)]
+    ways = [own_page(whole, respelt=False), own_page(whole, respelt=True)]
+    if is_chinese(key := names.key_of(typed)):
+        ways.append(any_of("name_parts", [key]))
+    elif parts := names.latin_words(typed):
+        ways.append(each_of(any_of("name_parts", [part]) for part in parts))
+    return either(ways)
+
+
+def on_site(address: str) -> Node:
+    return any_of("sites", ["/".join(documents.site_path(address))[: documents.MAX_KEY]])
+
+
+def _equivalents(span: Span, field: str) -> Iterator[Node]:
+    return (literal(fold(each), field) for each in span.equivalents)
+
+
+def _is_lone(word: str) -> bool:
+    return len(word) == 1 and is_chinese(word)

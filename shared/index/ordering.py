@@ -1,0 +1,69 @@
+"""Puts the matches in order: those with every word, then the others."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sql
+
+from shared.index import feedback, scoring
+from shared.index.keeper import Index
+from shared.index.query import Query
+from shared.index.tree import NOTHING, Bool, Constant, Node, each_of, scored
+from shared.store import tables
+
+# With this many records that have every word, the others would only be in the way.
+ENOUGH = 100
+# The spider's rank reorders this many of the best text matches. It is read from SQL, so that
+# new PageRank values need no index writes.
+RERANKED = 100
+RANK_WEIGHT = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Ordered:
+    ids: list[str]  # from the first on
+    total: int
+    full: int  # how many of the total have every word
+    unfiltered_full: int
+    scope: Node  # all the matches, before any filter
+
+
+def ordered(index: Index, query: Query, filters: list[Node], end: int, *, newest: bool) -> Ordered:
+    """At least the first `end` matches. Their order doesn't depend on `end`, so that pages fit together."""
+
+    def find(matching: Node, ranking: tuple[Node, ...], limit: int) -> tuple[int, dict[str, float]]:
+        tree = scored(each_of([matching, *filters]), () if newest else ranking)
+        found = index.search(tree, 0, max(limit, 1 if newest else RERANKED), newest=newest)
+        return found.total, found.scores
+
+    full, scores = find(query.full, query.full_ranking, end)
+    ids = list(scores) if newest else _reranked(index, scores, is_sentence=False)
+    # Filters don't decide whether partial matches count, or a facet's count would be a false promise.
+    must_count = filters and full < ENOUGH
+    unfiltered_full = index.search(Constant(query.full, 0), 0, 1).total if must_count else full
+    if query.partial == NOTHING or unfiltered_full >= ENOUGH:
+        return Ordered(ids, full, full, unfiltered_full, query.full)
+    others = Bool(must=(query.partial,), must_not=(query.full,)) if full else query.partial
+    partial, scores = find(others, query.partial_ranking, end - full)
+    is_sentence = sum(len(stretch.telling) for stretch in query.loose) >= feedback.MIN_WORDS
+    if end > full:
+        ids += list(scores) if newest else _reranked(index, scores, is_sentence=is_sentence)
+    scope = Bool(should=(query.full, query.partial))
+    return Ordered(ids, full + partial, full, unfiltered_full, scope)
+
+
+def _reranked(index: Index, scores: dict[str, float], *, is_sentence: bool) -> list[str]:
+    ids, table = list(scores), tables.records
+    if len(ids) < 2:
+        return ids
+    head = {record_id: scores[record_id] for record_id in ids[:RERANKED]}
+    if is_sentence:
+        head = feedback.with_feedback(index, head)
+    with index.database.read() as connection:
+        rows = connection.execute(sql.select(table.c.id, table.c.rank).where(table.c.id.in_(head)))
+        ranks = {record_id: rank for record_id, rank in rows}
+
+    def merit(record_id: str) -> tuple[float, float]:
+        tier, text_score = scoring.split(head[record_id])
+        return tier, text_score * (1 + RANK_WEIGHT * (ranks.get(record_id, 0) - 0.5))
+
+    return sorted(head, key=merit, reverse=True) + ids[RERANKED:]

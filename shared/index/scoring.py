@@ -1,0 +1,101 @@
+"""What a match is worth: BM25 over several views of the text, below a few fixed tiers.
+
+The weights are the same for every kind of text; docs/search.md has what they were measured on.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from shared.index import documents, matching
+from shared.index.expansion import Span, Stretch, is_chinese
+from shared.index.tree import Best, Boost, Constant, Node, Phrase, Terms, each_of, either
+from shared.text import words
+from shared.text.fold import fold
+
+# Beside a weight of 1 for each stem and each Chinese character.
+CHINESE_WORD = 0.4
+CHINESE_PAIR = 0.4
+NEIGHBOURS = 0.3  # two other words, next to each other as they were typed
+TITLE = 0.3
+TITLE_WITH_EVERY_WORD = 1.0  # such a query tends to name what it is after
+HEADINGS = 0.5  # times the title's weight
+EQUIVALENT = 0.7
+LESSER_SENSE = 0.2  # the nth equivalent counts 1 / (1 + n times this)
+LONE_CHARACTER = 0.5  # for its translations
+
+# Text scores are means over the query's terms, so they stay below one tier.
+TIER = 256.0
+AS_TYPED, OWN_PAGE, OWN_PAGE_RESPELT, VERBATIM = 8 * TIER, 4 * TIER, 2 * TIER, TIER
+
+
+def split(score: float) -> tuple[float, float]:
+    """The tier and the text score."""
+    return divmod(score, TIER)
+
+
+def text_score(stretches: list[Stretch], title_weight: float) -> Node:
+    telling = " ".join(stretch.words[at] for stretch in stretches for at in stretch.telling)
+    text = "\n".join(stretch.text for stretch in stretches)
+    units, pairs = _once(words.units(telling)), _once(words.pairs(text))
+    stems = tuple(unit for unit in units if not is_chinese(unit))
+    chinese = _once([word for word in telling.split() if len(word) > 1 and is_chinese(word)])
+    senses = {span.text: span for stretch in stretches for span in stretch.senses}.values()
+    translated = _once([mark for span in senses for mark in _telling_marks(span.equivalents[0])])
+    weighted = [("body", units, 1.0), ("words", chinese, CHINESE_WORD), ("pairs", pairs, CHINESE_PAIR)]
+    for field, weight in ("title", title_weight), ("headings", title_weight * HEADINGS):
+        weighted += [
+            (field, stems, weight),
+            (field, pairs, weight * (CHINESE_PAIR + CHINESE_WORD)),
+            (field, translated, weight * EQUIVALENT * LONE_CHARACTER),
+        ]
+    nodes: list[Node] = [Boost(Terms(field, terms), weight) for field, terms, weight in weighted if terms]
+    nodes += (Boost(phrase, NEIGHBOURS) for stretch in stretches for phrase in _neighbours(stretch))
+    nodes += map(_best_equivalent, senses)
+    return Boost(either(nodes), 1 / max(1, len(units)))
+
+
+def own_page_tiers(stretches: list[Stretch]) -> list[Node]:
+    spans = [span for stretch in stretches for span in stretch.spans]
+    named = [span for span in spans if not span.is_common_word]
+    return [
+        Constant(matching.own_page(spans, respelt=False), OWN_PAGE),
+        Constant(matching.own_page(named, respelt=True), OWN_PAGE_RESPELT),
+    ]
+
+
+def verbatim_tier(stretches: list[Stretch]) -> list[Node]:
+    """For the records that have each run of Chinese, or all the other words, just as they were typed."""
+    runs = [
+        run
+        for stretch in stretches
+        if len(stretch.words) > 1
+        for run in words.HAN_RUN.findall(stretch.text) or [stretch.text]
+    ]
+    return [Constant(each_of(map(matching.literal, runs)), VERBATIM)] if runs else []
+
+
+def _once(terms: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(terms))
+
+
+def _telling_marks(term: str) -> list[str]:
+    parts = fold(term).replace("-", " ").split()
+    return documents.marks(" ".join([part for part in parts if part not in words.stop_words()] or parts))
+
+
+def _neighbours(stretch: Stretch) -> Iterator[Node]:
+    stop = words.stop_words()
+    for both in dict.fromkeys(pairwise(stretch.words)):
+        if not any(word in stop or is_chinese(word) for word in both):
+            yield Phrase("body", tuple(map(words.stem, both)))
+
+
+def _best_equivalent(span: Span) -> Node:
+    """Only the best one counts, or a word with many senses would outweigh the others."""
+    ways: list[Node] = []
+    for place, term in enumerate(span.equivalents):
+        terms = _once(_telling_marks(term) or words.units(fold(term)))
+        field = "pairs" if terms and all(len(each) == 2 and is_chinese(each) for each in terms) else "body"
+        ways.append(Boost(Terms(field, terms), 1 / max(1, len(terms)) / (1 + LESSER_SENSE * place)))
+    is_lone = len(span.text) == 1 and is_chinese(span.text)
+    return Boost(Best(tuple(ways)), EQUIVALENT * (LONE_CHARACTER if is_lone else 1))

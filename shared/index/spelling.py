@@ -1,0 +1,110 @@
+"""Did you mean: a word one or two keys away, or Chinese that sounds the same.
+
+The index only points at records. The correction is read out of their stored text, with contact details
+masked, so it never comes from anything that a visitor couldn't see.
+"""
+
+import re
+import string
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from shared.index import matching, syntax
+from shared.index.documents import searchable_text
+from shared.index.keeper import Index
+from shared.index.query import Query
+from shared.index.tree import Constant, Near, Node, Terms, any_of, each_of, scored
+from shared.store import records
+from shared.text import pinyin, words
+from shared.text.contacts import mask_contacts
+from shared.text.fold import fold, fold_aligned
+
+MAX_WORDS = 8  # a longer query finds enough by its other words
+MAX_SLIPS = 2
+LETTERS = range(4, 25)
+LONG_WORD = 8  # letters; it may be two keys away
+CHARACTERS = range(2, 11)
+WITNESSES = 6  # records
+READ = 100_000  # characters of each
+
+
+def did_you_mean(index: Index, typed: str, query: Query) -> str | None:
+    """What was typed, with the words that no record has put right."""
+    if sum(len(stretch.telling) for stretch in query.loose) > MAX_WORDS:
+        return None
+    text = "\n".join(stretch.text for stretch in query.loose)
+    context = Terms("body", tuple(dict.fromkeys(words.units(text)))[:50])
+    corrected = typed = typed[: syntax.MAX_CHARACTERS]
+    for slip in _slips(index, query)[:MAX_SLIPS]:
+        is_chinese = words.HAN_RUN.match(slip)
+        right = _sounding_like(index, slip, context) if is_chinese else _spelt_like(index, slip, context)
+        pattern = re.escape(slip) if is_chinese else rf"(?<![a-z0-9]){slip}(?![a-z0-9])"
+        if right and (place := re.search(pattern, fold_aligned(corrected))):
+            right = right.title() if place[0].title() == corrected[place.start() : place.end()] else right
+            corrected = corrected[: place.start()] + right + corrected[place.end() :]
+    return corrected if corrected != typed else None
+
+
+def _slips(index: Index, query: Query) -> list[str]:
+    """What neither the dictionary nor any record has."""
+    doubted: dict[str, Node] = {}
+    for stretch in query.loose:
+        known = {span.text for span in stretch.spans if span.is_common_word}
+        for place in stretch.telling:
+            word = stretch.words[place]
+            if len(word) in LETTERS and word.isascii() and word.isalpha() and word not in known:
+                doubted[word] = matching.in_any_way(stretch, place)
+        for run in words.HAN_RUN.findall(stretch.text):
+            # Characters that were picked wrongly seldom make up words that the dictionary has.
+            is_sound = (
+                known.issuperset(words.chinese_words(run)) and min(map(len, words.chinese_words(run))) > 1
+            )
+            if len(run) in CHARACTERS and run not in known and not is_sound:
+                doubted[run] = matching.literal(run)
+    return [slip for slip, node in doubted.items() if not index.search(Constant(node, 0), 0, 1).total]
+
+
+def _texts(index: Index, holding: Node, context: Node) -> Iterator[str]:
+    ids = index.search(scored(holding, [context]), 0, WITNESSES).scores
+    with index.database.read() as connection:
+        found = records.load(connection, ids).values() if ids else ()
+    for record in found:
+        if record.is_searchable:
+            yield fold(mask_contacts(f"{record.title}\n{searchable_text(record)}", record.contacts)[:READ])
+
+
+def _spelt_like(index: Index, word: str, context: Node) -> str | None:
+    near = one_key_away(word)
+    texts = _texts(index, any_of("body", words.stems_once(near)), context)
+    seen = Counter(each for text in texts for each in re.findall("[a-z]+", text) if each in near)
+    if not seen and len(word) >= LONG_WORD:
+        texts = _texts(index, Near("body", words.stem(word)), context)
+        alike = re.compile(rf"\b{word[0]}[a-z]{{{len(word) - 3},{len(word) + 1}}}\b")
+        counts = Counter(each for text in texts for each in alike.findall(text))
+        close = (each for each in counts if len(set(each) ^ set(word)) <= 4)
+        seen = Counter({each: counts[each] for each in close if not near.isdisjoint(one_key_away(each))})
+    return min(seen, key=lambda each: (-seen[each], each), default=None)
+
+
+def one_key_away(word: str) -> set[str]:
+    """With a letter dropped, added, changed, or swapped with the next."""
+    near = set()
+    for at in range(len(word) + 1):
+        head, tail = word[:at], word[at:]
+        near |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+        near |= {head + letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])}
+    return near - {word}
+
+
+def _sounding_like(index: Index, run: str, context: Node) -> str | None:
+    alike = [pinyin.homophones(character) for character in run]
+    holding = each_of(
+        any_of("pairs", [first[0] + each for each in second] + [each + second[0] for each in first])
+        for first, second in pairwise(alike)
+    )
+    pattern = re.compile("".join(f"[{each}]" for each in alike))
+    seen = Counter(each for text in _texts(index, holding, context) for each in pattern.findall(text))
+    changes = {each: sum(a != b for a, b in zip(each, run, strict=True)) for each in seen}
+    close = (each for each in seen if changes[each] <= len(run) // 2)
+    return min(close, key=lambda each: (changes[each], -seen[each], each), default=None)

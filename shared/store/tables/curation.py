@@ -1,0 +1,1 @@
+"""What curators decide: the bin, merges, changes at the source."""

@@ -1,0 +1,1 @@
+"""The mined terms, and what curators say of them."""

@@ -1,0 +1,1 @@
+"""What clerks allow for good."""

@@ -1,0 +1,1 @@
+"""What the spider did, and the rules for each site."""
