@@ -32,7 +32,9 @@ def _guard() -> None:
     """A route is for admins alone unless it is named above, so that none is left open by mistake."""
     if request.endpoint in _OPEN:
         return
-    if not required_account().may_act_as("curator" if request.blueprint in _FOR_CURATORS else "admin"):
+    if not required_account().may_act_as(
+        "curator" if (request.blueprints or [None])[-1] in _FOR_CURATORS else "admin"
+    ):
         abort(403)
     with current_index().database.read() as connection:  # for the menu
         g.waiting = {
