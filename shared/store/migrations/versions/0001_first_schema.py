@@ -49,9 +49,9 @@ def upgrade() -> None:
         sa.Column("generation", sa.Text(), nullable=True),
         sa.Column("index_format", sa.Integer(), nullable=True),
         sa.Column("rebuilding", sa.Boolean(), nullable=False),
-        sa.Column("purges_asked", sa.Integer(), nullable=False),
-        sa.Column("purges_done", sa.Integer(), nullable=False),
-        sa.Column("rest_until", sa.Double(), nullable=False),
+        sa.Column("purges_asked", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("purges_done", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("rest_until", sa.Double(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_installation")),
     )
     op.create_table(
