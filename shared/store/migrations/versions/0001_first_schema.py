@@ -96,8 +96,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_setup_links")),
     )
     op.create_table(
+        "site_rules",
+        sa.Column("site", sa.Text(), nullable=False),
+        sa.Column("blocked", sa.Boolean(), nullable=False),
+        sa.Column("trusted", sa.Boolean(), nullable=False),
+        sa.Column("delay", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("site", name=op.f("pk_site_rules")),
+    )
+    op.create_table(
         "spiders",
         sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=True),
         sa.Column("beat_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_spiders")),
     )
@@ -194,6 +203,19 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_api_tokens_user_id"), "api_tokens", ["user_id"], unique=False)
     op.create_table(
+        "crawl_history",
+        sa.Column("topic_id", ID, nullable=False),
+        sa.Column("span", sa.Integer(), nullable=False),
+        sa.Column("start", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("count", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_crawl_history_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("topic_id", "span", "start", "kind", "name", name=op.f("pk_crawl_history")),
+    )
+    op.create_table(
         "edits",
         sa.Column("id", ID, nullable=False),
         sa.Column("record_id", sa.Text(), nullable=False),
@@ -207,6 +229,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_edits")),
     )
     op.create_index(op.f("ix_edits_record_id"), "edits", ["record_id"], unique=False)
+    op.create_table(
+        "found_sites",
+        sa.Column("topic_id", ID, nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("results", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_found_sites_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("topic_id", "url", name=op.f("pk_found_sites")),
+    )
     op.create_table(
         "link_models",
         sa.Column("topic_id", ID, nullable=False),
