@@ -19,6 +19,10 @@ installation = Table(
     Column("generation", Text),
     Column("index_format", Integer),
     required("rebuilding", Boolean, False),
+    # Counts, not a flag: an erasure during a rebuild needs another one.
+    required("purges_asked", Integer, server_default="0"),
+    required("purges_done", Integer, server_default="0"),
+    required("rest_until", Double, server_default="0"),  # no purge starts unasked before this
 )
 
 outbox = Table(
