@@ -64,7 +64,8 @@ class Wish:
 
 
 class Claims:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, address: str | None = None) -> None:
+        self._address = address
         self.id = secrets.token_hex(8)
         self._database = database
         self._folder = database.settings.home / "spiders"
@@ -85,7 +86,7 @@ class Claims:
         """Say that we live, and take back the claims of spiders that don't."""
         now = time.time()
         beat = upsert(connection, spiders).on_conflict_do_update(index_elements=["id"], set_={"beat_at": now})
-        connection.execute(beat, {"id": self.id, "beat_at": now})
+        connection.execute(beat, {"id": self.id, "address": self._address, "beat_at": now})
         for other in connection.execute(spiders.select().where(spiders.c.id != self.id)).all():
             if self._is_dead(other):
                 self._release(connection, other.id, crashed=True)

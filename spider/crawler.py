@@ -43,14 +43,14 @@ class Errand:
 class Crawler:
     """With no errand, it works through the active topics until it is stopped."""
 
-    def __init__(self, database: Database, errand: Errand | None = None) -> None:
+    def __init__(self, database: Database, errand: Errand | None = None, address: str | None = None) -> None:
         self.fetched: Counter[str] = Counter()  # by reason
         self.stepped_at = time.monotonic()
         self.is_idle = False
         self._database = database
         self._settings = database.settings
         self._errand = errand
-        self._claims = Claims(database)
+        self._claims = Claims(database, address)
         self._fetcher = Fetcher(self._settings)
         self._reader = Reader(min(cpu_count() or 1, 8), self._settings.read_limits())
         self._missions: dict[int, Mission] = {}

@@ -1,15 +1,16 @@
 """Topics and their seeds in the database."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 
 import sqlalchemy as sql
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.store import records, tables
+from shared.store import frontier, records, tables
 from shared.store.database import upsert
 from shared.store.tables import memberships, seeds, topics
-from shared.topic.topic import Seed, Topic, checked_name
+from shared.topic.topic import Seed, Topic, checked_keywords, checked_name
 
 _COUNT_VISIT = (
     topics.update()
@@ -25,6 +26,10 @@ def every(connection: sql.Connection) -> list[Topic]:
         seeds_of.setdefault(row.topic_id, []).append(Seed(row.url, row.source, row.landing))
     rows = connection.execute(topics.select().order_by(topics.c.id))
     return [Topic(**row._mapping, seeds=tuple(seeds_of.get(row.id, ()))) for row in rows]
+
+
+def by_id(connection: sql.Connection, topic_id: int) -> Topic | None:
+    return next((topic for topic in every(connection) if topic.id == topic_id), None)
 
 
 def named(connection: sql.Connection, name: str) -> Topic:
@@ -59,6 +64,27 @@ def update(connection: sql.Connection, topic: Topic) -> None:
         topics.update().where(topics.c.id == topic.id).values(**_columns(topic), version=topics.c.version + 1)
     )
     _set_seeds(connection, topic)
+
+
+def add_keywords(connection: sql.Connection, topic_id: int, weights: Mapping[str, float]) -> list[str]:
+    """Returns the words that were new. Its pages are then judged again, as after any change of keywords."""
+    old = by_id(connection, topic_id)
+    if old is None:
+        raise BoleError(_("The topic has been deleted."))
+    added = {word: weight for word, weight in weights.items() if word not in old.keywords}
+    if added:
+        revise(connection, old, replace(old, keywords=checked_keywords(old.keywords | added)))
+    return list(added)
+
+
+def revise(connection: sql.Connection, old: Topic, new: Topic) -> bool:
+    """Save a change and bring the frontier into line. True if every page is now to be judged again."""
+    update(connection, new)
+    if new.is_redefinition_of(old):
+        frontier.start_afresh(connection, new.id)
+    elif new.recrawl_days != old.recrawl_days:
+        frontier.reschedule(connection, new)
+    return new.is_redefinition_of(old)
 
 
 def _set_seeds(connection: sql.Connection, topic: Topic) -> None:

@@ -10,6 +10,7 @@ Preset = Literal["talent", "legal"]
 Mode = Literal["vertical", "wide", "index"]
 
 MAX_NAME = 80
+MAX_KEYWORDS = 2000
 THRESHOLD = 0.05
 RECRAWL_DAYS = 30.0
 WIDE_BUDGET = 5000
@@ -51,6 +52,11 @@ class Topic:
     def is_spent(self) -> bool:
         return bool(self.page_budget and self.fetched >= self.page_budget)
 
+    def is_redefinition_of(self, old: "Topic") -> bool:
+        """Whether other pages belong to it now."""
+        defining = "keywords", "threshold", "mode", "include", "exclude", "selector"
+        return any(getattr(self, name) != getattr(old, name) for name in defining)
+
     def with_seeds(self, added: list[Seed]) -> "Topic":
         """An admin's naming a seed outranks metasearch's having found it."""
         seeds = {seed.url: seed for seed in self.seeds}
@@ -65,3 +71,9 @@ def checked_name(name: str) -> str:
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
         raise BoleError(_("A topic's name needs 1 to {most} printable characters.", most=MAX_NAME))
     return name
+
+
+def checked_keywords(keywords: dict[str, float]) -> dict[str, float]:
+    if len(keywords) > MAX_KEYWORDS:
+        raise BoleError(_("A topic can have {most} keywords at most.", most=MAX_KEYWORDS))
+    return keywords

@@ -109,6 +109,7 @@ queues = Table(
     owner("host", "hosts.host", primary_key=True),
     required("priority", Double),
     required("due_at", Double),
+    Index("ix_queues_best_first", "topic_id", desc("priority")),
 )
 
 robots = Table(
@@ -123,5 +124,6 @@ spiders = Table(
     "spiders",
     metadata,
     Column("id", Text, primary_key=True),
+    Column("address", Text),
     required("beat_at", Double),
 )
