@@ -23,6 +23,12 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_audit_action_made_at"), "audit", ["action", "made_at"], unique=False)
     op.create_table(
+        "cookie_key",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cookie_key")),
+    )
+    op.create_table(
         "erasures",
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("erased_at", sa.Double(), nullable=False),
@@ -81,6 +87,13 @@ def upgrade() -> None:
         "replay",
         sa.Column("record_id", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("record_id", name=op.f("pk_replay")),
+    )
+    op.create_table(
+        "request_counts",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_request_counts")),
     )
     op.create_table(
         "robots",
@@ -149,13 +162,11 @@ def upgrade() -> None:
         sa.Column("is_approved", sa.Boolean(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
-        sa.Column("session_key", sa.Text(), nullable=False),
         sa.Column("introduction", sa.Text(), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
         sa.UniqueConstraint("email", "is_approved", name=op.f("uq_users_email_is_approved")),
-        sa.UniqueConstraint("session_key", name=op.f("uq_users_session_key")),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -369,6 +380,17 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("topic_id", "url", name=op.f("pk_seeds")),
     )
+    op.create_table(
+        "sessions",
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("user_id", ID, nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_sessions_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_sessions")),
+    )
+    op.create_index(op.f("ix_sessions_user_id"), "sessions", ["user_id"], unique=False)
     op.create_table(
         "shortlists",
         sa.Column("id", ID, nullable=False),
