@@ -1,8 +1,10 @@
 """Every setting, as one typed object: `bole.toml` in the data folder, overridden by `BOLE_*` variables."""
 
 import os
+import re
 import secrets
 import tomllib
+from email.utils import parseaddr
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -24,6 +26,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, Setting
 
 from shared.errors import BoleError
 from shared.i18n import _
+from shared.private_files import write_privately
 
 if TYPE_CHECKING:
     from shared.extract.reader import Limits
@@ -32,13 +35,13 @@ Service = Literal["frontend", "admin", "spider", "monitor"]
 SERVICES: tuple[Service, ...] = ("frontend", "admin", "spider", "monitor")
 
 
-def _address(*schemes: str) -> AfterValidator:
+def _address(*schemes: str, trim: str = "/") -> AfterValidator:
     def check(url: str) -> str:
         parts = urlsplit(url)
         if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
             examples = ", ".join(f"{scheme}://host:port" for scheme in schemes)
             raise ValueError(_("it must be an address such as {examples}", examples=examples))
-        return url.rstrip("/")
+        return url.rstrip(trim)
 
     return AfterValidator(check)
 
@@ -47,6 +50,24 @@ def _split(value: Any) -> Any:
     return value.replace(",", " ").replace(";", " ").split() if isinstance(value, str) else value
 
 
+def _mailbox(text: str) -> str:
+    """`a@b.example` or `Name <a@b.example>`."""
+    if not text.isprintable() or not re.fullmatch(r"[^\s@]+@[^\s@]+", parseaddr(text)[1]):
+        raise ValueError(_("it must be an e-mail address such as ops@campus.example"))
+    return text.strip()
+
+
+def _split_mailboxes(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    parts = (part.strip() for part in re.split("[,;，；、]", value))
+    return [each for part in parts for each in ([part] if "<" in part else part.split())]
+
+
+Mailboxes = Annotated[
+    list[Annotated[str, AfterValidator(_mailbox)]], NoDecode, BeforeValidator(_split_mailboxes)
+]
+Seconds = Annotated[float, Field(gt=0, le=366 * 24 * 3600)]
 WebAddress = Annotated[str, _address("http", "https")]
 Words = Annotated[list[str], NoDecode, BeforeValidator(_split)]
 
@@ -65,6 +86,8 @@ class Settings(BaseSettings):
     search_api_key: str | None = Field(None, repr=False)
     search_ca_file: FilePath | None = None
     index_name: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,99}$")] = "bole"
+    search_shards: Annotated[int, Field(ge=1, le=1024)] = 1
+    search_replicas: NonNegativeInt | None = None
 
     listen: str = "127.0.0.1"
     port: Annotated[int, Field(ge=1, le=65532)] = 8000
@@ -87,9 +110,17 @@ class Settings(BaseSettings):
     searxng_url: WebAddress | None = None
 
     smtp_url: Annotated[str, _address("smtp", "smtps")] | None = Field(None, repr=False)
-    mail_from: str | None = None
-    alert_to: Words = []
-    probe_seconds: PositiveFloat = 300
+    mail_from: Annotated[str, AfterValidator(_mailbox)] | None = None
+    alert_to: Mailboxes = []
+    heartbeat_url: Annotated[str, _address("http", "https", trim="")] | None = Field(None, repr=False)
+    metrics_token: Annotated[str, Field(pattern=r"^[!-~]{16,}$")] | None = Field(None, repr=False)
+    probe_seconds: Seconds = 300
+    probe_deadline_seconds: Seconds = 10
+    recheck_seconds: Seconds = 10
+    remind_seconds: Seconds = 2 * 3600
+    stuck_seconds: Seconds = 180
+    max_lag_seconds: Seconds = 600
+    min_free_mb: NonNegativeInt = 1024
 
     def port_of(self, service: Service) -> int:
         """Where a service listens: the port of its address if that is on this machine, else by `port`."""
@@ -113,11 +144,15 @@ class Settings(BaseSettings):
     def secret(self, purpose: Literal["session", "erasure"]) -> str:
         """A random key that is made once and kept in the data folder, readable by its owner alone."""
         path = self.home / f"{purpose}.key"
-        with FileLock(self.home / "keys.lock"):
-            if not path.exists() or not path.stat().st_size:
-                path.touch(mode=0o600)
-                path.write_text(secrets.token_hex(32))
-            return path.read_text()
+        try:
+            with FileLock(self.home / "keys.lock"):
+                if not path.exists() or not path.stat().st_size:
+                    write_privately(path, secrets.token_hex(32).encode())
+                return path.read_text().strip()
+        except OSError as error:
+            raise BoleError(
+                _("Can't use the data folder {home}: {cause}", home=self.home, cause=error.strerror)
+            ) from error
 
 
 def default_home() -> Path:
