@@ -8,7 +8,7 @@ from flask_limiter import Limiter
 from shared.i18n import _
 from shared.store.accounts import Account
 from shared.web.app import error_page
-from shared.web.signin import FAILED_SIGN_INS, bearer_token, current_member, required_account
+from shared.web.signin import FAILED_SIGN_INS, bearer_token, current_member, is_api_request, required_account
 from shared.web.site import current_index
 from shared.web.throttle import client, limit_posts, typed_email
 
@@ -25,7 +25,7 @@ def guard() -> Any:
     is_open = request.endpoint in _OPEN_ENDPOINTS or request.blueprint in _OPEN_BLUEPRINTS
     if is_open or not current_index().database.settings.members_only:
         return None
-    if request.blueprint == "api":
+    if is_api_request():
         return _needs_token(_("This site is for members only. Send an API token."))
     required_account()
     return redirect(url_for("account.overview"))  # which says that the account is waiting

@@ -70,7 +70,7 @@ def change_password() -> Any:
     if not form.validate_on_submit():
         return form_page("change_password.html", form)
     with current_index().database.write() as connection:
-        account = accounts.set_password(connection, account, form.password.data)
+        accounts.set_password(connection, account, form.password.data)
     sign_in(account)
     flash(_("Your password is changed. Other devices are signed out."), "done")
     return redirect(url_for(".overview"))

@@ -1,4 +1,4 @@
-"""The JSON API. openapi.toml describes it."""
+"""The JSON API. The openapi*.toml files beside this one describe it."""
 
 import tomllib
 from dataclasses import asdict
@@ -85,7 +85,13 @@ def record_api(record_id: str) -> Any:
 
 @blueprint.get("/openapi.json")
 def openapi() -> Any:
-    return tomllib.loads(Path(__file__).with_name("openapi.toml").read_text("utf-8"))
+    files = sorted(Path(__file__).parent.glob("openapi*.toml"))
+    document, *additions = (tomllib.loads(file.read_text("utf-8")) for file in files)
+    for addition in additions:
+        document["paths"] |= addition["paths"]
+        for kind, named in addition.get("components", {}).items():
+            document["components"][kind] |= named
+    return document
 
 
 def _moment(seconds: float) -> str:

@@ -1,6 +1,9 @@
 """Builds the search site."""
 
-from flask import Flask
+import io
+from typing import IO, Any
+
+from flask import Flask, Request
 
 from frontend import (
     access,
@@ -19,9 +22,17 @@ from shared.index.keeper import Index
 from shared.web.site import limiter_of, site_app
 
 
+class _InMemoryRequest(Request):
+    """A file sent for proofreading must not touch the disk."""
+
+    def _get_file_stream(self, *_details: Any, **_named: Any) -> IO[bytes]:
+        return io.BytesIO()
+
+
 def create_app(index: Index, address: str | None = None) -> Flask:
     """`address` starts the links in mail, which never trust a request's Host header."""
     app = site_app("frontend", index)
+    app.request_class = _InMemoryRequest
     app.config["BOLE_ADDRESS"] = address or index.database.settings.url_of("frontend")
     app.before_request(access.guard)
     for module in (

@@ -61,7 +61,7 @@ def reset(token: str) -> Any:
             return error_page(410, _("This link has been used, or has expired. Ask for another."))
         if not is_sent:
             return form_page("reset.html", form, email=account.email)
-        account = accounts.set_password(connection, account, form.password.data)
+        accounts.set_password(connection, account, form.password.data)
         api_tokens.revoke_all(connection, account)  # whoever had the old password could have made them
     sign_in(account)
     flash(_("Your password is changed. Other devices are signed out, and API tokens are revoked."), "done")

@@ -9,9 +9,10 @@ import sqlalchemy as sql
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask_wtf import FlaskForm
 
-from frontend import spreadsheet
+from frontend import shortlist_table
 from frontend.access import required_member
 from shared.errors import BoleError
+from shared.exchange import spreadsheet
 from shared.i18n import _
 from shared.store import audit, records, shortlists
 from shared.store.shortlists import Shortlist
@@ -150,16 +151,17 @@ def note(shortlist_id: int, record_id: str) -> Any:
 @blueprint.post("/<int:shortlist_id>/export")
 def export(shortlist_id: int) -> Any:
     database, suffix = current_index().database, request.form.get("format", "")
-    write, mimetype = spreadsheet.FORMATS.get(suffix) or abort(400)
+    file, file_format = io.BytesIO(), spreadsheet.FORMATS.get(suffix) or abort(400)
     with database.read() as connection:
         shortlist = _own(connection, shortlist_id)
         entries = shortlists.contents(connection, shortlist)
-    content = write(spreadsheet.rows(entries))
+    file_format.write(file, shortlist_table.columns(), map(shortlist_table.row, entries))
+    file.seek(0)
     with database.write() as connection:  # first: what can't be logged isn't handed out
         ids = [entry.record.id for entry in entries]
         audit.log(connection, "export", required_member().email, name=shortlist.name, format=suffix, ids=ids)
     stem = re.sub(r"[^\w-]+", "-", shortlist.name).strip("-") or "shortlist"
-    return send_file(io.BytesIO(content), mimetype, as_attachment=True, download_name=f"{stem}.{suffix}")
+    return send_file(file, file_format.mimetype, as_attachment=True, download_name=f"{stem}.{suffix}")
 
 
 def _own(connection: sql.Connection, shortlist_id: int | None) -> Shortlist:

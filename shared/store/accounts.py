@@ -7,7 +7,7 @@ address, and neither it nor signing in afterwards tells who has an account.
 import re
 import secrets
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
@@ -18,7 +18,7 @@ from shared.errors import BoleError
 from shared.i18n import _, current_language
 from shared.store import secret_links
 from shared.store.database import Database, upsert
-from shared.store.tables import reset_links, setup_links, users
+from shared.store.tables.accounts import reset_links, sessions, setup_links, users
 
 Role = Literal["member", "curator", "admin"]
 ROLES: tuple[Role, ...] = ("member", "curator", "admin")  # each may do all that the one before may
@@ -41,7 +41,6 @@ class Account:
     introduction: str
     language: str
     created_at: float
-    session_key: str = field(repr=False)
 
     @classmethod
     def of_row(cls, row: sql.Row[Any]) -> "Account":
@@ -99,15 +98,11 @@ def delete(connection: sql.Connection, account: Account) -> None:
     connection.execute(users.delete().where(users.c.id == account.id))
 
 
-def set_password(connection: sql.Connection, account: Account, password: str) -> Account:
+def set_password(connection: sql.Connection, account: Account, password: str) -> None:
     """Also signs the account out everywhere, and voids its reset links."""
-    _update(connection, account, password_hash=_hashed(password), session_key=secrets.token_hex(16))
-    connection.execute(reset_links.delete().where(reset_links.c.user_id == account.id))
-    return by_id(connection, account.id) or account
-
-
-def end_sessions(connection: sql.Connection, account: Account) -> None:
-    _update(connection, account, session_key=secrets.token_hex(16))
+    _update(connection, account, password_hash=_hashed(password))
+    for table in sessions, reset_links:
+        connection.execute(table.delete().where(table.c.user_id == account.id))
 
 
 def set_language(connection: sql.Connection, account: Account, language: str) -> None:
@@ -137,10 +132,6 @@ def by_id(connection: sql.Connection, account_id: int) -> Account | None:
 def by_email(connection: sql.Connection, email: str) -> Account | None:
     """The approved one, if there are two."""
     return _first(connection, users.c.email == clean_email(email))
-
-
-def by_session(connection: sql.Connection, session_key: str) -> Account | None:
-    return _first(connection, users.c.session_key == session_key)
 
 
 def every(connection: sql.Connection) -> list[Account]:
@@ -183,7 +174,6 @@ def _new_row(email: str, password: str) -> dict[str, Any]:
     return {
         "email": clean,
         "password_hash": _hashed(password),
-        "session_key": secrets.token_hex(16),
         "language": current_language(),
         "created_at": time.time(),
     }

@@ -108,6 +108,13 @@ def mark_mailed(connection: sql.Connection, search: SavedSearch, record_ids: Col
         _remember(connection, search.id, record_ids)
 
 
+def follow_merge(connection: sql.Connection, old_id: str, new_id: str) -> None:
+    """Before a record is merged away: whoever knew it is not mailed the other as new."""
+    knowing = sql.select(known_matches.c.search_id).where(known_matches.c.record_id == old_id)
+    for search_id in connection.scalars(knowing).all():
+        _remember(connection, search_id, [new_id])
+
+
 def _remember(connection: sql.Connection, search_id: int, record_ids: Collection[str]) -> None:
     for batch in batches(record_ids):
         # Selected from the records, since the index may still name one that was deleted.

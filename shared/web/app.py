@@ -1,6 +1,8 @@
 """The Flask app that every process starts from: languages, safety headers, error pages and the design."""
 
+import zlib
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -56,6 +58,7 @@ def base_app(service: Service, settings: Settings) -> Flask:
     )
     app.jinja_env.filters.update(day=_day, minute=_minute, country=_country)
     Babel(app, locale_selector=i18n.current_language, configure_jinja=False)
+    app.url_defaults(_name_the_version)
     app.before_request(_choose_language)
     app.after_request(_finish)
     app.teardown_request(lambda _error: i18n.choose_language(None))
@@ -77,8 +80,20 @@ def error_page(status: int, message: str | None = None) -> tuple[Any, int]:
     return render_template("error.html", status=status, message=message), status
 
 
-def _http_error(error: HTTPException) -> tuple[Any, int]:
-    return error_page(error.code or 500)
+def _http_error(error: HTTPException) -> tuple[Any, int, dict[str, str]]:
+    allowed = {name: value for name, value in error.get_headers() if name == "Allow"}
+    return *error_page(error.code or 500), allowed
+
+
+def _name_the_version(endpoint: str, values: dict[str, Any]) -> None:
+    """A changed file has a new address, so browsers may keep each without asking again."""
+    if endpoint == "static":
+        values["v"] = _checksum(values["filename"])
+
+
+@cache
+def _checksum(static_file: str) -> str:
+    return f"{zlib.crc32((HERE / 'static' / static_file).read_bytes()):08x}"
 
 
 def _unknown_host(_error: SecurityError) -> Response:
@@ -97,7 +112,9 @@ def _choose_language() -> None:
 
 def _finish(response: Response) -> Response:
     response.headers.update(_HEADERS)
-    if request.endpoint != "static":
+    if request.endpoint == "static" and "v" in request.args and response.status_code == 200:
+        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+    elif request.endpoint != "static":
         # What a page shows depends on who is signed in.
         response.headers.setdefault("Cache-Control", "private, no-cache")
     if request.args.get("lang") in i18n.LANGUAGES:

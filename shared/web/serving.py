@@ -11,9 +11,12 @@ from waitress import create_server
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.web.app import MAX_REQUEST_BYTES
 
 THREADS = 8
+# Each app's own, lower limit on a request gives the friendlier page. A text sent for proofreading
+# must not touch the disk, so only the admin app, which takes imports, spools to temporary files.
+_SIZES = dict.fromkeys(("max_request_body_size", "inbuf_overflow", "outbuf_overflow"), 24 * 2**20)
+_ADMIN_SIZES = {"max_request_body_size": 256 * 2**20}
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,7 +40,7 @@ def serving(app: Flask, listener: socket.socket, trusted_proxy: str | None = Non
         sockets=[listener],
         threads=THREADS,
         ident="Bole",
-        max_request_body_size=16 * MAX_REQUEST_BYTES,  # the app's own, lower limit gives the friendlier page
+        **(_ADMIN_SIZES if app.name == "admin" else _SIZES),
         **(proxy if trusted_proxy else {}),
     )
     threading.Thread(target=server.run, name="http", daemon=True).start()

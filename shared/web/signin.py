@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from flask import Flask, abort, flash, g, redirect, render_template, request, session, url_for
+from flask import Flask, abort, current_app, flash, g, redirect, render_template, request, session, url_for
 from flask_limiter import Limiter
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from flask_wtf import FlaskForm
@@ -11,7 +11,7 @@ from wtforms import EmailField, PasswordField
 from wtforms.validators import InputRequired
 
 from shared.i18n import _
-from shared.store import accounts, api_tokens
+from shared.store import accounts, api_tokens, sessions
 from shared.store.accounts import Account
 from shared.store.database import Database
 from shared.store.secret_links import fingerprint
@@ -26,9 +26,9 @@ class SignInForm(FlaskForm):
 
 
 class _SignedIn(UserMixin):
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: Account, secret: str) -> None:
         self.account = account
-        self.id = account.session_key
+        self.id = secret
 
 
 def current_account() -> Account | None:
@@ -50,9 +50,12 @@ def required_account() -> Account:
 
 
 def sign_in(account: Account) -> None:
+    """Call it outside any transaction, since it writes."""
+    with current_app.extensions["bole"].database.write() as connection:
+        secret = sessions.start(connection, account)
     session.clear()
     session.permanent = True
-    login_user(_SignedIn(account))
+    login_user(_SignedIn(account, secret))
 
 
 def next_page(default: str = "/") -> str:
@@ -61,10 +64,14 @@ def next_page(default: str = "/") -> str:
     return target if re.fullmatch(r"/(?!/)[^\s\\\x00-\x1f]*", target) else default
 
 
+def is_api_request() -> bool:
+    return request.path.startswith("/api/")
+
+
 def bearer_token() -> str | None:
     """Only the API takes one, so that a token can read but never manage its account."""
     sent = request.authorization
-    return sent.token or "" if sent and sent.type == "bearer" and request.path.startswith("/api/") else None
+    return sent.token or "" if sent and sent.type == "bearer" and is_api_request() else None
 
 
 def identify_requests(app: Flask, database: Database) -> None:
@@ -72,10 +79,10 @@ def identify_requests(app: Flask, database: Database) -> None:
     app.jinja_env.globals.update(current_account=current_account, current_member=current_member)
 
     @manager.user_loader
-    def load(session_key: str) -> _SignedIn | None:
+    def load(secret: str) -> _SignedIn | None:
         with database.read() as connection:
-            account = accounts.by_session(connection, session_key)
-        return _SignedIn(account) if account else None
+            account = sessions.holder(connection, secret)
+        return _SignedIn(account, secret) if account else None
 
     @app.before_request
     def identify() -> None:
@@ -104,8 +111,8 @@ def add_pages(app: Flask, database: Database, limiter: Limiter) -> None:
 
     @app.post("/sign-out")
     def sign_out() -> Any:
-        if account := current_account():
+        if current_account():
             with database.write() as connection:  # or a copy of the cookie would still work
-                accounts.end_sessions(connection, account)
+                sessions.end(connection, current_user.id)
         logout_user()
         return redirect("/")

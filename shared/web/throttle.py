@@ -10,12 +10,14 @@ from flask_limiter import Limiter, RateLimitExceeded
 from flask_limiter.util import get_remote_address
 
 from shared.i18n import _
+from shared.store.database import Database
 from shared.web.app import error_page
+from shared.web.shared_counts import SharedCounts
 
 SUGGESTIONS_PER_SEARCH = 5  # typing asks several times for each search, from an allowance of its own
 
 
-def install(app: Flask, per_minute: int) -> Limiter:
+def install(app: Flask, database: Database, per_minute: int) -> Limiter:
     """Comes after the hook that finds out who is asking."""
 
     def allowance() -> str:
@@ -24,7 +26,9 @@ def install(app: Flask, per_minute: int) -> Limiter:
     limiter = Limiter(
         lambda: f"{'suggest' if _is_suggestion() else 'any'} {client()}",
         app=app,
-        storage_uri="memory://",
+        # On SQLite there is one frontend, and a write for each search would queue behind the spider's.
+        storage_uri="memory://" if database.is_sqlite else f"{SharedCounts.STORAGE_SCHEME[0]}://",
+        storage_options={} if database.is_sqlite else {"database": database},  # type: ignore[dict-item]
         application_limits=[allowance] if per_minute else [],
     )
     limiter.request_filter(lambda: request.endpoint in ("static", "healthz"))

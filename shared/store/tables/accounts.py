@@ -7,6 +7,7 @@ from sqlalchemy import (
     Double,
     ForeignKey,
     Index,
+    Integer,
     Table,
     Text,
     UniqueConstraint,
@@ -22,13 +23,35 @@ users = Table(
     required("is_approved", Boolean),
     required("password_hash", Text),
     required("role", Text),  # admin, curator or member
-    required("session_key", Text, unique=True),  # changing it signs the account out everywhere
     required("introduction", Text, ""),  # what the applicant told the admin
     required("language", Text, "en"),  # of mail that no request of theirs prompts
     required("created_at", Double),
     # Anyone may apply with any address, or a refusal would tell who has an account.
     UniqueConstraint("email", "is_approved"),
     sqlite_autoincrement=True,  # an approval must never reach a later applicant with the same id
+)
+
+sessions = Table(
+    "sessions",  # one for each device that is signed in
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    owner("user_id", "users.id", index=True),
+    required("expires_at", Double),
+)
+
+cookie_key = Table(
+    "cookie_key",  # one row
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    required("key", Text),
+)
+
+request_counts = Table(
+    "request_counts",  # of rate limits; used on PostgreSQL only
+    metadata,
+    Column("key", Text, primary_key=True),
+    required("count", Integer),
+    required("expires_at", Double),
 )
 
 setup_links = Table(

@@ -1,0 +1,78 @@
+"""Keeps the counts of rate limits in PostgreSQL, so that a limit holds across any number of frontends."""
+
+import time
+from typing import Any
+
+import sqlalchemy as sql
+from limits.storage import Storage
+
+from shared.store.database import Database, DatabaseUnavailable, upsert
+from shared.store.secret_links import fingerprint
+from shared.store.tables.accounts import request_counts as counts
+
+SWEEP_SECONDS = 60
+
+
+class SharedCounts(Storage):
+    """Fixed windows. Keys name addresses and accounts, so only their fingerprints are stored."""
+
+    STORAGE_SCHEME = ["bole-database"]  # noqa: RUF012 (how `limits` finds the class)
+
+    def __init__(self, uri: str, database: Database, **options: Any) -> None:
+        super().__init__(uri, **options)
+        self._database = database
+        self._sweep_at = 0.0
+
+    @property
+    def base_exceptions(self) -> type[Exception]:
+        return DatabaseUnavailable
+
+    def incr(self, key: str, expiry: int, amount: int = 1) -> int:
+        now = time.time()
+        self._sweep(now)
+        is_open = counts.c.expires_at > now
+        change = {
+            "count": sql.case((is_open, counts.c.count + amount), else_=amount),
+            "expires_at": sql.case((is_open, counts.c.expires_at), else_=now + expiry),
+        }
+        with self._database.write(durable=False) as connection:
+            insert = upsert(connection, counts).values(
+                key=fingerprint(key), count=amount, expires_at=now + expiry
+            )
+            insert = insert.on_conflict_do_update(index_elements=["key"], set_=change)
+            return int(connection.execute(insert.returning(counts.c.count)).scalar_one())
+
+    def get(self, key: str) -> int:
+        return int(self._of_open_window(counts.c.count, key) or 0)
+
+    def get_expiry(self, key: str) -> float:
+        return float(self._of_open_window(counts.c.expires_at, key) or time.time())
+
+    def check(self) -> bool:
+        try:
+            self.get("")
+        except DatabaseUnavailable:
+            return False
+        return True
+
+    def clear(self, key: str) -> None:
+        self._delete(counts.c.key == fingerprint(key))
+
+    def reset(self) -> int:
+        return self._delete(sql.true())
+
+    def _of_open_window(self, column: sql.Column[Any], key: str) -> Any:
+        query = sql.select(column).where(counts.c.key == fingerprint(key), counts.c.expires_at > time.time())
+        with self._database.read() as connection:
+            return connection.scalar(query)
+
+    def _sweep(self, now: float) -> None:
+        if now >= self._sweep_at:
+            self._sweep_at = now + SWEEP_SECONDS
+            # Passing over locked rows keeps two sweeping frontends from a deadlock.
+            ended = sql.select(counts.c.key).where(counts.c.expires_at <= now)
+            self._delete(counts.c.key.in_(ended.with_for_update(skip_locked=True)))
+
+    def _delete(self, condition: sql.ColumnElement[bool]) -> int:
+        with self._database.write(durable=False) as connection:
+            return connection.execute(counts.delete().where(condition)).rowcount
