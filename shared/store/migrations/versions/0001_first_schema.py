@@ -134,6 +134,18 @@ def upgrade() -> None:
     op.create_index(op.f("ix_synonyms_equivalent_key"), "synonyms", ["equivalent_key"], unique=False)
     op.create_index(op.f("ix_synonyms_term_key"), "synonyms", ["term_key"], unique=False)
     op.create_table(
+        "term_decisions",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("sound", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("definition", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("decided_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_term_decisions")),
+    )
+    op.create_table(
         "topics",
         sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -251,6 +263,23 @@ def upgrade() -> None:
             ["topic_id"], ["topics.id"], name=op.f("fk_found_sites_topic_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("topic_id", "url", name=op.f("pk_found_sites")),
+    )
+    op.create_table(
+        "lexicon_builds",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("topic_id", ID, nullable=True),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("percent", sa.Integer(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=False),
+        sa.Column("record_count", sa.Integer(), nullable=False),
+        sa.Column("characters", sa.BigInteger(), nullable=False),
+        sa.Column("term_count", sa.Integer(), nullable=False),
+        sa.Column("changed_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_lexicon_builds_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lexicon_builds")),
     )
     op.create_table(
         "link_models",
@@ -454,6 +483,45 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", "page_id", name=op.f("pk_sketches")),
     )
     op.create_index(op.f("ix_sketches_page_id"), "sketches", ["page_id"], unique=False)
+    op.create_table(
+        "terms",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("build_id", ID, nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("sound", sa.Text(), nullable=False),
+        sa.Column("rank", sa.Integer(), nullable=False),
+        sa.Column("uses", sa.Integer(), nullable=False),
+        sa.Column("record_count", sa.Integer(), nullable=False),
+        sa.Column("site_count", sa.Integer(), nullable=False),
+        sa.Column("collocations", sa.JSON(), nullable=False),
+        sa.Column("related", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["build_id"], ["lexicon_builds.id"], name=op.f("fk_terms_build_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_terms")),
+    )
+    op.create_index(op.f("ix_terms_build_id_rank"), "terms", ["build_id", "rank"], unique=False)
+    op.create_index(op.f("ix_terms_key_build_id"), "terms", ["key", "build_id"], unique=True)
+    op.create_index(op.f("ix_terms_sound"), "terms", ["sound"], unique=False)
+    op.create_table(
+        "term_sources",
+        sa.Column("term_id", ID, nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("uses", sa.Integer(), nullable=False),
+        sa.Column("example", sa.Text(), nullable=False),
+        sa.Column("definition", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_term_sources_record_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["term_id"], ["terms.id"], name=op.f("fk_term_sources_term_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("term_id", "record_id", name=op.f("pk_term_sources")),
+    )
+    op.create_index(op.f("ix_term_sources_record_id"), "term_sources", ["record_id"], unique=False)
     op.create_index(
         "ix_addresses_best_first", "addresses", ["topic_id", "state", "host", sa.desc("priority"), "id"]
     )
