@@ -1,1 +1,1 @@
-"""A field's vocabulary, mined from the stored records, and proofreading with it."""
+"""A field's vocabulary: cleaned from the records, mined, curated, and used in search and proofreading."""

@@ -1,0 +1,57 @@
+"""What makes two spellings one term, and how a term sounds."""
+
+import re
+
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.text import pinyin
+from shared.text.fold import fold
+from shared.text.words import HAN
+
+MAX_LENGTH = 80
+
+_NEEDLESS_SPACE = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
+_PLURAL = re.compile(r"(?<=[a-z]{2})ies\b|(?<=[a-z]{2}(?:ss|ch|sh))es\b|(?<=[a-z]{2}[a-hj-rtv-z])s\b")
+_BLURRED = re.compile("(?<=[zcs])h|(?<=n)g")  # what many speakers, and so their typing, don't tell apart
+
+
+def spaced(text: str) -> str:
+    """With one space between words, and none beside a Chinese character."""
+    return _NEEDLESS_SPACE.sub("", " ".join(text.split()))
+
+
+def singular(folded: str) -> str:
+    """A stemmer would go too far: it makes one word of "organ" and "organization"."""
+    return _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", folded)
+
+
+def key_of(text: str) -> str:
+    """The same in either script, any case or width, singular or plural, with a hyphen or a space."""
+    printable = "".join(filter(str.isprintable, " ".join(fold(text).split())))
+    return singular(spaced(printable.replace("-", " ")))
+
+
+def sound_of(key: str) -> str:
+    """Toneless pinyin without spaces; empty for a term that has no Chinese in it."""
+    if key.isascii():
+        return ""
+    sound = "".join((pinyin.readings(character) or (character,))[0] for character in key)
+    return blurred(sound) if sound != key else ""
+
+
+def blurred(sound: str) -> str:
+    return _BLURRED.sub("", sound.replace(" ", ""))
+
+
+def checked(text: str) -> str:
+    """A term as a curator typed or imported it."""
+    text = spaced(text)
+    if len(text) > MAX_LENGTH or not text.isprintable() or not any(map(str.isalpha, key_of(text))):
+        raise BoleError(
+            _(
+                "“{text}” is no term: it needs letters, and {most} characters at most.",
+                text="".join(filter(str.isprintable, text[:MAX_LENGTH])),
+                most=MAX_LENGTH,
+            )
+        )
+    return text

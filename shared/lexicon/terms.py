@@ -1,0 +1,169 @@
+"""Reads the lexicon: the mined terms of the live builds, with curators' decisions laid over them."""
+
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import sqlalchemy as sql
+
+from shared.lexicon import builds
+from shared.lexicon.keys import MAX_LENGTH, blurred, key_of
+from shared.store.database import batches
+from shared.store.tables import records
+from shared.store.tables.lexicon import lexicon_builds, term_decisions, term_sources, terms
+
+Status = Literal["undecided", "approved", "rejected"]
+STATUSES: tuple[Status, ...] = ("undecided", "approved", "rejected")
+IN_USE: tuple[Status, ...] = ("undecided", "approved")
+
+RECORD_IS_SHOWN = (records.c.status == "kept") | ((records.c.status == "new") & ~records.c.held)
+_IS_LIVE = terms.c.build_id.in_(sql.select(lexicon_builds.c.id).where(lexicon_builds.c.state == "live"))
+_HAS_SOURCE = sql.exists().where(
+    term_sources.c.term_id == terms.c.id, term_sources.c.record_id == records.c.id, RECORD_IS_SHOWN
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    id: int | None  # like `rank`, None for a term that a curator added and no build has met
+    key: str
+    text: str
+    sound: str
+    rank: int | None
+    uses: int
+    record_count: int
+    site_count: int
+    status: Status
+    definition: str  # a curator's; `sources` has those that records give
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    mined: dict[str, int]  # uses by key, without the rejected
+    approved: frozenset[str]
+    rejected: frozenset[str]
+
+
+def _rows(build_id: int | None = None) -> sql.Subquery:
+    """One build's terms or every live one's, and those that curators added.
+
+    A mined term lasts only while a record that uses it is shown, unless it was approved or rejected.
+    """
+    decided = term_decisions.c
+    in_scope = _IS_LIVE if build_id is None else terms.c.build_id == build_id
+    status = sql.func.coalesce(decided.status, "undecided")
+    mined = (
+        sql.select(
+            terms.c.id,
+            terms.c.key,
+            sql.func.coalesce(decided.text, terms.c.text).label("text"),
+            *terms.c["sound", "rank", "uses", "record_count", "site_count"],
+            status.label("status"),
+            sql.func.coalesce(decided.definition, "").label("definition"),
+            sql.func.coalesce(decided.note, "").label("note"),
+        )
+        .outerjoin(term_decisions, decided.key == terms.c.key)
+        .where(in_scope, (status != "undecided") | _HAS_SOURCE)
+    )
+    zeros = (sql.literal(0) for _count in range(3))
+    added = sql.select(
+        sql.null(),
+        *decided["key", "text", "sound"],
+        sql.null(),
+        *zeros,
+        *decided["status", "definition", "note"],
+    ).where(decided.status != "undecided", ~sql.exists().where(terms.c.key == decided.key, _IS_LIVE))
+    return sql.union_all(mined, added).subquery()
+
+
+def _best_first(rows: sql.Subquery) -> tuple[Any, ...]:
+    return rows.c.status != "approved", rows.c.rank.nulls_first(), rows.c.key
+
+
+def _holding(rows: sql.Subquery, text: str) -> sql.ColumnElement[bool]:
+    key = key_of(text[:MAX_LENGTH])
+    if not key:
+        return sql.true()
+    in_key = rows.c.key.contains(key, autoescape=True)
+    return in_key | rows.c.sound.startswith(blurred(key), autoescape=True) if len(key) > 2 else in_key
+
+
+def listing(
+    connection: sql.Connection,
+    build_id: int | None,
+    statuses: Collection[Status] = IN_USE,
+    text: str = "",
+    offset: int = 0,
+    limit: int | None = None,
+) -> list[Term]:
+    """The terms that hold `text`: itself, then the approved, then by rank."""
+    rows = _rows(build_id)
+    query = sql.select(rows).where(rows.c.status.in_(statuses), _holding(rows, text))
+    query = query.order_by(rows.c.key != key_of(text[:MAX_LENGTH]), *_best_first(rows))
+    return [Term(*row) for row in connection.execute(query.offset(offset).limit(limit))]
+
+
+def count(connection: sql.Connection, build_id: int | None, text: str = "") -> dict[Status, int]:
+    rows = _rows(build_id)
+    query = sql.select(rows.c.status, sql.func.count()).where(_holding(rows, text)).group_by(rows.c.status)
+    return dict.fromkeys(STATUSES, 0) | {row[0]: row[1] for row in connection.execute(query)}
+
+
+def by_keys(connection: sql.Connection, keys: Collection[str]) -> dict[str, Term]:
+    """In the order asked for, rejected ones too. Of a term in two lexicons, the one with more uses."""
+    rows, found = _rows(), {}
+    for batch in batches(keys):
+        for row in connection.execute(sql.select(rows).where(rows.c.key.in_(batch)).order_by(rows.c.uses)):
+            found[row.key] = Term(*row)
+    return {key: found[key] for key in keys if key in found}
+
+
+def named(connection: sql.Connection, text: str) -> Term | None:
+    key = key_of(text[: 2 * MAX_LENGTH])
+    return by_keys(connection, [key]).get(key)
+
+
+def like(
+    connection: sql.Connection, keys: Collection[str], sounds: Collection[str], limit: int
+) -> list[Term]:
+    """The terms in use whose key or sound fits one of the LIKE patterns, which are escaped with `/`."""
+    rows = _rows()
+    fits = sql.or_(
+        *(rows.c.key.like(each, escape="/") for each in keys),
+        *(rows.c.sound.like(each, escape="/") for each in sounds),
+    )
+    query = sql.select(rows).where(fits, rows.c.status != "rejected").order_by(*_best_first(rows))
+    return [Term(*row) for row in connection.execute(query.limit(limit))]
+
+
+def company(connection: sql.Connection, term: Term) -> tuple[list[tuple[str, int]], list[Term]]:
+    """Its collocations with their counts, and the related terms that are in use."""
+    row = connection.execute(sql.select(terms).where(terms.c.id == term.id)).first()
+    if row is None:
+        return [], []
+    related = [each for each in by_keys(connection, row.related).values() if each.status != "rejected"]
+    return [(phrase, uses) for phrase, uses in row.collocations], related
+
+
+def vocabulary(connection: sql.Connection) -> Vocabulary:
+    rows = _rows()
+    found = connection.execute(sql.select(*rows.c["key", "uses", "status"]).order_by(rows.c.uses)).all()
+    return Vocabulary(
+        {row.key: row.uses for row in found if row.uses and row.status != "rejected"},
+        frozenset(row.key for row in found if row.status == "approved"),
+        frozenset(row.key for row in found if row.status == "rejected"),
+    )
+
+
+def revision(connection: sql.Connection) -> Hashable:
+    """Changes with every build and every decision."""
+    decided = connection.execute(
+        sql.select(sql.func.count(), sql.func.max(term_decisions.c.decided_at))
+    ).one()
+    return tuple(builds.current(connection)), tuple(decided)
+
+
+def forget_unsourced(connection: sql.Connection) -> None:
+    """For after an erasure: delete the mined terms whose records are all gone."""
+    connection.execute(terms.delete().where(~sql.exists().where(term_sources.c.term_id == terms.c.id)))
