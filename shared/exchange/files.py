@@ -1,0 +1,51 @@
+"""Tells by its bytes what kind of file this is, since names lie, and opens it as grids."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from shared.errors import BoleError
+from shared.exchange.delimited import read_delimited
+from shared.exchange.grid import Grid, Recognise
+from shared.exchange.text_files import encoding_of, read_lines
+from shared.exchange.workbook import SIGNATURES, read_workbook, unknown_format
+from shared.i18n import _
+
+Kind = Literal["jsonl", "delimited", "workbook"]
+_OPENING = 4096
+
+
+def kind_of(path: Path) -> Kind:
+    with path.open("rb") as file:
+        opening = file.read(_OPENING)
+    if opening.startswith(SIGNATURES):
+        return "workbook"
+    text = opening.decode(encoding_of(path), "ignore").lstrip("\ufeff \t\r\n")
+    if text.startswith("```"):
+        text = text.partition("\n")[2].lstrip()
+    if text.startswith(("<", "%PDF", "{\\rtf")) or text.count("\0") > len(text) / 20 or "\0" in text[:16]:
+        raise unknown_format()
+    is_json = text.startswith("{") or (text.startswith("[") and text[1:].lstrip().startswith("{"))
+    return "jsonl" if is_json or path.suffix.lower() in (".jsonl", ".ndjson") else "delimited"
+
+
+def read_grids(path: Path, recognise: Recognise = lambda _cells: 0) -> Iterator[Grid]:
+    if kind_of(path) == "workbook":
+        yield from read_workbook(path)
+    else:
+        yield read_delimited(read_lines(path, encoding_of(path)), recognise)
+
+
+def read_cells(data: bytes, recognise: Recognise = lambda _cells: 0) -> list[tuple[int, list[str]]]:
+    """The rows of a small CSV or workbook, each with its line number."""
+    found = []
+    with tempfile.NamedTemporaryFile(prefix="bole-") as file:
+        file.write(data)
+        file.flush()
+        for grid in read_grids(Path(file.name), recognise):
+            for cells in () if grid.is_hidden else grid.rows:
+                if cells.fault:
+                    raise BoleError(_("line {line}: {cause}", line=cells.line, cause=cells.fault))
+                found.append((cells.line, cells.values))
+    return found

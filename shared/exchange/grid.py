@@ -1,0 +1,21 @@
+"""A table as its file has it: numbered rows of text, before anyone asks what the columns mean."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Recognise = Callable[[list[str]], int]  # how many of a row's cells are known headings
+
+
+class Cells(NamedTuple):
+    line: int  # as an editor or a spreadsheet numbers it
+    values: list[str]
+    merged_up: Collection[int] = ()  # the columns whose cell is merged with the one above, and repeats it
+    fault: str = ""  # why the row could not be read
+
+
+@dataclass(slots=True)
+class Grid:
+    rows: Iterator[Cells]  # without the empty ones
+    sheet: str = ""  # only a workbook's have names
+    is_hidden: bool = False
