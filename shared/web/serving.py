@@ -40,6 +40,7 @@ def serving(app: Flask, listener: socket.socket, trusted_proxy: str | None = Non
         sockets=[listener],
         threads=THREADS,
         ident="Bole",
+        clear_untrusted_proxy_headers=False,  # never trusted, but they tell /metrics of an undeclared proxy
         **(_ADMIN_SIZES if app.name == "admin" else _SIZES),
         **(proxy if trusted_proxy else {}),
     )

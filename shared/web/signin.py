@@ -11,6 +11,7 @@ from wtforms import EmailField, PasswordField
 from wtforms.validators import InputRequired
 
 from shared.i18n import _
+from shared.settings import Service, Settings
 from shared.store import accounts, api_tokens, sessions
 from shared.store.accounts import Account
 from shared.store.database import Database
@@ -51,7 +52,7 @@ def required_account() -> Account:
 
 def sign_in(account: Account) -> None:
     """Call it outside any transaction, since it writes."""
-    with current_app.extensions["bole"].database.write() as connection:
+    with current_app.extensions["bole_database"].write() as connection:
         secret = sessions.start(connection, account)
     session.clear()
     session.permanent = True
@@ -74,7 +75,23 @@ def bearer_token() -> str | None:
     return sent.token or "" if sent and sent.type == "bearer" and is_api_request() else None
 
 
+def configure_cookies(
+    app: Flask, settings: Settings, service: Service, installation_id: str, key: str
+) -> None:
+    app.config.update(
+        SECRET_KEY=key,
+        # Cookies ignore ports. So the apps share a sign-in, and two installations must not share a name.
+        SESSION_COOKIE_NAME=f"bole_{installation_id}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=settings.url_of(service).startswith("https:"),
+        PERMANENT_SESSION_LIFETIME=sessions.SESSION_SECONDS,
+        SESSION_REFRESH_EACH_REQUEST=False,
+        WTF_CSRF_TIME_LIMIT=None,  # a form that took an afternoon to fill in is still good
+    )
+
+
 def identify_requests(app: Flask, database: Database) -> None:
+    app.extensions["bole_database"] = database
     manager = LoginManager(app, add_context_processor=False)
     app.jinja_env.globals.update(current_account=current_account, current_member=current_member)
 

@@ -22,17 +22,7 @@ def site_app(service: Literal["frontend", "admin"], index: Index) -> Flask:
     settings = database.settings
     app = base_app(service, settings)
     app.extensions["bole"] = index
-    app.config.update(
-        SECRET_KEY=sessions.signing_key(database),
-        # Cookies ignore ports. So the two apps share a sign-in, and two installations must not share a name.
-        SESSION_COOKIE_NAME=f"bole_{index.installation_id}",
-        SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=settings.url_of(service).startswith("https:"),
-        PERMANENT_SESSION_LIFETIME=sessions.SESSION_SECONDS,
-        SESSION_REFRESH_EACH_REQUEST=False,
-        WTF_CSRF_CHECK_DEFAULT=False,
-        WTF_CSRF_TIME_LIMIT=None,  # a form that took an afternoon to fill in is still good
-    )
+    signin.configure_cookies(app, settings, service, index.installation_id, sessions.signing_key(database))
     app.jinja_env.globals.update(
         can_mail=bool(settings.smtp_url),
         members_only=settings.members_only,
@@ -41,6 +31,7 @@ def site_app(service: Literal["frontend", "admin"], index: Index) -> Flask:
     )
     signin.identify_requests(app, database)
     limiter = throttle.install(app, database, settings.rate_limit if service == "frontend" else 0)
+    app.config["WTF_CSRF_CHECK_DEFAULT"] = False
     csrf = CSRFProtect(app)
     # The API changes nothing, and no other site can read its replies.
     app.before_request(lambda: None if signin.is_api_request() or not request.endpoint else csrf.protect())
