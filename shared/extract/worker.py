@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import gc
 import os
 import pkgutil
 import resource
@@ -54,6 +55,8 @@ def serve(connection: Connection, job_name: str, seconds: float, memory_mb: int)
     die_with_parent()
     job = pkgutil.resolve_name(job_name)
     cap_memory(memory_mb)
+    gc.freeze()
+    gc.set_threshold(20_000)  # a page makes thousands of objects, and hardly a cycle
     with contextlib.suppress(EOFError, ConnectionError):
         connection.send("ready")
         while True:

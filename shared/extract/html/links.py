@@ -185,7 +185,8 @@ def _tidy(words: str) -> str:
 def _label(node: LexborNode, attributes: Attributes) -> str:
     """What stands for the words of a link that has none."""
     label = attributes.get("title") or attributes.get("aria-label") or attributes.get("alt")
-    if not label and (image := node.css_first("img")) is not None:
+    images = (each for each in node.traverse() if each.tag == "img")  # cheaper than a selector
+    if not label and (image := next(images, None)) is not None:
         label = image.attrs.get("alt") or image.attrs.get("title")
     return _tidy(label or "")
 

@@ -1,5 +1,6 @@
 """Learned linear models, as written by training/people_models.py."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
 
@@ -24,4 +25,4 @@ def common_words() -> frozenset[str]:
 
 def score(model: str, features: Iterable[str]) -> float:
     known = weights(model)
-    return sum([known[feature] for feature in features if feature in known])
+    return math.fsum([known[feature] for feature in features if feature in known])  # alike in any order

@@ -109,11 +109,11 @@ def _shape(token: str) -> str:
 
 
 _NAME_LINE = re.compile(
-    r"^(?:• )?(?:Dr\.? |Prof\.? )?([A-Z][a-z]+),? (?:[A-Z]\.? )?([A-Z][a-z]+)(?=$|[\t,])", re.M
+    r"\n(?:• )?(?:Dr\.? |Prof\.? )?([A-Z][a-z]+),? (?:[A-Z]\.? )?([A-Z][a-z]+)(?=$|[\t,])", re.M
 )
 
 
 def _name_lines(text: str) -> int:
     common = common_words()
-    lines = set(_NAME_LINE.findall(text))
+    lines = set(_NAME_LINE.findall(f"\n{text}"))  # far quicker to search for than "^"
     return sum(first.lower() not in common and last.lower() not in common for first, last in lines)
