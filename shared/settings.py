@@ -37,8 +37,14 @@ SERVICES: tuple[Service, ...] = ("frontend", "admin", "spider", "monitor")
 
 def _address(*schemes: str, trim: str = "/") -> AfterValidator:
     def check(url: str) -> str:
-        parts = urlsplit(url)
-        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+        try:
+            parts = urlsplit(url)
+            is_sound = parts.scheme in schemes and parts.hostname and parts.port != 0
+        except ValueError:  # whose message would quote a part of the password
+            is_sound = False
+        if not is_sound and "://" in url and "@" in url and url.startswith(schemes):
+            raise ValueError(_("in a name or password, write / as %2F, ? as %3F, # as %23 and [ as %5B"))
+        if not is_sound:
             examples = ", ".join(f"{scheme}://host:port" for scheme in schemes)
             raise ValueError(_("it must be an address such as {examples}", examples=examples))
         return url.rstrip(trim)
@@ -99,6 +105,8 @@ class Settings(BaseSettings):
     members_only: bool = False
     rate_limit: NonNegativeInt = 120
 
+    bin_days: NonNegativeFloat = 30
+
     crawl_delay: NonNegativeFloat = 1.0
     crawl_threads: PositiveInt = 32
     crawl_contact: Annotated[str, Field(pattern=r"^[ -~]*$")] = ""
@@ -141,7 +149,7 @@ class Settings(BaseSettings):
 
         return Limits(max_bytes=self.max_file_mb * 2**20)
 
-    def secret(self, purpose: Literal["session", "erasure"]) -> str:
+    def secret(self, purpose: Literal["erasure", "monitor"]) -> str:
         """A random key that is made once and kept in the data folder, readable by its owner alone."""
         path = self.home / f"{purpose}.key"
         try:

@@ -2,10 +2,12 @@
 
 import contextlib
 import json
+import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import islice
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import sqlalchemy as sql
@@ -15,10 +17,12 @@ from sqlalchemy.dialects import postgresql, sqlite
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.settings import Settings
-from shared.store import migrations
+from shared.store import migrations, occupancy
 
 T = TypeVar("T")
 BATCH = 500
+# Deleted text is overwritten, and a log that a large write has grown shrinks again.
+_SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA journal_size_limit=67108864"
 
 
 class DatabaseUnavailable(BoleError):
@@ -26,22 +30,45 @@ class DatabaseUnavailable(BoleError):
 
 
 class Database:
-    """Opening it creates or migrates the schema."""
+    """Opening it creates or migrates the schema, and keeps a restore off until it is closed.
 
-    def __init__(self, settings: Settings) -> None:
+    A `passive` one does neither, and holds no connection open: it can be made while the database is dead.
+    """
+
+    def __init__(self, settings: Settings, *, passive: bool = False) -> None:
         self.settings = settings
-        self.engine = _engine(settings)
+        self.engine = _engine(settings, passive)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
-        with self.lock("migrate"), self._connect() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            migrations.upgrade(connection)
+        with contextlib.ExitStack() as held:
+            held.callback(self.engine.dispose)
+            if not passive:
+                held.enter_context(occupancy.shared(settings.home))
+                self.migrate()
+            self._held = held.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.engine.dispose()
+        self._held.close()
+
+    @property
+    def file(self) -> Path | None:
+        return Path(self.engine.url.database or "") if self.is_sqlite else None
+
+    @property
+    def place(self) -> str:
+        """Where it is, without the password."""
+        return str(self.file or self.engine.url.set(drivername="postgresql", query={}))
+
+    def migrate(self) -> None:
+        with self.lock("migrate"):
+            if self.file and not self.file.exists():
+                self.file.touch(mode=0o600)
+            with self.connect() as connection:
+                if self.is_sqlite:
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                migrations.upgrade(connection)
 
     @cached_property
     def erasure_key(self) -> bytes:
@@ -49,7 +76,7 @@ class Database:
 
     @contextlib.contextmanager
     def read(self) -> Iterator[sql.Connection]:
-        with self._connect() as connection:
+        with self.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             yield connection
@@ -57,7 +84,7 @@ class Database:
     @contextlib.contextmanager
     def write(self, *, durable: bool = True) -> Iterator[sql.Connection]:
         """One transaction. What isn't `durable` outlasts a crash, though perhaps not a power cut."""
-        with self._connect() as connection:
+        with self.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
                 # Take the write lock first: a read that later turns into a write can lose an update.
@@ -78,13 +105,14 @@ class Database:
                 except OSError as error:
                     raise self._unavailable(error) from error
             else:
-                connection = held.enter_context(self._connect())
+                connection = held.enter_context(self.connect())
                 take = sql.func.pg_advisory_xact_lock if wait else sql.func.pg_try_advisory_xact_lock
                 got = connection.scalar(sql.select(take(zlib.crc32(f"bole {name}".encode())))) is not False
             yield got
 
     @contextlib.contextmanager
-    def _connect(self) -> Iterator[sql.Connection]:
+    def connect(self) -> Iterator[sql.Connection]:
+        """For statements that can't run in a transaction. Others go through `read` or `write`."""
         try:
             with self.engine.connect() as connection:
                 yield connection
@@ -95,18 +123,18 @@ class Database:
             raise
 
     def _unavailable(self, cause: object) -> DatabaseUnavailable:
-        place = self.engine.url.database if self.is_sqlite else self.engine.url.set(query={})
+        cause = str(cause).split("\n")[0]
         return DatabaseUnavailable(
-            _("The database {place} can't be used: {cause}", place=place, cause=str(cause).split("\n")[0])
+            _("The database {place} can't be used: {cause}", place=self.place, cause=cause)
         )
 
 
-def _engine(settings: Settings) -> sql.Engine:
+def _engine(settings: Settings, passive: bool) -> sql.Engine:
     create = partial(
         sql.create_engine,
         json_serializer=partial(json.dumps, ensure_ascii=False),
-        max_overflow=32,
         hide_parameters=True,  # or a logged error would hold people's details
+        **({"poolclass": sql.NullPool} if passive else {"max_overflow": 32}),
     )
     url = sql.URL.create("sqlite", database=str(settings.home / "bole.db"))
     if settings.database_url:
@@ -116,12 +144,27 @@ def _engine(settings: Settings) -> sql.Engine:
             url = sql.URL.create("unknown")
     if url.get_backend_name() in ("postgres", "postgresql"):
         url = url.set(drivername="postgresql+psycopg")
-        return create(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        options = {
+            "application_name": "bole (passive)" if passive else occupancy.APPLICATION_NAME,
+            "connect_timeout": 10,
+            # Or a server that vanishes without a word would hold a query for two hours.
+            "keepalives_idle": 30,
+            "keepalives_interval": 10,
+            "keepalives_count": 3,
+        }
+        return create(url, pool_pre_ping=True, connect_args=options)
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
         raise BoleError(_("database_url must be postgresql://user:password@host/name or sqlite:///file."))
     engine = create(url, connect_args={"isolation_level": None, "timeout": 30})
-    sql.event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA foreign_keys=ON"))
+    sql.event.listen(engine, "do_connect", lambda *_: _require_file(Path(url.database or "")))
+    sql.event.listen(engine, "connect", lambda raw, _: raw.executescript(_SQLITE_PRAGMAS))
     return engine
+
+
+def _require_file(file: Path) -> None:
+    """SQLite would put an empty database in the place of a lost one."""
+    if not file.exists():
+        raise sqlite3.OperationalError(_("the file is missing"))
 
 
 def upsert(connection: sql.Connection, table: sql.Table) -> Any:

@@ -26,6 +26,9 @@ def test_the_environment_overrides_the_file(tmp_path, monkeypatch):
         ("rate_limt = 5", "unknown setting: rate_limt"),
         ("rate_limit = -1", "rate_limit .BOLE_RATE_LIMIT. is wrong"),
         ('smtp_url = "me:hunter2@mail.example"', "smtp://host:port"),
+        ('smtp_url = "smtps://me:hunter2/x@mail.example"', "write / as %2F"),
+        ('alert_to = ["ops"]', "must be an e-mail address"),
+        ("probe_seconds = inf", "probe_seconds"),
         ("rate_limit: 5", "not valid TOML"),
     ],
 )
@@ -38,8 +41,8 @@ def test_a_bad_setting_is_named_without_its_value(tmp_path, written, said):
 
 def test_secrets_are_made_once_and_kept_private(tmp_path):
     settings = load_settings(tmp_path / "new")
-    assert settings.secret("session") == settings.secret("session") != settings.secret("erasure")
-    assert [path.stat().st_mode & 0o777 for path in (settings.home, settings.home / "session.key")] == [
+    assert settings.secret("monitor") == settings.secret("monitor") != settings.secret("erasure")
+    assert [path.stat().st_mode & 0o777 for path in (settings.home, settings.home / "erasure.key")] == [
         0o700,
         0o600,
     ]
