@@ -32,8 +32,10 @@ def upgrade() -> None:
         "erasures",
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("erased_at", sa.Double(), nullable=False),
+        sa.Column("is_purged", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("fingerprint", name=op.f("pk_erasures")),
     )
+    op.create_index(op.f("ix_erasures_is_purged"), "erasures", ["is_purged"], unique=False)
     op.create_table(
         "hosts",
         sa.Column("host", sa.Text(), nullable=False),
@@ -79,9 +81,13 @@ def upgrade() -> None:
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("updated_at", sa.Double(), nullable=False),
+        sa.Column("is_summarised", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_records")),
     )
     op.create_index(op.f("ix_records_created_at"), "records", ["created_at"], unique=False)
+    op.create_index(
+        op.f("ix_records_is_summarised_updated_at"), "records", ["is_summarised", "updated_at"], unique=False
+    )
     op.create_index(op.f("ix_records_status_created_at"), "records", ["status", "created_at"], unique=False)
     op.create_table(
         "replay",
@@ -226,6 +232,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_api_tokens_user_id"), "api_tokens", ["user_id"], unique=False)
     op.create_table(
+        "classifiers",
+        sa.Column("topic_id", ID, nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("examples", sa.Text(), nullable=False),
+        sa.Column("kept", sa.Integer(), nullable=False),
+        sa.Column("refused", sa.Integer(), nullable=False),
+        sa.Column("agreement", sa.Double(), nullable=True),
+        sa.Column("weights", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_classifiers_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("topic_id", name=op.f("pk_classifiers")),
+    )
+    op.create_table(
         "crawl_history",
         sa.Column("topic_id", ID, nullable=False),
         sa.Column("span", sa.Integer(), nullable=False),
@@ -246,12 +266,26 @@ def upgrade() -> None:
         sa.Column("value", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("made_at", sa.Double(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("change", sa.Text(), nullable=False),
+        sa.Column("over", sa.Text(), nullable=True),
+        sa.Column("undoes", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["record_id"], ["records.id"], name=op.f("fk_edits_record_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_edits")),
     )
+    op.create_index(op.f("ix_edits_change"), "edits", ["change"], unique=False)
     op.create_index(op.f("ix_edits_record_id"), "edits", ["record_id"], unique=False)
+    op.create_table(
+        "features",
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("hashes", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_features_record_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("record_id", name=op.f("pk_features")),
+    )
     op.create_table(
         "found_sites",
         sa.Column("topic_id", ID, nullable=False),
@@ -282,6 +316,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_lexicon_builds")),
     )
     op.create_table(
+        "likenesses",
+        sa.Column("key", sa.BigInteger(), nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_likenesses_record_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", "record_id", name=op.f("pk_likenesses")),
+    )
+    op.create_index(op.f("ix_likenesses_record_id"), "likenesses", ["record_id"], unique=False)
+    op.create_table(
         "link_models",
         sa.Column("topic_id", ID, nullable=False),
         sa.Column("state", sa.JSON(), nullable=False),
@@ -305,6 +349,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("record_id", "topic_id", name=op.f("pk_memberships")),
     )
     op.create_index(op.f("ix_memberships_topic_id"), "memberships", ["topic_id"], unique=False)
+    op.create_table(
+        "merge_proposals",
+        sa.Column("first_id", sa.Text(), nullable=False),
+        sa.Column("second_id", sa.Text(), nullable=False),
+        sa.Column("strength", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["first_id"], ["records.id"], name=op.f("fk_merge_proposals_first_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["second_id"], ["records.id"], name=op.f("fk_merge_proposals_second_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("first_id", "second_id", name=op.f("pk_merge_proposals")),
+    )
+    op.create_index(op.f("ix_merge_proposals_second_id"), "merge_proposals", ["second_id"], unique=False)
     op.create_table(
         "pages",
         sa.Column("id", ID, nullable=False),
@@ -434,6 +492,52 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "summaries",
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("attention", sa.Text(), nullable=False),
+        sa.Column("chance", sa.Double(), nullable=False),
+        sa.Column("certainty", sa.Double(), nullable=False),
+        sa.Column("moment", sa.Double(), nullable=False),
+        sa.Column("lesson", sa.Integer(), nullable=False),
+        sa.Column("faults", sa.Text(), nullable=False),
+        sa.Column("topics", sa.Text(), nullable=False),
+        sa.Column("sites", sa.Text(), nullable=False),
+        sa.Column("gist", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"], ["records.id"], name=op.f("fk_summaries_record_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("record_id", name=op.f("pk_summaries")),
+    )
+    op.create_index(
+        op.f("ix_summaries_attention_certainty_record_id"),
+        "summaries",
+        ["attention", "certainty", "record_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_summaries_lesson_status_moment"), "summaries", ["lesson", "status", "moment"], unique=False
+    )
+    op.create_index(op.f("ix_summaries_moment_record_id"), "summaries", ["moment", "record_id"], unique=False)
+    op.create_index(
+        op.f("ix_summaries_status_attention_chance_topics_sites"),
+        "summaries",
+        ["status", "attention", "chance", "topics", "sites"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_summaries_status_certainty_record_id"),
+        "summaries",
+        ["status", "certainty", "record_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_summaries_status_moment_record_id"),
+        "summaries",
+        ["status", "moment", "record_id"],
+        unique=False,
+    )
+    op.create_table(
         "known_matches",
         sa.Column("search_id", ID, nullable=False),
         sa.Column("record_id", sa.Text(), nullable=False),
@@ -454,6 +558,18 @@ def upgrade() -> None:
             ["source_id"], ["addresses.id"], name=op.f("fk_links_source_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("source_id", name=op.f("pk_links")),
+    )
+    op.create_table(
+        "revisions",
+        sa.Column("page_id", ID, nullable=False),
+        sa.Column("changed_at", sa.Double(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("profile", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["page_id"], ["pages.id"], name=op.f("fk_revisions_page_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("page_id", name=op.f("pk_revisions")),
     )
     op.create_table(
         "shortlist_entries",
