@@ -6,15 +6,24 @@ from typing import Any, Literal
 
 import sqlalchemy as sql
 
-from shared.store import erasures, records, tables
+from shared.store import erasures, records, revisions, tables
 from shared.store.database import upsert
 from shared.store.records import Page
 from shared.store.tables import pages, sketches
 from shared.text import copies
 
-Change = Literal["stored", "copy", "updated", "unchanged", "erased"]
+Change = Literal["stored", "copy", "updated", "unchanged", "erased", "deleted"]
 _CANDIDATES = 4
-_BY_URL = pages.select().where(pages.c.url == sql.bindparam("url"))
+_BY_URL = (
+    sql.select(pages, tables.records.c.status).join(tables.records).where(pages.c.url == sql.bindparam("url"))
+)
+_INSERT, _INSERT_SKETCHES = pages.insert(), sketches.insert()
+_UPDATE = pages.update().where(pages.c.id == sql.bindparam("page"))
+_JOIN = tables.memberships.insert()
+_RATE = tables.memberships.update().where(
+    tables.memberships.c.record_id == sql.bindparam("record"),
+    tables.memberships.c.topic_id == sql.bindparam("topic"),
+)
 _CANDIDATE_IDS = (
     sql.select(sketches.c.page_id)
     .where(sketches.c.key.in_(sql.bindparam("keys", expanding=True)))
@@ -35,27 +44,28 @@ _CANDIDATE_PAGES = (
 
 
 def find(connection: sql.Connection, url: str) -> sql.Row[Any] | None:
+    """The page's row, with its record's `status`."""
     return connection.execute(_BY_URL, {"url": url}).first()
 
 
 def save(
     connection: sql.Connection, erasure_key: bytes, page: Page, *, topic_id: int, relevance: float, hold: bool
 ) -> Change:
-    if _is_erased(connection, erasure_key, page):
-        return "erased"
     old = find(connection, page.url)
+    if bar := _bar(connection, erasure_key, page, old):
+        return bar
     record_id, change = _revisit(connection, page, old) if old else _add(connection, page, hold)
-    joined = _join(connection, record_id, topic_id, relevance)
     if change == "stored":
+        connection.execute(_JOIN, {"record_id": record_id, "topic_id": topic_id, "relevance": relevance})
         records.enqueue(connection, [record_id])
-    elif change != "unchanged" or joined:
+    elif _join(connection, record_id, topic_id, relevance) or change != "unchanged":
         records.mark_changed(connection, [record_id])
     return change
 
 
 def refresh(connection: sql.Connection, erasure_key: bytes, page: Page) -> None:
     """Bring a stored page up to date, and leave its topics as they are."""
-    if (old := find(connection, page.url)) and not _is_erased(connection, erasure_key, page):
+    if (old := find(connection, page.url)) and not _bar(connection, erasure_key, page, old):
         _update(connection, page, old)
 
 
@@ -77,13 +87,21 @@ def withdraw(connection: sql.Connection, url: str) -> None:
         blank = Page(url=url, first_seen=old.first_seen, is_copy=old.is_copy)
         connection.execute(pages.update().where(pages.c.id == old.id).values(blank.columns()))
         connection.execute(sketches.delete().where(sketches.c.page_id == old.id))
+        revisions.forget(connection, old.id)
         records.mark_changed(connection, [old.record_id])
 
 
-def _is_erased(connection: sql.Connection, erasure_key: bytes, page: Page) -> bool:
-    return bool(
-        erasures.erased_among(connection, erasures.fingerprints(erasure_key, [page.url], page.profile))
-    )
+def _bar(connection: sql.Connection, key: bytes, page: Page, old: sql.Row[Any] | None) -> erasures.Bar | None:
+    """Why the page may not be stored. What it said before is no reason: an erasure has spared that."""
+    if old and old.status == "deleted":
+        return "deleted"
+    if old and old.profile == page.profile:
+        return None
+    erased = set(erasures.fingerprints(key, [page.url], page.profile))
+    erased -= set(erasures.fingerprints(key, [], old.profile) if old else ())
+    deleted = [] if old else erasures.deletion_prints(key, [page.url], page.text)
+    found = erasures.erased_among(connection, [*erased, *deleted])
+    return None if not found else "erased" if found & erased else "deleted"
 
 
 def _update(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> None:
@@ -98,17 +116,26 @@ def _add(connection: sql.Connection, page: Page, hold: bool) -> tuple[str, Chang
     twin = next(iter(_twins(connection, page, shingles, keys)), None)
     record_id = twin.record_id if twin else records.create(connection, "crawl", held=hold)
     values = page.columns() | {"record_id": record_id, "is_copy": bool(twin)}
-    page_id = connection.execute(pages.insert().returning(pages.c.id), values).scalar_one()
+    (page_id,) = connection.execute(_INSERT, values).inserted_primary_key or ()
     if twin:
         return record_id, "copy"
-    connection.execute(sketches.insert(), [{"key": key, "page_id": page_id} for key in keys])
+    connection.execute(_INSERT_SKETCHES, [{"key": key, "page_id": page_id} for key in keys])
     return record_id, "stored"
 
 
 def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple[str, Change]:
     changed = (page.title, page.text, page.profile) != (old.title, old.text, old.profile)
-    shingles = copies.shingles(page.text)
     record_id, is_copy = old.record_id, old.is_copy
+    if not changed and not is_copy:
+        stored = old._mapping
+        moved_on = {name: value for name, value in page.columns().items() if value != stored[name]}
+        connection.execute(
+            _UPDATE, moved_on | {"page": old.id, "is_copy": False, "first_seen": old.first_seen}
+        )
+        return record_id, "updated" if old.gone_at else "unchanged"
+    shingles = copies.shingles(page.text)
+    if old.status == "kept" and not is_copy:
+        revisions.note(connection, old, page)
     if is_copy:
         siblings = pages.select().where(
             pages.c.record_id == record_id, pages.c.id < old.id, pages.c.text != "", pages.c.gone_at.is_(None)
@@ -121,12 +148,12 @@ def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple
             if connection.execute(siblings.limit(1)).first():
                 record_id = _split_off(connection, record_id)
     values = page.columns() | {"record_id": record_id, "is_copy": is_copy, "first_seen": old.first_seen}
-    connection.execute(pages.update().where(pages.c.id == old.id).values(values))
+    connection.execute(_UPDATE, values | {"page": old.id})
     if changed and not is_copy:
         keys = copies.sketch(shingles)
         connection.execute(sketches.delete().where(sketches.c.page_id == old.id))
         record_id = _reunite(connection, old.id, record_id, _twins(connection, page, shingles, keys))
-        connection.execute(sketches.insert(), [{"key": key, "page_id": old.id} for key in keys])
+        connection.execute(_INSERT_SKETCHES, [{"key": key, "page_id": old.id} for key in keys])
     return record_id, "updated" if changed or old.gone_at else "unchanged"
 
 
@@ -135,7 +162,7 @@ def _split_off(connection: sql.Connection, record_id: str) -> str:
     former = records.load(connection, [record_id])[record_id]
     status: records.Status = "hidden" if former.status == "hidden" else "new"
     own_id = records.create(connection, "crawl", status=status, held=former.held)
-    _inherit_topics(connection, record_id, own_id)
+    inherit_topics(connection, record_id, own_id)
     records.mark_changed(connection, [record_id])
     return own_id
 
@@ -147,17 +174,22 @@ def _reunite(connection: sql.Connection, page_id: int, record_id: str, twins: li
             continue
         kept, folded = (twin.record_id, record_id) if twin.id < page_id else (record_id, twin.record_id)
         pair = records.load(connection, [kept, folded])
-        if len(pair) == 2 and pair[folded].origin == "crawl" and not pair[folded].edits:
+        if len(pair) == 2 and _may_fold(pair[folded], pair[kept]):
             connection.execute(
                 pages.update().where(pages.c.record_id == folded).values(record_id=kept, is_copy=True)
             )
-            _inherit_topics(connection, folded, kept)
+            inherit_topics(connection, folded, kept)
             records.delete(connection, [folded])
             record_id = kept
     return record_id
 
 
-def _inherit_topics(connection: sql.Connection, source_id: str, heir_id: str) -> None:
+def _may_fold(folded: records.Record, kept: records.Record) -> bool:
+    stays_hidden = folded.status != "hidden" or not kept.is_searchable
+    return folded.origin == "crawl" and not folded.edits and stays_hidden and kept.status != "deleted"
+
+
+def inherit_topics(connection: sql.Connection, source_id: str, heir_id: str) -> None:
     table = tables.memberships
     for row in connection.execute(table.select().where(table.c.record_id == source_id)).all():
         _join(connection, heir_id, row.topic_id, row.relevance)
@@ -187,14 +219,8 @@ def _is_twin(page: Page, shingles: copies.Shingles, other: sql.Row[Any]) -> bool
 
 def _join(connection: sql.Connection, record_id: str, topic_id: int, relevance: float) -> bool:
     """Make the record a member of the topic; True if it wasn't one."""
-    table = tables.memberships
+    if connection.execute(_RATE, {"record": record_id, "topic": topic_id, "relevance": relevance}).rowcount:
+        return False
     values = {"record_id": record_id, "topic_id": topic_id, "relevance": relevance}
-    add = upsert(connection, table).on_conflict_do_nothing().returning(table.c.topic_id)
-    if connection.execute(add, values).first():
-        return True
-    connection.execute(
-        table.update()
-        .where(table.c.record_id == record_id, table.c.topic_id == topic_id)
-        .values(relevance=relevance)
-    )
-    return False
+    connection.execute(upsert(connection, tables.memberships).on_conflict_do_nothing(), values)
+    return True

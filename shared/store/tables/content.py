@@ -18,13 +18,15 @@ records = Table(
     "records",
     metadata,
     Column("id", Text, primary_key=True),  # random, so that it survives export and import
-    required("status", Text, "new"),  # new, kept or hidden
+    required("status", Text, "new"),  # new, kept, hidden, deleted (in the bin) or merged (a stub)
     required("held", Boolean, False),  # its topic keeps it out of search while it is new
     required("origin", Text),  # crawl, import or hand
     required("rank", Double, 0.5),
     required("version", Integer, 1),
     required("created_at", Double),
     required("updated_at", Double),
+    required("is_summarised", Boolean, False),  # its row in `summaries` is up to date
+    Index(None, "is_summarised", "updated_at"),
     Index(None, "created_at"),
     Index(None, "status", "created_at"),
 )
@@ -62,14 +64,18 @@ sketches = Table(
 )
 
 edits = Table(
-    "edits",  # only ever added to; the last one of a field lies over the pages' value
+    "edits",  # only ever added to; the last standing one of a field lies over the pages' value
     metadata,
     serial_id(),
     owner("record_id", "records.id", index=True),
-    required("field", Text),  # title, text, status, or profile.NAME
+    required("field", Text),  # title, text, profile.NAME, status, pages or distinct.ID
     Column("value", JSON(none_as_null=True)),
     required("author", Text),
     required("made_at", Double),
+    required("action", Text, "edit"),
+    required("change", Text, "", index=True),  # shared by the edits that were made at one stroke
+    Column("over", Text),  # the status that it replaced, or a digest of what the pages said
+    Column("undoes", Text),  # a change
 )
 
 memberships = Table(
@@ -86,4 +92,5 @@ erasures = Table(
     metadata,
     Column("fingerprint", Text, primary_key=True),
     required("erased_at", Double),
+    required("is_purged", Boolean, False, index=True),  # the database's files have been rewritten since
 )
