@@ -57,7 +57,7 @@ def count_facets(index: Index, scope: list[Node], chosen: Filters) -> Facets:
         for value in chosen[name]:
             if value not in counts[name] and len(counts[name]) >= SHOWN:
                 matching = Bool(must=(*scope, *others, any_of(name, [value])))
-                counts[name][value] = index.search(Constant(matching, 0), 0, 1).total
+                counts[name][value] = index.count(matching)
     listed = {name: dict.fromkeys(chosen.get(name, ()), 0) | counts.get(name, {}) for name in FACETS}
     return {
         name: sorted(values.items(), key=lambda each: (-each[1], each[0])) for name, values in listed.items()

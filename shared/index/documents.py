@@ -15,17 +15,26 @@ from shared.text.contacts import mask_contacts, split_contacts
 from shared.text.fold import fold
 
 # Raise this with any change to the fields or their analysis: an index of another format is rebuilt.
-FORMAT = 2
+FORMAT = 3
 
 Document = dict[str, str | list[str] | int]
 
 # Terms in order, separated by spaces. `body` has each character and stem of the title and text, and
 # `pairs` each two neighbouring characters; `employer` has the characters and stems of present employers.
 PHRASE_FIELDS = ("body", "pairs", "employer")
-# Terms for ranking, separated by spaces: Chinese words, and the `marks` of the title and of the headings.
-BAG_FIELDS = ("words", "title", "headings")
+# Terms for ranking, separated by spaces: the `marks` of the title and of the headings.
+BAG_FIELDS = ("title", "headings")
 # Lists of terms, for filtering. Each facet is one too.
-KEY_FIELDS = ("contacts", "sites", "name_keys", "name_sounds", "name_parts", "organization_keys", "area_keys")
+KEY_FIELDS = (
+    "stamp",
+    "contacts",
+    "sites",
+    "name_keys",
+    "name_sounds",
+    "name_parts",
+    "organization_keys",
+    "area_keys",
+)
 DATE = "date"  # milliseconds
 
 MAX_CHARACTERS = 1_000_000
@@ -40,6 +49,11 @@ def contact_term(contact: str) -> str:
     """One term for an e-mail address or phone number, however it is spaced and with any country code."""
     plain = re.sub(r"\W", "", fold(contact))
     return hashlib.blake2b((plain[-10:] if plain.isdigit() else plain).encode(), digest_size=8).hexdigest()
+
+
+def stamp(record: Record) -> str:
+    """Tells this state of the record from any other, so that a stale document can be found."""
+    return f"{record.id}.{record.version}.{record.updated_at:.3f}"
 
 
 def marks(folded: str) -> list[str]:
@@ -124,12 +138,12 @@ def document(record: Record) -> Document:
         return fold(mask_contacts("\n".join(lines)[:MAX_HEADINGS], record.contacts))
 
     fields: Document = {
-        "body": " ".join(words.units(whole)),
-        "pairs": " ".join(words.pairs(whole)),
+        "body": words.spaced_units(whole),
+        "pairs": words.spaced_pairs(whole),
         "employer": " ".join(words.units(masked(employers(record)))),
-        "words": " ".join(word for word in words.chinese_words(whole) if len(word) > 1),
         "title": " ".join(marks(title)),
         "headings": " ".join(marks(masked(headings))),
+        "stamp": [stamp(record)],
         "contacts": list(map(contact_term, record.contacts + title_contacts + contacts)),
         "sites": [site for page in record.pages[:MAX_PAGES] for site in _sites(page.url)],
         "name_keys": person.written,

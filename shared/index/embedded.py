@@ -89,11 +89,11 @@ class EmbeddedEngine:
                 writer.wait_merging_threads()  # or merges are lost, and segments pile up
         return {}
 
-    def search(self, generation: str, query: Node, offset: int, limit: int, newest: bool) -> Matches:
+    def search(self, generation: str, query: Node, limit: int, newest: bool) -> Matches:
         with _faults():
             searcher = self._searcher(generation)
             result = searcher.search(
-                self._translate(query), limit=limit, offset=offset, order_by_field=DATE if newest else None
+                self._translate(query), limit=limit, order_by_field=DATE if newest else None
             )
             scores = {searcher.doc(at)["id"][0]: 0.0 if newest else score for score, at in result.hits}
             return Matches(result.count, scores)  # type: ignore[attr-defined]

@@ -8,6 +8,8 @@ from shared.errors import BoleError
 from shared.index.documents import Document
 from shared.index.tree import Node
 
+EMBEDDED_FOLDER = "index"  # in the data folder
+
 Change = tuple[str, Document | None]  # a record's id, and None to delete it
 Counts = dict[str, dict[str, int]]  # by field, then by value
 
@@ -49,7 +51,7 @@ class Engine(Protocol):
     def write(self, generation: str, changes: Iterable[Change]) -> dict[str, str]:
         """Commit the changes and make them searchable. Returns the cause for each id that was refused."""
 
-    def search(self, generation: str, query: Node, offset: int, limit: int, newest: bool) -> Matches:
+    def search(self, generation: str, query: Node, limit: int, newest: bool) -> Matches:
         """The best matches; or the newest, all with a score of 0."""
 
     def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:

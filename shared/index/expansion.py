@@ -150,7 +150,7 @@ def _add_chinese_names(index: Index, spans: list[Span]) -> None:
     """Zeng Wei could be many names; the records say which, so that mentions of those are found too."""
     if not spans:
         return
-    bearers = index.search(any_of("name_sounds", (span.sound_keys[0] for span in spans)), 0, MAX_NAMESAKES)
+    bearers = index.search(any_of("name_sounds", (span.sound_keys[0] for span in spans)), MAX_NAMESAKES)
     if not bearers.scores:
         return
     with index.database.read() as connection:

@@ -32,7 +32,7 @@ def with_feedback(index: Index, scores: dict[str, float]) -> dict[str, float]:
         return scores
     shares = {record_id: score / best for record_id, score in list(text_scores.items())[:SOURCES]}
     terms = [Boost(Terms(field, (term,)), weight) for (field, term), weight in _terms(index, shares)]
-    likeness = index.search(scored(any_of("id", scores), terms), 0, len(scores)).scores
+    likeness = index.search(scored(any_of("id", scores), terms), len(scores)).scores
     scale = WEIGHT * best / (max(likeness.values(), default=0) or 1)
     return {record_id: score + scale * likeness.get(record_id, 0) for record_id, score in scores.items()}
 
@@ -44,9 +44,10 @@ def _terms(index: Index, shares: dict[str, float]) -> list[tuple[tuple[str, str]
     weights: dict[tuple[str, str], float] = {}
     for record in (record for record in sources.values() if record.is_searchable):
         text = mask_contacts(f"{record.title}\n{searchable_text(record)[:READ]}", record.contacts)
-        said = words.content_words(fold(text))
+        folded = fold(text)
+        said = words.content_words(words.HAN_RUN.sub(" ", folded)) + words.pairs(folded)
         for word, count in Counter(said).items():
-            term = ("words", word) if words.HAN_RUN.match(word) else ("body", words.stem(word))
+            term = ("pairs", word) if words.HAN_RUN.match(word) else ("body", words.stem(word))
             weights[term] = weights.get(term, 0) + shares[record.id] ** SHARPNESS * count / len(said)
     candidates = Counter(weights).most_common(CANDIDATES)
     telling = {}

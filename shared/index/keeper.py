@@ -1,28 +1,35 @@
-"""Keeps the index in step with the store: drains the outbox, and rebuilds while search stays up."""
+"""Keeps the index in step with the store: drains the outbox, and sees when to rebuild."""
 
 import contextlib
 import logging
-import secrets
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self, TypeVar
 
 import sqlalchemy as sql
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.index import documents
-from shared.index.engine import Change, Counts, Engine, Frequencies, IndexMissing, Matches, SearchUnavailable
-from shared.index.tree import Node
-from shared.store import records
+from shared.index import documents, rebuilding
+from shared.index.changes import changes, raise_if_any
+from shared.index.engine import (
+    EMBEDDED_FOLDER,
+    Counts,
+    Engine,
+    Frequencies,
+    IndexMissing,
+    Matches,
+    SearchUnavailable,
+)
+from shared.index.rebuilding import Advance
+from shared.index.tree import Constant, Node
 from shared.store.database import Database, batches, upsert
 from shared.store.tables import installation, outbox, replay
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-Advance = Callable[[int], object]
 DRAIN_ROWS = 5000  # a commit
 RETRY_SECONDS = 30
 
@@ -36,15 +43,12 @@ def _open_engine(database: Database, installation_id: str) -> Engine:
     if not settings.search_url:
         from shared.index.embedded import EmbeddedEngine
 
-        return EmbeddedEngine(settings.home / "index")
+        return EmbeddedEngine(settings.home / EMBEDDED_FOLDER)
     from shared.index.cluster import Cluster
     from shared.index.server import ServerEngine
 
-    return ServerEngine(Cluster(settings), f"{settings.index_name}-{installation_id}")
-
-
-def _change(record_id: str, record: records.Record | None) -> Change:
-    return record_id, documents.document(record) if record and record.is_searchable else None
+    name = f"{settings.index_name}-{installation_id}"
+    return ServerEngine(Cluster(settings), name, settings.search_shards, settings.search_replicas)
 
 
 class Index:
@@ -80,8 +84,11 @@ class Index:
             )
         return state.generation if state.index_format == documents.FORMAT else None
 
-    def search(self, query: Node, offset: int, limit: int, *, newest: bool = False) -> Matches:
-        return self._ask(lambda generation: self.engine.search(generation, query, offset, limit, newest))
+    def search(self, query: Node, limit: int, *, newest: bool = False) -> Matches:
+        return self._ask(lambda generation: self.engine.search(generation, query, limit, newest))
+
+    def count(self, query: Node) -> int:
+        return self.search(Constant(query, 0), 1).total
 
     def count_values(self, query: Node, fields: Sequence[str], limit: int) -> Counts:
         return self._ask(lambda generation: self.engine.count_values(generation, query, fields, limit))
@@ -108,7 +115,7 @@ class Index:
                 if not got:
                     return
                 if not self._is_usable():
-                    self._rebuild(advance)
+                    rebuilding.rebuild(self.database, self.engine, advance)
         with self.database.read() as connection:
             last = connection.scalar(sql.select(sql.func.max(outbox.c.id)))
         while last and (drained := self._drain(last, wait)):
@@ -121,11 +128,19 @@ class Index:
     def rebuild(self, advance: Advance = lambda _: None) -> None:
         """Fill a new index on this process's engine, and switch to it."""
         with self.database.lock("rebuild"):
-            self._rebuild(advance)
+            rebuilding.rebuild(self.database, self.engine, advance)
+
+    def purge(self, advance: Advance = lambda _: None, *, wait: bool = True) -> None:
+        """If an erasure asked for it, rewrite the index so that no file holds the erased record's words."""
+        with self.database.lock("rebuild", wait=wait) as got:
+            state = self._state()
+            if got and state.purges_asked > state.purges_done:
+                self.generation()  # a purge must never be what moves an installation to another engine
+                rebuilding.rebuild(self.database, self.engine, advance)
 
     @contextlib.contextmanager
     def kept_fresh(self, seconds: float = 1.0) -> Iterator[None]:
-        """Catch up in the background, every so often."""
+        """Catch up in the background, every so often. Purges have their own thread, as they take long."""
         stop = threading.Event()
 
         def keep() -> None:
@@ -134,14 +149,19 @@ class Index:
                 self._wake.wait(seconds)
                 self._wake.clear()
 
-        thread = threading.Thread(target=keep, name="index", daemon=True)
-        thread.start()
+        threads = [
+            threading.Thread(target=keep, name="index", daemon=True),
+            threading.Thread(target=self._keep_purging, args=(stop, seconds), name="purge", daemon=True),
+        ]
+        for thread in threads:
+            thread.start()
         try:
             yield
         finally:
             stop.set()
             self.nudge()
-            thread.join(5)
+            for thread in threads:
+                thread.join(5)
 
     def _tick(self) -> None:
         fault = ""
@@ -155,6 +175,21 @@ class Index:
             log.info(_("The search index answers again."))
         self._last_fault = fault
 
+    def _keep_purging(self, stop: threading.Event, seconds: float) -> None:
+        def give_way(_count: int) -> None:
+            if stop.is_set():
+                raise InterruptedError  # the purge stays owed
+
+        while not stop.wait(seconds):
+            try:
+                state = self._state()
+                if state.purges_asked > state.purges_done and time.time() >= state.rest_until:
+                    self.purge(give_way, wait=False)
+            except Exception as error:  # this thread must outlive any fault
+                if not stop.is_set() and str(error) != self._last_fault:
+                    log.warning("%s", error, exc_info=not isinstance(error, BoleError))
+                stop.wait(RETRY_SECONDS)
+
     def _state(self) -> sql.Row[Any]:
         with self.database.read() as connection:
             return connection.execute(installation.select()).one()
@@ -162,12 +197,6 @@ class Index:
     def _is_usable(self) -> bool:
         generation = self.generation()
         return generation is not None and self.engine.exists(generation)
-
-    def _changes(self, ids: Collection[str]) -> Iterator[Change]:
-        for batch in batches(ids, 100):
-            with self.database.read() as connection:
-                found = records.load(connection, batch)
-            yield from (_change(each, found.get(each)) for each in batch)
 
     def _drain(self, last: int, wait: bool) -> int:
         with self.database.lock("index", wait=wait) as got:
@@ -179,7 +208,7 @@ class Index:
             if not rows:
                 return 0
             ids = list(dict.fromkeys(row.record_id for row in rows))
-            refused = self.engine.write(generation, self._changes(ids))
+            refused = self.engine.write(generation, changes(self.database, ids))
             with self.database.write(durable=False) as connection:
                 if connection.scalar(sql.select(installation.c.rebuilding)):
                     again = upsert(connection, replay).on_conflict_do_nothing()
@@ -193,57 +222,5 @@ class Index:
                         .where(outbox.c.id.in_(batch))
                         .values(retry_at=time.time() + RETRY_SECONDS)
                     )
-            if refused:
-                raise _refusal(refused)
+            raise_if_any(refused)
             return len(rows)
-
-    def _rebuild(self, advance: Advance) -> None:
-        generation = secrets.token_hex(4)
-        self.engine.create(generation)
-        try:
-            with self.database.lock("index"), self.database.write() as connection:
-                connection.execute(replay.delete())
-                connection.execute(installation.update().values(rebuilding=True))
-                covered = connection.scalars(sql.select(outbox.c.id)).all()
-
-            def everything() -> Iterator[Change]:
-                for batch in records.every(self.database):
-                    yield from (_change(record.id, record) for record in batch if record.is_searchable)
-                    advance(len(batch))
-
-            if refused := self.engine.write(generation, everything()):
-                raise _refusal(refused)
-            self._switch(generation, covered)
-        finally:
-            with contextlib.suppress(BoleError):
-                with self.database.write() as connection:
-                    connection.execute(installation.update().values(rebuilding=False))
-                    connection.execute(replay.delete())
-                for stale in set(self.engine.generations()) - {self._state().generation}:
-                    self.engine.drop(stale)
-
-    def _switch(self, generation: str, covered: Collection[int]) -> None:
-        with self.database.lock("index"):
-            with self.database.read() as connection:
-                missed = connection.scalars(replay.select()).all()
-            if missed and (refused := self.engine.write(generation, self._changes(missed))):
-                raise _refusal(refused)
-            with self.database.write() as connection:
-                in_use = {
-                    "engine": self.engine.kind,
-                    "generation": generation,
-                    "index_format": documents.FORMAT,
-                }
-                connection.execute(installation.update().values(in_use))
-                for batch in batches(covered):
-                    connection.execute(outbox.delete().where(outbox.c.id.in_(batch)))
-
-
-def _refusal(refused: dict[str, str]) -> SearchUnavailable:
-    return SearchUnavailable(
-        _(
-            "The search server refused {count} records: {cause}",
-            count=len(refused),
-            cause=next(iter(refused.values())),
-        )
-    )

@@ -7,7 +7,7 @@ import sqlalchemy as sql
 from shared.index import feedback, scoring
 from shared.index.keeper import Index
 from shared.index.query import Query
-from shared.index.tree import NOTHING, Bool, Constant, Node, each_of, scored
+from shared.index.tree import NOTHING, Bool, Node, each_of, scored
 from shared.store import tables
 
 # With this many records that have every word, the others would only be in the way.
@@ -32,14 +32,14 @@ def ordered(index: Index, query: Query, filters: list[Node], end: int, *, newest
 
     def find(matching: Node, ranking: tuple[Node, ...], limit: int) -> tuple[int, dict[str, float]]:
         tree = scored(each_of([matching, *filters]), () if newest else ranking)
-        found = index.search(tree, 0, max(limit, 1 if newest else RERANKED), newest=newest)
+        found = index.search(tree, max(limit, 1 if newest else RERANKED), newest=newest)
         return found.total, found.scores
 
     full, scores = find(query.full, query.full_ranking, end)
     ids = list(scores) if newest else _reranked(index, scores, is_sentence=False)
     # Filters don't decide whether partial matches count, or a facet's count would be a false promise.
     must_count = filters and full < ENOUGH
-    unfiltered_full = index.search(Constant(query.full, 0), 0, 1).total if must_count else full
+    unfiltered_full = index.count(query.full) if must_count else full
     if query.partial == NOTHING or unfiltered_full >= ENOUGH:
         return Ordered(ids, full, full, unfiltered_full, query.full)
     others = Bool(must=(query.partial,), must_not=(query.full,)) if full else query.partial

@@ -3,6 +3,7 @@
 The weights are the same for every kind of text; docs/search.md has what they were measured on.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -13,12 +14,12 @@ from shared.text import words
 from shared.text.fold import fold
 
 # Beside a weight of 1 for each stem and each Chinese character.
-CHINESE_WORD = 0.4
-CHINESE_PAIR = 0.4
+CHINESE_PAIR = 0.6
 NEIGHBOURS = 0.3  # two other words, next to each other as they were typed
 TITLE = 0.3
 TITLE_WITH_EVERY_WORD = 1.0  # such a query tends to name what it is after
 HEADINGS = 0.5  # times the title's weight
+TRANSLATED_TITLE = 0.35  # likewise
 EQUIVALENT = 0.7
 LESSER_SENSE = 0.2  # the nth equivalent counts 1 / (1 + n times this)
 LONE_CHARACTER = 0.5  # for its translations
@@ -34,24 +35,28 @@ def split(score: float) -> tuple[float, float]:
 
 
 def text_score(stretches: list[Stretch], title_weight: float) -> Node:
-    telling = " ".join(stretch.words[at] for stretch in stretches for at in stretch.telling)
     text = "\n".join(stretch.text for stretch in stretches)
-    units, pairs = _once(words.units(telling)), _once(words.pairs(text))
-    stems = tuple(unit for unit in units if not is_chinese(unit))
-    chinese = _once([word for word in telling.split() if len(word) > 1 and is_chinese(word)])
+    telling = (stretch.words[at] for stretch in stretches for at in stretch.telling)
+    stems = [words.stem(word) for word in telling if not is_chinese(word)]
+    # Chinese stop words stay: their characters and pairs say what kind of sentence is wanted.
+    units, pairs = stems + list("".join(words.HAN_RUN.findall(text))), words.pairs(text)
     senses = {span.text: span for stretch in stretches for span in stretch.senses}.values()
-    translated = _once([mark for span in senses for mark in _telling_marks(span.equivalents[0])])
-    weighted = [("body", units, 1.0), ("words", chinese, CHINESE_WORD), ("pairs", pairs, CHINESE_PAIR)]
+    translated = [mark for span in senses for mark in _telling_marks(span.equivalents[0])]
+    nodes = [*_weighted("body", units, 1), *_weighted("pairs", pairs, CHINESE_PAIR)]
     for field, weight in ("title", title_weight), ("headings", title_weight * HEADINGS):
-        weighted += [
-            (field, stems, weight),
-            (field, pairs, weight * (CHINESE_PAIR + CHINESE_WORD)),
-            (field, translated, weight * EQUIVALENT * LONE_CHARACTER),
-        ]
-    nodes: list[Node] = [Boost(Terms(field, terms), weight) for field, terms, weight in weighted if terms]
+        nodes += _weighted(field, stems, weight)
+        nodes += _weighted(field, pairs, weight * CHINESE_PAIR)
+        nodes += _weighted(field, translated, weight * TRANSLATED_TITLE)
     nodes += (Boost(phrase, NEIGHBOURS) for stretch in stretches for phrase in _neighbours(stretch))
     nodes += map(_best_equivalent, senses)
     return Boost(either(nodes), 1 / max(1, len(units)))
+
+
+def _weighted(field: str, terms: list[str], weight: float) -> Iterator[Node]:
+    """A term that was typed several times counts for more."""
+    counts = Counter(terms)
+    for times in sorted(set(counts.values())):
+        yield Boost(Terms(field, tuple(term for term in counts if counts[term] == times)), weight * times**0.5)
 
 
 def own_page_tiers(stretches: list[Stretch]) -> list[Node]:

@@ -82,7 +82,7 @@ def matching_ids(
         return []
     tree = Constant(each_of([query.full, *narrowing, *_restriction(only_ids)]), 0)
     ids = []
-    for batch in batches(index.search(tree, 0, MAX_RESULTS, newest=True).scores, MAX_SIZE):
+    for batch in batches(index.search(tree, MAX_RESULTS, newest=True).scores, MAX_SIZE):
         with index.database.read() as connection:
             ids += [record.id for record in records.load(connection, batch).values() if record.is_searchable]
     return ids

@@ -1,6 +1,7 @@
 """The engine on an Elasticsearch or OpenSearch cluster, in the DSL that both share."""
 
 import json
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
@@ -30,8 +31,10 @@ SLOW_SECONDS = 120
 class ServerEngine:
     kind: Literal["server"] = "server"
 
-    def __init__(self, cluster: Cluster, name: str) -> None:
+    def __init__(self, cluster: Cluster, name: str, shards: int, replicas: int | None) -> None:
         self._cluster = cluster
+        copies = {"auto_expand_replicas": "0-1"} if replicas is None else {"number_of_replicas": replicas}
+        self._layout = {"number_of_shards": shards, **copies}
         self._prefix = f"{name}-"
 
     def generations(self) -> list[str]:
@@ -52,7 +55,7 @@ class ServerEngine:
             DATE: {"type": "long"},
         }
         body = {
-            "settings": {"number_of_shards": 1, "auto_expand_replicas": "0-1"},
+            "settings": self._layout,
             # SQL is the record, so the cluster keeps no copy of the text.
             "mappings": {"dynamic": "strict", "_source": {"enabled": False}, "properties": fields},
             "aliases": {self._write_alias(generation): {}},
@@ -80,9 +83,9 @@ class ServerEngine:
             raise IndexMissing(_("The search index is missing."))
         return refused
 
-    def search(self, generation: str, query: Node, offset: int, limit: int, newest: bool) -> Matches:
+    def search(self, generation: str, query: Node, limit: int, newest: bool) -> Matches:
         order = {"sort": [{DATE: "desc"}]} if newest else {}
-        hits = self._ask(generation, query, {"from": offset, "size": limit, **order})["hits"]
+        hits = self._ask(generation, query, {"size": limit, **order})["hits"]
         return Matches(hits["total"]["value"], {hit["_id"]: hit["_score"] or 0.0 for hit in hits["hits"]})
 
     def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
@@ -96,7 +99,7 @@ class ServerEngine:
         # From the term dictionary, through a made-up document: counting matches would visit every record.
         body = {"doc": {field: " ".join(terms)}, "fields": [field], "term_statistics": True}
         answer = self._cluster.send(
-            "POST", f"/{self._prefix}{generation}/_termvectors", body, missing_ok=True
+            "POST", f"/{self._prefix}{generation}/_termvectors?routing=0", body, missing_ok=True
         )
         if answer is None:
             raise IndexMissing(_("The search index is missing."))
@@ -108,7 +111,12 @@ class ServerEngine:
 
     def _ask(self, generation: str, query: Node, options: dict[str, Any]) -> Any:
         body = {"query": _translate(query), "track_total_hits": True, "_source": False, **options}
-        answer = self._cluster.send("POST", f"/{self._prefix}{generation}/_search", body, missing_ok=True)
+        # Terms weigh the same on every shard, and a query's pages come from the same replicas.
+        same_copies = zlib.crc32(json.dumps(body["query"]).encode())
+        path = (
+            f"/{self._prefix}{generation}/_search?search_type=dfs_query_then_fetch&preference={same_copies}"
+        )
+        answer = self._cluster.send("POST", path, body, missing_ok=True)
         if answer is None:
             raise IndexMissing(_("The search index is missing."))
         if answer["timed_out"] or answer["_shards"]["failed"]:

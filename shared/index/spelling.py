@@ -14,7 +14,7 @@ from shared.index import matching, syntax
 from shared.index.documents import searchable_text
 from shared.index.keeper import Index
 from shared.index.query import Query
-from shared.index.tree import Constant, Near, Node, Terms, any_of, each_of, scored
+from shared.index.tree import Near, Node, Terms, any_of, each_of, scored
 from shared.store import records
 from shared.text import pinyin, words
 from shared.text.contacts import mask_contacts
@@ -62,11 +62,11 @@ def _slips(index: Index, query: Query) -> list[str]:
             )
             if len(run) in CHARACTERS and run not in known and not is_sound:
                 doubted[run] = matching.literal(run)
-    return [slip for slip, node in doubted.items() if not index.search(Constant(node, 0), 0, 1).total]
+    return [slip for slip, node in doubted.items() if not index.count(node)]
 
 
 def _texts(index: Index, holding: Node, context: Node) -> Iterator[str]:
-    ids = index.search(scored(holding, [context]), 0, WITNESSES).scores
+    ids = index.search(scored(holding, [context]), WITNESSES).scores
     with index.database.read() as connection:
         found = records.load(connection, ids).values() if ids else ()
     for record in found:

@@ -40,7 +40,7 @@ def suggest(index: Index, prefix: str, *, limit: int = 8) -> list[Suggestion]:
 def _names(index: Index, key: str, limit: int) -> list[Suggestion]:
     starting = either(Prefix(field, key) for field in _NAME_FIELDS)
     whole = Constant(either(any_of(field, [key]) for field in _NAME_FIELDS), 1)
-    scores = index.search(scored(starting, [whole]), 0, 2 * limit).scores
+    scores = index.search(scored(starting, [whole]), 2 * limit).scores
     with index.database.read() as connection:
         found = [record for record in records.load(connection, scores).values() if record.is_searchable]
     suggestions = []

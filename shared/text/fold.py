@@ -15,6 +15,9 @@ from opencc import OpenCC
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Letters whose stroke is no combining accent, and apostrophes.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+# Common variants that OpenCC leaves alone, each followed by its standard form.
+_VARIANTS = "彞彝 砲炮 痺痹 姪侄 瑯琅 甦苏 迳径 瞇眯 谘咨 簷檐 暱昵 珮佩 寳宝 塲场 擧举 鬭斗 紥扎 疎疏 隄堤 锺钟 姉姊"
+_STANDARD = {ord(pair[0]): pair[1] for pair in _VARIANTS.split()}
 
 
 @cache
@@ -33,7 +36,9 @@ def _fold_character(character: str) -> str:
         return ""
     parts = unicodedata.normalize("NFKD", _radicals().get(character, character)).casefold()
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\ufe00-\ufe0f]", "", parts))
-    return str(_simplifier().convert(bare)) if bare >= "\u3400" else bare.translate(_PLAIN)
+    if bare < "\u3400":
+        return bare.translate(_PLAIN)
+    return str(_simplifier().convert(bare)).translate(_STANDARD)
 
 
 class _Table(dict[int, str]):

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from operator import add
 from pathlib import Path
 
 import Stemmer
@@ -14,7 +15,9 @@ WORD = rf"[^\W_{HAN}]{{1,40}}(?:(?<=[a-z])(?:\+\+|(?<![a-z]{{2}})#)(?![a-z]))?"
 HAN_RUN = re.compile(f"[{HAN}]+")
 _UNIT = re.compile(f"[{HAN}]|{WORD}")
 _WORD = re.compile(WORD)
+_AROUND_HAN = re.compile(f"([{HAN}]+)")
 _RUN_OR_WORD = re.compile(f"([{HAN}]+)|{WORD}")
+_KEPT_TOKENS, _KEPT_LENGTH = 200_000, 40
 
 _stemming = threading.Lock()  # a Stemmer keeps state
 
@@ -49,7 +52,33 @@ def units(folded: str) -> list[str]:
 
 def pairs(folded: str) -> list[str]:
     """Each two neighbouring Chinese characters."""
-    return [run[at : at + 2] for run in HAN_RUN.findall(folded) for at in range(len(run) - 1)]
+    return [pair for run in HAN_RUN.findall(folded) for pair in map(add, run, run[1:])]
+
+
+class _SpacedUnits(dict[str, str]):
+    def __missing__(self, token: str) -> str:
+        spaced = " ".join(units(token))
+        if len(token) <= _KEPT_LENGTH:
+            if len(self) >= _KEPT_TOKENS:
+                self.clear()
+            self[token] = spaced
+        return spaced
+
+
+_spaced = _SpacedUnits().__getitem__
+
+
+def spaced_units(folded: str) -> str:
+    """The `units` with spaces between, several times as fast for a long text."""
+    parts = _AROUND_HAN.split(folded)
+    parts[::2] = [" ".join(map(_spaced, part.split())) for part in parts[::2]]
+    parts[1::2] = map(" ".join, parts[1::2])
+    return " ".join(parts)
+
+
+def spaced_pairs(folded: str) -> str:
+    """The `pairs` with spaces between, and a filler between runs, or 农业，业务 would hold 农业务."""
+    return " _ ".join([" ".join(map(add, run, run[1:])) for run in HAN_RUN.findall(folded)])
 
 
 def chinese_words(folded: str) -> list[str]:

@@ -6,6 +6,7 @@ from shared.index import documents
 from shared.index.engine import SearchUnavailable
 from shared.index.keeper import Index, WrongEngine
 from shared.index.search import search
+from shared.index.tree import Terms
 from shared.store import edits, records
 from shared.store.database import Database
 from tests.support import stock
@@ -19,9 +20,7 @@ def found(index, query="kelp"):
 
 def indexed(index, query="kelp"):
     """What the engine itself holds, before SQL has had its word."""
-    from shared.index.tree import Terms
-
-    return index.search(Terms("body", (query,)), 0, 10).total
+    return index.count(Terms("body", (query,)))
 
 
 def test_adding_changing_hiding_and_deleting_reach_the_engine(index, database):

@@ -1,0 +1,189 @@
+"""Time import, reindex, export, and searches through HTTP with snippets and facets.
+
+    python benchmarks/search_speed.py DATA --records 100000 [--search-url URL] [--keep FOLDER]
+
+Records are made of passages from every JSON Lines file under DATA whose rows have a `text`. A third of them
+are made-up people, so that the facets have values. Queries are drawn from the records, so common words are
+asked as often as they are written. One client asks.
+"""
+
+import argparse
+import contextlib
+import gzip
+import json
+import os
+import random
+import re
+import resource
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import quantiles
+from typing import Any
+
+import requests
+
+from shared.index import names
+from shared.index.keeper import Index
+from shared.settings import Settings
+from shared.store.database import Database
+from shared.text import words
+from shared.text.fold import fold
+
+BOLE = str(Path(sys.executable).with_name("bole"))
+PASSAGE = 400  # bytes, at least
+SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾吕"
+GIVEN = "伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂华建文辉玲宇浩晨欣琪峰"
+POSTS = ("教授", "副教授", "研究员", "Professor", "Assistant Professor", "Postdoc", "PhD student")
+# The share of each kind among the queries.
+MIX = {"one word": 25, "two words": 30, "three words": 15, "name": 15, "phrase": 5, "sentence": 10}
+
+
+def passages(data: Path) -> list[list[str]]:
+    """Each file's text in order, cut between sentences."""
+    files = []
+    for path in sorted(data.rglob("*.jsonl*")):
+        found = [""]
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+            for row in map(json.loads, file):
+                for sentence in re.split(r"(?<=[。\n])|(?<=\. )", row.get("text", "")):
+                    found[-1] += sentence
+                    if len(found[-1].encode()) >= PASSAGE:
+                        found.append("")
+        if len(found) > 100:
+            files.append(found)
+    return files
+
+
+def content_words(text: str) -> list[str]:
+    kept = set(words.content_words(fold(text)))
+    return [word for word in words.words(fold(text)) if word in kept] or ["research"]
+
+
+def made_name(chance: random.Random) -> str:
+    name = chance.choice(SURNAMES) + "".join(chance.choices(GIVEN, k=chance.randint(1, 2)))
+    return name if chance.random() < 0.5 else names.readings(name)[0].spellings()[1]
+
+
+def made_records(files: list[list[str]], count: int) -> Iterator[dict[str, Any]]:
+    chance = random.Random(1)
+    areas = [" ".join(content_words(chance.choice(chance.choice(files)))[:2]) for _ in range(3000)]
+    for number in range(count):
+        source = chance.choice(files)
+        text = "\n".join(chance.choices(source, k=1 + min(int(chance.expovariate(1 / 4)), 60)))
+        row: dict[str, Any] = {"url": f"https://site{number % 500}.example/{number}", "text": text}
+        row |= {"title": text[:40].split("\n")[0], "file_type": chance.choice(["html"] * 5 + ["pdf"])}
+        row["language"] = "zh" if words.HAN_RUN.search(text) else "en"
+        if number % 3 == 0:
+            row["title"] = made_name(chance)
+            row["profile"] = {
+                "name": row["title"],
+                "title": chance.choice(POSTS),
+                "organization": f"University {int(2000 ** chance.random())}",
+                "country": chance.choice(["CN", "CN", "US", "GB", "DE"]),
+                "research_areas": chance.sample(areas, 3),
+            }
+        yield row
+
+
+def made_queries(files: list[list[str]], count: int) -> Iterator[tuple[str, str]]:
+    chance = random.Random(2)
+    for kind in chance.choices(list(MIX), list(MIX.values()), k=count):
+        passage = chance.choice(chance.choice(files))
+        said = content_words(passage)
+        said = said[chance.randrange(max(1, len(said) - 3)) :]
+        is_chinese = bool(words.HAN_RUN.search(passage))
+        sentence = passage[:25] if is_chinese else " ".join(passage.split()[:12])
+        asked = {
+            "one word": said[0],
+            "two words": " ".join(said[:2]),
+            "three words": " ".join(said[:3]),
+            "name": made_name(chance),
+            "phrase": '"{}"'.format(sentence[:6] if is_chinese else " ".join(sentence.split()[:3])),
+            "sentence": sentence,
+        }
+        yield kind, asked[kind]
+
+
+def timed(environment: dict[str, str], count: int, *arguments: str) -> None:
+    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([BOLE, *arguments], env=environment, check=True, stdout=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    print(
+        f"{arguments[0]:12} {time.perf_counter() - start:7.1f} s  {1000 * cpu / count:.2f} ms of CPU a record"
+    )
+
+
+@contextlib.contextmanager
+def frontend(environment: dict[str, str]) -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+    with subprocess.Popen([BOLE, "frontend", "--port", str(port)], env=environment) as process:
+        try:
+            while process.poll() is None:
+                with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.2)
+            yield f"http://127.0.0.1:{port}/api/search"
+        finally:
+            process.terminate()
+
+
+def time_searches(address: str, queries: list[tuple[str, str]]) -> None:
+    times: dict[str, list[float]] = {kind: [] for kind in [*MIX, "all"]}
+    with requests.Session() as session:
+        session.trust_env = False
+        for warming in "机器学习 batery", "Zeng Wei 电驰":  # loads the dictionaries
+            session.get(address, params={"q": warming}).raise_for_status()
+        for kind, query in queries:
+            start = time.perf_counter()
+            session.get(address, params={"q": query, "facets": "1"}).raise_for_status()
+            for name in kind, "all":
+                times[name].append(1000 * (time.perf_counter() - start))
+    for kind, taken in times.items():
+        cuts = quantiles(taken, n=20)
+        print(f"{kind:12} median {cuts[9]:5.1f} ms  p95 {cuts[18]:5.1f} ms  ({len(taken)} queries)")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--records", type=int, default=100_000)
+    parser.add_argument("--queries", type=int, default=600)
+    parser.add_argument("--search-url", help="measure on this server instead of the embedded index")
+    parser.add_argument("--keep", type=Path, help="keep the data folder here; the next run only searches")
+    arguments = parser.parse_args()
+    files, count = passages(arguments.data), arguments.records
+    with tempfile.TemporaryDirectory() as scratch:
+        home = arguments.keep or Path(scratch, "home")
+        own = {"BOLE_HOME": str(home), "BOLE_RATE_LIMIT": "0", "BOLE_SEARCH_URL": arguments.search_url or ""}
+        environment = {
+            name: value for name, value in os.environ.items() if not name.startswith("BOLE_")
+        } | own
+        try:
+            if not home.exists():
+                with (source := Path(scratch, "records.jsonl")).open("w", encoding="utf-8") as file:
+                    file.writelines(
+                        json.dumps(row, ensure_ascii=False) + "\n" for row in made_records(files, count)
+                    )
+                print(f"{count:,} records of {source.stat().st_size // count:,} bytes", flush=True)
+                timed(environment, count, "import", str(source))
+                timed(environment, count, "reindex")
+                timed(environment, count, "export", "--format", "jsonl")
+            with frontend(environment) as address:
+                time_searches(address, list(made_queries(files, arguments.queries)))
+        finally:
+            if arguments.search_url and not arguments.keep:
+                settings = Settings(home=home, database_url=None, search_url=arguments.search_url)
+                with Database(settings) as database, Index(database) as index:
+                    for generation in index.engine.generations():
+                        index.engine.drop(generation)
+
+
+if __name__ == "__main__":
+    main()

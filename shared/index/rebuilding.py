@@ -1,0 +1,77 @@
+"""Fills a new generation while the old one serves, switches, and deletes the old one whole.
+
+That is also how an erasure is purged: either engine keeps a deleted record's terms in its files until it
+happens to merge them, and tantivy can't be told to.
+"""
+
+import contextlib
+import secrets
+import shutil
+import time
+from collections.abc import Callable, Collection, Iterator
+
+import sqlalchemy as sql
+
+from shared.errors import BoleError
+from shared.index import documents
+from shared.index.changes import changes, raise_if_any
+from shared.index.engine import EMBEDDED_FOLDER, Change, Engine
+from shared.store import records
+from shared.store.database import Database, batches
+from shared.store.tables import installation, outbox, replay
+
+Advance = Callable[[int], object]
+
+REST = 9  # times as long as a rebuild took, so that purging takes at most a tenth of the time
+
+
+def rebuild(database: Database, engine: Engine, advance: Advance) -> None:
+    """The caller holds the `rebuild` lock."""
+    generation, start = secrets.token_hex(4), time.monotonic()
+    engine.create(generation)
+    try:
+        with database.lock("index"), database.write() as connection:
+            connection.execute(replay.delete())
+            connection.execute(installation.update().values(rebuilding=True))
+            covered = connection.scalars(sql.select(outbox.c.id)).all()
+            purges = connection.scalar(sql.select(installation.c.purges_asked))
+        raise_if_any(engine.write(generation, _everything(database, advance)))
+        _switch(database, engine, generation, covered)
+    except BaseException:
+        with contextlib.suppress(BoleError):
+            _clear_up(database, engine)
+        raise
+    _clear_up(database, engine)
+    if engine.kind == "server":
+        shutil.rmtree(database.settings.home / EMBEDDED_FOLDER, ignore_errors=True)
+    with database.write() as connection:
+        rest_until = time.time() + REST * (time.monotonic() - start)
+        connection.execute(installation.update().values(purges_done=purges, rest_until=rest_until))
+
+
+def _everything(database: Database, advance: Advance) -> Iterator[Change]:
+    for batch in records.every(database):
+        yield from ((record.id, documents.document(record)) for record in batch if record.is_searchable)
+        advance(len(batch))
+
+
+def _switch(database: Database, engine: Engine, generation: str, covered: Collection[int]) -> None:
+    with database.lock("index"):
+        with database.read() as connection:
+            missed = connection.scalars(replay.select()).all()
+        if missed:
+            raise_if_any(engine.write(generation, changes(database, missed)))
+        with database.write() as connection:
+            in_use = {"engine": engine.kind, "generation": generation, "index_format": documents.FORMAT}
+            connection.execute(installation.update().values(in_use))
+            for batch in batches(covered):
+                connection.execute(outbox.delete().where(outbox.c.id.in_(batch)))
+
+
+def _clear_up(database: Database, engine: Engine) -> None:
+    with database.write() as connection:
+        connection.execute(installation.update().values(rebuilding=False))
+        connection.execute(replay.delete())
+        in_use = connection.scalar(sql.select(installation.c.generation))
+    for stale in set(engine.generations()) - {in_use}:
+        engine.drop(stale)
