@@ -104,7 +104,7 @@ def body_of(example: Example, verdict: Verdict) -> str:
     body = whole_page(page, layout)
     if body is None:
         body = prune(page, layout, verdict, rows, example.title, example.markup)
-    return convert(page.lines, rows, body.tolist())
+    return convert(page.lines, rows, body.tolist(), {})
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Stage 5, convert: chosen lines to text, with bullets on list items and table rows on one line."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from shared.extract.html import hints
 from shared.extract.html.page import Line, Page, Row
@@ -33,12 +33,15 @@ def data_rows(page: Page) -> dict[int, Row]:
     return rows
 
 
-def convert(lines: list[Line], rows: dict[int, Row], chosen: Sequence[bool]) -> str:
+def convert(lines: list[Line], rows: dict[int, Row], chosen: Sequence[bool], above: Mapping[int, str]) -> str:
+    """`above` holds headings to set above some of the lines."""
     blocks = []
     row_end = 0
     for number, line in enumerate(lines):
         if number < row_end:
             continue
+        if number in above:
+            blocks.append(above[number])
         if number in rows:
             row = rows[number]
             row_end = row.edges[-1]

@@ -109,11 +109,22 @@ def contact_card(page: Page, layout: Layout, kept: Mask, title: str) -> Mask:
                 break
             has_name = title in facts and len(title.encode()) <= _LONGEST_NAME
             if has_name or _POST.search("\n".join(facts)):
-                found[box.start : box.end] = True
+                found[box.start if has_name else _name_above(page, box.start, title) : box.end] = True
                 if has_name or len(lines) > 3:
                     break
             number = box.parent
     return found
+
+
+def _name_above(page: Page, start: int, title: str) -> int:
+    """Where a card begins, if a name and a post stand just above its box."""
+    for number in range(start - 1, max(start - 4, -1), -1):
+        line = page.lines[number]
+        if line.linked > 0.5 or len(line.text) > _LONGEST_FACT:
+            break
+        if len(line.text) > 1 and len(line.text.encode()) <= _LONGEST_NAME and line.text in title:
+            return number
+    return start
 
 
 def headings_above(page: Page, layout: Layout, kept: Mask, title: str) -> Mask:

@@ -1,5 +1,7 @@
 """Runs the stages in order and fills a Content."""
 
+from operator import itemgetter
+
 from shared.extract.html import links, metadata
 from shared.extract.html.analyse import analyse
 from shared.extract.html.convert import convert, data_rows
@@ -10,6 +12,7 @@ from shared.extract.html.page import Page, Row
 from shared.extract.html.parse import decode, parse
 from shared.extract.html.prune import prune, unseen, whole_page
 from shared.extract.html.structured import read_structured
+from shared.extract.html.tabs import head_panes
 from shared.extract.html.title import read_title, read_window_title, title_from_body
 from shared.extract.reading import Content
 
@@ -32,11 +35,13 @@ def read_html(
     rows = data_rows(page)
     body, visible = choose_lines(page, rows, content, markup)
     content.title = title_from_body(page, body, content.title)
-    content.text = convert(page.lines, rows, body)
-    content.visible_text = convert(page.lines, rows, visible)
-    content.headings = [
-        line.text for line, kept in zip(page.lines, body, strict=True) if kept and line.heading
+    pane_names = head_panes(page, body)
+    content.text = convert(page.lines, rows, body, pane_names)
+    content.visible_text = convert(page.lines, rows, visible, {})
+    headings = [
+        (number, line.text) for number, line in enumerate(page.lines) if line.heading and body[number]
     ]
+    content.headings = [text for _, text in sorted([*pane_names.items(), *headings], key=itemgetter(0))]
 
     resolver = links.Resolver(page, url)
     content.links, content.mailto = links.read_links(page, resolver, body, selected)

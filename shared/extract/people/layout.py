@@ -20,7 +20,8 @@ _ORNAMENT = re.compile(
     r"^\W*(?:[一二三四五六七八九十]{1,2}|\d{1,2}|[IVX]{1,4})[、.．)）]|[(（][^()（）]+[)）]\W*$|[\W_]"
 )
 _QUALIFIER = re.compile(
-    r"^(?:selected|recent|representative|some|my|current|other|主要|部分|代表性?|近[几三五]?年来?|近期)+"
+    r"^(?:selected|recent|representative|some|my|current|other|主要|部分|代表性?|近[几三五]?年来?|近期|承担的?|主持的?|在研)+"
+    r"|(?<=..)(?:情况|介绍|简介|列表|一览|选录)$"
 )
 _BILINGUAL = re.compile(r"([一-鿿]+)[a-z]+")
 _LABEL_START = re.compile(r"(?:^|(?<=[\s，,；;。|]))\S")
@@ -79,6 +80,8 @@ def read_pairs(lines: list[str]) -> list[Pair]:
         cells = line.split(CELL)
         for place, cell in enumerate(cells):
             for kind, label, value in _labelled(cell):
+                if not value and cell.startswith(BULLET) and not _COLON.search(cell) and len(cells) == 1:
+                    continue  # an item of a menu
                 if not value:
                     following = cells[place + 1 : place + 2] or lines[number + 1 : number + 2] * (place == 0)
                     value = following[0].partition(CELL)[0].strip() if following else ""
@@ -119,6 +122,8 @@ def read_sections(lines: list[str], headings: Collection[str]) -> list[Section]:
             opened_inline = False
             continue
         bare_labels = 0
+        is_label = kind or (len(line) <= 12 and line.endswith(("：", ":")) and not LIST_MARK.match(line))
+        is_next_field = is_label and sections[-1].kind == "research" and sections[-1].lines
         label, *value = re.split(r"[:：\t】]", line, maxsplit=1)
         kind = label_kind(label) if value else ""
         if kind in SECTION_KINDS and (kind != "aside" or len(line) < 300):
@@ -127,7 +132,7 @@ def read_sections(lines: list[str], headings: Collection[str]) -> list[Section]:
             continue
         ends_list = kind and sections[-1].kind in (*ENTRY_KINDS, "research", "aside")
         is_heading = line in headings and not line[:4].isdigit() and not _is_subheading(sections[-1])
-        if ends_list or is_heading or (opened_inline and not _continues(line, sections[-1])):
+        if ends_list or is_next_field or is_heading or (opened_inline and not _continues(line, sections[-1])):
             sections.append(Section(""))
             opened_inline = False
         sections[-1].lines.append(line)

@@ -1,6 +1,8 @@
 """Dates and spans of time, as CVs write them in either language."""
 
 import re
+from collections import deque
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _MONTH_NAME = (
@@ -43,6 +45,23 @@ def find_period(text: str) -> Period | None:
         return None
     ongoing = bool(match["now"] or match["onwards"])
     return Period(match["start"], match["end"] or "", ongoing, match.span())
+
+
+def with_their_dates(lines: Iterable[str]) -> Iterator[str]:
+    """Make one row of a line of dates and the line that it goes with, which is the next if dates lead."""
+    rows = deque((line, is_only_dates(line)) for line in lines)
+    dates_lead = bool(rows) and rows[0][1]
+    while rows:
+        line, is_dates = rows.popleft()
+        if rows and is_dates == dates_lead and rows[0][1] != dates_lead:
+            other = rows.popleft()[0]
+            line = f"{line}\t{other}" if dates_lead else f"{other}\t{line}"
+        yield line
+
+
+def is_only_dates(line: str) -> bool:
+    period = find_period(line) if len(line) < 40 else None
+    return bool(period and not (line[: period.span[0]] + line[period.span[1] :]).strip(" ()（）:："))
 
 
 def dates_first(row: str) -> str:

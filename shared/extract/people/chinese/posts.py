@@ -21,7 +21,9 @@ _POSSESSIVE = pattern(rf"(?<=[院学系所司室心])的(?=<chinese.post_modifie
 _WORKS_AT = re.compile("工作|任职|任教|从事")
 _NOT_POST = pattern("<chinese.not_posts>|<chinese.unrecorded_bodies>")
 _STUDY = pattern(r"<chinese.study_verbs>|<chinese.degrees>(?![生后导]|研究生导)|专业(?!委员|技术)")
-_ITEM_BREAK = pattern(rf"[，,、：:/|｜\t]|(?<![现曾])(?=兼(?!职))|({_HEAD}|公司)(?:以及|及|和|与|(?=并))")
+_ITEM_BREAK = pattern(
+    rf"[，,、：:|｜\t]|/(?!\d)|(?<![现曾])(?=兼(?!职))|({_HEAD}|公司)(?:以及|及|和|与|(?=并))"
+)
 _REMARK = re.compile(r"[（(][^（()）]{0,60}[)）](?=$|[，,、])|[（(][^（()）]{0,30}\d{4}[^（()）]{0,30}[)）]")
 _ADVISER = re.compile(r"(?:合作导师|(?<![生士职业])导师|指导教师)[:：][^，,]*")
 _LONGEST_ITEM = 70

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from shared.extract.people.chinese.posts import is_named, read_posts
-from shared.extract.people.chinese.studies import read_studies
+from shared.extract.people.chinese.studies import once_each, read_studies
 from shared.extract.people.facts import Facts, Found, Post, Study
 from shared.extract.people.layout import ENTRY_KINDS, short_line_kinds, unmarked
 from shared.extract.people.page import Page
+from shared.extract.people.periods import with_their_dates
 from shared.extract.people.vocabulary import pattern
 
 _RANK = pattern(r"<chinese.ranks>$")
@@ -33,7 +34,10 @@ def read_facts(page: Page, name: Found | None) -> Facts:
             facts.posts += read_posts(line, called, listed)
         if kind != "service":
             facts.studies += read_studies(line, listed=kind == "education")
-    facts.studies += _labelled_study(page, facts.studies)
+    facts.studies = once_each(facts.studies + _labelled_study(page, facts.studies))
+    # 1985年至1989年，某大学，获学士学位 reads like a post until its last clause.
+    student_years = {(study.start, study.end) for study in facts.studies if study.degree and study.start}
+    facts.posts = [post for post in facts.posts if post.title or (post.start, post.end) not in student_years]
     present = _present_posts(facts.posts)
     if titled := [post for post in present if post.title]:
         ranked = (post for post in titled if _RANK().search(post.title) and not _is_sideline(post))
@@ -51,7 +55,8 @@ def _narrative(page: Page) -> Iterator[tuple[str, str]]:
         yield "", page.title.replace(" ", "，")
     for section in page.sections:
         if section.kind not in (*ENTRY_KINDS, "aside"):
-            for line in map(unmarked, section.lines):
+            lines = map(unmarked, section.lines)
+            for line in with_their_dates(lines) if section.kind in ("career", "education") else lines:
                 if not (len(line) < 80 and short_line_kinds(line).keys() & _FIELD_LABELS):
                     yield section.kind, line
 
@@ -61,11 +66,11 @@ def _labelled_study(page: Page, known: list[Study]) -> list[Study]:
     for kind in "degree", "school", "major":
         for pair in page.labelled(kind)[:1]:
             is_heading = kind == "degree" and len(pair.value) > 12  # 学历 also heads a list of schools
-            if (
-                _is_plain(pair.value)
-                and not is_heading
-                and not any(getattr(other, kind) == pair.value for other in known)
-            ):
+            is_known = any(getattr(other, kind) == pair.value for other in known)
+            is_known |= kind == "degree" and any(
+                other.school in pair.value for other in known if other.school
+            )
+            if _is_plain(pair.value) and not is_heading and not is_known:
                 setattr(study, kind, pair.value)
                 evidence.append(pair.evidence)
     study.evidence = " ".join(evidence)

@@ -47,6 +47,22 @@ def read_studies(line: str, listed: bool = False) -> list[Study]:
     return studies
 
 
+def once_each(studies: list[Study]) -> list[Study]:
+    """A page may name a degree in its card, its prose and its table. The telling with both dates stays."""
+    dated = {(_level(study), study.school) for study in studies if study.school and study.start}
+    dated |= {(level, "") for level, _school in dated}
+    return [
+        study
+        for study in studies
+        if study.start or not _level(study) or (_level(study), study.school) not in dated
+    ]
+
+
+def _level(study: Study) -> str:
+    found = re.search("[博硕学]士|本科", study.degree)
+    return found[0].replace("本科", "学士") if found else ""
+
+
 def _is_row(sentence: str) -> bool:
     """2001-2005，某大学，物理学，学士: each fact has a clause of its own."""
     return len(sentence) < 70 and sentence[:4].isdigit() and bool(_DEGREE().search(sentence[-8:]))
@@ -75,6 +91,8 @@ def _read_clause(found: list[Study], clause: str, tabular: bool) -> None:
         part.major = _find_major(rest, part, follows_school=bool(found[-1].school), tabular=tabular)
     if tabular and part.degree and found[-1].major and not (found[-1].degree or part.school):
         part.major = ""  # in 物理学，理学学士 the second names the degree, not the subject
+    if tabular and part.degree and not (part.school or part.end) and _level(part) == _level(found[-1]) != "":
+        return  # 博士研究生毕业 | 工学博士学位
     _merge(found, part)
 
 

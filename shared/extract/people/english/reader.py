@@ -9,7 +9,7 @@ from shared.extract.people.english.studies import read_studies
 from shared.extract.people.facts import Facts, Found, Post, around
 from shared.extract.people.layout import ENTRY_KINDS, LIST_MARK
 from shared.extract.people.page import Page
-from shared.extract.people.periods import find_period
+from shared.extract.people.periods import find_period, is_only_dates
 from shared.extract.people.vocabulary import words
 
 _HOST = re.compile(r"\b([a-z-]{2,30})(?:\.| dot )(?:edu|ac\.|ca\b|de\b|ch\b|nl\b)")
@@ -88,7 +88,10 @@ def _lend_employers(posts: list[Post], text: str) -> None:
         if not post.organization and (employer := _employer_in(own) or _employer_in(neighbour)):
             post.organization = employer
             post.evidence = post.evidence if employer in own else f"{neighbour} {post.evidence}"
-        if not post.start and (period := find_period(neighbour)):
+        # Or the post, the employer and the dates each have a line.
+        third = "".join(lines[number + 2 : number + 3]) if neighbour == below and post.organization else ""
+        dates = third if is_only_dates(third) and not is_only_dates(lines[0]) else ""
+        if not post.start and (period := find_period(neighbour) or find_period(dates)):
             post.start, post.end = period.start, period.end
             post.tense = "past" if period.end else "current" if period.ongoing else "unknown"
 

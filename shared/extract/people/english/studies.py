@@ -172,6 +172,7 @@ def _bare_school(after: str) -> str:
         return ""
     name = bare[1] or bare[2]
     other = words("english.subjects", "english.units", "english.not_names", "english.degrees")
+    other |= words("english.letters_after_names")
     return "" if name.split()[0].lower() in other or is_month(name) or POST().search(name) else name
 
 
