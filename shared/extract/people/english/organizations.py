@@ -6,7 +6,14 @@ from typing import Literal, NamedTuple
 from shared.extract.people.vocabulary import pattern, words
 from shared.extract.people.weights import common_words
 
-_KEYWORD = pattern(r"\b(?:<english.institutions>|<english.units>|<english.companies>)\b", re.IGNORECASE)
+_KEYWORD = pattern(
+    r"\b(?:(?P<whole><english.whole_names>)|<english.institutions>|<english.units>|<english.companies>)\b",
+    re.IGNORECASE,
+)
+# Where a name plainly begins, all the capitalised words up to the keyword are part of it.
+_PLAIN_START = re.compile(
+    r"(?:^|[\n\t|] ?|\b(?:at|from|joined|joining|the) )((?:[A-Z][\w'’]+(?:-\w+)? ){1,3})$"
+)
 _TOKEN = re.compile(r"[^\W\d_]+(?:['’&][^\W\d_]+)?|\d+|\S|[\t\n]")
 _CAMPUS = re.compile(r"(?: at | ?[-–]{1,2} ?|, )((?:[A-Z][a-z]+)(?:[ -][A-Z][a-z]+)?)")
 _ABBREVIATION = re.compile(r"(?: ?,| at(?: the)?)?\s([A-Z]{2,6})\b(?![ -]?[A-Z]?\d)(?: ([A-Z][a-z]+))?")
@@ -26,15 +33,39 @@ def find_organizations(line: str, not_words: frozenset[str] = frozenset()) -> li
     for keyword in _KEYWORD().finditer(line):
         floor = mentions[-1].end if mentions else 0
         is_capitalised = keyword[0][0].isupper() or line[:200].islower()
-        if (
-            is_capitalised
-            and keyword.start() >= floor
-            and (mention := _grow(line, keyword, floor, not_words))
-        ):
+        if not is_capitalised or keyword.start() < floor:
+            continue
+        if keyword["whole"]:
+            if _stands_alone(keyword, line):
+                mentions.append(Mention(*keyword.span(), "institution"))
+        elif mention := _grow(line, keyword, floor, not_words):
+            may_widen = keyword[0].startswith(("Univ", "Inst"))
+            if may_widen and (start := _plain_start(line, mention.start, floor, not_words)) < mention.start:
+                mention = Mention(start, mention.end, "institution")
             mentions.append(mention)
             if mention.kind == "unit" and (short := _abbreviated(line, mention.end)):
                 mentions.append(short)
     return mentions
+
+
+def _stands_alone(name: re.Match[str], line: str) -> bool:
+    """Not "MIT Press" or an address at mit.edu; and "Mit" is German."""
+    is_cased = " " in name[0] or len(name[0]) > 6 or name[0].isupper()
+    return is_cased and not re.match(r" (?:Press|Licen[sc]e)|\.[A-Za-z]", line[name.end() : name.end() + 8])
+
+
+def _plain_start(line: str, start: int, floor: int, not_words: frozenset[str]) -> int:
+    opening = _PLAIN_START.search(line, max(0, start - 50), start)
+    if not opening or opening.start(1) < floor:
+        return start
+    other = not_words | words("english.subjects", "english.honorifics", "english.post_modifiers")
+    lower = opening[1].lower().split()
+    is_prose = opening.start(1) - opening.start() < 3 and common_words().issuperset(lower)  # "Visited"
+    return (
+        start
+        if is_prose or any(word in other or _is_vocabulary(word) for word in lower)
+        else opening.start(1)
+    )
 
 
 def _abbreviated(line: str, start: int) -> Mention | None:
@@ -94,7 +125,8 @@ def _grow(line: str, keyword: re.Match[str], floor: int, not_words: frozenset[st
         return Mention(start, end, "institution" if is_university else "unit")
     if word in words("english.institutions"):
         # "University Professor" is a rank, and "Polytechnic University" is read at its last word.
-        if texts[:1] == ["Professor"] or (word == "polytechnic" and "University" in texts[:2]):
+        is_unfinished = word == "polytechnic" and {"University", "Institute"} & set(texts[:2])
+        if texts[:1] == ["Professor"] or is_unfinished:
             return None
         is_english = word in (
             "university",
@@ -108,7 +140,7 @@ def _grow(line: str, keyword: re.Match[str], floor: int, not_words: frozenset[st
         if not is_english and (names := _capitalised_run(right[:2], not_words)):
             return Mention(start, right[names - 1].end(), "institution")  # Universität Bonn
         if names := _name_run(left, not_words):
-            if word == "college" and texts[:1] == ["London"]:
+            if word == "college" and texts[:1] in (["London"], ["Dublin"], ["Cork"]):
                 end = right[0].end()
             return Mention(left[names - 1].start(), end, "institution")
         return None
