@@ -176,6 +176,8 @@ def save(
         raise BoleError(_("This record has been deleted or merged meanwhile. Nothing is saved."))
     seen = dict(part.partition(":")[::2] for part in version.split(","))
     title, text, profile = storable(title), storable(text), storable(profile)
+    if not title and not record.edited.get("title", record.source_value("title")):
+        title = record.title  # it has none of its own, and goes by its person's name
     typed, clean = as_fields(title, text, profile), as_fields(*scrubbed(title, text, profile))
     current = _shown(record)
     mine = {

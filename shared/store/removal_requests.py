@@ -4,11 +4,13 @@ import re
 import secrets
 import time
 import unicodedata
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import sqlalchemy as sql
 
+from shared.i18n import _
 from shared.store.secret_links import fingerprint
 from shared.store.tables import removal_requests as requests
 
@@ -43,7 +45,9 @@ def submit(
     connection: sql.Connection, record_id: str | None, kind: Kind, subject: str, message: str, contact: str
 ) -> str:
     """Returns the receipt's code, which can't be had again."""
-    receipt = "-".join("".join(secrets.choice(_RECEIPT_ALPHABET) for _ in range(4)) for _ in range(4))
+    receipt = "-".join(
+        "".join(secrets.choice(_RECEIPT_ALPHABET) for _letter in range(4)) for _group in range(4)
+    )
     values = {
         "record_id": record_id,
         "kind": kind,
@@ -86,6 +90,38 @@ def close(connection: sql.Connection, request_id: int, answer: str, author: str)
     change = requests.update().where(requests.c.id == request_id, requests.c.closed_at.is_(None))
     change = change.values(closed_at=time.time(), closed_by=author, answer=answer)
     return connection.execute(change).rowcount == 1
+
+
+def attach(connection: sql.Connection, request_id: int, record_id: str) -> None:
+    connection.execute(requests.update().where(requests.c.id == request_id).values(record_id=record_id))
+
+
+def open_about(connection: sql.Connection, record_id: str) -> list[RemovalRequest]:
+    query = requests.select().where(requests.c.record_id == record_id, requests.c.closed_at.is_(None))
+    return [RemovalRequest.of_row(row) for row in connection.execute(query.order_by(requests.c.id))]
+
+
+def forget(
+    connection: sql.Connection,
+    record_ids: Collection[str],
+    cut_particulars: Callable[[str], str],
+    cut_all: Callable[[str], str],
+    author: str,
+) -> None:
+    """For an erasure: close the person's requests, and keep only their dates and answers.
+
+    A request that names no record is theirs if it holds an address or number of theirs, or if it is
+    closed and holds their name. An open one with the name alone may be a namesake's.
+    """
+    theirs = requests.c.record_id.in_(record_ids) | requests.c.record_id.is_(None)
+    for row in connection.execute(requests.select().where(theirs)).all():
+        typed = f"{row.subject}\n{row.message}\n{row.contact}"
+        if row.record_id or (cut_all if row.closed_at else cut_particulars)(typed) != typed:
+            close(connection, row.id, _("The record has been erased."), author)
+            blank = {"subject": "", "message": "", "contact": ""} | (
+                {"answer": cut_all(row.answer)} if row.answer else {}
+            )
+            connection.execute(requests.update().where(requests.c.id == row.id).values(blank))
 
 
 def _hash(receipt: str) -> str:

@@ -61,7 +61,7 @@ def unseen(connection: sql.Connection, found: Collection[Record]) -> dict[str, l
 
 
 def differences(record: Record) -> list[Difference]:
-    """The edited fields of which the pages now say something else than they did, and than the curator does."""
+    """The edited fields of which the pages now say something new, and not what the curator does."""
     found = []
     for name, value in record.edited.items() if record.sources else ():
         now = record.source_value(name)

@@ -1,0 +1,65 @@
+"""Deleted records wait in the bin for `bin_days`. Then only fingerprints of their addresses remain."""
+
+import time
+from collections.abc import Collection, Sequence
+
+import sqlalchemy as sql
+
+from shared.curation import ledger_file, traces
+from shared.i18n import N_
+from shared.lexicon import terms
+from shared.settings import Settings
+from shared.store import audit, erasures, index_purges, records, tables
+from shared.store.database import Database, batches
+from shared.store.record import Record
+
+DAY = 24 * 3600
+
+
+def goes_at(record: Record, settings: Settings) -> float:
+    last = max((edit.made_at for edit in record.edits if edit.field == "status"), default=record.updated_at)
+    return last + settings.bin_days * DAY
+
+
+def empty_what_is_due(database: Database) -> int:
+    table, edits = tables.records, tables.edits
+    last = sql.select(sql.func.max(edits.c.made_at)).where(
+        edits.c.record_id == table.c.id, edits.c.field == "status"
+    )
+    deleted_at = sql.func.coalesce(last.scalar_subquery(), table.c.updated_at)
+    due = deleted_at <= time.time() - database.settings.bin_days * DAY
+    with database.read() as connection:
+        ids = connection.scalars(sql.select(table.c.id).where(table.c.status == "deleted", due)).all()
+    return empty(database, ids, "Bole")
+
+
+def empty(database: Database, ids: Sequence[str], author: str) -> int:
+    """Those of the records that are in the bin go for good. Returns how many."""
+    count = 0
+    for batch in batches(ids):
+        with database.write() as connection:
+            records.lock(connection, batch)
+            if binned := [
+                each for each in records.load(connection, batch).values() if each.status == "deleted"
+            ]:
+                discard(connection, database, binned)
+                audit.log(
+                    connection, "records", author, N_("Records deleted for good: {count}"), count=len(binned)
+                )
+        count += len(binned)
+    return count
+
+
+def discard(connection: sql.Connection, database: Database, doomed: Collection[Record]) -> None:
+    whole = traces.with_stubs(connection, doomed)
+    prints = [each for record in whole for each in prints_of(database.erasure_key, record)]
+    erasures.remember(connection, prints)
+    records.delete(connection, [record.id for record in whole])
+    terms.forget(connection)
+    index_purges.request(connection)
+    ledger_file.append(database.settings, prints)
+
+
+def prints_of(key: bytes, record: Record) -> set[str]:
+    prints = set(erasures.deletion_prints(key, [], "", record.id))
+    return prints.union(*(erasures.deletion_prints(key, [page.url], page.text) for page in record.pages))

@@ -1,0 +1,149 @@
+"""Erasing a person: everything goes but the fingerprints that keep them from coming back."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import sqlalchemy as sql
+
+from shared.curation import bin, ledger_file, likeness, proposals, summaries, traces
+from shared.curation.likeness import Evidence, Traits
+from shared.i18n import N_
+from shared.store import audit, erasures, index_purges, records
+from shared.store.database import Database
+from shared.store.record import Record
+
+_OFFICE_MAILBOX = re.compile(r"(office|info|admin|contact|dept|department|secretary|webmaster|hr|bgs)@")
+
+
+@dataclass(frozen=True, slots=True)
+class Lookalike:
+    record: Record
+    evidence: list[Evidence]
+    is_likely: bool  # else it is more likely a namesake
+
+
+def lookalikes(database: Database, record: Record) -> list[Lookalike]:
+    """The other records that may be the same person, hidden and deleted ones too."""
+    summaries.catch_up(database)
+    person = Traits(record)
+    with database.read() as connection:
+        others = proposals.sharing_a_key(connection, [person])
+    found = []
+    for other in (each for each in others if each.record.status != "merged"):
+        evidence = likeness.evidence(person, other)
+        if evidence or person.has_name_of(other):
+            is_likely = _is_telling(evidence, person, other) and not proposals.are_told_apart(
+                record, other.record
+            )
+            found.append(Lookalike(other.record, evidence, is_likely))
+    return sorted(found, key=lambda each: -likeness.strength(each.evidence))
+
+
+def erase(database: Database, ids: Collection[str], author: str) -> int:
+    """These records are one person's. Any other is someone else's, and is spared. Returns how many went.
+
+    The files are purged afterwards: see `purging` and `Index.purge`.
+    """
+    summaries.catch_up(database)
+    with database.write() as connection:
+        records.lock(connection, ids)
+        found = records.load(connection, ids).values()
+        if found:
+            _erase(connection, database, found, author)
+            audit.log(
+                connection, "requests", author, N_("Erased a person. Records: {count}"), count=len(found)
+            )
+    return len(found)
+
+
+def reapply(database: Database, advance: Callable[[int], object] = lambda _: None) -> int:
+    """After an older backup is restored: remove again what the ledger names. Returns how many records."""
+    key, count = database.erasure_key, 0
+    with database.write() as connection:
+        prints = ledger_file.read(database.settings)
+        erasures.remember(connection, prints - erasures.erased_among(connection, prints))
+    for batch in records.every(database):
+        asked = {
+            record.id: (
+                {_own_print(key, "erased", record), *erasures.fingerprints(key, _page_urls(record), None)},
+                _person_prints(key, record),
+                _own_print(key, "spared", record),
+                set(erasures.deletion_prints(key, [], "", record.id)),
+                set(erasures.deletion_prints(key, _page_urls(record), "")),
+            )
+            for record in batch
+        }
+        with database.write() as connection:
+            known = erasures.erased_among(
+                connection,
+                [each for a, b, spared, c, d in asked.values() for each in (*a, *b, spared, *c, *d)],
+            )
+            for record in batch:
+                own, personal, spared, discarded, addresses = asked[record.id]
+                if own & known or (personal & known and spared not in known):
+                    _erase(connection, database, [record], "Bole", again=True)
+                    count += 1
+                elif discarded & known or (addresses and addresses <= known):
+                    bin.discard(connection, database, [record])
+                    count += 1
+        advance(len(batch))
+    return count
+
+
+def _erase(
+    connection: sql.Connection,
+    database: Database,
+    found: Collection[Record],
+    author: str,
+    *,
+    again: bool = False,
+) -> None:
+    key, people = database.erasure_key, [Traits(each) for each in traces.with_stubs(connection, found)]
+    others = proposals.sharing_a_key(connection, people)
+    urls = {url for each in people for url in (*_page_urls(each.record), *_own_homepages(each, others))}
+    prints = set(erasures.fingerprints(key, urls, None))
+    for person in people:
+        prints |= {_own_print(key, "erased", person.record), *bin.prints_of(key, person.record)}
+        if not again:  # the first time settled what is theirs alone
+            prints |= _person_prints(key, person.record)
+    for email in {email for person in people for email in person.emails}:
+        if _OFFICE_MAILBOX.match(email) or any(email in other.emails for other in others):
+            prints -= set(erasures.fingerprints(key, [], {"email": email}))  # it would bar colleagues
+    if not again:
+        namesakes = [each.record for each in others if _person_prints(key, each.record) & prints]
+        prints |= {_own_print(key, "spared", record) for record in namesakes}
+    erasures.remember(connection, prints)
+    traces.remove(connection, people, urls, author)
+    index_purges.request(connection)
+    ledger_file.append(database.settings, prints)
+
+
+def _is_telling(evidence: list[Evidence], person: Traits, other: Traits) -> bool:
+    """Erasing can't be undone, so a shared site or a shared mailbox without the name is not enough."""
+    kinds = {each.kind for each in evidence}
+    return person.has_name_of(other) and bool(kinds - {"language", "document"})
+
+
+def _page_urls(record: Record) -> list[str]:
+    return [page.url for page in record.pages]
+
+
+def _own_homepages(person: Traits, others: list[Traits]) -> list[str]:
+    """Those that bear the person's name. Any other may be their department's."""
+    parts = [part for part in person.terms.parts if len(part) > 2] + ["~"]
+    theirs = person.homepages.difference(*(other.addresses | other.homepages for other in others))
+    return [f"https://{address}" for address in theirs if any(part in address.lower() for part in parts)]
+
+
+def _own_print(key: bytes, fate: str, record: Record) -> str:
+    return erasures.fingerprint(key, f"{fate} record {record.id}")
+
+
+def _person_prints(key: bytes, record: Record) -> set[str]:
+    """Of each of its names with each of its organisations, whichever page or edit gave them."""
+    profiles = [each for each in (record.profile, *(page.profile for page in record.pages)) if each]
+    names = [name for each in profiles for name in (each.get("name", ""), *each.get("other_names", []))]
+    return {
+        found for each in profiles for found in erasures.fingerprints(key, [], each | {"other_names": names})
+    }

@@ -1,0 +1,116 @@
+"""Pairs of records that seem to be one person, kept up to date as records change."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import sqlalchemy as sql
+
+from shared.curation import likeness
+from shared.curation.likeness import Evidence, Traits
+from shared.i18n import N_
+from shared.store import audit, edits, records
+from shared.store.database import batches, upsert
+from shared.store.record import DISTINCT_FIELD, Record
+from shared.store.tables.curation import likenesses, merge_proposals
+
+_CROWD = 12  # a key that more records share is an office's, or a very common name's
+_KEYS = sql.bindparam("keys", expanding=True)  # type: ignore[var-annotated]
+_PAIRED = (
+    sql.select(likenesses.c.key)
+    .where(likenesses.c.key.in_(_KEYS))
+    .group_by(likenesses.c.key)
+    .having(sql.func.count().between(2, _CROWD))
+)
+_BEARERS = likenesses.select().where(likenesses.c.key.in_(_PAIRED))
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    first: Record
+    second: Record
+    evidence: list[Evidence]
+
+
+def refresh(connection: sql.Connection, changed: Mapping[str, Traits]) -> None:
+    """File these records under their keys, and propose them anew."""
+    ids, table = list(changed), merge_proposals
+    connection.execute(likenesses.delete().where(likenesses.c.record_id.in_(ids)))
+    connection.execute(table.delete().where(table.c.first_id.in_(ids) | table.c.second_id.in_(ids)))
+    rows = [{"key": key, "record_id": each} for each, traits in changed.items() for key in traits.keys()]  # noqa: SIM118
+    if not rows:
+        return
+    connection.execute(likenesses.insert(), rows)
+    bearers: dict[int, list[str]] = {}
+    for batch in batches({row["key"] for row in rows}):
+        for key, record_id in connection.execute(_BEARERS, {"keys": batch}):
+            bearers.setdefault(key, []).append(record_id)
+    pairs = {
+        (one, two)
+        for group in bearers.values()
+        for one in group
+        for two in group
+        if one < two and (one in changed or two in changed)
+    }
+    others = records.load(connection, {each for pair in pairs for each in pair} - changed.keys())
+    traits = {each: Traits(record) for each, record in others.items()} | dict(changed)
+    proposed = [
+        {"first_id": one, "second_id": two, "strength": likeness.strength(found)}
+        for one, two in pairs
+        if {one, two} <= traits.keys()
+        and _is_open(traits[one].record, traits[two].record)
+        and (found := likeness.evidence(traits[one], traits[two]))
+    ]
+    if proposed:
+        connection.execute(upsert(connection, table).on_conflict_do_nothing(), proposed)
+
+
+def sharing_a_key(connection: sql.Connection, people: Collection[Traits]) -> list[Traits]:
+    """Every other record that has a key of theirs, however common."""
+    ids: set[str] = set()
+    for batch in batches({key for each in people for key in each.keys()}):  # noqa: SIM118
+        ids.update(connection.scalars(sql.select(likenesses.c.record_id).where(likenesses.c.key.in_(batch))))
+    ids -= {each.record.id for each in people}
+    return [Traits(record) for record in records.load(connection, sorted(ids)).values()]
+
+
+def count(connection: sql.Connection) -> int:
+    return connection.execute(sql.select(sql.func.count()).select_from(merge_proposals)).scalar_one()
+
+
+def listing(connection: sql.Connection, offset: int, limit: int, *, of: str | None = None) -> list[Proposal]:
+    """The strongest first."""
+    table = merge_proposals
+    query = table.select().order_by(table.c.strength.desc(), table.c.first_id, table.c.second_id)
+    if of:
+        query = query.where((table.c.first_id == of) | (table.c.second_id == of))
+    rows = connection.execute(query.offset(offset).limit(limit)).all()
+    found = records.load(connection, {each for row in rows for each in (row.first_id, row.second_id)})
+    pairs = ((found.get(row.first_id), found.get(row.second_id)) for row in rows)
+    return [
+        Proposal(one, two, likeness.evidence(Traits(one), Traits(two)))
+        for one, two in pairs
+        if one and two and _is_open(one, two)
+    ]
+
+
+def dismiss(connection: sql.Connection, first: Record, second: Record, author: str) -> str:
+    """They are two people, and won't be proposed again. Returns the change."""
+    change = edits.Change(author, "decide")
+    pairs = (first, second), (second, first)
+    edits.write(connection, [change.row(one.id, DISTINCT_FIELD + two.id, True) for one, two in pairs])
+    audit.log(
+        connection, "records", author, N_("Kept two records apart"), record=first.id, change=change.token
+    )
+    return change.token
+
+
+def are_told_apart(first: Record, second: Record) -> bool:
+    """A curator has said that they are two people, or has split one from the other."""
+    splits = (edit for edit in first.edits if edit.field == "pages" and edit.action == "split")
+    return DISTINCT_FIELD + second.id in first.standing_edits or any(
+        second.id in (edit.value["from"], edit.value["to"]) for edit in splits
+    )
+
+
+def _is_open(first: Record, second: Record) -> bool:
+    return {first.status, second.status} <= {"new", "kept"} and not are_told_apart(first, second)

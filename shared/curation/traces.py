@@ -1,0 +1,110 @@
+"""What is known of a person outside their own records, and how it is removed."""
+
+import re
+from collections.abc import Callable, Collection
+
+import sqlalchemy as sql
+
+from shared.curation.likeness import Traits
+from shared.lexicon import terms
+from shared.store import audit, frontier, records, removal_requests, tables
+from shared.store.database import batches
+from shared.store.erasures import bare_url
+from shared.store.record import Record
+from shared.text.words import HAN
+
+_MOVES = sql.select(*tables.edits.c["record_id", "change", "value"]).where(tables.edits.c.field == "pages")
+
+
+def with_stubs(connection: sql.Connection, found: Collection[Record]) -> list[Record]:
+    """The records, and those that were merged into them, which still hold their own edits."""
+    whole, fresh = {record.id: record for record in found}, list(found)
+    while fresh:
+        partners = {
+            edit.value[side]
+            for each in fresh
+            for edit in each.edits
+            if edit.field == "pages"
+            for side in ("from", "to")
+        }
+        fresh = [
+            each
+            for each in records.load(connection, partners - whole.keys()).values()
+            if each.merged_into in whole
+        ]
+        whole |= {record.id: record for record in fresh}
+    return list(whole.values())
+
+
+def remove(
+    connection: sql.Connection, people: Collection[Traits], urls: Collection[str], author: str
+) -> None:
+    """Delete the people's records, and everything else that tells of them."""
+    ids = {each.record.id for each in people}
+    names = {name for each in people for name in each.names}
+    contacts = {contact for each in people for contact in each.record.contacts}
+    particulars = {*contacts, *map(bare_url, urls)}
+    cut = cutter({*names, *particulars})
+    removal_requests.forget(connection, ids, cutter(particulars), cut, author)
+    audit.redact(connection, cut)
+    _leave_the_frontier(connection, urls)
+    records.delete(connection, ids | _leave_other_histories(connection, ids, set(urls)))
+    terms.forget(connection, names)
+
+
+def cutter(phrases: Collection[str]) -> Callable[[str], str]:
+    """A function that takes the phrases out of a text, though not out of a longer word."""
+    longest_first = sorted((each for each in phrases if len(each) > 1), key=len, reverse=True)
+    if not longest_first:
+        return str
+    letter = rf"[^\W{HAN}]"
+    choices = (
+        re.escape(each) if re.match(f"[{HAN}]", each) else rf"(?<!{letter}){re.escape(each)}(?!{letter})"
+        for each in longest_first
+    )
+    pattern = re.compile("|".join(choices), re.IGNORECASE)
+    return lambda text: pattern.sub("…", text)
+
+
+def _leave_the_frontier(connection: sql.Connection, urls: Collection[str]) -> None:
+    """An address often spells its person's name."""
+    addresses, seeds, found_sites = tables.addresses, tables.seeds, tables.sources.found_sites
+    starts = ("http://", "https://", "http://www.", "https://www.")
+    forms = [start + bare_url(url) + end for url in urls for start in starts for end in ("", "/")]
+    for batch in batches(forms):
+        theirs = addresses.delete().where(addresses.c.url.in_(batch) | addresses.c.detail.in_(batch))
+        for topic_id, host in set(
+            connection.execute(theirs.returning(addresses.c.topic_id, addresses.c.host))
+        ):
+            frontier.refresh_queues(connection, topic_id, [host])
+        connection.execute(seeds.delete().where(seeds.c.url.in_(batch) | seeds.c.landing.in_(batch)))
+        connection.execute(found_sites.delete().where(found_sites.c.url.in_(batch)))
+        connection.execute(
+            tables.pages.update().where(tables.pages.c.canonical.in_(batch)).values(canonical=None)
+        )
+
+
+def _leave_other_histories(connection: sql.Connection, ids: set[str], urls: set[str]) -> set[str]:
+    """A merge that was undone or split left their fields and addresses in another record's history.
+
+    Returns the stubs that once held their pages and no others.
+    """
+    edits = tables.edits
+    moves = [
+        row
+        for row in connection.execute(_MOVES)
+        if row.record_id not in ids
+        and (row.value["from"] in ids or row.value["to"] in ids or urls.intersection(row.value["urls"]))
+    ]
+    others = records.load(connection, {row.record_id for row in moves})
+    stubs = {
+        row.record_id
+        for row in moves
+        if others[row.record_id].status == "merged"
+        and row.value["urls"]
+        and urls.issuperset(row.value["urls"])
+    }
+    for batch in batches({row.change for row in moves} - {""}):
+        connection.execute(edits.delete().where(edits.c.change.in_(batch), edits.c.field != "status"))
+    records.mark_changed(connection, others.keys() - stubs)
+    return stubs

@@ -1,0 +1,118 @@
+"""The way back from any change. An undo is a change too, and can be undone in its turn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sql
+
+from shared.curation import merging
+from shared.curation.decisions import AT_ONCE
+from shared.errors import BoleError
+from shared.i18n import N_, _
+from shared.store import audit, edits, records, tables
+from shared.store.database import Database, batches
+from shared.store.edits import Change
+from shared.store.record import STATUSES, Edit, standing
+
+
+@dataclass(frozen=True, slots=True)
+class Undone:
+    change: str
+    ids: list[str]
+    passed_over: int  # records that were changed again since, and stay as they are
+
+
+def undo(database: Database, token: str, author: str) -> Undone:
+    table, change = tables.edits, Change(author, "undo", undoes=token)
+    with database.read() as connection:
+        touched = (
+            sql.select(table.c.record_id).where(table.c.change == token, table.c.change != "").distinct()
+        )
+        ids = connection.scalars(touched).all()
+    undone: list[str] = []
+    for batch in batches(ids, AT_ONCE):
+        with database.write() as connection:
+            undone += _undo(connection, batch, change)
+    if not undone:
+        raise BoleError(_("This can't be undone: it has been undone already, or changed again since."))
+    only = {"record": undone[0]} if len(undone) <= 2 else {}
+    with database.write() as connection:
+        said = N_("Undid a change. Records: {count}")
+        audit.log(connection, "records", author, said, count=len(undone), change=change.token, **only)
+    return Undone(change.token, undone, len(ids) - len(undone))
+
+
+def undoable(history: Sequence[Edit]) -> list[Edit]:
+    """The edits that nothing later lies over: the last of each field, and the last that stands."""
+    last = {edit.field: edit for edit in history}
+    return [*last.values(), *(edit for name, edit in standing(history).items() if edit is not last[name])]
+
+
+def _undo(connection: sql.Connection, ids: list[str], change: Change) -> list[str]:
+    records.lock(connection, ids)
+    histories = records.edits_of(connection, ids)
+    made = {
+        each: [edit for edit in history if edit.change == change.undoes]
+        for each, history in histories.items()
+    }
+    free = {
+        each: [edit for edit in undoable(history) if edit.change == change.undoes]
+        for each, history in histories.items()
+    }
+    move = next((edit.value for own in made.values() for edit in own if edit.field == "pages"), None)
+    if move:
+        if not _move_back(connection, move, made, free):
+            return []
+        free = made
+    rows: list[dict[str, Any]] = []
+    for record_id, own in free.items():
+        for edit in own:
+            cancelling = Edit(
+                edit.field, None, change.author, change.made_at, "undo", change.token, None, change.undoes
+            )
+            rows.append(
+                change.row(record_id, edit.field, *_outcome(edit, [*histories[record_id], cancelling]))
+            )
+    for status in STATUSES:
+        given = [row["record_id"] for row in rows if row["field"] == "status" and row["value"] == status]
+        edits.put_status(connection, given, status)
+    edits.write(connection, rows)
+    if move:
+        merging.after_moving(connection, move["to"], move["from"], change.author)
+    return [each for each, own in free.items() if own]
+
+
+def _outcome(undone: Edit, history: list[Edit]) -> tuple[Any, str | None]:
+    """The value and the `over` of the row that undoes an edit."""
+    if undone.field == "pages":
+        return undone.value | {"from": undone.value["to"], "to": undone.value["from"]}, None
+    if undone.field != "status":
+        return None, None
+    decision, first = (
+        standing(history).get("status"),
+        next(edit for edit in history if edit.field == "status"),
+    )
+    return decision.value if decision else first.over or "new", undone.value
+
+
+def _move_back(
+    connection: sql.Connection,
+    move: Mapping[str, Any],
+    made: Mapping[str, list[Edit]],
+    free: Mapping[str, list[Edit]],
+) -> bool:
+    """A merge or a split goes back whole or not at all."""
+    pair = records.load(connection, [move["from"], move["to"]])
+    if (
+        len(pair) < 2
+        or pair[move["to"]].status in ("deleted", "merged")
+        or pair[move["from"]].status == "deleted"
+    ):
+        return False
+    for record_id, own in made.items():
+        must_be_free = ("pages", "status") if any("merged" in (e.value, e.over) for e in own) else ("pages",)
+        if any(edit.field in must_be_free and edit not in free[record_id] for edit in own):
+            return False
+    merging.move_pages(connection, move["to"], move["from"], move["urls"])
+    return True
