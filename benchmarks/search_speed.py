@@ -52,10 +52,10 @@ def passages(data: Path) -> list[list[str]]:
             for row in map(json.loads, file):
                 for sentence in re.split(r"(?<=[。\n])|(?<=\. )", row.get("text", "")):
                     found[-1] += sentence
-                    if len(found[-1].encode()) >= PASSAGE:
+                    if len(found[-1].strip().encode()) >= PASSAGE:
                         found.append("")
         if len(found) > 100:
-            files.append(found)
+            files.append(found[:-1])
     return files
 
 

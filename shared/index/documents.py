@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -61,6 +62,15 @@ def marks(folded: str) -> list[str]:
     return words.units(words.HAN_RUN.sub(" ", folded)) + words.pairs(folded)
 
 
+def telling_terms(folded: str) -> tuple[str, tuple[str, ...]]:
+    """The field and the terms by which a word or short phrase is best looked up."""
+    if len(folded) > 1 and words.HAN_RUN.fullmatch(folded):
+        return "pairs", tuple(dict.fromkeys(words.pairs(folded)))
+    parts = folded.replace("-", " ").split()
+    telling = [part for part in parts if part not in words.stop_words()] or parts
+    return "body", tuple(dict.fromkeys(words.units(" ".join(telling))))
+
+
 def site_path(address: str) -> list[str]:
     """The host, then the first folders. The scheme may be missing, as it is after `site:`."""
     host, *folders = re.split(r"[?#]", address.lower())[0].split("://", 1)[-1].split("/")
@@ -86,9 +96,9 @@ def names_of(record: Record) -> list[str]:
 def name_terms(record: Record) -> names.NameTerms:
     if own := names_of(record):
         return names.name_terms(own)
-    # Where no person was read, a title that is just a name still answers to its pinyin.
+    # Where no person was read, a title that is just a name still answers to it.
     is_named = len(record.title) <= 4 and names.is_chinese_name(fold(record.title))
-    return names.NameTerms([], names.name_terms([record.title] * is_named).sounds, [])
+    return replace(names.name_terms([record.title] * is_named), parts=[])
 
 
 def employers(record: Record) -> list[str]:

@@ -13,6 +13,7 @@ from shared.text.fold import fold
 
 MAX_SPAN = 5  # words looked up together
 MAX_SYNONYM_SPAN = 10
+MAX_PART_SENSES = 2
 MAX_NAMESAKES = 6  # records read to learn how a name in pinyin is written in Chinese
 
 _RUN_OR_WORD = re.compile(f"([{words.HAN}]+)|{words.WORD}")
@@ -75,7 +76,7 @@ def cut(typed: str, max_words: int) -> Stretch:
                 break
             spans.append(Span(text, range(first, last + 1)))
             if last - first < MAX_SPAN - 1:
-                spans[-1].written_keys = [names.key_of(text)]
+                spans[-1].written_keys = [names.key_of(names.without_honorifics(text))]
     return Stretch(folded, [word for word, _ in found], spans)
 
 
@@ -101,6 +102,7 @@ def expand(index: Index, stretch: Stretch) -> None:
             # The characters of a name mean nothing, one by one.
             if len(pieces) < len(span.text) or not names.is_chinese_name(span.text):
                 stretch.pieces[span.places[0]] = [piece for piece in pieces if piece.text not in stop]
+    _thin_out_parts(stretch)
     _add_synonyms(index, stretch)
     _add_chinese_names(index, [span for span in stretch.spans if span.sound_keys and _is_pinyin(span)])
 
@@ -111,11 +113,14 @@ def _translate(span: Span, own: list[str], lexicon: dictionary.Dictionary) -> No
     elif span.text.isascii() and len(span.text) > 1 and not span.text.isdigit():
         span.equivalents = lexicon.chinese(" ".join(own))
     # A famous person's name is in the dictionary too, but it is still a name.
-    span.is_common_word = any(not term[0].isupper() for term in span.equivalents)
+    if is_chinese(span.text):
+        span.is_common_word = any(not term[0].isupper() for term in span.equivalents)
+    else:
+        span.is_common_word = bool(span.equivalents) and len(own) == 1
 
 
 def _spell(span: Span, *, is_alone: bool) -> None:
-    key = names.key_of(span.text)
+    key = names.key_of(names.without_honorifics(span.text))
     if not is_chinese(key):
         span.sound_keys = span.written_keys
     elif names.is_chinese_name(key) or (is_alone and len(key) < 4 and not span.is_common_word):
@@ -124,6 +129,14 @@ def _spell(span: Span, *, is_alone: bool) -> None:
         if readings and not span.is_common_word and names.is_chinese_name(key):
             likeliest = (each for each in readings[:3] if each.given == readings[0].given)
             span.equivalents += [name for reading in likeliest for name in reading.spellings()]
+
+
+def _thin_out_parts(stretch: Stretch) -> None:
+    """Once "regular expression" is translated whole, the lesser senses of "expression" are only noise."""
+    wholes = [span.places for span in stretch.spans if span.equivalents and len(span.places) > 1]
+    for span in stretch.spans:
+        if len(span.places) == 1 and any(span.places[0] in whole for whole in wholes):
+            del span.equivalents[MAX_PART_SENSES:]
 
 
 def _pieces(word: str, lexicon: dictionary.Dictionary) -> Iterator[str]:

@@ -7,7 +7,6 @@ import math
 from collections import Counter
 
 from shared.index import scoring
-from shared.index.documents import searchable_text
 from shared.index.keeper import Index
 from shared.index.tree import Boost, Terms, any_of, scored
 from shared.store import records
@@ -15,13 +14,12 @@ from shared.text import words
 from shared.text.contacts import mask_contacts
 from shared.text.fold import fold
 
-MIN_WORDS = 4  # fewer are keywords, not a sentence
 SOURCES = 5  # records
-READ = 3000  # characters of each
+READ = 2000  # characters of each
 CANDIDATES = 60
 TERMS = 20
 SHARPNESS = 4  # how much more the very best sources count
-WEIGHT = 0.6  # of the likeness, beside the text score
+WEIGHT = 0.2  # of the likeness, beside the text score
 
 
 def with_feedback(index: Index, scores: dict[str, float]) -> dict[str, float]:
@@ -43,7 +41,7 @@ def _terms(index: Index, shares: dict[str, float]) -> list[tuple[tuple[str, str]
         sources = records.load(connection, shares)
     weights: dict[tuple[str, str], float] = {}
     for record in (record for record in sources.values() if record.is_searchable):
-        text = mask_contacts(f"{record.title}\n{searchable_text(record)[:READ]}", record.contacts)
+        text = mask_contacts(f"{record.title}\n{record.text[:READ]}", record.contacts)
         folded = fold(text)
         said = words.content_words(words.HAN_RUN.sub(" ", folded)) + words.pairs(folded)
         for word, count in Counter(said).items():

@@ -19,14 +19,19 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
     highlights = (*query.highlights, *own_names) if is_named else query.highlights
     text = shown(documents.searchable_text(record).removeprefix(f"{record.title}\n"))
     title = marked(shown(record.title), highlights)
-    passage, found = snippet(text, highlights)
+    passage, found = snippet(text, highlights, query.typed_highlights)
+    present = highlights if title.marks else found  # the text holds whatever the profile says
     fields = {
         "name": [profile.get("name", ""), *profile.get("other_names", [])],
         "post": [profile.get("title", "")],
         "organization": documents.employers(record),
         "area": profile.get("research_areas", []),
     }
-    places = [name for name, lines in fields.items() if marked(shown("\n".join(lines)), highlights).marks]
+    places = [
+        name
+        for name, lines in fields.items()
+        if any(lines) and marked(shown("\n".join(lines)), present).marks
+    ]
     places += ["title"] * (bool(title.marks) and record.title not in fields["name"]) + ["text"] * bool(found)
     is_typed = (
         not found.isdisjoint(query.typed_highlights) or marked(title.text, query.typed_highlights).marks
@@ -37,6 +42,8 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
 def _is_named(record: Record, query: Query) -> bool:
     """Whether the query holds the person's name in some spelling, or a word of it in pinyin."""
     terms = documents.name_terms(record)
+    if not terms.written:
+        return False
     for span in (span for stretch in query.stretches for span in stretch.spans):
         if any(key in terms.written for key in span.written_keys + span.spelt_keys):
             return True

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from shared.index import documents, names
 from shared.index.expansion import Span, Stretch, is_chinese
-from shared.index.tree import NOTHING, Node, Phrase, any_of, each_of, either
+from shared.index.tree import NOTHING, Node, Phrase, Terms, any_of, each_of, either
 from shared.text import words
 from shared.text.fold import fold
+
+SENTENCE_WORDS = 4  # fewer are keywords
 
 
 def literal(folded: str, field: str = "body") -> Node:
@@ -57,23 +59,20 @@ def every_word(stretch: Stretch, field: str = "body") -> Node:
     return each_of(in_any_way(stretch, place, field) for place in stretch.telling)
 
 
-def some_word(stretch: Stretch) -> Iterator[Node]:
-    """Ways of matching in part. A lone Chinese character is none, unless the stretch has nothing else."""
-    telling = [stretch.words[place] for place in stretch.telling]
-    senses = stretch.senses
-    if any(not _is_lone(word) for word in telling):
+def some_word(stretch: Stretch) -> Node:
+    """A word, a pair of characters out of one, or a translation. It needs no positions, which are slow."""
+    telling, senses = [stretch.words[place] for place in stretch.telling], stretch.senses
+    # Among keywords a lone Chinese character is mostly a scrap of a word; in a sentence it is one.
+    if len(telling) < SENTENCE_WORDS and not all(map(_is_lone, telling)):
         telling = [word for word in telling if not _is_lone(word)]
         senses = [span for span in senses if not _is_lone(span.text)] or senses
-    for text in telling + [span.text for span in senses]:
-        yield literal(text) if text in telling or not _is_lone(text) else NOTHING
-    for span in senses:
-        yield from _equivalents(span, "body")
-    yield own_page(stretch.spans, respelt=False)
-    yield own_page(stretch.spans, respelt=True)
+    ways = [way for word in telling for way in _marks(word)]
+    ways += (each_of(_marks(fold(term))) for span in senses for term in span.equivalents)
+    return either([*ways, own_page(stretch.spans, respelt=False), own_page(stretch.spans, respelt=True)])
 
 
 def in_main_sense(stretch: Stretch) -> Node:
-    """For leaving records out: every word in its likeliest translation, since lesser ones would cut too much."""
+    """Every word in its likeliest translation. Leaving records out by lesser ones would cut too much."""
     ways = []
     for place in stretch.telling:
         spans = [span for span in stretch.spans if place in span.places and span.equivalents]
@@ -94,6 +93,11 @@ def named(typed: str, stretch: Stretch) -> Node:
 
 def on_site(address: str) -> Node:
     return any_of("sites", ["/".join(documents.site_path(address))[: documents.MAX_KEY]])
+
+
+def _marks(folded: str) -> list[Node]:
+    field, terms = documents.telling_terms(folded)
+    return [Terms(field, (term,)) for term in terms]
 
 
 def _equivalents(span: Span, field: str) -> Iterator[Node]:

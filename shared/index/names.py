@@ -24,8 +24,12 @@ _SURNAME_READINGS = """
 西门:xi-men 独孤:du-gu 司空:si-kong 钟离:zhong-li 赫连:he-lian 濮阳:pu-yang 拓跋:tuo-ba 完颜:wan-yan
 """
 _HONORIFICS = frozenset({"dr", "prof", "professor", "mr", "mrs", "ms", "jr", "phd"})
+_AROUND_NAME = re.compile(
+    rf"^(?:(?:{'|'.join(sorted(_HONORIFICS))})\b[. ]+)+(?=\w)|(?<=\w\w) ?(?:老师|先生|女士)$"
+)
 _LATIN_WORD = re.compile(rf"[^\W\d_{HAN}]+")
 _UMLAUT = re.compile(r"(?<=[ln])(?:ü|yu|u:)")
+_GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _SYLLABLES = re.compile(r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])?[aeiouv]{1,3}(?:ng?|r)?){1,4}")
 
 
@@ -90,6 +94,11 @@ def key_of(text: str) -> str:
     return re.sub(r"[\W_]", "", fold(text))
 
 
+def without_honorifics(folded: str) -> str:
+    """People ask for Dr. Zeng Wei or 曾伟老师, though the page may say neither."""
+    return _AROUND_NAME.sub("", folded)
+
+
 def chinese_part(name: str) -> str:
     """The key of what is Chinese in a name such as `曾 伟 (Wei Zeng)`."""
     return "".join(HAN_RUN.findall(re.split(r"(?<=[^\x00-\x7f])\s*\(", fold(name))[0]))
@@ -104,7 +113,8 @@ def latin_keys(name: str) -> list[str]:
     lower = unicodedata.normalize("NFC", name).lower()
     lower = re.sub(r"\b([ln])v", r"\1ü", lower)
     keys = []
-    for spelling in dict.fromkeys([name, *(_UMLAUT.sub(each, lower) for each in ("v", "u", "yu"))]):
+    pinyin_spellings = (_UMLAUT.sub(each, lower) for each in ("v", "u", "yu"))
+    for spelling in dict.fromkeys([name.lower(), *pinyin_spellings, lower.translate(_GERMAN)]):
         parts = latin_words(spelling)
         keys += ["".join(parts[at:] + parts[:at]) for at in range(len(parts))]
         if len(spaced := ["".join(latin_words(each)) for each in spelling.split()]) > 2:

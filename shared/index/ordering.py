@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sql
 
-from shared.index import feedback, scoring
+from shared.index import feedback, matching, scoring
 from shared.index.keeper import Index
 from shared.index.query import Query
 from shared.index.tree import NOTHING, Bool, Node, each_of, scored
@@ -23,15 +23,14 @@ class Ordered:
     ids: list[str]  # from the first on
     total: int
     full: int  # how many of the total have every word
-    unfiltered_full: int
     scope: Node  # all the matches, before any filter
 
 
 def ordered(index: Index, query: Query, filters: list[Node], end: int, *, newest: bool) -> Ordered:
     """At least the first `end` matches. Their order doesn't depend on `end`, so that pages fit together."""
 
-    def find(matching: Node, ranking: tuple[Node, ...], limit: int) -> tuple[int, dict[str, float]]:
-        tree = scored(each_of([matching, *filters]), () if newest else ranking)
+    def find(wanted: Node, ranking: tuple[Node, ...], limit: int) -> tuple[int, dict[str, float]]:
+        tree = scored(each_of([wanted, *filters]), () if newest else ranking)
         found = index.search(tree, max(limit, 1 if newest else RERANKED), newest=newest)
         return found.total, found.scores
 
@@ -41,14 +40,14 @@ def ordered(index: Index, query: Query, filters: list[Node], end: int, *, newest
     must_count = filters and full < ENOUGH
     unfiltered_full = index.count(query.full) if must_count else full
     if query.partial == NOTHING or unfiltered_full >= ENOUGH:
-        return Ordered(ids, full, full, unfiltered_full, query.full)
+        return Ordered(ids, full, full, query.full)
     others = Bool(must=(query.partial,), must_not=(query.full,)) if full else query.partial
     partial, scores = find(others, query.partial_ranking, end - full)
-    is_sentence = sum(len(stretch.telling) for stretch in query.loose) >= feedback.MIN_WORDS
+    is_sentence = sum(len(stretch.telling) for stretch in query.loose) >= matching.SENTENCE_WORDS
     if end > full:
         ids += list(scores) if newest else _reranked(index, scores, is_sentence=is_sentence)
     scope = Bool(should=(query.full, query.partial))
-    return Ordered(ids, full + partial, full, unfiltered_full, scope)
+    return Ordered(ids, full + partial, full, scope)
 
 
 def _reranked(index: Index, scores: dict[str, float], *, is_sentence: bool) -> list[str]:
@@ -60,7 +59,7 @@ def _reranked(index: Index, scores: dict[str, float], *, is_sentence: bool) -> l
         head = feedback.with_feedback(index, head)
     with index.database.read() as connection:
         rows = connection.execute(sql.select(table.c.id, table.c.rank).where(table.c.id.in_(head)))
-        ranks = {record_id: rank for record_id, rank in rows}
+        ranks = {row.id: row.rank for row in rows}
 
     def merit(record_id: str) -> tuple[float, float]:
         tier, text_score = scoring.split(head[record_id])

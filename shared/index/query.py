@@ -112,8 +112,8 @@ def _query(typed: Typed, stretches: dict[Item, Stretch], may_see_contacts: bool)
     full = unless_barred(
         required + [either(_has(item, stretches[item]) for item in group) for group in wanted]
     )
-    some = either(way for stretch in loose for way in matching.some_word(stretch))
-    can_be_partial = len(wanted) > 1 or (len(loose) == 1 and (loose[0].telling[1:] or loose[0].pieces))
+    some = either(map(matching.some_word, loose))
+    can_be_partial = len(wanted) > 1 or (len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces))
     as_typed = each_of(either(_as_typed(stretches[item]) for item in group) for group in wanted)
     own_page = scoring.own_page_tiers(searched)
     typed_highlights = [text for item in items for text in _highlights(item, stretches[item])]

@@ -19,6 +19,7 @@ NEIGHBOURS = 0.3  # two other words, next to each other as they were typed
 TITLE = 0.3
 TITLE_WITH_EVERY_WORD = 1.0  # such a query tends to name what it is after
 HEADINGS = 0.5  # times the title's weight
+CHINESE_TITLE = 0.6  # likewise, for each pair
 TRANSLATED_TITLE = 0.35  # likewise
 EQUIVALENT = 0.7
 LESSER_SENSE = 0.2  # the nth equivalent counts 1 / (1 + n times this)
@@ -41,11 +42,11 @@ def text_score(stretches: list[Stretch], title_weight: float) -> Node:
     # Chinese stop words stay: their characters and pairs say what kind of sentence is wanted.
     units, pairs = stems + list("".join(words.HAN_RUN.findall(text))), words.pairs(text)
     senses = {span.text: span for stretch in stretches for span in stretch.senses}.values()
-    translated = [mark for span in senses for mark in _telling_marks(span.equivalents[0])]
+    translated = [mark for span in senses for mark in documents.telling_terms(fold(span.equivalents[0]))[1]]
     nodes = [*_weighted("body", units, 1), *_weighted("pairs", pairs, CHINESE_PAIR)]
     for field, weight in ("title", title_weight), ("headings", title_weight * HEADINGS):
         nodes += _weighted(field, stems, weight)
-        nodes += _weighted(field, pairs, weight * CHINESE_PAIR)
+        nodes += _weighted(field, pairs, weight * CHINESE_TITLE)
         nodes += _weighted(field, translated, weight * TRANSLATED_TITLE)
     nodes += (Boost(phrase, NEIGHBOURS) for stretch in stretches for phrase in _neighbours(stretch))
     nodes += map(_best_equivalent, senses)
@@ -56,7 +57,9 @@ def _weighted(field: str, terms: list[str], weight: float) -> Iterator[Node]:
     """A term that was typed several times counts for more."""
     counts = Counter(terms)
     for times in sorted(set(counts.values())):
-        yield Boost(Terms(field, tuple(term for term in counts if counts[term] == times)), weight * times**0.5)
+        yield Boost(
+            Terms(field, tuple(term for term in counts if counts[term] == times)), weight * times**0.5
+        )
 
 
 def own_page_tiers(stretches: list[Stretch]) -> list[Node]:
@@ -79,15 +82,6 @@ def verbatim_tier(stretches: list[Stretch]) -> list[Node]:
     return [Constant(each_of(map(matching.literal, runs)), VERBATIM)] if runs else []
 
 
-def _once(terms: list[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(terms))
-
-
-def _telling_marks(term: str) -> list[str]:
-    parts = fold(term).replace("-", " ").split()
-    return documents.marks(" ".join([part for part in parts if part not in words.stop_words()] or parts))
-
-
 def _neighbours(stretch: Stretch) -> Iterator[Node]:
     stop = words.stop_words()
     for both in dict.fromkeys(pairwise(stretch.words)):
@@ -99,8 +93,7 @@ def _best_equivalent(span: Span) -> Node:
     """Only the best one counts, or a word with many senses would outweigh the others."""
     ways: list[Node] = []
     for place, term in enumerate(span.equivalents):
-        terms = _once(_telling_marks(term) or words.units(fold(term)))
-        field = "pairs" if terms and all(len(each) == 2 and is_chinese(each) for each in terms) else "body"
+        field, terms = documents.telling_terms(fold(term))
         ways.append(Boost(Terms(field, terms), 1 / max(1, len(terms)) / (1 + LESSER_SENSE * place)))
     is_lone = len(span.text) == 1 and is_chinese(span.text)
     return Boost(Best(tuple(ways)), EQUIVALENT * (LONE_CHARACTER if is_lone else 1))

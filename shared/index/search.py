@@ -21,7 +21,6 @@ Order = Literal["best", "newest"]
 
 MAX_SIZE = 100
 MAX_RESULTS = 1000  # paging ends here
-FEW = 5  # with fewer records that have every word, a slip is looked for
 NO_FILTERS: Filters = {}
 
 
@@ -55,7 +54,7 @@ def search(
         for record in loaded
         if record.is_searchable
     ]
-    may_be_slip = found.unfiltered_full < FEW and not offset and only_ids is None
+    may_be_slip = not offset and only_ids is None
     return Results(
         total=found.total - (len(wanted) - len(shown)),
         hits=shown,

@@ -50,8 +50,8 @@ class ServerEngine:
         fields = {
             **dict.fromkeys(PHRASE_FIELDS, text),
             **dict.fromkeys(BAG_FIELDS, text | {"index_options": "freqs"}),
-            **dict.fromkeys(KEY_FIELDS, {"type": "keyword", "doc_values": False}),
-            **dict.fromkeys(FACETS, {"type": "keyword"}),
+            **{name: {"type": "keyword", "doc_values": False} for name in KEY_FIELDS},
+            **{name: {"type": "keyword"} for name in FACETS},
             DATE: {"type": "long"},
         }
         body = {
@@ -113,9 +113,8 @@ class ServerEngine:
         body = {"query": _translate(query), "track_total_hits": True, "_source": False, **options}
         # Terms weigh the same on every shard, and a query's pages come from the same replicas.
         same_copies = zlib.crc32(json.dumps(body["query"]).encode())
-        path = (
-            f"/{self._prefix}{generation}/_search?search_type=dfs_query_then_fetch&preference={same_copies}"
-        )
+        how = f"search_type=dfs_query_then_fetch&preference={same_copies}"
+        path = f"/{self._prefix}{generation}/_search?{how}"
         answer = self._cluster.send("POST", path, body, missing_ok=True)
         if answer is None:
             raise IndexMissing(_("The search index is missing."))

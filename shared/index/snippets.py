@@ -12,8 +12,11 @@ from shared.text.fold import fold, fold_aligned
 
 WIDTH = 220  # of Latin text; Chinese gets half as many characters
 MAX_HITS = 50  # a word
+TYPED = 3  # times the worth of a translation
+_PAUSES = ".,;:!?。，、；：！？…"
 _SENTENCE_END = re.compile(r"[。！？；\n]|[.!?] ")
 _LETTER = rf"[^\W_{words.HAN}]"
+_UNIT = re.compile(words.WORD)
 _IN_WORD = re.compile(f"{_LETTER}{{2}}")
 
 Span = tuple[int, int]
@@ -44,18 +47,25 @@ def marked(text: str, highlights: Collection[str]) -> Marked:
     return Marked(text, marks)
 
 
-def snippet(text: str, highlights: Collection[str]) -> tuple[Marked, set[str]]:
-    """The best stretch, and those of the highlights that the text has anywhere."""
+def snippet(text: str, highlights: Collection[str], typed: Collection[str]) -> tuple[Marked, set[str]]:
+    """The best stretch, and those of the highlights that the text has anywhere. `typed` ones count most."""
     hits = _hits(text, highlights)
-    place, width = _best_place(text, hits)
+    found = {highlight for _, _, highlight in hits}
+    worth = {each: len(each.encode()) * (TYPED if each in typed else 1) for each in found}
+    place, width = _best_place(text, hits, worth)
     start = _sentence_start(text, place, width // 3)
     end = start + width
     if end < len(text) and (space := text.rfind(" ", end - 15, end)) > 0:
         end = space
-    shown = " ".join(text[start:end].split())
     is_cut = start > 0 and not _SENTENCE_END.search(text[max(0, start - 2) : start])
-    found = {highlight for _, _, highlight in hits}
-    return marked("…" * is_cut + shown + "…" * (end < len(text)), found), found
+    return marked("…" * is_cut + _one_line(text[start:end]) + "…" * (end < len(text)), found), found
+
+
+def _one_line(text: str) -> str:
+    """A dot keeps a heading or an item of a list apart from the next line."""
+    *lines, last = [" ".join(line.split()) for line in text.split("\n") if line.strip()] or [""]
+    joined = "".join(line + (" " if line[-1] in _PAUSES else " · ") for line in lines) + last
+    return joined.replace(" · • ", " · ")
 
 
 def _sentence_start(text: str, place: int, reach: int) -> int:
@@ -66,7 +76,7 @@ def _sentence_start(text: str, place: int, reach: int) -> int:
     return text.find(" ", earliest, min(place, earliest + 15)) + 1 or earliest
 
 
-def _best_place(text: str, hits: list[Found]) -> tuple[int, int]:
+def _best_place(text: str, hits: list[Found], worth: dict[str, int]) -> tuple[int, int]:
     """Where the most of the query stands closest together, and how wide a snippet there is."""
     sample = text[hits[0][0] : hits[0][0] + 100] if hits else text[:100]
     width = WIDTH // 2 if 2 * sum(map(len, words.HAN_RUN.findall(sample))) > len(sample) else WIDTH
@@ -77,7 +87,7 @@ def _best_place(text: str, hits: list[Found]) -> tuple[int, int]:
             inside[hits[last][2]] += 1
             last += 1
         touches_next = first + 1 < len(hits) and hits[first + 1][0] <= end + 1
-        score = sum(len(each) for each, count in inside.items() if count) + touches_next / 2
+        score = sum(worth[each] for each, count in inside.items() if count) + touches_next / 2
         if score > best_score:
             best, best_score = start, score
         inside[highlight] -= 1
@@ -93,19 +103,34 @@ def _hits(text: str, highlights: Collection[str]) -> list[Found]:
 
 def _occurrences(folded: str, highlight: str) -> Iterator[Span]:
     """Where the folded text has these characters and these words, in any inflection."""
-    opening, wanted = _analysed(highlight)
-    if not wanted or opening not in folded:  # most aren't there, and need no pattern compiled
+    wanted, openings = _analysed(highlight)
+    if not wanted or not all(map(folded.__contains__, openings)):  # most need no pattern compiled
         return
-    for match in _pattern(wanted).finditer(folded):
+    if words.HAN_RUN.fullmatch(first := openings[0]) and len(openings) == 1:
+        yield from ((at, at + len(first)) for at in _places(folded, first))
+        return
+    if len(wanted) == 1:
+        matches = filter(None, (_UNIT.match(folded, at) for at in _places(folded, first)))
+    else:
+        matches = filter(None, _pattern(wanted).finditer(folded))
+    for match in matches:
         start = match.start()
-        if not (start and _IN_WORD.match(folded, start - 1)) and tuple(words.units(match[0])) == wanted:
+        if not (start and _IN_WORD.match(folded, start - 1)) and _analysed(match[0])[0] == wanted:
             yield match.span()
 
 
+def _places(text: str, part: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(part, at + 1)) >= 0:
+        yield at
+
+
 @lru_cache(maxsize=5000)
-def _analysed(highlight: str) -> tuple[str, tuple[str, ...]]:
-    units = tuple(words.units(fold(highlight)))
-    return _opening(units[0]) if units else "", units
+def _analysed(highlight: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Its units, and the strings that a text must have to hold it."""
+    folded = fold(highlight)
+    units = tuple(words.units(folded))
+    return units, (folded,) if words.HAN_RUN.fullmatch(folded) else tuple(map(_opening, units))
 
 
 def _opening(unit: str) -> str:

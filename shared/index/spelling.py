@@ -1,6 +1,6 @@
 """Did you mean: a word one or two keys away, or Chinese that sounds the same.
 
-The index only points at records. The correction is read out of their stored text, with contact details
+A correction is a term of the lexicon, or is read out of records' stored text with contact details
 masked, so it never comes from anything that a visitor couldn't see.
 """
 
@@ -14,7 +14,8 @@ from shared.index import matching, syntax
 from shared.index.documents import searchable_text
 from shared.index.keeper import Index
 from shared.index.query import Query
-from shared.index.tree import Near, Node, Terms, any_of, each_of, scored
+from shared.index.tree import Near, Node, Terms, any_of, each_of, either, scored
+from shared.lexicon import lookup
 from shared.store import records
 from shared.text import pinyin, words
 from shared.text.contacts import mask_contacts
@@ -38,7 +39,8 @@ def did_you_mean(index: Index, typed: str, query: Query) -> str | None:
     corrected = typed = typed[: syntax.MAX_CHARACTERS]
     for slip in _slips(index, query)[:MAX_SLIPS]:
         is_chinese = words.HAN_RUN.match(slip)
-        right = _sounding_like(index, slip, context) if is_chinese else _spelt_like(index, slip, context)
+        in_records = _sounding_like if is_chinese else _spelt_like
+        right = _term_like(index, slip) or in_records(index, slip, context)
         pattern = re.escape(slip) if is_chinese else rf"(?<![a-z0-9]){slip}(?![a-z0-9])"
         if right and (place := re.search(pattern, fold_aligned(corrected))):
             right = right.title() if place[0].title() == corrected[place.start() : place.end()] else right
@@ -57,12 +59,17 @@ def _slips(index: Index, query: Query) -> list[str]:
                 doubted[word] = matching.in_any_way(stretch, place)
         for run in words.HAN_RUN.findall(stretch.text):
             # Characters that were picked wrongly seldom make up words that the dictionary has.
-            is_sound = (
-                known.issuperset(words.chinese_words(run)) and min(map(len, words.chinese_words(run))) > 1
-            )
+            is_sound = all(word in known and len(word) > 1 for word in words.chinese_words(run))
             if len(run) in CHARACTERS and run not in known and not is_sound:
-                doubted[run] = matching.literal(run)
+                spans = [span for span in stretch.spans if span.text == run]
+                doubted[run] = either([matching.literal(run), matching.own_page(spans, respelt=True)])
     return [slip for slip, node in doubted.items() if not index.count(node)]
+
+
+def _term_like(index: Index, slip: str) -> str | None:
+    with index.database.read() as connection:
+        term = lookup.meant(connection, slip)
+    return term if term and index.count(matching.literal(fold(term))) else None
 
 
 def _texts(index: Index, holding: Node, context: Node) -> Iterator[str]:

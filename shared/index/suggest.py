@@ -1,4 +1,4 @@
-"""Completes what is being typed with names, organisations and research areas."""
+"""Completes what is being typed with names, organisations, research areas and the lexicon's terms."""
 
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -7,9 +7,10 @@ from typing import Literal
 from shared.index import counting, documents, names
 from shared.index.keeper import Index
 from shared.index.tree import Bool, Constant, Node, Prefix, any_of, either, scored
+from shared.lexicon import lookup
 from shared.store import records
 
-Kind = Literal["name", "organization", "area"]
+Kind = Literal["name", "organization", "area", "term"]
 
 MAX_LIMIT = 20
 MAX_PREFIX = 40  # characters
@@ -33,6 +34,7 @@ def suggest(index: Index, prefix: str, *, limit: int = 8) -> list[Suggestion]:
     kinds = [_names(index, key, limit)]
     if doubtful is not None:
         kinds += [_values(index, "organization", key, doubtful), _values(index, "area", key, doubtful)]
+    kinds.append(_terms(index, prefix, limit, {names.key_of(each.text) for each in chain(*kinds)}))
     in_turn = [each for each in chain.from_iterable(zip_longest(*kinds)) if each][:limit]
     return [each for kind in kinds for each in kind if each in in_turn]
 
@@ -50,6 +52,12 @@ def _names(index: Index, key: str, limit: int) -> list[Suggestion]:
         if any(each.startswith(key) for each in terms.written + terms.sounds):
             suggestions.append(Suggestion(own[0], "name", record.id))
     return suggestions
+
+
+def _terms(index: Index, prefix: str, limit: int, taken: set[str]) -> list[Suggestion]:
+    with index.database.read() as connection:
+        terms = lookup.starting_with(connection, "".join(filter(str.isprintable, prefix)), limit)
+    return [Suggestion(term, "term") for term in terms if names.key_of(term) not in taken]
 
 
 def _values(index: Index, kind: Kind, key: str, doubtful: Node) -> list[Suggestion]:
