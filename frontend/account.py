@@ -10,8 +10,8 @@ from wtforms.validators import InputRequired
 
 from frontend.access import required_member
 from shared.errors import BoleError
-from shared.i18n import _
-from shared.store import accounts, api_tokens
+from shared.i18n import N_, _
+from shared.store import accounts, api_tokens, audit
 from shared.web.forms import ROW_ID, form_page, line_field, new_password_field
 from shared.web.signin import required_account, sign_in
 from shared.web.site import current_index
@@ -44,6 +44,13 @@ def overview() -> Any:
         try:
             with database.write() as connection:
                 secret = api_tokens.create(connection, required_member(), form.name.data)
+                audit.log(
+                    connection,
+                    "accounts",
+                    account.email,
+                    N_("Made the API token {name}"),
+                    name=form.name.data,
+                )
         except BoleError as error:
             form.name.errors.append(str(error))
     with database.read() as connection:
@@ -59,7 +66,16 @@ def overview() -> Any:
 def revoke_token(token_id: int) -> Any:
     account = required_member()
     with current_index().database.write() as connection:
-        api_tokens.revoke(connection, account, token_id)
+        for token in api_tokens.owned_by(connection, account):
+            if token.id == token_id:
+                api_tokens.revoke(connection, account, token_id)
+                audit.log(
+                    connection,
+                    "accounts",
+                    account.email,
+                    N_("Revoked their API token {name}"),
+                    name=token.name,
+                )
     flash(_("The token is revoked."), "done")
     return redirect(url_for(".overview"))
 

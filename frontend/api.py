@@ -9,11 +9,11 @@ from typing import Any, NoReturn
 from flask import Blueprint, abort, make_response, request
 
 from frontend.asked import MAX_QUERY, Asked
+from frontend.record_page import shown_record
 from shared.i18n import _
 from shared.index.engine import SearchUnavailable
 from shared.index.search import MAX_RESULTS, MAX_SIZE, search
 from shared.index.suggest import suggest
-from shared.store import records
 from shared.store.edits import storable
 from shared.web.app import error_page
 from shared.web.record_view import view, visible
@@ -63,9 +63,7 @@ def suggest_api() -> Any:
 @blueprint.get("/record/<record_id>")
 def record_api(record_id: str) -> Any:
     with current_index().database.read() as connection:
-        record = records.get(connection, record_id)
-    if record is None or not record.is_searchable:
-        abort(404)
+        record = shown_record(connection, record_id)
     shown = view(record, may_see_contacts=current_member() is not None)
     return {
         "id": record.id,

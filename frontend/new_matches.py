@@ -79,7 +79,8 @@ def _mail_new_matches(index: Index, search: SavedSearch, site_address: str) -> N
         subject, body = _letter(search, new, site_address)
     finally:
         i18n.choose_language(None)
-    mail.send(database.settings, [owner.email], subject, body)
+    headers = {"List-Unsubscribe": f"<{_stop_link(search, site_address)}>"}
+    mail.send(database.settings, [owner.email], subject, body, headers=headers)
     with database.write() as connection:
         saved_searches.mark_mailed(connection, search, [record.id for record in new])
 
@@ -116,7 +117,9 @@ def _letter(search: SavedSearch, new: list[records.Record], site_address: str) -
     if len(new) > MAX_LISTED:
         parts.append(_("And {count} more.", count=len(new) - MAX_LISTED))
     parts.append(_("Your saved searches: {link}", link=f"{site_address}/saved"))
-    parts.append(
-        _("Stop mail for this search: {link}", link=f"{site_address}/saved/stop/{search.stop_token}")
-    )
+    parts.append(_("Stop mail for this search: {link}", link=_stop_link(search, site_address)))
     return subject, "\n\n".join(parts)
+
+
+def _stop_link(search: SavedSearch, site_address: str) -> str:
+    return f"{site_address}/saved/stop/{search.stop_token}"

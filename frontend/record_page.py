@@ -1,7 +1,13 @@
 """The page of one person or document."""
 
-from flask import Blueprint, abort, render_template
+from typing import Any
+from urllib.parse import parse_qsl
 
+import sqlalchemy as sql
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug.datastructures import MultiDict
+
+from frontend.asked import Asked
 from shared.store import records, shortlists
 from shared.web.record_view import view
 from shared.web.signin import current_member
@@ -10,14 +16,28 @@ from shared.web.site import current_index
 blueprint = Blueprint("record", __name__)
 
 
+def shown_record(connection: sql.Connection, record_id: str) -> records.Record:
+    """The record, or the one that it was merged into. Ends the request unless search would show it."""
+    record = records.heir(connection, record_id)
+    return record if record and record.is_searchable else abort(404)
+
+
 @blueprint.get("/record/<record_id>")
-def show(record_id: str) -> str:
+def show(record_id: str) -> Any:
     member = current_member()
     with current_index().database.read() as connection:
-        record = records.get(connection, record_id)
-        if record is None or not record.is_searchable:
-            abort(404)
+        record = shown_record(connection, record_id)
+        if record.id != record_id:
+            return redirect(url_for(".show", record_id=record.id))
         lists = shortlists.owned_by(connection, member) if member else []
         notes = shortlists.notes(connection, member, [record.id])[record.id] if member else {}
     shown = view(record, may_see_contacts=member is not None)
-    return render_template("record.html", view=shown, lists=lists, notes=notes)
+    return render_template("record.html", view=shown, lists=lists, notes=notes, **_coming_from())
+
+
+def _coming_from() -> dict[str, Any]:
+    """The search that led here. It is read from the referrer, so that a record has one address to share."""
+    query = (request.referrer or "").removeprefix(f"{request.host_url}?")
+    if query == (request.referrer or ""):
+        return {}
+    return {"asked": Asked.of_parameters(MultiDict(parse_qsl(query))), "results_address": f"/?{query}"}

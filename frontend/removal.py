@@ -35,7 +35,7 @@ class RequestForm(FlaskForm):
 def ask(record_id: str = "") -> Any:
     database = current_index().database
     with database.read() as connection:
-        record = records.get(connection, record_id)
+        record = records.heir(connection, record_id)
     # The form tells no more of a record than its page would, not even that it exists.
     may_read = record and record.is_searchable and (current_member() or not database.settings.members_only)
     title = visible(record.title, record, may_see_contacts=False)[:200] if record and may_read else ""
@@ -43,7 +43,7 @@ def ask(record_id: str = "") -> Any:
     if not form.validate_on_submit():
         return form_page("request.html", form)
     with database.write() as connection:
-        record = records.get(connection, record_id)
+        record = records.heir(connection, record_id)
         typed = form.kind.data, form.subject.data, form.message.data, form.contact.data
         code = removal_requests.submit(connection, record.id if record else None, *typed)
     flash(_("Your request has been received."), "done")

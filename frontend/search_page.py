@@ -13,7 +13,7 @@ from shared.index.engine import SearchUnavailable
 from shared.index.results import MATCHED_IN_LABELS, Hit, Results
 from shared.index.search import MAX_RESULTS, search
 from shared.index.snippets import Marked, marked
-from shared.store import records, saved_searches, shortlists
+from shared.store import records, saved_searches, shortlists, topics
 from shared.text.contacts import contact_spans
 from shared.web.app import this_page
 from shared.web.forms import page_number
@@ -23,6 +23,7 @@ from shared.web.site import current_index
 
 PAGE_SIZE = 10
 AREAS_ON_A_CARD = 6
+TOPICS_TO_BROWSE = 12
 _CARD_FIELDS = ("name", "other_names", "title", "organization", "research_areas")
 
 blueprint = Blueprint("search", __name__)
@@ -43,7 +44,7 @@ class Card:
 @blueprint.get("/")
 def results() -> Any:
     asked = Asked.of_parameters(request.args)
-    if not asked.text:
+    if not asked.text and not asked.filters:
         return _start_page()
     page = min(page_number(), MAX_RESULTS // PAGE_SIZE)
     try:
@@ -90,6 +91,7 @@ def _start_page() -> str:
         return render_template(
             "welcome.html",
             is_empty=not records.any_exist(connection),
+            topics=[topic.name for topic in topics.every(connection)][:TOPICS_TO_BROWSE],
             lists=shortlists.owned_by(connection, member) if member else [],
             searches=list(map(Asked.of_saved, searches)),
         )

@@ -11,10 +11,11 @@ from flask_wtf import FlaskForm
 
 from frontend import shortlist_table
 from frontend.access import required_member
+from frontend.record_page import shown_record
 from shared.errors import BoleError
 from shared.exchange import spreadsheet
-from shared.i18n import _
-from shared.store import audit, records, shortlists
+from shared.i18n import N_, _
+from shared.store import audit, shortlists
 from shared.store.shortlists import Shortlist
 from shared.web.forms import form_page, line_field, page_number, text_field
 from shared.web.signin import next_page
@@ -104,12 +105,15 @@ def set_entry(record_id: str) -> Any:
     member, is_wanted = required_member(), "remove" not in request.form
     try:
         with current_index().database.write() as connection:
-            record = _shown_record(connection, record_id)
+            record = shown_record(connection, record_id)
             if "shortlist" in request.form:
                 shortlist = _own(connection, request.form.get("shortlist", type=int))
             else:
                 lists = shortlists.owned_by(connection, member)
                 shortlist = lists[0] if lists else shortlists.create(connection, member, _("My shortlist"))
+            note = shortlists.notes(connection, member, [record.id])[record.id].get(shortlist.id)
+            if note and not is_wanted and "confirmed" not in request.form:
+                return render_template("take_off.html", record=record, shortlist=shortlist, note=note), 409
             (shortlists.add if is_wanted else shortlists.remove)(connection, shortlist, record.id)
     except BoleError as error:
         if _is_from_script():
@@ -131,7 +135,7 @@ def set_entry(record_id: str) -> Any:
 def note(shortlist_id: int, record_id: str) -> Any:
     database = current_index().database
     with database.read() as connection:
-        shortlist, record = _own(connection, shortlist_id), _shown_record(connection, record_id)
+        shortlist, record = _own(connection, shortlist_id), shown_record(connection, record_id)
         notes = shortlists.notes(connection, required_member(), [record.id])[record.id]
     form = NoteForm(note=notes.get(shortlist.id))
     if form.validate_on_submit():
@@ -158,19 +162,16 @@ def export(shortlist_id: int) -> Any:
     file_format.write(file, shortlist_table.columns(), map(shortlist_table.row, entries))
     file.seek(0)
     with database.write() as connection:  # first: what can't be logged isn't handed out
-        ids = [entry.record.id for entry in entries]
-        audit.log(connection, "export", required_member().email, name=shortlist.name, format=suffix, ids=ids)
+        said, ids = N_("Exported the shortlist {name} as {format}"), [entry.record.id for entry in entries]
+        audit.log(
+            connection, "export", required_member().email, said, name=shortlist.name, format=suffix, ids=ids
+        )
     stem = re.sub(r"[^\w-]+", "-", shortlist.name).strip("-") or "shortlist"
     return send_file(file, file_format.mimetype, as_attachment=True, download_name=f"{stem}.{suffix}")
 
 
 def _own(connection: sql.Connection, shortlist_id: int | None) -> Shortlist:
     return shortlists.get(connection, required_member(), shortlist_id or 0) or abort(404)
-
-
-def _shown_record(connection: sql.Connection, record_id: str) -> records.Record:
-    record = records.get(connection, record_id)
-    return record if record and record.is_searchable else abort(404)
 
 
 def _is_from_script() -> bool:

@@ -7,6 +7,7 @@ address, and neither it nor signing in afterwards tells who has an account.
 import re
 import secrets
 import time
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -51,7 +52,7 @@ class Account:
 
 
 def clean_email(email: str) -> str | None:
-    email = email.strip().lower()
+    email = unicodedata.normalize("NFKC", email).strip().lower()  # an input method may type it full-width
     return email if _EMAIL.fullmatch(email) else None
 
 

@@ -30,6 +30,7 @@ class Step:
     where: str
     start: str
     end: str
+    is_present: bool  # the post that heads the profile
 
     @property
     def period(self) -> str:
@@ -86,15 +87,20 @@ def view(record: Record, *, may_see_contacts: bool) -> RecordView:
 
 
 def career(profile: dict[str, Any]) -> list[Step]:
-    """Posts and studies together, the latest first. Those without a date follow in the page's order."""
+    """Posts and studies together, the latest first.
+
+    Without a date, the present post leads, and the others follow in the page's order.
+    """
+    present = profile.get("title"), profile.get("organization", "")
 
     def step(kind: Literal["post", "study"], entry: dict[str, str], what: list[str], where: str) -> Step:
         described = " · ".join(filter(None, map(entry.get, what)))
-        return Step(kind, described, entry.get(where, ""), entry.get("start", ""), entry.get("end", ""))
+        place, start, end = (entry.get(name, "") for name in (where, "start", "end"))
+        return Step(kind, described, place, start, end, is_present=(described, place) == present and not end)
 
     def when(step: Step) -> tuple[int, int]:
         date = _YEAR_AND_MONTH.search(step.start or step.end)
-        return (int(date[1]), int(date[2] or 0)) if date else (0, 0)
+        return (int(date[1]), int(date[2] or 0)) if date else (9999 * step.is_present, 0)
 
     steps = [step("post", each, ["title"], "organization") for each in profile.get("positions", [])]
     steps += [step("study", each, ["degree", "major"], "school") for each in profile.get("education", [])]

@@ -35,7 +35,8 @@ class SharedCounts(Storage):
             "count": sql.case((is_open, counts.c.count + amount), else_=amount),
             "expires_at": sql.case((is_open, counts.c.expires_at), else_=now + expiry),
         }
-        with self._database.write(durable=False) as connection:
+        with self._database.write() as connection:
+            connection.exec_driver_sql("SET LOCAL synchronous_commit = off")  # no search waits for the disk
             insert = upsert(connection, counts).values(
                 key=fingerprint(key), count=amount, expires_at=now + expiry
             )
@@ -74,5 +75,5 @@ class SharedCounts(Storage):
             self._delete(counts.c.key.in_(ended.with_for_update(skip_locked=True)))
 
     def _delete(self, condition: sql.ColumnElement[bool]) -> int:
-        with self._database.write(durable=False) as connection:
+        with self._database.write() as connection:
             return connection.execute(counts.delete().where(condition)).rowcount

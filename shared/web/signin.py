@@ -11,7 +11,7 @@ from wtforms import EmailField, PasswordField
 from wtforms.validators import InputRequired
 
 from shared.i18n import _
-from shared.settings import Service, Settings
+from shared.settings import Service
 from shared.store import accounts, api_tokens, sessions
 from shared.store.accounts import Account
 from shared.store.database import Database
@@ -75,15 +75,14 @@ def bearer_token() -> str | None:
     return sent.token or "" if sent and sent.type == "bearer" and is_api_request() else None
 
 
-def configure_cookies(
-    app: Flask, settings: Settings, service: Service, installation_id: str, key: str
-) -> None:
+def configure_cookies(app: Flask, database: Database, service: Service) -> None:
+    key = sessions.signing_key(database)
     app.config.update(
         SECRET_KEY=key,
         # Cookies ignore ports. So the apps share a sign-in, and two installations must not share a name.
-        SESSION_COOKIE_NAME=f"bole_{installation_id}",
+        SESSION_COOKIE_NAME=f"bole_{fingerprint(key)[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=settings.url_of(service).startswith("https:"),
+        SESSION_COOKIE_SECURE=database.settings.url_of(service).startswith("https:"),
         PERMANENT_SESSION_LIFETIME=sessions.SESSION_SECONDS,
         SESSION_REFRESH_EACH_REQUEST=False,
         WTF_CSRF_TIME_LIMIT=None,  # a form that took an afternoon to fill in is still good

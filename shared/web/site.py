@@ -8,7 +8,6 @@ from flask_limiter import Limiter
 from flask_wtf import CSRFProtect
 
 from shared.index.keeper import Index
-from shared.store import sessions
 from shared.store.accounts import MIN_PASSWORD
 from shared.store.database import DatabaseUnavailable
 from shared.web import signin, throttle
@@ -22,7 +21,7 @@ def site_app(service: Literal["frontend", "admin"], index: Index) -> Flask:
     settings = database.settings
     app = base_app(service, settings)
     app.extensions["bole"] = index
-    signin.configure_cookies(app, settings, service, index.installation_id, sessions.signing_key(database))
+    signin.configure_cookies(app, database, service)
     app.jinja_env.globals.update(
         can_mail=bool(settings.smtp_url),
         members_only=settings.members_only,

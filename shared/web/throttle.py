@@ -10,6 +10,7 @@ from flask_limiter import Limiter, RateLimitExceeded
 from flask_limiter.util import get_remote_address
 
 from shared.i18n import _
+from shared.store.accounts import clean_email
 from shared.store.database import Database
 from shared.web.app import error_page
 from shared.web.shared_counts import SharedCounts
@@ -52,7 +53,7 @@ def client() -> str:
 
 
 def typed_email() -> str:
-    return f"as {request.form.get('email', '').strip().lower()[:300]}"
+    return f"as {clean_email(request.form.get('email', ''))}"
 
 
 def limit_posts(

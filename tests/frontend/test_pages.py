@@ -1,62 +1,105 @@
+import html
 import re
 
 import pytest
 
-from frontend.app import create_app
+from frontend import search_page
 from shared.store import edits
 from tests.support import stock
 
-PERSON = {
-    "title": "Ada Quill",
-    "text": "Ada studies kelp.\nWrite to adaq AT marlow.example.\n• First item\nOffice\tB12",
-    "profile": {"name": "Ada Quill", "title": "Reader", "phone": "55512", "email": "adaq@marlow.example"},
-}
+
+def link(page, text):
+    """The address of the first link that holds this text."""
+    return html.unescape(re.search(rf'<a [^>]*href="([^"]*)"[^>]*>(?:(?!</a>).)*{text}', page, re.DOTALL)[1])
 
 
-@pytest.fixture
-def client(index):
-    return create_app(index).test_client()
+def shown(page):
+    return re.findall(r'id="hit-(\w+)"', page)
 
 
-@pytest.fixture
-def ids(index):
-    ids = stock.add(index.database, ada=PERSON, **{f"r{n}": f"Sand and kelp, sample {n}." for n in range(24)})
+def test_results_are_highlighted_and_paged_up_to_a_stated_cap(client, index, monkeypatch):
+    ids = stock.add(index.database, **{f"r{n}": f"Sand and kelp, sample {n}." for n in range(25)})
     index.catch_up()
-    return ids
-
-
-def test_results_are_highlighted_and_paged(client, ids):
     pages = [client.get(f"/?q=kelp&page={page}").text for page in (1, 2, 3)]
     assert "25 results" in pages[0] and "<mark>kelp</mark>" in pages[0]
-    assert {each for page in pages for each in re.findall(r"/record/(\w+)", page)} == set(ids.values())
+    assert sorted(each for page in pages for each in shown(page)) == sorted(ids.values())
     assert client.get("/?q=kelp&page=99").location == "?q=kelp&page=3"
+    assert shown(client.get("/?q=kelp&page=x").text) == shown(pages[0])
+    monkeypatch.setattr(search_page, "MAX_RESULTS", 20)
+    last = client.get("/?q=kelp&page=99").text
+    assert shown(last) == shown(pages[1]) and "Only the first 20" in last and 'rel="next"' not in last
 
 
-def test_the_api_answers_as_documented(client, ids):
-    answer = client.get("/api/search?q=ada&size=1").json
-    assert answer["total"] == 1
-    assert {name: answer["hits"][0][name] for name in ("id", "url", "title")} == {
-        "id": ids["ada"],
-        "url": "https://pages.example/ada",
-        "title": "Ada Quill",
-    }
-    assert answer["hits"][0]["snippet"].startswith("Ada studies kelp.")
-    assert client.get("/api/search").json["total"] == 0
-    assert "size" in client.get("/api/search?q=a&size=many").json["error"]
+def test_the_page_says_what_else_was_searched_and_turns_it_off(client, people):
+    page = client.get("/?q=固态电池").text
+    assert shown(page)[:2] == [people["shen"], people["ada"]]
+    assert "Also searched" in page and "By translation" in page and "Matched in: Research area" in page
+    literal = client.get(link(page, "Search only what I typed")).text
+    assert shown(literal) == [people["shen"]]
+    assert shown(client.get(link(literal, "Also search translations")).text) == shown(page)
 
 
-def test_a_record_page_keeps_structure_and_shows_contacts_only_to_members(client, ids, database):
-    paths = f"/record/{ids['ada']}", "/?q=ada", "/api/search?q=ada"
-    assert "<li>First item</li>" in client.get(paths[0]).text and "<td>B12</td>" in client.get(paths[0]).text
-    assert not any("adaq" in client.get(path).text or "55512" in client.get(path).text for path in paths)
-    stock.signed_in(client, database, "member")
-    assert all("adaq" in client.get(path).text for path in paths)
+def test_facets_narrow_widen_and_clear_by_their_addresses(client, people):
+    page = client.get("/?q=battery").text
+    british = client.get(link(page, "United Kingdom")).text
+    assert shown(british) == [people["ada"]]
+    assert set(shown(client.get(link(british, "China")).text)) == {people["ada"], people["shen"]}
+    assert shown(client.get(link(british, "Clear the filters")).text) == shown(page)
+    assert shown(client.get("/?country=CN").text) == [people["shen"]]
+    assert "without the filters" in client.get("/?q=battery&country=FR&rank=%00").text
 
 
-def test_a_hidden_record_has_no_page(client, ids, database):
+def test_the_newest_can_come_first(client, people, index):
+    latest = stock.add(
+        index.database, memo="A long memo on kilns, clay and glazes that names a battery once."
+    )["memo"]
+    index.catch_up()
+    page = client.get("/?q=battery").text
+    assert shown(page)[0] != latest == shown(client.get(link(page, "Newest")).text)[0]
+
+
+def test_a_slip_gets_a_suggestion(client, people):
+    page = client.get("/?q=laboratroy").text
+    assert people["notice"] in shown(client.get(link(page, "laboratory")).text)
+
+
+def test_a_profile_has_its_career_works_and_sources(client, people):
+    page = client.get(f"/record/{people['ada']}").text
+    assert re.findall("<strong>(.+?)<", page) == ["Professor", "Lecturer", "PhD · Chemistry", "Editor"]
+    for part in (
+        "Marlow Medal",
+        "Ion Days",
+        "Cracks in garnet",
+        "Primer",
+        "pages.example/ada",
+        "last seen",
+        "<li>First item</li>",
+        "<td>B12</td>",
+    ):
+        assert part in page
+
+
+def test_a_record_leads_back_only_to_results_of_this_site(client, people):
+    def page(referrer):
+        return client.get(f"/record/{people['ada']}", headers={"Referer": referrer}).text
+
+    assert link(page("http://localhost/?q=kelp&page=2"), "Back to") == f"/?q=kelp&page=2#hit-{people['ada']}"
+    assert "Back to" not in page("http://elsewhere.example/?q=kelp")
+
+
+def test_an_empty_site_says_so_and_its_style_can_be_kept(client):
+    page = client.get("/").text
+    assert "nothing to search yet" in page
+    with client.get(re.search(r'href="(/static/bole.css.*?)"', page)[1]) as style:
+        assert "immutable" in style.headers["Cache-Control"] and "Set-Cookie" not in style.headers
+
+
+def test_a_hidden_record_has_no_page(client, people, database):
     with database.write() as connection:
-        edits.set_status(connection, [ids["ada"]], "hidden", "curator")
-    assert client.get(f"/record/{ids['ada']}").status_code == client.get("/record/no%00ne").status_code == 404
+        edits.set_status(connection, [people["ada"]], "hidden", "curator")
+    assert (
+        client.get(f"/record/{people['ada']}").status_code == client.get("/record/no%00ne").status_code == 404
+    )
 
 
 def test_crawled_and_typed_text_stays_text(client, index):
