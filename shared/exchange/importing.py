@@ -1,191 +1,149 @@
-"""Writes rows into the store. Importing twice makes no copies, and undoes nothing that a curator did."""
+"""Imports a file. `stage_file` checks all of it, `preview` says what it would do, and `write` does that."""
 
-import hashlib
-import json
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, cast
 
 import sqlalchemy as sql
 
-from shared.exchange.jsonl import BadLine, read_rows
+from shared.errors import BoleError
+from shared.exchange.columns import Choices, recognise
+from shared.exchange.files import kind_of, read_grids
+from shared.exchange.findings import Findings, Place
+from shared.exchange.incoming import incoming
+from shared.exchange.jsonl import read_jsonl
+from shared.exchange.matching import AUTHOR, Outcome, Plan, plan
 from shared.exchange.rows import Row
-from shared.extract.profile import Profile
+from shared.exchange.staging import Stage
+from shared.exchange.table import read_tables
+from shared.exchange.text_files import encoding_of, read_lines
 from shared.i18n import _
-from shared.store import edits, erasures, records, tables, topics
-from shared.store.database import Database, batches
-from shared.store.records import PROFILE_FIELD, Edit, Page, Record
-from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
+from shared.store import edits, pages, records, tables, topics
+from shared.store.database import Database, upsert
 from shared.topic.topic import Topic
 
-Outcome = Literal["added", "updated", "unchanged", "erased"]
-AUTHOR = "import"
+Advance = Callable[[int], object]
+SHOWN = 8  # examples of each outcome
+# One transaction takes this many batches, which is all of an ordinary file. A longer one would hold up
+# the other writers, so they get a turn in between.
+_BATCHES_AT_ONCE = 20
+_OTHERS_TURN = 0.15  # seconds; a waiting SQLite writer tries every tenth
 
 
-def check_file(path: Path, advance: Callable[[int], object]) -> int:
-    """Read the whole file before anything is written. Returns the number of rows."""
-    seen: dict[str, tuple[int, str]] = {}
-    count = 0
-    for line, row in read_rows(path):
-        content = _digest(row.title, row.text, row.profile)
-        for key in _urls(row) or [_id_of(row)]:
-            first_line, first_content = seen.setdefault(key, (line, content))
-            if first_content != content:
-                cause = _("line {line} has the same address or id, and says something else", line=first_line)
-                raise BadLine(path, line, cause)
-        count += 1
+@dataclass
+class Tally:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    examples: dict[Outcome, list[tuple[Place, Plan]]] = field(default_factory=dict)
+    overruled: int = 0  # rows that differ from a curator's edit
+
+    def add(self, place: Place, planned: Plan) -> None:
+        self.outcomes[planned.outcome] += 1
+        self.overruled += planned.yields_to_curator
+        if len(examples := self.examples.setdefault(planned.outcome, [])) < SHOWN:
+            examples.append((place, planned))
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {name: self.outcomes[name] for name in ("added", "updated", "unchanged")}
+
+    def notes(self) -> list[str]:
+        erased, deleted = self.outcomes["erased"], self.outcomes["deleted"]
+        notes = [
+            (erased, _("Left out, as people who asked to be removed: {count}.", count=erased)),
+            (deleted, _("Left out, as records that a curator deleted: {count}.", count=deleted)),
+            (
+                self.overruled,
+                _("Rows that differ from a curator's edit, which stays: {count}.", count=self.overruled),
+            ),
+        ]
+        return [note for count, note in notes if count]
+
+
+def stage_file(stage: Stage, path: Path, choices: Choices, advance: Advance, author: str = AUTHOR) -> None:
+    """Bad rows go into the stage's findings. A file that can't be read at all raises."""
+    findings = stage.findings
+    for place, row in _read(path, choices, findings):
+        stage.add(place, incoming(row, author))
         advance(1)
-    return count
+    if not (stage.count or findings.bad or findings.refusal):
+        findings.refusal = _("The file holds no records.")
 
 
-def import_rows(
-    database: Database, rows: Iterable[Row], advance: Callable[[int], object]
-) -> Counter[Outcome]:
-    outcomes: Counter[Outcome] = Counter()
-    for batch in batches(rows):
-        incoming = [_as_record(row) for row in batch]
-        with database.write() as connection:
-            outcomes.update(_write(connection, database.erasure_key, incoming))
-        advance(len(batch))
-    return outcomes
-
-
-def _digest(*values: Any) -> str:
-    return hashlib.blake2b(json.dumps(values, sort_keys=True).encode(), digest_size=8).hexdigest()
-
-
-def _urls(row: Row) -> list[str]:
-    if row.pages is not None:
-        return [page.url for page in row.pages]
-    return list(dict.fromkeys(filter(None, [row.url, *row.urls])))
-
-
-def _id_of(row: Row) -> str:
-    """Bole's own id if the row has one, else one that the same row will get again."""
-    if row.id and re.fullmatch("[0-9a-f]{16}", row.id):
-        return row.id
-    # Another system's ids are often 1, 2, 3 in each of its files, so they count only with the content.
-    return _digest(_urls(row) or [row.id, row.title, row.text, row.profile])
-
-
-def _as_record(row: Row) -> Record:
-    now = time.time()
-    record = Record(_id_of(row), row.status, row.held, row.origin, row.rank, 1, row.created_at or now, now)
-    record.topics = row.topics
-    if row.pages or row.edits:
-        cut = cut_sensitive_facts if row.profile else cut_identity_numbers
-        record.pages = [_scrubbed(page) for page in {page.url: page for page in row.pages or ()}.values()]
-        record.edits = [replace(edit, value=_scrubbed_value(edit, cut)) for edit in row.edits]
-    elif urls := _urls(row):
-        fields = row.model_dump(include={"title", "text", "profile", "language", "file_type", "date"})
-        page = _scrubbed(
-            Page(url=urls[0], is_profile=bool(row.profile), confidence=float(bool(row.profile)), **fields)
-        )
-        record.pages = [page, *(replace(page, url=url, is_copy=True) for url in urls[1:])]
-    else:
-        typed = edits.as_fields(*edits.scrubbed(row.title, row.text, row.profile))
-        record.edits = [Edit(name, value, AUTHOR, now) for name, value in typed.items()]
-    return record
-
-
-def _scrubbed(page: Page) -> Page:
-    title, text, profile = edits.scrubbed(page.title, page.text, page.profile)
-    cut = cut_sensitive_facts if page.profile else cut_identity_numbers
-    evidence = {path: cut(words) for path, words in page.evidence.items()}
-    return replace(
-        page,
-        title=title,
-        text=text,
-        profile=profile,
-        evidence=evidence,
-        headings=list(map(cut, page.headings)),
-    )
-
-
-def _scrubbed_value(edit: Edit, cut: Callable[[str], str]) -> Any:
-    if edit.field.startswith(PROFILE_FIELD) and edit.value:
-        name = edit.field.removeprefix(PROFILE_FIELD)
-        return (edits.scrubbed("", "", cast(Profile, {name: edit.value}))[2] or {}).get(name)
-    return edit.value and cut(edit.value)
-
-
-def _write(connection: sql.Connection, erasure_key: bytes, incoming: list[Record]) -> Iterator[Outcome]:
-    prints = [
-        erasures.fingerprints(erasure_key, [page.url for page in each.pages], each.profile)
-        for each in incoming
-    ]
-    erased = erasures.erased_among(connection, [each for own in prints for each in own])
-    owners: dict[str, str] = {}
-    for urls in batches(page.url for record in incoming for page in record.pages):
-        owners |= records.ids_by_url(connection, urls)
-    known = records.load(connection, {*owners.values(), *(record.id for record in incoming)})
-    added: list[Record] = []
-    for record, own_prints in zip(incoming, prints, strict=True):
-        owner = next((owners[page.url] for page in record.pages if page.url in owners), None)
-        if erased.intersection(own_prints):
-            yield "erased"
-        elif owner or (not record.pages and record.id in known):
-            yield _update(connection, known[owner or record.id], record)
+def _read(path: Path, choices: Choices, findings: Findings) -> Iterator[tuple[Place, Row]]:
+    try:
+        if kind_of(path) == "jsonl":
+            yield from read_jsonl(read_lines(path, encoding_of(path)), choices, findings)
         else:
-            if record.id in known:  # the id is taken by a record of another address
-                record.id = records.new_id()
-            known[record.id] = record
-            owners |= {page.url: record.id for page in record.pages}
-            added.append(record)
-            yield "added"
-    _insert(connection, added)
+            grids = read_grids(path, lambda cells: recognise(cells) + sum(cell in choices for cell in cells))
+            yield from read_tables(grids, choices, findings)
+    except OSError as error:
+        raise BoleError(_("The file can't be read: {cause}", cause=error.strerror or error)) from error
 
 
-def _update(connection: sql.Connection, old: Record, new: Record) -> Outcome:
-    """New content goes under the curators' edits, as a recrawl's does. Hidden stays hidden."""
-    changed = False
-    if (old.title, old.text, old.profile) != (new.title, new.text, new.profile):
-        stored = {page.url: page for page in old.pages}
-        for page in new.pages:
-            before = stored.get(page.url)
-            if before and (before.title, before.text, before.profile) != (
-                page.title,
-                page.text,
-                page.profile,
-            ):
-                values = page.columns() | {"first_seen": before.first_seen, "is_copy": before.is_copy}
-                connection.execute(tables.pages.update().where(tables.pages.c.url == page.url).values(values))
-                changed = True
-        curated = {edit.field for edit in old.edits if edit.author != AUTHOR}
-        typed = {
-            name: value
-            for name, value in new.edited.items()
-            if name not in curated and name != "status" and old.edited.get(name) != value
-        }
-        if typed:
-            edits.append(connection, old.id, typed, AUTHOR)
-            changed = True
-    if changed:
-        records.mark_changed(connection, [old.id])
-    if new.status == "hidden" and "status" not in old.edited:
-        changed |= bool(edits.set_status(connection, [old.id], "hidden", AUTHOR))
-    return "updated" if changed else "unchanged"
+def preview(database: Database, stage: Stage, advance: Advance) -> Tally:
+    tally = Tally(Counter({"unchanged": stage.repeats}))
+    for batch in stage.batches():
+        with database.read() as connection:
+            plans = plan(connection, database.erasure_key, [row for _place, row in batch])
+        for (place, _row), planned in zip(batch, plans, strict=True):
+            tally.add(place, planned)
+        advance(len(batch))
+    return tally
 
 
-def _insert(connection: sql.Connection, added: list[Record]) -> None:
-    topic_ids = {topic.name: topic.id for topic in topics.every(connection)}
-    for name in {name for record in added for name in record.topics} - topic_ids.keys():
-        topic_ids[name] = topics.add(connection, Topic(name=name, active=False)).id
-    columns = tables.records.c.keys()
-    for table, rows in {
-        tables.records: [{name: getattr(record, name) for name in columns} for record in added],
-        tables.pages: [page.columns() | {"record_id": each.id} for each in added for page in each.pages],
-        tables.edits: [asdict(edit) | {"record_id": each.id} for each in added for edit in each.edits],
-        tables.memberships: [
-            {"record_id": each.id, "topic_id": topic_ids[name], "relevance": relevance}
-            for each in added
+def write(database: Database, stage: Stage, advance: Advance, author: str = AUTHOR) -> Tally:
+    """The records are then in the outbox, and not yet in the index."""
+    tally = Tally(Counter({"unchanged": stage.repeats}))
+    batches, left = stage.batches(), stage.count
+    with database.lock("import"):  # or two imports of one file would each find its records new
+        while left:
+            with database.write() as connection:
+                for batch in islice(batches, _BATCHES_AT_ONCE):
+                    plans = plan(connection, database.erasure_key, [row for _place, row in batch])
+                    _carry_out(connection, database.erasure_key, plans, author)
+                    for (place, _row), planned in zip(batch, plans, strict=True):
+                        tally.add(place, planned)
+                    left -= len(batch)
+                    advance(len(batch))
+            if left:
+                time.sleep(_OTHERS_TURN)
+    return tally
+
+
+def import_rows(database: Database, rows: Iterable[Row], advance: Advance) -> Counter[Outcome]:
+    """For rows that come from a program, and no file."""
+    with Stage() as stage:
+        for number, row in enumerate(rows, 1):
+            stage.add(Place(number), incoming(row, AUTHOR))
+        if stage.findings.faults:
+            raise BoleError(str(stage.findings.faults[0]))
+        return +write(database, stage, advance).outcomes
+
+
+def _carry_out(connection: sql.Connection, erasure_key: bytes, plans: list[Plan], author: str) -> None:
+    added = [each for each in plans if each.outcome == "added"]
+    updated = [each for each in plans if each.outcome == "updated"]
+    records.insert(connection, [each.record for each in added])
+    _join_topics(connection, added + updated)
+    records.mark_changed(connection, [each.record.id for each in updated if each.topics])
+    overlays = (edits.overlay(edits.Change(author, "edit"), each.record, each.fields) for each in updated)
+    edits.write(connection, [row for rows in overlays for row in rows])
+    edits.set_status(connection, [each.record.id for each in updated if each.hides], "hidden", author)
+    for page in (page for each in updated for page in each.pages):
+        pages.refresh(connection, erasure_key, page)
+
+
+def _join_topics(connection: sql.Connection, plans: list[Plan]) -> None:
+    if names := {name for each in plans for name in each.topics}:
+        ids = {topic.name: topic.id for topic in topics.every(connection)}
+        for name in sorted(names - ids.keys()):
+            ids[name] = topics.add(connection, Topic(name=name, active=False)).id
+        rows = [
+            {"record_id": each.record.id, "topic_id": ids[name], "relevance": relevance}
+            for each in plans
             for name, relevance in each.topics.items()
-        ],
-    }.items():
-        if rows:
-            connection.execute(table.insert(), rows)
-    records.enqueue(connection, [record.id for record in added])
+        ]
+        connection.execute(upsert(connection, tables.memberships).on_conflict_do_nothing(), rows)

@@ -1,73 +1,73 @@
-"""Reads a JSON Lines file into checked rows."""
+"""Reads JSON Lines: records as an export gives them, or flat objects whose keys are a table's headings."""
 
 import json
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from pydantic import ValidationError
-from w3lib.encoding import html_to_unicode
-
-from shared.errors import BoleError
-from shared.exchange.rows import Row
+from shared.exchange.cells import patch_of
+from shared.exchange.columns import PRIVATE, UNUSED, Choices, fields_of, meaning
+from shared.exchange.findings import Findings, Place
+from shared.exchange.rows import Patch, Row, checked
+from shared.exchange.text_files import check_decoded
 from shared.i18n import _
+from shared.store.edits import storable
 
-MAX_LINE = 40_000_000
-_SAMPLE = 4_000_000
-
-
-class BadLine(BoleError):
-    def __init__(self, path: Path, line: int, cause: str) -> None:
-        super().__init__(
-            _(
-                "{file}, line {line}: {cause}. Nothing was imported.",
-                file=path,
-                line=line,
-                cause=cause.rstrip(".。"),
-            )
-        )
+_OWN_KEYS = frozenset(Row.model_fields)
 
 
-def read_rows(path: Path) -> Iterator[tuple[int, Row]]:
-    """Each record with the number of its line."""
+def read_jsonl(lines: Iterable[str], choices: Choices, findings: Findings) -> Iterator[tuple[Place, Row]]:
+    for number, line in enumerate(map(str.strip, lines), 1):
+        # A JSON array with one object a line reads the same.
+        if line and line not in ("[", "]") and not line.startswith("```"):
+            try:
+                yield Place(number), _row(_parse(line.removesuffix(",")), choices, findings)
+            except ValueError as error:
+                findings.add_fault(Place(number), error)
+            except RecursionError:
+                findings.add_fault(Place(number), _("the record is nested too deeply"))
+
+
+def _parse(line: str) -> dict[str, Any]:
+    check_decoded(line)
     try:
-        with path.open("rb") as raw:
-            if not raw.seekable():
-                raise BoleError(_("{file} is a pipe. Save it as a file first: it is read twice.", file=path))
-            # Without its "<", a page quoted in a record can't pass for this file's own charset label.
-            encoding = html_to_unicode(None, (raw.read(_SAMPLE) + raw.readline(_SAMPLE)).replace(b"<", b" "))[
-                0
-            ]
-        with path.open(encoding=encoding, errors="surrogateescape") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
-                try:
-                    if row := _parse(line):
-                        yield number, row
-                except (ValueError, BoleError) as error:
-                    raise BadLine(path, number, str(error)) from None
-    except (OSError, UnicodeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise BoleError(_("Can't read {file}: {cause}", file=path, cause=cause)) from error
-
-
-def _parse(line: str) -> Row | None:
-    if len(line) >= MAX_LINE:
-        raise ValueError(_("the line is longer than {most} characters", most=f"{MAX_LINE:,}"))
-    line = line.lstrip("\ufeff").strip()
-    if not line:
-        return None
-    try:
-        line.encode()
-        return Row.model_validate(json.loads(line, strict=False))
-    except UnicodeError:
-        raise ValueError(_("the line is not in the same encoding as the rest of the file")) from None
-    except RecursionError:
-        raise ValueError(_("the record is nested too deeply")) from None
+        value = json.loads(line, strict=False)
     except json.JSONDecodeError as error:
         raise ValueError(
             _("this is not JSON Lines, one JSON object a line (column {column})", column=error.colno)
         ) from None
-    except ValidationError as error:
-        fault = error.errors()[0]
-        cause = _("there is no such field") if fault["type"] == "extra_forbidden" else fault["msg"]
-        place = ".".join(map(str, fault["loc"]))
-        raise ValueError(f"{place}: " * bool(place) + cause.removeprefix("Value error, ")) from None
+    if not isinstance(value, dict):
+        raise ValueError(_("each line must be one JSON object"))
+    return value
+
+
+def _row(value: dict[str, Any], choices: Choices, findings: Findings) -> Row:
+    if isinstance(profile := value.get("profile"), dict):
+        for key in [key for key in profile if meaning(key) == PRIVATE]:
+            findings.add_column(storable(key), PRIVATE)
+            del profile[key]
+    if foreign := {key for key in value if key.strip().lower() not in _OWN_KEYS}:
+        fields = dict(zip(value, fields_of(list(value), choices), strict=True))
+        is_flat = not profile and any(fields[key] not in (UNUSED, PRIVATE) for key in foreign)
+        for key, field in fields.items():
+            if is_flat or key in foreign:
+                shown = field if is_flat or field == PRIVATE else UNUSED
+                findings.add_column(storable(key), shown, storable(_as_cell(value[key])))
+        if is_flat:
+            cells = [
+                (field, _as_cell(value[key]))
+                for key, field in fields.items()
+                if field not in (UNUSED, PRIVATE)
+            ]
+            own = {
+                key: value[key] for key in ("status", "held", "rank", "language", "file_type") if key in value
+            }
+            return checked(Patch, patch_of(cells) | own)
+    return checked(Row, value)
+
+
+def _as_cell(value: Any) -> str:
+    if isinstance(value, list):
+        return "\n".join(map(_as_cell, value))
+    if isinstance(value, dict):
+        return ", ".join(map(_as_cell, value.values()))
+    return "" if value is None else str(value)

@@ -1,7 +1,7 @@
 """One record as a line of an export or import. docs/import-export.md describes the format."""
 
 from dataclasses import asdict
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -10,16 +10,19 @@ from pydantic import (
     ConfigDict,
     Field,
     TypeAdapter,
+    ValidationError,
     model_validator,
 )
 
+from shared.errors import BoleError
 from shared.extract.profile import Profile
 from shared.fetch.urls import normalise
 from shared.i18n import _
-from shared.store.edits import storable
+from shared.store.edits import is_bookkeeping, storable
 from shared.store.records import PROFILE_FIELD, Edit, Origin, Page, Record, Status
 from shared.topic.topic import checked_name
 
+MAX_TITLE = 2000
 MAX_TEXT = 5_000_000
 _PROFILE = TypeAdapter(Profile | None, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
 _ENTRY_LISTS = ("achievements", "conferences", "papers", "books")
@@ -79,7 +82,7 @@ class Row(BaseModel):
 
     id: str | None = None
     url: Annotated[str, AfterValidator(_web_address)] | None = None
-    title: str = Field("", max_length=2000)
+    title: str = Field("", max_length=MAX_TITLE)
     text: str = Field("", max_length=MAX_TEXT)
     profile: Annotated[Profile, BeforeValidator(_profile)] | None = None
     language: str | None = None
@@ -110,12 +113,44 @@ class Row(BaseModel):
         if not (self.title.strip() or self.text.strip() or self.profile or self.pages or self.edits):
             raise ValueError(_("a record needs a title or a text"))
         self.topics = {checked_name(name): relevance for name, relevance in self.topics.items()}
+        if self.status in ("deleted", "merged") and not self.edits:
+            raise ValueError(_("only a whole export can hold a deleted or merged record"))
         for page in self.pages or ():
             page.url = _web_address(page.url)
         for edit in self.edits:
             if edit.field.startswith(PROFILE_FIELD):
                 name = edit.field.removeprefix(PROFILE_FIELD)
                 edit.value = _profile({name: edit.value}).get(name)
-            elif edit.field not in ("title", "text", "status") or not isinstance(edit.value, str | None):
+            elif not (isinstance(edit.value, str | None) if edit.is_content else is_bookkeeping(edit)):
                 raise ValueError(_("{field} is not a field that can be edited", field=edit.field))
         return self
+
+
+class Patch(Row):
+    """A table's row. It speaks only of its columns, and leaves a known record's other fields alone."""
+
+    # Only if Bole exported the row: the fields whose cells were changed since, each with its old stamp.
+    touched: dict[str, str] | None = None
+
+
+AnyRow = TypeVar("AnyRow", bound=Row)
+
+
+def checked(kind: type[AnyRow], value: Any) -> AnyRow:
+    """Raises ValueError, with the field and the cause in the user's language."""
+    try:
+        return kind.model_validate(value)
+    except BoleError as error:
+        raise ValueError(str(error)) from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+    if fault["type"] == "value_error":
+        cause = fault["msg"].removeprefix("Value error, ")
+    elif fault["type"] == "extra_forbidden":
+        cause = _("there is no such field")
+    elif fault["type"] == "string_too_long":
+        cause = _("it is longer than {most} characters", most=f"{fault['ctx']['max_length']:,}")
+    else:
+        cause = _("this value can't be used ({cause})", cause=fault["msg"])
+    place = ".".join(map(str, fault["loc"]))[:100]
+    raise ValueError(_("{column}: {cause}", column=place, cause=cause) if place else cause)

@@ -1,0 +1,104 @@
+"""What a table's heading means: a field, something private that is never read, or nothing known."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+from shared.i18n import N_
+from shared.text.fold import fold
+
+PRIVATE = "private"
+UNUSED = ""
+Choices = Mapping[str, str]  # a field, or UNUSED, that the user chose for a heading
+
+LABELS = {
+    "name": N_("Name"),
+    "given_name": N_("Given name"),
+    "family_name": N_("Family name"),
+    "other_names": N_("Other names"),
+    "job_title": N_("Job title"),
+    "organization": N_("Organisation"),
+    "department": N_("Department"),
+    "country": N_("Country or region"),
+    "email": N_("E-mail"),
+    "phone": N_("Phone"),
+    "contact": N_("Contact details"),
+    "homepage": N_("Home page"),
+    "research_areas": N_("Research areas"),
+    "positions": N_("Positions"),
+    "education": N_("Education"),
+    "degree": N_("Degree"),
+    "school": N_("Alma mater"),
+    "major": N_("Major"),
+    "achievements": N_("Achievements"),
+    "conferences": N_("Conferences"),
+    "papers": N_("Papers"),
+    "books": N_("Books"),
+    "title": N_("Title"),
+    "text": N_("Text"),
+    "url": N_("Source URL"),
+    "date": N_("Publication date"),
+    "topics": N_("Topics"),
+    "id": N_("Bole ID"),
+}
+NAMING = {"name", "given_name", "family_name"}
+SUBJECTS = NAMING | {"title", "text"}  # a table needs one of these
+OF_ANY_RECORD = {"title", "text", "url", "date", "topics", "id"}
+
+_LONGEST = 80
+_BRACKETED = re.compile(r"[(\[【][^)\]】]*[)\]】]")
+_HAN = re.compile(r"[\u3400-\u9fff]")
+
+
+@cache
+def _vocabulary() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
+    data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    fields = {_bare(word): field for field, words in data["fields"].items() for word in words.split(",")}
+    chinese, english = (re.sub(r"\n *", "", data["private"][name]) for name in ("chinese", "english"))
+    return fields, re.compile(chinese), re.compile(rf"\b(?:{english})\b", re.ASCII)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)
+
+
+def meaning(heading: str) -> str:
+    return _meaning(heading) if len(heading) <= _LONGEST else UNUSED
+
+
+@lru_cache(maxsize=4096)
+def _meaning(heading: str) -> str:
+    fields, private_chinese, private_english = _vocabulary()
+    folded = fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading))
+    if field := fields.get(_bare(folded)):
+        return field
+    if private_chinese.search(_bare(folded)) or private_english.search(re.sub(r"[\W_]+", " ", folded)):
+        return PRIVATE
+    plain = _bare(_BRACKETED.sub("", folded) or folded).strip("0123456789")
+    both_languages = "".join(_HAN.findall(plain)), _HAN.sub("", plain)  # 姓名 Name
+    if all(each in fields for each in both_languages):
+        return fields[both_languages[0]]
+    return fields.get(plain, UNUSED)
+
+
+def recognise(cells: Sequence[str]) -> int:
+    return sum(bool(meaning(cell)) for cell in cells)
+
+
+def fields_of(headings: Sequence[str], choices: Choices) -> list[str]:
+    """The field of each column. No choice opens a private one."""
+    fields = [meaning(heading) for heading in headings]
+    present = {choices.get(heading, field) for heading, field in zip(headings, fields, strict=True)}
+    bare = [_bare(heading).lower() for heading in headings]
+    if present & NAMING and "title" in bare and "job_title" not in present and "text" not in bare:
+        fields[bare.index("title")] = "job_title"  # beside a name, that is what the English word means
+    if not present & NAMING and present & SUBJECTS:  # documents: their 单位 is nobody's employer
+        fields = [field if field in OF_ANY_RECORD or field == PRIVATE else UNUSED for field in fields]
+    if "url" not in present:  # only a page has a date
+        fields = [UNUSED if field == "date" else field for field in fields]
+    return [
+        field if field == PRIVATE else choices.get(heading, field)
+        for heading, field in zip(headings, fields, strict=True)
+    ]

@@ -1,0 +1,72 @@
+"""Writes the records as JSON Lines, CSV or .xlsx."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import IO, Any
+
+from shared.exchange import spreadsheet
+from shared.exchange.cells import WIDTHS, cells_of
+from shared.exchange.columns import LABELS
+from shared.exchange.rows import exported
+from shared.i18n import N_, _
+from shared.store import audit, records
+from shared.store.database import Database
+from shared.store.records import Record
+
+MIMETYPES = {name: each.mimetype for name, each in spreadsheet.FORMATS.items()} | {
+    "jsonl": "application/jsonl"
+}
+_LINE_ENDS = re.compile("[\x7f-\x9f\u2028\u2029]")  # to some readers
+
+
+@dataclass(slots=True)
+class Written:
+    count: int = 0
+    cut: int = 0  # records with a cell that was too long for Excel
+
+
+def export(
+    database: Database,
+    file: IO[bytes],
+    suffix: str,
+    author: str,
+    *,
+    whole: bool = False,
+    advance: Callable[[int], object] = lambda _steps: None,
+) -> Written:
+    """The searchable records. Only JSON Lines can be `whole`: every record, with its pages and history."""
+    written = Written()
+
+    def chosen() -> Iterator[Record]:
+        for batch in records.every(database):
+            for record in batch:
+                if whole or record.is_searchable:
+                    written.count += 1
+                    yield record
+            advance(len(batch))
+
+    def rows() -> Iterator[list[str]]:
+        for cells in map(cells_of, chosen()):
+            written.cut += suffix == "xlsx" and max(map(len, cells)) > spreadsheet.MAX_CELL
+            yield cells
+
+    try:
+        if suffix == "jsonl":
+            file.writelines(_json_line(exported(record, whole=whole)) for record in chosen())
+        else:
+            columns = {_(LABELS[column]): width for column, width in WIDTHS.items()}
+            spreadsheet.FORMATS[suffix].write(file, columns, rows())
+    finally:  # what was read before a pipe closed has left too
+        with database.write() as connection:
+            said = N_("Exported {count} records as {format}")
+            audit.log(
+                connection, "export", author, said, count=written.count, format=suffix + " --all" * whole
+            )
+    return written
+
+
+def _json_line(value: Any) -> bytes:
+    line = _LINE_ENDS.sub(lambda odd: f"\\u{ord(odd[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return line.encode(errors="backslashreplace") + b"\n"

@@ -1,0 +1,173 @@
+"""Decides what each incoming row does to the store. It only reads, so a preview and an import agree."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import sqlalchemy as sql
+
+from shared.exchange.cells import EDITABLE, as_cell, stamp
+from shared.exchange.incoming import Incoming
+from shared.exchange.spreadsheet import MAX_CELL
+from shared.store import edits, erasures, records, tables
+from shared.store.database import batches
+from shared.store.records import Page, Record
+
+Outcome = Literal["added", "updated", "unchanged", "erased", "deleted"]
+AUTHOR = "import"
+_COLUMN_OF = {name: column for column, name in EDITABLE.items()}
+
+
+@dataclass(slots=True)
+class Plan:
+    outcome: Outcome
+    record: Record  # the new one, or the known one
+    fields: dict[str, Any] = field(default_factory=dict)  # to lay over it
+    pages: list[Page] = field(default_factory=list)  # to put under its edits
+    topics: dict[str, float] = field(default_factory=dict)  # to join
+    hides: bool = False
+    yields_to_curator: bool = False  # in some field
+
+
+def author_for(account: str) -> str:
+    return f"{account} ({AUTHOR})"
+
+
+def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -> list[Plan]:
+    owners: dict[str, str] = {}
+    for urls in batches(page.url for row in rows for page in row.record.pages):
+        owners |= records.ids_by_url(connection, urls)
+    known = records.load(connection, {*owners.values(), *(each for row in rows for each in _ids(row))})
+    plans = [_plan(row, owners, known) for row in rows]
+    _apply_ledger(connection, erasure_key, rows, plans)
+    return plans
+
+
+def _ids(row: Incoming) -> list[str]:
+    return (
+        [row.record.id]
+        if row.record.pages
+        else [*filter(None, [row.record.id, row.content_id, row.colleague_id])]
+    )
+
+
+def _plan(row: Incoming, owners: dict[str, str], known: dict[str, Record]) -> Plan:
+    new = row.record
+    by_address = (known.get(owners.get(page.url, "")) for page in new.pages)
+    by_id = (known.get(each) for each in (new.id, row.content_id) if row.is_patch or not new.pages)
+    if old := next(filter(None, by_address), None) or next(filter(None, by_id), None):
+        return _update(old, row)
+    if colleague := known.get(row.colleague_id):
+        update = _update(colleague, row)
+        emails = {
+            each.lower() for record in (colleague, new) if (each := (record.profile or {}).get("email"))
+        }
+        differs = update.outcome == "updated" or update.yields_to_curator
+        if len(emails) < 2 and not (row.has_namesakes and differs):
+            return update
+    if row.colleague_id and new.id == row.content_id and not row.has_namesakes:
+        new.id = row.colleague_id  # so that a corrected row finds it
+    if new.id in known:  # taken by a record of another address
+        new.id = records.new_id()
+    known[new.id] = new
+    return Plan("added", new, topics=new.topics)
+
+
+def _update(old: Record, row: Incoming) -> Plan:
+    """Nothing that a curator did is undone. Hidden stays hidden."""
+    new, update = row.record, Plan("unchanged", old)
+    if old.status in ("deleted", "merged"):
+        return Plan("deleted", old) if old.status == "deleted" != new.status else update
+    if row.is_patch:
+        _lay_over(update, _cells_that_differ(old, row), row.touched or {})
+    elif _content(old) != _content(new):
+        update.pages = _pages_that_differ(old, new)
+        now = edits.as_fields(*_content(old))
+        _lay_over(
+            update,
+            {name: value for name, value in new.edited.items() if (now.get(name) or None) != (value or None)},
+            {},
+        )
+    update.topics = {name: relevance for name, relevance in new.topics.items() if name not in old.topics}
+    update.hides = new.status == "hidden" != old.status and not old.decision
+    if update.fields or update.pages or update.topics or update.hides:
+        update.outcome = "updated"
+    return update
+
+
+def _content(source: Record | Page) -> tuple[str, str, Any]:
+    return source.title, source.text, source.profile
+
+
+def _pages_that_differ(old: Record, new: Record) -> list[Page]:
+    stored = {page.url: page for page in old.pages}
+    return [
+        page
+        for page in new.pages
+        if (before := stored.get(page.url))
+        and _content(before) != _content(page)
+        and (before.is_copy or not page.is_copy)  # a merged CV is no copy of the home page
+    ]
+
+
+def _cells_that_differ(old: Record, row: Incoming) -> dict[str, Any]:
+    new, touched = row.record, row.touched or {}
+    now, said = edits.as_fields(*_content(old)), edits.as_fields(*_content(new))
+    if new.title == said.get("profile.name"):
+        del said["title"]
+    if row.is_country_guessed:
+        said.pop("profile.country", None)
+    # An export may be days old: what nobody touched in it must not overrule a later crawl.
+    is_whole = row.touched is None or old.origin == "import"
+    wanted = {name: value for name, value in said.items() if value and is_whole} | {
+        name: said.get(name) for name in touched
+    }
+    if row.touched is not None and len(old.text) > MAX_CELL:  # its cell was cut
+        wanted.pop("text", None)
+    return {
+        name: value
+        for name, value in wanted.items()
+        if _cell(name, value).split() != _cell(name, now.get(name)).split()
+    }
+
+
+def _cell(name: str, value: Any) -> str:
+    return as_cell(_COLUMN_OF[name], value)
+
+
+def _lay_over(update: Plan, fields: dict[str, Any], stamps: dict[str, str]) -> None:
+    """A curator's value gives way only to someone who exported that very value, and then changed it."""
+    old = update.record
+    now = edits.as_fields(*_content(old))
+    for name, value in fields.items():
+        edit = old.standing_edits.get(name)
+        is_curated = edit and edit.author != AUTHOR and not edit.author.endswith(author_for(""))
+        if not is_curated or (name in stamps and stamps[name] == stamp(_cell(name, now.get(name)))):
+            update.fields[name] = value
+        else:
+            update.yields_to_curator = True
+
+
+def _apply_ledger(connection: sql.Connection, key: bytes, rows: list[Incoming], plans: list[Plan]) -> None:
+    """Bar erased people and deleted records."""
+    if not connection.execute(tables.erasures.select().limit(1)).first():
+        return
+    checks: list[tuple[Plan, set[str], list[str]]] = []
+    for row, each in zip(rows, plans, strict=True):
+        if each.outcome == "added":
+            urls = [page.url for page in each.record.pages]
+            deleted = erasures.deletion_prints(key, urls, each.record.text, each.record.id)
+            checks.append((each, _prints(key, row.record), deleted))
+        elif each.outcome == "updated":  # what it said before is no reason: an erasure has spared that
+            checks.append((each, _prints(key, row.record) - _prints(key, each.record), []))
+    found = erasures.erased_among(
+        connection, [one for _plan, *both in checks for some in both for one in some]
+    )
+    for each, erased, deleted in checks:
+        if found & erased or found.intersection(deleted):
+            each.outcome = "erased" if found & erased else "deleted"
+
+
+def _prints(key: bytes, record: Record) -> set[str]:
+    homepage = (record.profile or {}).get("homepage")
+    urls = [page.url for page in record.pages] + ([homepage] if homepage else [])
+    return set(erasures.fingerprints(key, urls, record.profile))

@@ -1,0 +1,91 @@
+"""Holds a file's checked rows until all are known to be good: on disk, so that memory stays flat."""
+
+import pickle
+import sqlite3
+from collections.abc import Iterator
+from typing import Self
+
+from shared.errors import BoleError
+from shared.exchange.findings import Findings, Place
+from shared.exchange.incoming import Incoming
+from shared.i18n import _
+from shared.store.database import BATCH
+
+_BATCH_BYTES = 20_000_000
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE rows (line, sheet, colleague_id, pickled);
+    CREATE TABLE keys (key PRIMARY KEY, content_id, line, sheet) WITHOUT ROWID;
+    CREATE TABLE colleagues (id PRIMARY KEY, count) WITHOUT ROWID;
+"""
+_COUNT_COLLEAGUE = "INSERT INTO colleagues VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET count = count + 1"
+_READ = """
+    SELECT line, sheet, count > 1, pickled FROM rows LEFT JOIN colleagues ON colleagues.id = colleague_id
+    ORDER BY rows.rowid
+"""
+
+
+class Stage:
+    def __init__(self) -> None:
+        self.findings = Findings()
+        self.count = 0
+        self.repeats = 0  # rows that an earlier one said already
+        # A database without a name is a private file, gone when it is closed or the process dies.
+        self._store = sqlite3.connect("", check_same_thread=False)
+        self._store.executescript(_SCHEMA)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def add(self, place: Place, row: Incoming) -> None:
+        try:
+            if not self._is_taken(place, row):
+                self._keep(place, row)
+        except sqlite3.OperationalError as error:
+            raise BoleError(_("The temporary folder can't hold the file: {cause}", cause=error)) from error
+
+    def batches(self) -> Iterator[list[tuple[Place, Incoming]]]:
+        batch: list[tuple[Place, Incoming]] = []
+        size = 0
+        for line, sheet, has_namesakes, pickled in self._store.execute(_READ):
+            row: Incoming = pickle.loads(pickled)
+            row.has_namesakes = bool(has_namesakes)
+            batch.append((Place(line, sheet), row))
+            size += len(pickled)
+            if len(batch) == BATCH or size > _BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+    def _is_taken(self, place: Place, row: Incoming) -> bool:
+        for key in row.keys:
+            if first := self._store.execute("SELECT * FROM keys WHERE key = ?", [key]).fetchone():
+                _key, content_id, *earlier = first
+                if content_id == row.content_id:
+                    self.repeats += 1
+                else:
+                    self.findings.add_fault(place, _contradiction(row, key, Place(*earlier)))
+                return True
+        return False
+
+    def _keep(self, place: Place, row: Incoming) -> None:
+        run = self._store.execute
+        for key in row.keys:
+            run("INSERT INTO keys VALUES (?, ?, ?, ?)", [key, row.content_id, *place])
+        if row.colleague_id:
+            run(_COUNT_COLLEAGUE, [row.colleague_id])
+        run("INSERT INTO rows VALUES (?, ?, ?, ?)", [*place, row.colleague_id, pickle.dumps(row)])
+        self.count += 1
+
+
+def _contradiction(row: Incoming, key: str, earlier: Place) -> str:
+    if key != row.record.id:
+        return _("{place} has the same address, and says something else", place=earlier)
+    return _("{place} has the same id, or name and e-mail, and says something else", place=earlier)
