@@ -217,6 +217,18 @@ def upgrade() -> None:
         op.f("ix_addresses_topic_id_state_due_at"), "addresses", ["topic_id", "state", "due_at"], unique=False
     )
     op.create_table(
+        "allowed_words",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, nullable=True),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_allowed_words_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_allowed_words")),
+    )
+    op.create_index(op.f("ix_allowed_words_user_id"), "allowed_words", ["user_id"], unique=False)
+    op.create_table(
         "api_tokens",
         sa.Column("id", ID, nullable=False),
         sa.Column("user_id", ID, nullable=False),
