@@ -1,51 +1,92 @@
-"""Asks each of the other processes whether it is well."""
+"""Asks a process to prove that it can do its work."""
 
 import time
 from dataclasses import dataclass
 
 import requests
+from pydantic import ValidationError
 
-from shared.i18n import N_, _
-from shared.settings import Service, Settings
+from monitor.findings import Finding, Trouble, Words, kind_of
+from shared.fetch.transport import tls_context
+from shared.health.access import PROBE_HEADER, probe_token
+from shared.health.report import Disk, Report
+from shared.i18n import N_
+from shared.settings import Settings
 
-WATCHED: dict[Service, str] = {"frontend": N_("Search site"), "admin": N_("Admin"), "spider": N_("Spider")}
-DEADLINE_SECONDS = 10
-RECHECK_SECONDS = 5  # long enough for `bole up` to restart a process
+MAX_REPLY_BYTES = 16_384
 
 
 @dataclass(frozen=True, slots=True)
-class Probe:
-    service: Service
-    at: float
-    seconds: float
-    fault: str | None
+class Answer:
+    finding: Finding
+    disk: Disk | None = None
 
 
-def probe(service: Service, settings: Settings) -> Probe:
-    """A failure is checked again, so that a blip is no fault."""
-    first = _ask(service, settings)
-    if not first.fault:
-        return first
-    time.sleep(min(RECHECK_SECONDS, settings.probe_seconds))
-    return _ask(service, settings)
+def ask(subject: str, address: str, settings: Settings) -> Answer:
+    started = time.monotonic()
+    try:
+        status, body = _get(address, settings)
+    except requests.ReadTimeout:
+        return silence(subject, address, settings)
+    except requests.exceptions.SSLError as error:
+        return _failed(subject, "broken", N_("TLS with {address} failed: {cause}"), address, cause=error)
+    except requests.RequestException:
+        return _failed(subject, "gone", N_("{address} takes no connections."), address)
+    seconds = time.monotonic() - started
+    try:
+        report = Report.model_validate_json(body)
+    except ValidationError:
+        report = None
+    if report is None or report.service != kind_of(subject):
+        # A reverse proxy answers for a process that is dead or frozen.
+        by_proxy: dict[int, Trouble] = {502: "gone", 503: "gone", 504: "frozen"}
+        text = " ".join(body.decode(errors="replace").split())[:200]
+        message = N_("{address} did not answer as this process does. Status {status}: {text}")
+        return _failed(subject, by_proxy.get(status, "broken"), message, address, status=status, text=text)
+    return Answer(_judge(subject, address, report, seconds), report.disk)
 
 
-def _ask(service: Service, settings: Settings) -> Probe:
-    started, fault = time.time(), None
+def silence(subject: str, address: str, settings: Settings) -> Answer:
+    message = N_("{address} gave no answer within {seconds} seconds.")
+    return _failed(subject, "frozen", message, address, seconds=f"{settings.probe_deadline_seconds:g}")
+
+
+def monitor_answers(settings: Settings) -> bool:
+    try:
+        return _get(settings.url_of("monitor"), settings)[0] == 200
+    except requests.RequestException:
+        return False
+
+
+def _get(address: str, settings: Settings) -> tuple[int, bytes]:
     with requests.Session() as session:
-        session.trust_env = False  # no proxy stands between Bole's own processes
-        try:
-            reply = session.get(
-                f"{settings.url_of(service)}/healthz", timeout=DEADLINE_SECONDS, allow_redirects=False
-            )
-            if reply.status_code != 200:
-                fault = _(
-                    "It answered with status {status}: {text}",
-                    status=reply.status_code,
-                    text=reply.text[:200].strip(),
-                )
-        except requests.Timeout:
-            fault = _("It gave no answer within {seconds} seconds.", seconds=DEADLINE_SECONDS)
-        except requests.RequestException:
-            fault = _("It takes no connections.")
-    return Probe(service, started, time.time() - started, fault)
+        session.trust_env = False  # no outbound proxy stands between Bole's own processes
+        if address.startswith("https:"):
+            pools = session.get_adapter(address).poolmanager  # type: ignore[attr-defined]
+            pools.connection_pool_kw["ssl_context"] = tls_context(settings.ca_file)
+        with session.get(
+            f"{address}/healthz",
+            headers={PROBE_HEADER: probe_token(settings)},
+            timeout=settings.probe_deadline_seconds,
+            allow_redirects=False,
+            stream=True,
+        ) as reply:
+            return reply.status_code, next(reply.iter_content(MAX_REPLY_BYTES), b"")
+
+
+def _judge(subject: str, address: str, report: Report, seconds: float) -> Finding:
+    if report.state == "working":
+        return Finding(subject=subject, seconds=seconds)
+    if report.state == "idle":
+        return Finding(subject=subject, seconds=seconds, evidence=Words.of(N_("Idle: nothing is due.")))
+    if report.state == "stuck":
+        message = N_("{address} has work due, but has finished none for {seconds} seconds.")
+        return _failed(subject, "stuck", message, address, seconds=round(report.stalled_seconds)).finding
+    return _failed(
+        subject, report.state, N_("{address} reports: {text}"), address, text=report.detail
+    ).finding
+
+
+def _failed(subject: str, trouble: Trouble, message: str, address: str, **values: object) -> Answer:
+    evidence = Words.of(message, address=address, **values)
+    return Answer(Finding(subject=subject, trouble=trouble, evidence=evidence))

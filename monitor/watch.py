@@ -1,65 +1,107 @@
-"""A round of probes, and the mail that it calls for: one when a process fails, one when it is back."""
+"""The monitor at work: a round at start and then on a schedule, and the mail that each calls for."""
 
-import json
+import contextlib
 import logging
-from concurrent.futures import ThreadPoolExecutor
+import threading
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
 
-from monitor.probes import WATCHED, Probe, probe
-from shared import mail
+from apscheduler.schedulers.background import BackgroundScheduler
+from filelock import FileLock, Timeout
+
+from monitor import findings, incidents, letters, post
+from monitor.state import Incident, State, StateFile
+from monitor.survey import MOST_LOOKS, Survey
+from shared import deadline
+from shared.errors import BoleError
 from shared.i18n import _
-from shared.settings import Service, Settings
-from shared.topic.reasons import moment
+from shared.settings import SERVICES, Settings
+from shared.store.database import Database
 
 log = logging.getLogger(__name__)
+
+RETRY_MAIL_SECONDS = 60
+STOP_SECONDS = 10  # for a mail that is on its way to be noted as sent
 
 
 class Watch:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.latest: dict[Service, Probe] = {}
-        # Since when each reported failure has lasted. A file of its own, for the database may be what failed.
-        self._file = settings.home / "monitor.json"
-        self._reported: dict[str, float] = json.loads(self._file.read_text()) if self._file.exists() else {}
+        self.database = Database(settings, passive=True)
+        self.file = StateFile(settings.home)
+        self._stop = threading.Event()
+        self._delivering = threading.Lock()
+        self._alive_at = time.monotonic()
 
     @property
-    def can_mail(self) -> bool:
-        return bool(self.settings.smtp_url and self.settings.alert_to)
+    def is_late(self) -> bool:
+        return time.monotonic() - self._alive_at > overdue_seconds(self.settings)
 
     def run_round(self) -> None:
-        with ThreadPoolExecutor(len(WATCHED)) as threads:
-            probes = list(threads.map(lambda service: probe(service, self.settings), WATCHED))
-        self.latest = {each.service: each for each in probes}
-        for each in probes:
-            if bool(each.fault) != (each.service in self._reported):
-                try:
-                    self._report(each)
-                except mail.MailFailure as error:  # it stays unreported, so the next round tries again
-                    log.error("%s", error)
+        survey = Survey(self.database, self.file.read())
+        found, now = survey.confirmed(self._stop), time.time()
+        if self._stop.is_set():  # the others may be stopping with us
+            return
+        with self.file.changing() as state:
+            state.spiders, state.admins = survey.contacts.spiders, survey.contacts.admins
+            state.addresses = {each: self.settings.url_of(each) for each in SERVICES}
+            known = {incident.key for incident in state.incidents}
+            ended = incidents.take_in(state, found, self.settings, now)
+            for incident in ended:
+                log.info("%s", findings.recovery(incident.subject))
+            for incident in state.open_incidents:
+                if incident.key not in known:
+                    log.error(
+                        "%s. %s", findings.headline(incident.subject, incident.trouble), incident.evidence
+                    )
+            self._write_letters(state, ended + state.open_incidents, now)
+        self._alive_at = time.monotonic()
+        self.deliver()
+        post.beat(self.file, self.settings)
 
-    def _report(self, result: Probe) -> None:
-        service, address = result.service, self.settings.url_of(result.service)
-        if result.fault:
-            subject = _("Bole: the {service} process is down", service=service)
-            body = _(
-                "{address} has failed its probe since {time}. {fault}\n\n"
-                "Look at its log, and start it with `bole {service}`.",
-                address=address,
-                time=moment(result.at),
-                fault=result.fault,
-                service=service,
-            )
-        else:
-            subject = _("Bole: the {service} process is back", service=service)
-            body = _(
-                "{address} answers again. It was down from {time}.",
-                address=address,
-                time=moment(self._reported[service]),
-            )
-        log.warning("%s", subject)
-        if self.can_mail:
-            mail.send(self.settings, self.settings.alert_to, subject, body)
-        if self._reported.pop(service, None) is None:
-            self._reported[service] = result.at
-        draft = self._file.with_suffix(".new")
-        draft.write_text(json.dumps(self._reported))
-        draft.replace(self._file)
+    def deliver(self) -> None:
+        with self._delivering:
+            if not self._stop.is_set():
+                post.deliver(self.file, self.settings)
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        """A tick that comes late still runs, once."""
+        scheduler = BackgroundScheduler(
+            timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True}
+        )
+        every = self.settings.probe_seconds
+        scheduler.add_job(self.run_round, "interval", seconds=every, next_run_time=datetime.now(UTC))
+        scheduler.add_job(self.deliver, "interval", seconds=RETRY_MAIL_SECONDS)
+        with self._alone():
+            scheduler.start()
+            try:
+                yield
+            finally:
+                self._stop.set()
+                with contextlib.suppress(TimeoutError):
+                    deadline.begin(scheduler.shutdown).result(STOP_SECONDS)
+
+    def _write_letters(self, state: State, current: list[Incident], now: float) -> None:
+        if letters.recipients(self.settings, state.admins):
+            for incident in current:
+                if news := incidents.news_of(incident, state, self.settings, now):
+                    post.enqueue(state, letters.write(news, incident, state, self.settings, now))
+                    incident.mailed_at = now
+
+    @contextlib.contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Two monitors on one state would each send its mail."""
+        with contextlib.ExitStack() as held:
+            try:
+                held.enter_context(FileLock(self.settings.home / "monitor-running.lock", blocking=False))
+            except Timeout:
+                raise BoleError(_("A monitor is already running on this data folder.")) from None
+            yield
+
+
+def overdue_seconds(settings: Settings) -> float:
+    """After this long without a round, the monitor is dead or stuck."""
+    longest_round = MOST_LOOKS * (settings.probe_deadline_seconds + settings.recheck_seconds)
+    return 2 * settings.probe_seconds + longest_round

@@ -108,7 +108,7 @@ class Settings(BaseSettings):
     bin_days: NonNegativeFloat = 30
 
     crawl_delay: NonNegativeFloat = 1.0
-    crawl_threads: PositiveInt = 32
+    crawl_threads: PositiveInt = 64
     crawl_contact: Annotated[str, Field(pattern=r"^[ -~]*$")] = ""
     allow_private: Words = []
     ca_file: FilePath | None = None

@@ -1,7 +1,121 @@
-"""The commands of an operator: status, backup and restore."""
+"""The commands of an operator: status, backup, restore and move."""
+
+import os
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from bole.commands.alerts import status
+from bole.opening import open_database, open_index
+from bole.terminal import progress, say, show
+from shared.errors import BoleError
+from shared.i18n import _
+
 
 def register(app: typer.Typer) -> None:
-    pass
+    panel = _("Operating")
+    app.command(
+        help=_("Probe everything now. The exit status is 1 if something is wrong."), rich_help_panel=panel
+    )(status)
+    app.command(help=_("Save everything to one file, while Bole runs."), rich_help_panel=panel)(backup)
+    app.command(help=_("Replace the data with a backup's."), rich_help_panel=panel)(restore)
+    app.command(help=_("Move the data from SQLite to PostgreSQL."), rich_help_panel=panel)(move)
+
+
+def backup(
+    place: Annotated[
+        str, typer.Argument(metavar="[FILE|FOLDER]", help=_("In a folder, the file is named by its date."))
+    ] = ".",
+    keep: Annotated[
+        int | None,
+        typer.Option(min=1, help=_("Afterwards, delete all but this many of the folder's backups.")),
+    ] = None,
+) -> None:
+    from shared.backup import saving
+
+    path = Path(place).absolute()
+    is_folder = place.endswith(os.sep) or path.is_dir()
+    if keep and not is_folder:
+        raise BoleError(_("--keep needs a folder."))
+    with open_database() as database:
+        try:
+            (path if is_folder else path.parent).mkdir(mode=0o700, parents=True, exist_ok=True)
+            target = saving.dated_name(path) if is_folder else path
+            saving.save(database, target, progress)
+            pruned = saving.prune(path, keep) if keep else []
+        except OSError as error:
+            raise BoleError(
+                _("Can't use {place}: {cause}", place=error.filename, cause=error.strerror)
+            ) from error
+    show(target)
+    size = f"{target.stat().st_size / 2**20:,.1f}"
+    say(
+        _(
+            "Saved {size} MB. It holds contact details and keys: keep it private, and on another machine.",
+            size=size,
+        )
+    )
+    if pruned:
+        say(_("Older backups deleted: {count}.", count=len(pruned)))
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help=_("What `bole backup` wrote."))],
+    check: Annotated[
+        bool, typer.Option("--check", help=_("Only test the backup. Bole may be running."))
+    ] = False,
+) -> None:
+    from monitor.times import moment
+    from shared.backup import restoring
+    from shared.settings import load_settings
+
+    if check:
+        made_at = restoring.check(file, load_settings(), progress).made_at
+        say(_("The backup of {time} is sound.", time=moment(made_at)))
+        return
+    restored = restoring.restore(file, load_settings(), progress)
+    say(_("Restored the backup of {time}. Everyone has to sign in again.", time=moment(restored.made_at)))
+    if restored.erased_again:
+        say(
+            _(
+                "Records removed again, having been erased or deleted since: {count}.",
+                count=restored.erased_again,
+            )
+        )
+    if restored.set_aside:
+        say(_("What was here before is in {place}. Delete it once you are sure.", place=restored.set_aside))
+    if restored.took_settings:
+        say(_("Its settings are in bole.toml, with database_url and search_url turned into comments."))
+    _rebuild_index()
+    say(_("If you use proofreading, run `bole lexicon build` to make its model again."))
+
+
+def _rebuild_index() -> None:
+    from shared.index.engine import SearchUnavailable
+
+    try:
+        with open_index() as index, progress(_("Indexing")) as advance:
+            index.rebuild(advance)
+    except SearchUnavailable as error:
+        say(error)
+        say(_("Everything is stored. It becomes searchable when the search engine is back."))
+
+
+def move(
+    url: Annotated[
+        str | None,
+        typer.Argument(
+            help=_("An empty database, as postgresql://user:password@host/name; or set database_url.")
+        ),
+    ] = None,
+) -> None:
+    from shared.backup import moving
+    from shared.settings import load_settings
+
+    settings = load_settings()
+    url = url or settings.database_url or ""
+    old = moving.move(settings, url, progress)
+    say(_("Moved. bole.toml now names the new database. Delete {file} once you are sure.", file=old))
+    if os.environ.get("BOLE_DATABASE_URL", "") not in ("", url):
+        say(_("BOLE_DATABASE_URL overrides bole.toml, and still names the old database. Unset it."))

@@ -6,11 +6,15 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
 
 import typer
 
+from bole.commands import alerts
 from bole.opening import open_index
 from bole.terminal import start_log
 from shared.i18n import _
@@ -19,11 +23,12 @@ if TYPE_CHECKING:
     from flask import Flask
 
     from shared.index.keeper import Index
-    from shared.settings import Service
+    from shared.settings import Service, Settings
 
 log = logging.getLogger(__name__)
 
 SUPERVISED = "BOLE_SUPERVISED"  # set by `bole up` for its children
+ORPHAN_SECONDS = 20
 
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help=_("The port to listen on."))]
 Serve = Callable[["Flask"], contextlib.AbstractContextManager[threading.Event]]
@@ -32,43 +37,108 @@ Serve = Callable[["Flask"], contextlib.AbstractContextManager[threading.Event]]
 def frontend(port: Port = None) -> None:
     from frontend.app import create_app
     from frontend.new_matches import mailing
+    from shared.health import gate, self_test
+    from shared.health.metrics import StoreCollector
+    from shared.index.search import warm_up
 
     with _process("frontend", port) as serve, _fresh_index() as index:
+        threading.Thread(target=warm_up, args=(index,), daemon=True).start()
         settings = index.database.settings
         address = settings.frontend_url or settings.url_of("frontend", port)
-        with serve(create_app(index, address)) as stop, mailing(index, address):
+        app = create_app(index, address)
+        gate.install(app, settings, StoreCollector(index.database), partial(self_test.of_frontend, index))
+        with serve(app) as stop, mailing(index, address):
             stop.wait()
 
 
 def admin(port: Port = None) -> None:
+    from admin import upkeep
     from admin.app import create_app
+    from shared.health import gate, self_test
+    from shared.health.metrics import StoreCollector
 
-    with _process("admin", port) as serve, _fresh_index() as index, serve(create_app(index)) as stop:
-        if SUPERVISED not in os.environ and (invitation := first_account_link(index, port)):
-            log.info("%s", invitation)
-        stop.wait()
+    with _process("admin", port) as serve, _fresh_index() as index:
+        app, database = create_app(index), index.database
+        gate.install(app, database.settings, StoreCollector(database), partial(self_test.of_admin, index))
+        with serve(app) as stop, upkeep.running(index):
+            if SUPERVISED not in os.environ and (invitation := first_account_link(index, port)):
+                log.info("%s", invitation)
+            stop.wait()
 
 
 def spider(port: Port = None) -> None:
+    from shared.health import gate
+    from shared.health.metrics import StoreCollector
     from spider.crawler import Crawler
     from spider.service import crawl_until, create_app
 
     with _process("spider", port) as serve, _fresh_index() as index:
-        crawler = Crawler(index.database)
-        with serve(create_app(crawler)) as stop:
+        settings = index.database.settings
+        crawler = Crawler(index.database, address=_spider_address(settings, port))
+        app = create_app(crawler)
+        gate.install(app, settings, StoreCollector(index.database))
+        with serve(app) as stop:
             crawl_until(stop, crawler)
 
 
-def monitor(port: Port = None) -> None:
-    from monitor.app import create_app, probing
-    from monitor.watch import Watch
+def _spider_address(settings: "Settings", port: int | None) -> str:
+    """Where the monitor probes this one: `spider_url`, unless it is a further spider on another port."""
+    is_usual = port in (None, settings.port_of("spider"), urlsplit(settings.url_of("spider")).port)
+    return settings.url_of("spider", None if is_usual else port)
+
+
+def monitor(
+    port: Port = None,
+    test_mail: Annotated[
+        bool, typer.Option("--test-mail", help=_("Send a test mail, or say why it can't be sent."))
+    ] = False,
+    acknowledge: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SUBJECT", help=_("Stop the reminders of an incident, such as frontend, or of all.")
+        ),
+    ] = None,
+    silence: Annotated[
+        str | None,
+        typer.Option(metavar="LENGTH", help=_("Mail no alert for 30m, 2h or 1d; 0 ends a silence.")),
+    ] = None,
+    only: Annotated[str, typer.Option(metavar="SUBJECT", help=_("What --silence applies to."))] = "all",
+    forget: Annotated[
+        str | None, typer.Option(metavar="URL", help=_("Stop probing a spider that has gone for good."))
+    ] = None,
+) -> None:
     from shared.settings import load_settings
 
-    watch = Watch(load_settings())
-    with _process("monitor", port) as serve, serve(create_app(watch)) as stop, probing(watch):
-        if not watch.can_mail:
-            log.warning(_("No alerts are mailed: set smtp_url and alert_to."))
-        stop.wait()
+    settings = load_settings()
+    if test_mail:
+        alerts.send_test_mail(settings)
+    if acknowledge is not None:
+        alerts.acknowledge(settings, acknowledge)
+    if silence is not None:
+        alerts.silence(settings, only, silence)
+    if forget is not None:
+        alerts.forget_spider(forget)
+    if not test_mail and acknowledge is silence is forget is None:
+        _watch(settings, port)
+
+
+def _watch(settings: "Settings", port: int | None) -> None:
+    from monitor.app import create_app
+    from monitor.figures import FindingsCollector
+    from monitor.letters import why_none_is_sent
+    from monitor.watch import Watch
+    from shared.health import gate
+
+    if port and not settings.monitor_url:  # for the links in its mail
+        settings = settings.model_copy(update={"monitor_url": settings.url_of("monitor", port)})
+    with _process("monitor", port) as serve:
+        watch = Watch(settings)
+        app = create_app(watch)
+        gate.install(app, settings, FindingsCollector(watch.file))
+        with watch.running(), serve(app) as stop:
+            if SUPERVISED not in os.environ and not settings.smtp_url:
+                log.warning("%s", why_none_is_sent(settings, []))
+            stop.wait()
 
 
 def first_account_link(index: "Index", port: int | None = None) -> str | None:
@@ -126,6 +196,8 @@ def stop_event() -> threading.Event:
     def when_the_supervisor_goes() -> None:
         os.read(sys.stdin.fileno(), 1)
         stop.set()
+        time.sleep(ORPHAN_SECONDS)  # nobody is left to kill us if stopping hangs
+        os._exit(1)
 
     signal.signal(signal.SIGTERM, on_signal)
     if SUPERVISED in os.environ:

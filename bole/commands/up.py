@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from bole.commands import alerts
 from bole.commands.services import first_account_link, stop_event
 from bole.opening import open_database, open_index
 from bole.terminal import say, start_log
@@ -38,6 +39,7 @@ def up(
 ) -> None:
     from bole import demo as demonstration
     from bole.supervisor import Supervisor
+    from monitor.letters import why_none_is_sent
     from shared.settings import SERVICES
     from shared.web.serving import listen
 
@@ -74,9 +76,10 @@ def up(
             say("  " + _("Admin:   {address}", address=settings.url_of("admin")))
             say("  " + _("Status:  {address}", address=settings.url_of("monitor")))
             say("  " + _("Data:    {folder}", folder=settings.home) + "\n")
-            for note in filter(
-                None, [*notes, first_account_link(index), _("Ctrl-C stops everything.") + "\n"]
-            ):
+            notes += filter(
+                None, [why_none_is_sent(settings, alerts.admin_addresses()), first_account_link(index)]
+            )
+            for note in [*notes, _("Ctrl-C stops everything.") + "\n"]:
                 say(f"  {note}")
         supervisor.watch()
     say(_("Stopped."))

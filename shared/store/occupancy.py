@@ -23,7 +23,8 @@ def alone(home: Path) -> contextlib.AbstractContextManager[None]:
 
 def refuse_if_connected(connection: sql.Connection) -> None:
     others = sql.text(
-        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = :name"
+        "SELECT count(*) FROM pg_stat_activity "
+        "WHERE datname = current_database() AND application_name = :name"
     )
     if connection.dialect.name == "postgresql" and connection.scalar(others, {"name": APPLICATION_NAME}):
         raise _in_use()

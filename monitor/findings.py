@@ -1,0 +1,133 @@
+"""What a probe finds, and the words for it."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from shared.i18n import N_, _
+
+Trouble = Literal[
+    "gone", "frozen", "broken", "stuck", "no_database", "no_search",  # of a process
+    "database", "search", "lag", "failures", "low_disk", "full_disk",
+]  # fmt: skip
+
+# A subject is one of these. A further spider is "spider ADDRESS".
+SUBJECTS = {
+    "frontend": N_("Search site"),
+    "admin": N_("Admin"),
+    "spider": N_("Spider"),
+    "database": N_("Database"),
+    "search": N_("Search engine"),
+    "lag": N_("Index freshness"),
+    "crawl": N_("Crawling"),
+    "disk": N_("Disk space"),
+}
+PROCESSES = ("frontend", "admin", "spider")
+
+_HEADLINES: dict[Trouble, str] = {
+    "gone": N_("The {process} process is down"),
+    "frozen": N_("The {process} process does not answer"),
+    "broken": N_("The {process} process fails its probe"),
+    "stuck": N_("The {process} process is stuck"),
+    "no_database": N_("The {process} process can't reach the database"),
+    "no_search": N_("The {process} process can't search"),
+    "database": N_("The database is down"),
+    "search": N_("The search engine is down"),
+    "lag": N_("The search index has fallen behind"),
+    "failures": N_("A crawl's failures have jumped"),
+    "low_disk": N_("Disk space is low"),
+    "full_disk": N_("The disk is full"),
+}
+_RECOVERIES = {
+    "database": N_("The database is back"),
+    "search": N_("The search engine is back"),
+    "lag": N_("The search index has caught up"),
+    "crawl": N_("Crawl failures are back to normal"),
+    "disk": N_("There is disk space again"),
+}
+_ADVICE: dict[Trouble, str] = {
+    "gone": N_(
+        "Read the end of its log (`journalctl -u bole@{kind}` or `docker compose logs {kind}`), "
+        "and start it again: `bole {kind}`."
+    ),
+    "frozen": N_("See whether its machine is out of memory or overloaded, then restart the process."),
+    "broken": N_(
+        "Read its log. Check that {kind}_url leads to this process, "
+        "and that every machine has the same metrics_token."
+    ),
+    "stuck": N_("Look for a long import or a lock in the database, then restart it. No page is lost."),
+    "database": N_(
+        "Check that the database server runs and has disk space. If an SQLite file is missing or damaged, "
+        "stop Bole and run `bole restore` with the latest backup."
+    ),
+    "search": N_(
+        "With a search server, check that it runs and that its health is not red. With the embedded index, "
+        "run `bole reindex`. Crawling and editing go on, and nothing is lost."
+    ),
+    "lag": N_(
+        "After a large import, wait. Otherwise read the spider's log: a search server that is short of "
+        "disk space refuses writes."
+    ),
+    "failures": N_(
+        "Check this machine's network, DNS and proxy. `bole topic show NAME` lists the hosts in trouble. "
+        "If a site is refusing the spider, pause the topic or lengthen its delay."
+    ),
+    "low_disk": N_("Delete old backups or enlarge the disk. `bole topic pause NAME` stops the growth."),
+}
+_SAME_ADVICE: dict[Trouble, Trouble] = {
+    "no_database": "database",
+    "no_search": "search",
+    "full_disk": "low_disk",
+}
+
+
+class Words(BaseModel):
+    """A message that is translated when it is shown, so that each reader gets their own language."""
+
+    message: str
+    values: dict[str, str] = {}
+
+    @classmethod
+    def of(cls, message: str, /, **values: object) -> Self:
+        return cls(message=message, values={name: str(value) for name, value in values.items()})
+
+    def __str__(self) -> str:
+        return _(self.message, **self.values)
+
+
+class Finding(BaseModel):
+    subject: str
+    trouble: Trouble | None = None
+    evidence: Words | None = None  # of the trouble; without one, a remark such as the space left
+    seconds: float | None = None  # that the answer took
+    cause: str | None = None  # the subject whose trouble explains this one
+    since: float | None = None  # when the trouble was first seen in this round
+
+
+def kind_of(subject: str) -> str:
+    return subject.partition(" ")[0]
+
+
+def name_of(subject: str) -> str:
+    kind, _space, address = subject.partition(" ")
+    return f"{_(SUBJECTS[kind])} {address}".strip()
+
+
+def in_order(subject: str) -> tuple[int, str]:
+    return list(SUBJECTS).index(kind_of(subject)), subject
+
+
+def headline(subject: str, trouble: Trouble) -> str:
+    return _(_HEADLINES[trouble], process=subject)
+
+
+def recovery(subject: str) -> str:
+    return _(_RECOVERIES.get(subject, N_("The {process} process is back")), process=subject)
+
+
+def advice(subject: str, trouble: Trouble) -> str:
+    kind, _space, address = subject.partition(" ")
+    text = _(_ADVICE[_SAME_ADVICE.get(trouble, trouble)], kind=kind)
+    if address and trouble in ("gone", "frozen"):
+        text += " " + _("If it has gone for good: `bole monitor --forget {address}`.", address=address)
+    return text

@@ -1,0 +1,97 @@
+"""What the monitor looks at itself: the database, what it says of index and crawl, the engine, the disks."""
+
+import contextlib
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import sqlalchemy as sql
+
+from monitor import crawl_failures
+from monitor.findings import Finding, Words
+from shared.health.metrics import index_backlog
+from shared.health.report import Disk
+from shared.i18n import N_
+from shared.index.cluster import Cluster
+from shared.index.engine import SearchUnavailable
+from shared.settings import Settings
+from shared.store import accounts, spiders
+from shared.store.database import Database, DatabaseUnavailable
+
+FULL_BYTES = 16 * 2**20  # with less, writes are about to fail
+
+
+@dataclass(frozen=True, slots=True)
+class Contacts:
+    """What the monitor remembers from the database, for when that is dead."""
+
+    spiders: list[str] = field(default_factory=list)
+    admins: list[str] = field(default_factory=list)
+
+
+def of_store(database: Database, *, crawl_is_failing: bool) -> tuple[list[Finding], Contacts | None]:
+    started = time.monotonic()
+    try:
+        with database.read() as connection:
+            waiting, lag = index_backlog(connection)
+            seconds = time.monotonic() - started
+            crawl = crawl_failures.judge(connection, is_failing=crawl_is_failing)
+            contacts = Contacts(
+                sorted({spider.address for spider in spiders.every(connection) if spider.address}),
+                admin_addresses(connection),
+            )
+    except DatabaseUnavailable as error:
+        return [Finding(subject="database", trouble="database", evidence=verbatim(error))], None
+    return [
+        Finding(subject="database", seconds=seconds),
+        _of_lag(waiting, lag, database.settings),
+        crawl,
+    ], contacts
+
+
+def admin_addresses(connection: sql.Connection) -> list[str]:
+    return [account.email for account in accounts.every(connection) if account.may_act_as("admin")]
+
+
+def _of_lag(waiting: int, seconds: float, settings: Settings) -> Finding:
+    if not waiting:
+        return Finding(subject="lag", evidence=Words.of(N_("Every change is searchable.")))
+    message = N_("Changes waiting for the index: {count}. The oldest has waited {seconds} seconds.")
+    return Finding(
+        subject="lag",
+        trouble="lag" if seconds > settings.max_lag_seconds else None,
+        evidence=Words.of(message, count=f"{waiting:,}", seconds=round(seconds)),
+    )
+
+
+def of_search_server(settings: Settings) -> Finding:
+    with contextlib.closing(Cluster(settings)) as cluster:
+        started = time.monotonic()
+        try:
+            cluster.send("GET", "/")
+        except SearchUnavailable as error:
+            return Finding(subject="search", trouble="search", evidence=verbatim(error))
+        return Finding(subject="search", seconds=time.monotonic() - started)
+
+
+def own_disks(database: Database) -> list[Disk]:
+    folders = {database.settings.home, *([database.file.parent] if database.file else [])}
+    return [Disk.of(folder) for folder in folders if folder.is_dir()]
+
+
+def of_disks(disks: Iterable[Disk], settings: Settings) -> list[Finding]:
+    """One finding, of the fullest: processes often share a disk, under different names."""
+    if not (fullest := min(disks, key=lambda disk: disk.free_bytes, default=None)):
+        return []
+    free = fullest.free_bytes
+    size = f"{free / 2**30:,.1f} GB" if free >= 2**30 else f"{free // 2**20} MB"
+    finding = Finding(
+        subject="disk", evidence=Words.of(N_("{size} free at {place}."), size=size, place=fullest.place)
+    )
+    if free < settings.min_free_mb * 2**20:
+        finding.trouble = "full_disk" if free < FULL_BYTES else "low_disk"
+    return [finding]
+
+
+def verbatim(error: object) -> Words:
+    return Words(message=str(error)[:600])

@@ -1,0 +1,93 @@
+"""Gets word out: mail, kept until a server has taken it, and the heartbeat."""
+
+import http.client
+import logging
+import time
+import urllib.request
+from email.utils import formatdate
+from urllib.parse import urlsplit
+
+from monitor.state import Letter, State, StateFile
+from shared import deadline, mail
+from shared.errors import BoleError
+from shared.fetch.transport import tls_context
+from shared.i18n import _
+from shared.settings import Settings
+
+log = logging.getLogger(__name__)
+
+MOST_LETTERS = 100
+KEPT_SECONDS = 7 * 24 * 3600
+
+
+def enqueue(state: State, letter: Letter) -> None:
+    state.unsent = [*state.unsent, letter][-MOST_LETTERS:]
+
+
+def deliver(file: StateFile, settings: Settings) -> None:
+    """Oldest first. An address that the server refuses holds up no other."""
+    if not (letters := file.read().unsent):
+        return
+    fault = None
+    for letter in letters:
+        try:
+            _send(letter, settings)
+        except mail.MailRefused as error:
+            fault = str(error)
+            _keep(file, letter, error.recipients)
+        except BoleError as error:
+            fault = str(error)
+            break
+        else:
+            log.info(_("Mailed: {subject}", subject=letter.subject))
+            _keep(file, letter, [])
+    with file.changing() as state:
+        if fault and not state.mail_fault:
+            log.error("%s %s", fault, _("The mail is kept, and tried again."))
+        state.unsent = [each for each in state.unsent if each.written_at > time.time() - KEPT_SECONDS]
+        state.mail_fault = fault if state.unsent else None
+
+
+def _send(letter: Letter, settings: Settings) -> None:
+    # The same id at each try: should a crash repeat a mail, mailboxes show it once.
+    headers = {"Message-ID": f"<{letter.id}@bole.invalid>", "Date": formatdate(letter.written_at, True)}
+    mail.send(settings, letter.recipients, letter.subject, letter.body, headers=headers)
+
+
+def _keep(file: StateFile, letter: Letter, recipients: list[str]) -> None:
+    if recipients != letter.recipients:
+        with file.changing() as state:
+            for each in state.unsent:
+                if each.id == letter.id:
+                    each.recipients, each.has_reached_someone = recipients, True
+            state.unsent = [each for each in state.unsent if each.recipients]
+
+
+def beat(file: StateFile, settings: Settings) -> None:
+    """None while an alert can reach nobody, so that the outside service raises the alarm instead."""
+    if not (url := settings.heartbeat_url) or not all(
+        each.has_reached_someone for each in file.read().unsent
+    ):
+        return
+    fault = None
+    try:
+        deadline.begin(lambda: _fetch(url, settings)).result(settings.probe_deadline_seconds)
+    except (OSError, ValueError, http.client.HTTPException, BoleError) as error:
+        # The rest of the address is a secret.
+        cause = getattr(error, "reason", None) or type(error).__name__
+        fault = _("The heartbeat to {host} failed: {cause}", host=urlsplit(url).hostname, cause=cause)
+    if fault != file.read().heartbeat_fault:
+        with file.changing() as state:
+            state.heartbeat_fault = fault
+        if fault:
+            log.warning("%s", fault)
+
+
+def _fetch(url: str, settings: Settings) -> None:
+    proxies = dict.fromkeys(("http", "https"), settings.proxy) if settings.proxy else {}
+    opener = urllib.request.build_opener(
+        urllib.request.ProxyHandler(proxies),
+        urllib.request.HTTPSHandler(context=tls_context(settings.ca_file)),
+    )
+    opener.addheaders = [("User-Agent", "Bole")]
+    opener.open(url, timeout=settings.probe_deadline_seconds).close()

@@ -1,0 +1,127 @@
+"""One round of probes: all at once, each with a deadline, and again while a failure may be a blip."""
+
+import threading
+import time
+from concurrent.futures import Future
+from functools import partial
+from typing import Literal, TypeVar
+
+from monitor import causes, inspection, probes
+from monitor.findings import Finding, Trouble, Words
+from monitor.inspection import Contacts
+from monitor.state import State
+from shared import deadline
+from shared.i18n import N_
+from shared.store.database import Database
+
+T = TypeVar("T")
+RECHECKS = 4  # within `recheck_seconds`
+MOST_LOOKS = 3 * RECHECKS  # a round ends, even if something new fails at each look
+
+
+class Survey:
+    def __init__(self, database: Database, state: State) -> None:
+        self.contacts = Contacts(state.spiders, state.admins)
+        self._database = database
+        self._settings = database.settings
+        self._state = state
+
+    def confirmed(self, stop: threading.Event) -> dict[str, Finding]:
+        """A subject is left out if it could not be checked, or if its failure may yet be a blip."""
+        patience, since = self._settings.recheck_seconds, dict[str, float]()
+        known = {incident.subject for incident in self._state.open_incidents}
+        for _look in range(MOST_LOOKS):
+            asked_at, findings = time.time(), self.look()
+            since = {name: since.get(name, asked_at) for name, each in findings.items() if each.trouble}
+            doubtful = {
+                name
+                for name in since.keys() - known
+                if not findings[name].cause and asked_at - since[name] < patience
+            }
+            if not doubtful or stop.wait(patience / RECHECKS):
+                break
+        return {
+            name: each.model_copy(update={"since": since.get(name)})
+            for name, each in findings.items()
+            if not {name, each.cause} & doubtful
+        }
+
+    def look(self) -> dict[str, Finding]:
+        settings, ends = self._settings, time.monotonic() + self._settings.probe_deadline_seconds
+        store = deadline.begin(self._inspect_store)
+        server = (
+            deadline.begin(partial(inspection.of_search_server, settings)) if settings.search_url else None
+        )
+        asked = self._ask(self._addresses())
+        inspected = self._await(store, ends, "database")
+        findings, contacts = ([inspected], None) if isinstance(inspected, Finding) else inspected
+        if server:
+            findings.append(self._await(server, ends, "search"))
+        answers = self._answers(asked, ends)
+
+        # Spiders may have come or gone since the last look.
+        self.contacts = contacts or self.contacts
+        addresses = self._addresses()
+        newcomers = self._ask({name: addresses[name] for name in addresses.keys() - asked.keys()})
+        answers = [each for each in answers if each.finding.subject in addresses]
+        answers += self._answers(newcomers, time.monotonic() + settings.probe_deadline_seconds)
+
+        disks = inspection.own_disks(self._database) + [each.disk for each in answers if each.disk]
+        findings += [each.finding for each in answers] + inspection.of_disks(disks, settings)
+        by_subject = {each.subject: each for each in findings}
+        _believe_the_processes(by_subject)
+        causes.blame(by_subject, self._state.incidents, settings, time.time())
+        return by_subject
+
+    def _inspect_store(self) -> tuple[list[Finding], Contacts | None]:
+        file = self._database.file
+        if file and not file.exists() and "database" not in self._state.tracks:
+            return [], None  # not lost: no process has made it yet
+        is_failing = any(incident.subject == "crawl" for incident in self._state.open_incidents)
+        return inspection.of_store(self._database, crawl_is_failing=is_failing)
+
+    def _await(self, work: Future[T], ends: float, part: Literal["database", "search"]) -> T | Finding:
+        try:
+            return work.result(max(0, ends - time.monotonic()))
+        except TimeoutError:
+            seconds = f"{self._settings.probe_deadline_seconds:g}"
+            evidence = Words.of(N_("It gave no answer within {seconds} seconds."), seconds=seconds)
+        except Exception as error:  # a missing table, say: the round must still report
+            evidence = inspection.verbatim(str(error).partition("\n")[0])
+        return Finding(subject=part, trouble=part, evidence=evidence)
+
+    def _addresses(self) -> dict[str, str]:
+        url_of = self._settings.url_of
+        further = {f"spider {each}": each for each in self.contacts.spiders if each != url_of("spider")}
+        return {
+            "frontend": url_of("frontend"),
+            "admin": url_of("admin"),
+            "spider": url_of("spider"),
+        } | further
+
+    def _ask(self, addresses: dict[str, str]) -> dict[str, tuple[str, Future[probes.Answer]]]:
+        return {
+            subject: (address, deadline.begin(partial(probes.ask, subject, address, self._settings)))
+            for subject, address in addresses.items()
+        }
+
+    def _answers(
+        self, asked: dict[str, tuple[str, Future[probes.Answer]]], ends: float
+    ) -> list[probes.Answer]:
+        answers = []
+        for subject, (address, answer) in asked.items():
+            try:
+                answers.append(answer.result(max(0, ends - time.monotonic())))
+            except TimeoutError:
+                answers.append(probes.silence(subject, address, self._settings))
+        return answers
+
+
+def _believe_the_processes(findings: dict[str, Finding]) -> None:
+    """They do real work with the database and the engine, and so know more than the monitor's own look."""
+    deeper: dict[Trouble | None, Trouble] = {"no_database": "database", "no_search": "search"}
+    for each in list(findings.values()):
+        if (part := deeper.get(each.trouble)) and not (part in findings and findings[part].trouble):
+            findings[part] = Finding(subject=part, trouble=part, evidence=each.evidence)
+    if not findings["frontend"].trouble:
+        findings.setdefault("search", Finding(subject="search"))

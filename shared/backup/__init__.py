@@ -1,0 +1,1 @@
+"""Backing an installation up, restoring it, and moving it to PostgreSQL."""

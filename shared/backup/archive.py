@@ -1,0 +1,92 @@
+"""The backup file: a zip of the database as SQLite, the erasure key, the settings, and their checksums."""
+
+import hashlib
+import lzma
+import shutil
+import time
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+from pydantic import BaseModel, ValidationError
+
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.private_files import replacing
+
+DATABASE, KEY, SETTINGS, MANIFEST = "bole.db", "erasure.key", "bole.toml", "manifest.json"
+MEMBERS = DATABASE, KEY, SETTINGS
+FORMAT = 1
+MEGABYTE = 2**20
+# What zipfile raises for a file that is cut short, altered, encrypted or no zip at all.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, ValueError)
+
+Advance = Callable[[int], object]  # by megabytes
+
+
+class Manifest(BaseModel):
+    format: int
+    made_at: float
+    sha256: dict[str, str]
+
+
+def pack(files: dict[str, Path], target: Path, advance: Advance) -> None:
+    with (
+        replacing(target) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        sums = {}
+        for name, path in files.items():
+            with path.open("rb") as source, archive.open(name, "w", force_zip64=True) as member:
+                sums[name] = _pour(source, member, advance)
+        archive.writestr(
+            MANIFEST, Manifest(format=FORMAT, made_at=time.time(), sha256=sums).model_dump_json()
+        )
+
+
+def unpack(source: Path, folder: Path, advance: Advance) -> Manifest:
+    """Only members with the names we know, each checked against its sum."""
+    try:
+        with zipfile.ZipFile(source) as archive:
+            with archive.open(MANIFEST) as member:
+                manifest = Manifest.model_validate_json(member.read(MEGABYTE))
+            if manifest.format > FORMAT:
+                raise BoleError(
+                    _("{file} was made by a newer Bole. Upgrade Bole to restore it.", file=source)
+                )
+            names = [name for name in MEMBERS if name != SETTINGS or name in manifest.sha256]
+            _require_room(folder, sum(archive.getinfo(name).file_size for name in names))
+            for name in names:
+                (folder / name).touch(mode=0o600)
+                with archive.open(name) as member, (folder / name).open("wb") as file:
+                    if _pour(member, file, advance) != manifest.sha256[name]:
+                        raise damaged(source)
+    except (*_DAMAGE, ValidationError) as error:
+        raise damaged(source) from error
+    return manifest
+
+
+def damaged(source: Path) -> BoleError:
+    return BoleError(_("{file} is damaged, or is not a backup of Bole. Nothing was changed.", file=source))
+
+
+def _require_room(folder: Path, size: int) -> None:
+    if size > shutil.disk_usage(folder).free:
+        raise BoleError(
+            _(
+                "The backup unpacks to {size} MB, more than is free in {folder}.",
+                size=f"{size // MEGABYTE:,}",
+                folder=folder.parent,
+            )
+        )
+
+
+def _pour(source: IO[bytes], target: IO[bytes], advance: Advance) -> str:
+    digest = hashlib.sha256()
+    while chunk := source.read(MEGABYTE):
+        digest.update(chunk)
+        target.write(chunk)
+        advance(1)
+    return digest.hexdigest()

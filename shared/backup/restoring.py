@@ -1,0 +1,203 @@
+"""Restores a backup. All is checked and prepared on a copy, which replaces the data in one transaction."""
+
+import contextlib
+import secrets
+import shutil
+import sqlite3
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sql
+
+from shared.backup import archive, copying, saving, settings_file, staging
+from shared.backup.staging import Progress, no_progress
+from shared.curation import erasing, ledger_file
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.private_files import write_privately
+from shared.settings import Settings
+from shared.store import occupancy, tables
+from shared.store.database import Database, DatabaseUnavailable, batches, upsert
+from shared.store.tables.accounts import reset_links, sessions, setup_links
+
+# A copy must never write to the servers of the installation that it came from.
+PLACES = "database_url", "search_url"
+DERIVED_FOLDERS = "index", "proofreading"
+
+
+@dataclass(slots=True)
+class Restored:
+    made_at: float
+    erased_again: int = 0
+    set_aside: Path | None = None  # what was there before
+    took_settings: bool = False
+
+
+@dataclass(slots=True)
+class _Present:
+    """What the installation holds before the restore."""
+
+    is_damaged: bool = False
+    has_data: bool = False
+    erasures: list[dict[str, Any]] = field(default_factory=list)
+
+
+def check(source: Path, settings: Settings, progress: Progress = no_progress) -> archive.Manifest:
+    """Whether it would restore. It changes nothing, so Bole may be running."""
+    with staging.folder_in(settings.home) as folder:
+        return _stage(source, folder, settings, progress)
+
+
+def restore(source: Path, settings: Settings, progress: Progress = no_progress) -> Restored:
+    """The caller rebuilds the index; if it doesn't, the next process will."""
+    home = settings.home
+    with occupancy.alone(home), Database(settings, passive=True) as live, staging.folder_in(home) as folder:
+        restored = Restored(_stage(source, folder, settings, progress).made_at)
+        present = _look_at(live)
+        is_same = _is_same_installation(folder, settings, present)
+        with staging.database_in(folder, settings) as staged:
+            _prepare(staged, present, is_same)
+            restored.erased_again = _erase_again(staged, settings, progress)
+            restored.set_aside = _set_aside(live, present, progress)
+            # Before the data, so that a crash in between leaves nothing open that the backup had closed.
+            restored.took_settings = _take_files(folder, home)
+            _replace(staged, live, progress)
+        for name in DERIVED_FOLDERS:
+            shutil.rmtree(home / name, ignore_errors=True)
+    return restored
+
+
+def _stage(source: Path, folder: Path, settings: Settings, progress: Progress) -> archive.Manifest:
+    with progress(_("Checking the backup"), None) as advance:
+        manifest = archive.unpack(source, folder, advance)
+        with contextlib.closing(sqlite3.connect(folder / archive.DATABASE)) as copy:
+            try:
+                is_sound = (
+                    copy.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+                    and copy.execute("SELECT id FROM installation").fetchone()
+                )
+            except sqlite3.DatabaseError:
+                is_sound = False
+        if not is_sound:
+            raise archive.damaged(source)
+        with staging.database_in(folder, settings):  # which migrates an older release's
+            return manifest
+
+
+def _look_at(live: Database) -> _Present:
+    if live.file and not live.file.exists():
+        return _Present()
+    present = _Present()
+    try:
+        with live.read() as connection:
+            occupancy.refuse_if_connected(connection)
+            if sql.inspect(connection).has_table(tables.erasures.name):
+                # As it is there: an operator who goes back a release has a newer schema in place.
+                ledger = sql.Table(tables.erasures.name, sql.MetaData(), autoload_with=connection)
+                present.erasures = [dict(row) for row in connection.execute(ledger.select()).mappings()]
+                present.has_data = copying.holds_data(connection)
+            present.is_damaged = (
+                live.is_sqlite and connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok"
+            )
+    except DatabaseUnavailable as error:
+        cause = getattr(getattr(error.__cause__, "orig", None), "sqlite_errorname", "")
+        if not cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise
+        present.is_damaged = True
+    return present
+
+
+def _is_same_installation(folder: Path, settings: Settings, present: _Present) -> bool:
+    own_key = settings.home / archive.KEY
+    if not own_key.exists() or not own_key.stat().st_size:
+        return False
+    if own_key.read_bytes().strip() == (folder / archive.KEY).read_bytes().strip():
+        return True
+    if present.erasures or ledger_file.read(settings):
+        raise BoleError(
+            _(
+                "This backup is of another installation. The people erased here could not be kept erased "
+                "under its key, so restore it into an empty data folder and database. Nothing was changed."
+            )
+        )
+    return False
+
+
+def _prepare(staged: Database, present: _Present, is_same_installation: bool) -> None:
+    with staged.write() as connection:
+        for batch in batches(present.erasures):
+            rows = [
+                {name: value for name, value in row.items() if name in tables.erasures.c} for row in batch
+            ]
+            connection.execute(upsert(connection, tables.erasures).on_conflict_do_nothing(), rows)
+        # Any of these may have been used or withdrawn since.
+        for table in sessions, reset_links, setup_links:
+            connection.execute(table.delete())
+        # So the first spider takes over their claims at once, and the monitor does not look for them.
+        connection.execute(tables.spiders.update().values(beat_at=0, address=None))
+        connection.execute(
+            tables.installation.update().values(engine=None, generation=None, rebuilding=False)
+        )
+        if not is_same_installation:  # or it would drop the original's index from a cluster that they share
+            connection.execute(tables.installation.update().values(id=secrets.token_hex(4)))
+
+
+def _erase_again(staged: Database, settings: Settings, progress: Progress) -> int:
+    """By the backup's ledger, the database's and the file's together, which the file then holds."""
+    with staged.read() as connection:
+        prints = {*connection.scalars(sql.select(tables.erasures.c.fingerprint)), *ledger_file.read(settings)}
+    if not prints:
+        return 0
+    ledger_file.append(staged.settings, prints)
+    with progress(_("Erasing again"), None) as advance:
+        return erasing.reapply(staged, advance)
+
+
+def _set_aside(live: Database, present: _Present, progress: Progress) -> Path | None:
+    home = live.settings.home
+    if live.file and present.is_damaged:
+        folder = live.file.with_name(f"damaged-{time.strftime('%Y%m%d-%H%M%S')}")
+        folder.mkdir(mode=0o700)
+        for ending in "", "-wal", "-shm":
+            with contextlib.suppress(FileNotFoundError):
+                Path(f"{live.file}{ending}").rename(folder / f"{live.file.name}{ending}")
+        return folder
+    if not live.is_sqlite:
+        live.migrate()
+    if not present.has_data:
+        return None
+    saving.save(live, target := saving.dated_name(home, "before-restore"), progress)
+    return target
+
+
+def _take_files(folder: Path, home: Path) -> bool:
+    """Settings that are there already are newer, and stay. Returns whether the backup's were taken."""
+    for name in archive.KEY, ledger_file.NAME:
+        if (folder / name).exists():
+            write_privately(home / name, (folder / name).read_bytes())
+    if (home / archive.SETTINGS).exists() or not (folder / archive.SETTINGS).exists():
+        return False
+    text = settings_file.without((folder / archive.SETTINGS).read_text("utf-8-sig"), *PLACES)
+    write_privately(home / archive.SETTINGS, text.encode())
+    return True
+
+
+def _replace(staged: Database, live: Database, progress: Progress) -> None:
+    with staged.read() as source:
+        if not live.file:
+            rows = sum(copying.count_rows(source).values())
+            with progress(_("Restoring"), rows) as advance, live.write() as target:
+                copying.replace_all(source, target, advance)
+            return
+        live.file.touch(mode=0o600)
+        driver: Any = source.connection.driver_connection
+        try:
+            with (
+                progress(_("Restoring"), None),
+                contextlib.closing(sqlite3.connect(live.file, timeout=30)) as file,
+            ):
+                driver.backup(file)
+        except sqlite3.Error as error:
+            raise BoleError(_("Can't use {place}: {cause}", place=live.file, cause=error)) from error

@@ -1,0 +1,58 @@
+"""Makes a backup of one moment, while everything goes on running."""
+
+import re
+import time
+from pathlib import Path
+
+from shared.backup import archive, copying, staging
+from shared.backup.staging import Progress, no_progress
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.store.database import Database
+
+_DATED = re.compile(r"bole-\d{8}-\d{6}(-\d+)?\.zip")
+
+
+def dated_name(folder: Path, prefix: str = "bole") -> Path:
+    stem = f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}"
+    names = (f"{stem}.zip" if count == 1 else f"{stem}-{count}.zip" for count in range(1, 1000))
+    return next(folder / name for name in names if not (folder / name).exists())
+
+
+def save(database: Database, target: Path, progress: Progress = no_progress) -> None:
+    if target.exists():
+        raise BoleError(_("{file} exists already. Name another file, or a folder.", file=target))
+    settings = database.settings
+    settings.secret("erasure")
+    with staging.folder_in(target.parent) as folder:
+        _snapshot(database, folder, progress)
+        files = {name: settings.home / name for name in archive.MEMBERS}
+        files[archive.DATABASE] = folder / archive.DATABASE
+        megabytes = files[archive.DATABASE].stat().st_size // archive.MEGABYTE + len(files)
+        with progress(_("Packing"), megabytes) as advance:
+            archive.pack({name: path for name, path in files.items() if path.exists()}, target, advance)
+
+
+def prune(folder: Path, keep: int) -> list[Path]:
+    """Delete all but the newest backups that were named by their date."""
+    dated = (path for path in folder.iterdir() if _DATED.fullmatch(path.name))
+    old = sorted(dated, key=lambda path: (path.stat().st_mtime, path.name))[:-keep]
+    for path in old:
+        path.unlink()
+    return old
+
+
+def _snapshot(database: Database, folder: Path, progress: Progress) -> None:
+    """As SQLite from either database, so that any backup restores to both, through the migrations."""
+    with database.connect() as source:
+        if database.is_sqlite:
+            with progress(_("Copying the database"), None):  # without free pages, which hold what was deleted
+                source.exec_driver_sql("VACUUM INTO ?", (str(folder / archive.DATABASE),))
+            return
+        source.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+        with (
+            progress(_("Copying the database"), sum(copying.count_rows(source).values())) as advance,
+            staging.database_in(folder, database.settings) as copy,
+            copy.write() as target,
+        ):
+            copying.replace_all(source, target, advance)

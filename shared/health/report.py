@@ -1,0 +1,27 @@
+"""A process's answer to the monitor's probe."""
+
+import shutil
+import socket
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from shared.settings import Service
+
+
+class Disk(BaseModel):
+    place: str
+    free_bytes: int
+
+    @classmethod
+    def of(cls, folder: Path) -> "Disk":
+        return cls(place=f"{socket.gethostname()}:{folder}", free_bytes=shutil.disk_usage(folder).free)
+
+
+class Report(BaseModel):
+    service: Service
+    state: Literal["working", "idle", "stuck", "no_database", "no_search", "broken"] = "working"
+    detail: str = ""  # the error, in the process's own words
+    stalled_seconds: float = 0
+    disk: Disk | None = None
