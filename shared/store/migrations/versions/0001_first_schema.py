@@ -40,6 +40,7 @@ def upgrade() -> None:
         "hosts",
         sa.Column("host", sa.Text(), nullable=False),
         sa.Column("next_at", sa.Double(), nullable=False),
+        sa.Column("delay", sa.Double(), nullable=True),
         sa.Column("claimed_by", sa.Text(), nullable=True),
         sa.Column("claimed_address_id", sa.BigInteger(), nullable=True),
         sa.Column("claimed_at", sa.Double(), nullable=True),
@@ -417,6 +418,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("topic_id", "host", name=op.f("pk_queues")),
     )
+    op.create_index(op.f("ix_queues_topic_id_priority"), "queues", ["topic_id", "priority"], unique=False)
     op.create_table(
         "removal_requests",
         sa.Column("id", ID, nullable=False),
