@@ -1,4 +1,4 @@
-"""Step 2, fetch: one visit to one address, on its own thread. It reads and judges, and writes nothing."""
+"""Step 2, fetch: one visit to one address, on a visitor's thread. It reads and judges, and writes nothing."""
 
 import logging
 import time
@@ -11,20 +11,26 @@ from shared.extract.reader import Reader, ReaderUnavailable
 from shared.extract.reading import Reading
 from shared.extract.unreadable import Unreadable
 from shared.fetch import urls
+from shared.fetch.downloads import named_as_sitemap
 from shared.fetch.failure import FetchFailure
 from shared.fetch.fetcher import Fetcher, Reply
 from shared.fetch.robots import Robots, fetch_robots, header_directives
+from shared.store.sites import Rule
+from shared.topic.classifier import HOLD_BELOW
 from shared.topic.relevance import Verdict
 from spider import obstacles, page_analysis
 from spider.mission import Mission
 
 log = logging.getLogger(__name__)
 
+MAX_ATTEMPTS = 5  # only an address on which spiders keep dying gets this far
+
 
 @dataclass(slots=True)
 class Visit:
     mission: Mission
     address: sql.Row[Any]
+    rule: Rule
     robots: Robots | None  # None: this visit fetches robots.txt instead, and the address keeps its turn
     validators: dict[str, str] = field(default_factory=dict)
 
@@ -34,10 +40,24 @@ class Visit:
     reply: Reply | None = None
     reading: Reading | None = None
     verdict: Verdict | None = None
+    chance: float = 1.0  # that a curator would keep a page on topic
     sitemap: page_analysis.Sitemap | None = None
     reason: str | None = None  # why it gave nothing to store
     detail: str = ""
     fatal: Exception | None = None  # a fault of the spider's own, not of this address
+
+    @property
+    def delay(self) -> float:
+        return max(self.mission.delay, self.rule.delay or 0)
+
+    @property
+    def is_sitemap(self) -> bool:
+        role = self.address.role
+        return bool(role == "sitemap" or (role == "seed" and named_as_sitemap(self.address.url)))
+
+    @property
+    def is_doubted(self) -> bool:
+        return self.chance < HOLD_BELOW
 
 
 def make_visit(visit: Visit, fetcher: Fetcher, reader: Reader) -> None:
@@ -56,18 +76,32 @@ def make_visit(visit: Visit, fetcher: Fetcher, reader: Reader) -> None:
         visit.reason, visit.detail = "fault", repr(error)[:200]
 
 
+def _refusal(visit: Visit) -> str | None:
+    """Why the address is not to be asked for."""
+    address, mission = visit.address, visit.mission
+    if visit.rule.blocked:
+        return "blocked"
+    if address.attempts >= MAX_ATTEMPTS:
+        return "interrupted"
+    if address.stale and not address.visited_at and mission.traps.has_run_dry(address.url):
+        return "trap"
+    if address.role != "seed" and (
+        refusal := mission.scope.refusal(address.url, by_patterns=address.role == "page")
+    ):
+        return refusal
+    return "robots" if visit.robots and not visit.robots.allow(address.url) else None
+
+
 def _fetch(visit: Visit, fetcher: Fetcher) -> None:
-    url, role = visit.address.url, visit.address.role
-    visit.reason = None if role == "seed" else visit.mission.scope.refusal(url, by_patterns=role == "page")
-    if not visit.reason and visit.robots and not visit.robots.allow(url):
-        visit.reason = "robots"
+    url = visit.address.url
+    visit.reason = _refusal(visit)
     if visit.reason:
         return
     try:
         if visit.robots is None:
-            visit.fetched_robots = fetch_robots(fetcher, urls.origin(url), visit.mission.delay)
+            visit.fetched_robots = fetch_robots(fetcher, urls.origin(url), visit.delay)
             return
-        reply = visit.reply = fetcher.get(url, visit.validators, any_type=role == "sitemap")
+        reply = visit.reply = fetcher.get(url, visit.validators, any_type=visit.is_sitemap)
     finally:
         visit.asked_at = time.time()
 
@@ -77,7 +111,7 @@ def _fetch(visit: Visit, fetcher: Fetcher) -> None:
         visit.reason = "unchanged"
     elif 200 <= reply.status < 300:
         return
-    elif role == "sitemap" and not reply.retry_after:
+    elif visit.address.role == "sitemap" and not reply.retry_after:
         visit.reason = "no_sitemap"
     elif wall := obstacles.of_refusal(reply):
         visit.reason = wall
@@ -91,7 +125,7 @@ def _fetch(visit: Visit, fetcher: Fetcher) -> None:
 
 def _read(visit: Visit, reply: Reply, reader: Reader) -> None:
     mission = visit.mission
-    if visit.address.role == "sitemap":
+    if visit.is_sitemap:
         visit.sitemap = page_analysis.read_sitemap(reply.body)
         visit.reason = "sitemap" if visit.sitemap.urls else "no_sitemap"
         return
@@ -100,11 +134,16 @@ def _read(visit: Visit, reply: Reply, reader: Reader) -> None:
     reading = reader.read(reply.body, url=reply.url, content_type=reply.content_type, link_selector=selector)
     content, directives = reading.content, header_directives(reply.headers)
     content.nofollow |= "nofollow" in directives
+    content.links += page_analysis.forwardings(reply, content)
     obstacle = obstacles.of_page(reading)
     if obstacle == "maintenance":
         raise FetchFailure("maintenance")
     visit.reading = reading
-    if obstacle not in (None, "no_text"):  # such pages often say noindex, which is not about the real one
+    if obstacle not in (
+        None,
+        "no_text",
+        "forwards",
+    ):  # such pages often say noindex, which is not about the real one
         visit.reason = obstacle
     elif content.noindex or "noindex" in directives:
         visit.reason = "noindex"
@@ -112,3 +151,5 @@ def _read(visit: Visit, reply: Reply, reader: Reader) -> None:
         visit.reason = "list" if is_list else obstacle
     if not visit.reason:
         visit.verdict = mission.relevance.judge(reading)
+        if visit.verdict.on_topic and mission.classifier:
+            visit.chance = mission.classifier.chance(reply.url, content.title, content.text)

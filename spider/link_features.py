@@ -3,7 +3,9 @@
 import re
 import tomllib
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
 from urllib.parse import unquote
 
 from shared.extract.people.vocabulary import pattern
@@ -13,10 +15,13 @@ from shared.text import words
 from shared.text.fold import fold
 from shared.topic import lists
 from shared.topic.keywords import PRESETS
-from shared.topic.relevance import Keywords
+from shared.topic.relevance import Keywords, latin_stems
 from shared.topic.topic import Topic
 from spider.page_analysis import Lead
 
+ParentKind = Literal["on", "off", "roster"]  # the page that a link is on
+
+CACHED_TEXTS = 5000
 ROSTER_NAMES = 5  # a page that links this many names is a list of people
 _URL_WORD = re.compile(rf"[a-z]{{2,}}|[{words.HAN}]+")
 _PERSONAL_ROOT = re.compile(
@@ -34,14 +39,20 @@ _CHINESE_NAME = re.compile(
 )
 
 
+@dataclass(frozen=True, slots=True)
+class _Cues:
+    chinese: re.Pattern[str]
+    stems: frozenset[str]
+
+
 @cache
-def _cues(preset: str) -> dict[str, tuple[list[str], set[str]]]:
-    """For each kind of cue, its Chinese words and the stems of its others."""
+def _cues(preset: str) -> dict[str, _Cues]:
+    """By kind."""
     kinds = tomllib.loads((PRESETS / "cues.toml").read_text("utf-8"))[preset]
     return {
-        kind: (
-            [cue for cue in cues.split() if not cue.isascii()],
-            {words.stem(cue) for cue in cues.split() if cue.isascii()},
+        kind: _Cues(
+            re.compile("|".join(cue for cue in cues.split() if not cue.isascii())),
+            frozenset(words.stem(cue) for cue in cues.split() if cue.isascii()),
         )
         for kind, cues in kinds.items()
     }
@@ -52,71 +63,66 @@ class LinkFeatures:
         self._seeks_people = topic.preset == "talent"
         self._cues = _cues(topic.preset or "any")
         self._keywords = Keywords(topic.keywords)
+        self._kinds = lru_cache(CACHED_TEXTS)(self._find_kinds)
+        self._is_name = lru_cache(CACHED_TEXTS)(self._looks_like_a_name)
 
-    def of(
-        self, parent_url: str, parent_id: int, parent_on_topic: bool, leads: Sequence[Lead]
-    ) -> list[list[str]]:
-        named = [self._seeks_people and self._is_name(lead.link.anchor) for lead in leads]
-        parent = "on" if parent_on_topic else "roster" if sum(named) >= ROSTER_NAMES else "off"
-        return [
-            self._of_link(parent_url, parent_id, parent, lead, is_name)
-            for lead, is_name in zip(leads, named, strict=True)
-        ]
+    def parent_kind(self, on_topic: bool, links: Sequence[Link]) -> ParentKind:
+        if on_topic:
+            return "on"
+        names = sum(self._is_name(link.anchor) for link in links) if self._seeks_people else 0
+        return "roster" if names >= ROSTER_NAMES else "off"
 
-    def _of_link(self, parent_url: str, parent_id: int, parent: str, lead: Lead, is_name: bool) -> list[str]:
-        link = lead.link
-        anchor, path = fold(link.anchor[:100]), fold(unquote(link.url[link.url.index("/", 8) :]))
+    def of(self, parent_url: str, parent_id: int, parent: ParentKind, lead: Lead) -> list[str]:
+        link, host = lead.link, urls.host(lead.link.url)
+        is_name = self._seeks_people and self._is_name(link.anchor)
+        anchor, path = link.anchor[:100], fold(unquote(link.url[link.url.index("/", 8) :]))
         path_words = _URL_WORD.findall(path)
-        shape = lists.pattern(link.url)
-        signs = [f"{lead.relation}", *self._signs(link, anchor, path_words)]
+        shape = lists.pattern(link.url).replace(" ", "_")
+        address = " ".join([host.partition(".")[0], *path_words[-3:]])
+        signs: list[str] = [lead.relation]
+        for place, text in ("anchor", anchor), ("address", address), ("context", link.context):
+            signs += [f"{kind}@{place}" for kind in self._kinds(text)]
         if self._seeks_people:
             signs += _personal_signs(parent_url, link.url, is_name)
         features = [
             f"parent={parent}",
             *signs,
-            *(f"{sign}&{parent}" for sign in signs if sign != "other"),
+            *[f"{sign}&{parent}" for sign in signs if sign != "other"],
             f"body={link.in_body}&{parent}",
-            f"host={urls.host(link.url)}",
+            f"host={host}",
             f"shape={shape}",
             f"folder={shape.rstrip('/').rpartition('/')[0]}",
             f"from={parent_id}&{is_name}",
             f"depth={min(path.rstrip('/').count('/'), 6)}",
-            *(f"u={word}" for word in path_words[-4:]),
+            *[f"u={word}" for word in path_words[-4:]],
         ]
-        if not is_name:  # what was learnt is stored, and must hold no names
-            features += (f"a={words.stem(word)}" for word in words.content_words(anchor)[:6])
-        return list(dict.fromkeys(feature.replace(" ", "_") for feature in features))
+        if not is_name:  # one person's name says nothing of the next link
+            features += _anchor_words(anchor)
+        return list(dict.fromkeys(features))
 
-    def _signs(self, link: Link, anchor: str, path_words: list[str]) -> list[str]:
-        """The cues and keywords in the anchor, in the end of the address, and around the link."""
-        signs: list[str] = []
-        host_word = urls.host(link.url).partition(".")[0]
-        places = {
-            "anchor": anchor,
-            "address": " ".join([host_word, *path_words[-3:]]),
-            "context": fold(link.context),
-        }
-        for place, text in places.items():
-            signs += (f"{kind}@{place}" for kind in self._kinds(text))
-            if self._keywords.occur_in(text):
-                signs.append(f"keyword@{place}")
-        return signs
-
-    def _kinds(self, folded: str) -> list[str]:
-        stems = set(words.units(folded))
-        return [
+    def _find_kinds(self, text: str) -> frozenset[str]:
+        """The kinds of cue in the text, and `keyword` if it holds one of the topic's."""
+        folded = fold(text)
+        stems = latin_stems(folded)
+        kinds = {
             kind
-            for kind, (chinese, others) in self._cues.items()
-            if stems & others or any(cue in folded for cue in chinese)
-        ]
+            for kind, cues in self._cues.items()
+            if not cues.stems.isdisjoint(stems) or (not folded.isascii() and cues.chinese.search(folded))
+        }
+        return frozenset(kinds | {"keyword"} if self._keywords.occur_in(folded, stems) else kinds)
 
-    def _is_name(self, anchor: str) -> bool:
+    def _looks_like_a_name(self, anchor: str) -> bool:
         if chinese := _CHINESE_NAME.fullmatch(anchor):
             name = fold("".join(chinese[1].split()))
-            return bool(_SURNAME_FIRST().fullmatch(name)) and not self._kinds(name)
-        return bool(_WESTERN_NAME.fullmatch(anchor)) and not set(
-            self._kinds(fold(anchor.removeprefix("Professor")))
-        ) - {"target"}
+            return bool(_SURNAME_FIRST().fullmatch(name)) and self._kinds(name) <= {"keyword"}
+        if _WESTERN_NAME.fullmatch(anchor):
+            return self._kinds(anchor.removeprefix("Professor")) <= {"keyword", "target"}
+        return False
+
+
+@lru_cache(CACHED_TEXTS)
+def _anchor_words(anchor: str) -> tuple[str, ...]:
+    return tuple(f"a={words.stem(word)}" for word in words.content_words(fold(anchor))[:6])
 
 
 def _personal_signs(parent_url: str, url: str, is_name: bool) -> list[str]:

@@ -1,10 +1,13 @@
 """Step 5, link prediction: the chance that a link leads to the topic, learnt while crawling.
 
 It is a logistic regression, trained one page at a time (AdaGrad) from a start that common sense gives.
+Weights go by their features' hashes, since a word in a link may be someone's name.
 """
 
 import math
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import Any
 
 from shared.topic.topic import Topic
@@ -51,30 +54,35 @@ def is_promising(features: Iterable[str]) -> bool:
     return not _PROMISING.isdisjoint(features)
 
 
+def _keys(features: Iterable[str]) -> Iterator[int]:
+    return map(zlib.crc32, map(str.encode, features))
+
+
 class LinkModel:
     def __init__(self, topic: Topic, learnt: dict[str, Any] | None) -> None:
         # With nothing to tell apart, or a list that names its entries, links go in the order found.
         self.is_idle = topic.mode == "index" or not (topic.preset or topic.keywords)
         self.features = LinkFeatures(topic)
         learnt = learnt or {}
-        self._weights: dict[str, float] = _START | learnt.get("weights", {})
-        self._squares: dict[str, float] = learnt.get("squares", {})
+        self._weights = dict(zip(_keys(_START), _START.values(), strict=True)) | dict(
+            learnt.get("weights", ())
+        )
+        self._squares: dict[int, float] = dict(learnt.get("squares", ()))
         self.hits: int = learnt.get("hits", 0)
         self.lessons: int = learnt.get("lessons", 0)
 
     def score(self, features: Iterable[str]) -> float:
-        weight = self._weights.get
-        total = _BIAS + sum(weight(feature, 0.0) for feature in features)
+        total = _BIAS + sum(map(self._weights.get, _keys(features), repeat(0.0)))
         return 1 / (1 + math.exp(-max(-30.0, total)))
 
-    def learn(self, features: list[str], worth: float) -> None:
-        """`worth` is 1 for a page on topic, 0 for a dead end, and between for a page of good links."""
+    def learn(self, features: list[str], worth: float, *, is_hit: bool) -> None:
+        """`worth` is up to 1 for a page on topic or one of good links, and 0 for a dead end."""
         error = worth - self.score(features)
-        for feature in features:
+        for feature in _keys(features):
             squares = self._squares[feature] = self._squares.get(feature, 0.0) + error * error
             self._weights[feature] = self._weights.get(feature, 0.0) + RATE * error / math.sqrt(1 + squares)
         self.lessons += 1
-        self.hits += worth == 1
+        self.hits += is_hit
         if len(self._weights) > MAX_WEIGHTS:
             strongest = sorted(self._weights, key=lambda name: -abs(self._weights[name]))[: MAX_WEIGHTS // 2]
             self._weights = {name: self._weights[name] for name in strongest}
@@ -87,8 +95,8 @@ class LinkModel:
 
     def learnt(self) -> dict[str, Any]:
         return {
-            "weights": self._weights,
-            "squares": self._squares,
+            "weights": list(self._weights.items()),
+            "squares": list(self._squares.items()),
             "hits": self.hits,
             "lessons": self.lessons,
         }

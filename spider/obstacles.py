@@ -27,7 +27,7 @@ _MAINTENANCE = re.compile(
     re.MULTILINE,
 )
 _CAPTCHA = re.compile(
-    r"(输入|完成|填写)[^，。\n]{0,6}验证|人机验证|安全验证|滑动验证|滑块|captcha"
+    r"(输入|完成|填写)[^，。\n]{0,6}验证|人机验证|安全验证|滑动验证|[拖滑]动[^，。\n]{0,4}滑块|captcha"
     r"|verify (that )?you are (a )?human"
     r"|checking your browser|are you a robot|just a moment"
 )
@@ -37,6 +37,7 @@ _SIGN_IN = re.compile(
     r"|(please|must|need to) (log|sign) ?in|(log|sign) ?in (is )?required"
     r"|(log|sign) ?in to (view|continue|see)"
 )
+_FORWARDS = re.compile(r"跳转|转向|已[迁搬]|redirect|\bmoved\b|click here|please wait")
 _NEEDS_SCRIPTS = re.compile(
     r"(enable|requires?|without|启用|开启|打开|支持)[^.。\n]{0,12}javascript|^\W*(loading|加载中|正在加载)\W*$"
 )
@@ -57,8 +58,16 @@ def of_page(reading: Reading) -> str | None:
         return "maintenance"
     if (content.has_password_field and (_SIGN_IN_TITLE.search(said) or size < 20)) or _SIGN_IN.search(said):
         return "sign_in"
-    if _CAPTCHA.search(said) or (content.has_captcha and size < 20):
+    if (size <= NOTICE or content.has_captcha) and _CAPTCHA.search(said):
         return "captcha"
+    if content.has_captcha and size < 20:
+        return "captcha"
+    if (
+        size <= NOTICE
+        and any(link.kind == "refresh" for link in content.links)
+        and (not size or _FORWARDS.search(said))
+    ):
+        return "forwards"
     if content.has_scripts and (not size or (size <= NOTICE and _NEEDS_SCRIPTS.search(text))):
         return "needs_scripts"
     return None if size else "no_text"

@@ -3,6 +3,7 @@
 `shared.extract` finds the links themselves: anchors, frames, meta refresh and embedded PDFs.
 """
 
+import contextlib
 import html
 import re
 import zlib
@@ -10,9 +11,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ada_url import join_url
+
 from shared.extract.reading import Content, Link
 from shared.fetch import urls
-from shared.fetch.downloads import named_as_other_download
+from shared.fetch.downloads import named_as_other_download, named_as_sitemap
+from shared.fetch.fetcher import Reply
 from shared.store.frontier import Role
 from shared.topic import lists
 from shared.topic.scope import Scope
@@ -23,10 +27,14 @@ MAX_SITEMAP_URLS, MAX_SITEMAP_BYTES = 50_000, 50 * 2**20  # the protocol's own l
 
 _LOCATION = re.compile(rb"<(?:sm:)?loc>\s*(?:<!\[CDATA\[)?\s*([^<\s\]]{1,2000})")
 _BARE_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?(https?://\S{1,2000})\r?$", re.MULTILINE)
-_SITEMAP_NAME = re.compile(r"(?i)sitemap[^/]*\.xml(\.gz)?$")
+_REFRESH = re.compile(r"""(?i)[\d.]+\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""")
+_SCRIPTED = re.compile(
+    rb"""\blocation(?:(?:\.href)?\s*=|\.(?:replace|assign)\()\s*\\?["']([^"'\\]{1,500})\\?["'](?!\s*\+)"""
+)
+FORWARDING_BYTES, FORWARDING_TEXT = 4000, 100  # a page this small has nothing else to do
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Lead:
     link: Link
     role: Role
@@ -63,19 +71,39 @@ def of_sitemap(sitemap: Sitemap, scope: Scope) -> Iterator[Lead]:
             yield Lead(Link(url), role, "other")
 
 
-def of_page(url: str, role: Role, content: Content, topic: Topic, scope: Scope) -> Iterator[Lead]:
-    links = lists.normalised(content.links[:MAX_LINKS])
+def forwardings(reply: Reply, content: Content) -> list[Link]:
+    """Where a browser would be sent by a Refresh header, or by the script of a page with nothing else."""
+    written = _REFRESH.findall(reply.headers.get("Refresh", ""))[:1]
+    if len(reply.body) <= FORWARDING_BYTES and len(content.text) <= FORWARDING_TEXT and content.has_scripts:
+        written += (each.decode(errors="replace") for each in _SCRIPTED.findall(reply.body))
+    links = []
+    for each in written:
+        with contextlib.suppress(ValueError):
+            links.append(Link(join_url(reply.url, each.strip()), kind="refresh"))
+    return links
+
+
+def links_of(content: Content, topic: Topic) -> list[Link]:
+    """Its canonical address counts as one, except in index mode, which fetches only what lists name."""
+    links = content.links[:MAX_LINKS]
+    if content.canonical and topic.mode != "index":
+        links.append(Link(content.canonical, kind="refresh"))
+    if content.nofollow:
+        for link in links:
+            link.nofollow = True
+    return links
+
+
+def of_page(url: str, role: Role, written: list[Link], topic: Topic, scope: Scope) -> Iterator[Lead]:
+    links = lists.normalised(written)
     turns = lists.paging(url, links)
     is_index = topic.mode == "index"
     is_list = is_index and role != "page"
     entries = set(map(id, lists.entries(url, links, by_selector=bool(topic.selector)))) if is_list else set()
-    if not is_index and content.canonical:
-        links += lists.normalised([Link(content.canonical, kind="refresh")])
     for link in links:
-        link.nofollow |= content.nofollow
         if link.url == url:
             continue
-        if not is_index and _SITEMAP_NAME.search(link.url):
+        if not is_index and named_as_sitemap(link.url):
             lead = Lead(link, "sitemap", "other")
         elif named_as_other_download(link.url):
             continue

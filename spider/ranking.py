@@ -1,85 +1,127 @@
 """Step 7, ranking: a weighted sum of topic relevance and PageRank over the crawled links."""
 
+from array import array
+from collections.abc import Iterable
+from itertools import groupby
+
 import numpy as np
 import sqlalchemy as sql
 from numpy.typing import NDArray
 
+from shared.store import frontier
 from shared.store.database import Database, batches
 from shared.store.tables import addresses, links, memberships, pages, records
 
 RELEVANCE_WEIGHT, PAGERANK_WEIGHT = 0.6, 0.4
 DAMPING = 0.85
 MAX_ROUNDS, SETTLED = 60, 1e-6
+BLOCK = 5000  # pages at a time, so that a link never costs more than its four bytes
+LEAST_CHANGE = 0.002  # of a rank that is worth writing
+
+Numbers = NDArray[np.int32]
+Ranks = NDArray[np.float64]
 
 
-def pagerank(size: int, sources: NDArray[np.intp], targets: NDArray[np.intp]) -> NDArray[np.float64]:
-    """Of nodes 0 to size - 1. It sums to 1; a page without links shares its rank with all."""
-    out = np.bincount(sources, minlength=size)
+def pagerank(out: Numbers, targets: Numbers) -> Ranks:
+    """Page n has `out[n]` links, which follow those of page n - 1 in `targets`.
+
+    The ranks sum to 1. A page without links shares its rank with all.
+    """
+    size, starts = len(out), np.concatenate([[0], np.cumsum(out)])
     ranks = np.full(size, 1 / size)
     for _ in range(MAX_ROUNDS):
-        passed = DAMPING * np.bincount(targets, weights=(ranks / np.maximum(out, 1))[sources], minlength=size)
-        new = passed + (1 - passed.sum()) / size
+        shares, new = DAMPING * ranks / np.maximum(out, 1), np.zeros(size)
+        for first in range(0, size, BLOCK):
+            end = min(first + BLOCK, size)
+            np.add.at(new, targets[starts[first] : starts[end]], np.repeat(shares[first:end], out[first:end]))
+        new += (1 - new.sum()) / size
         change, ranks = np.abs(new - ranks).sum(), new
         if change < SETTLED:
             break
     return ranks
 
 
-def rank_topic(database: Database, topic_id: int) -> None:
-    """Search reads ranks from SQL, so none of this goes through the outbox."""
-    of_topic = addresses.c.topic_id == topic_id
+def rank_topic(database: Database, topic_id: int) -> int:
+    """Returns how many pages were ranked. Search reads ranks from SQL, so none go through the outbox."""
     with database.read() as connection:
-        graph = connection.execute(
-            sql.select(links).join(addresses).where(of_topic).order_by(links.c.source_id)
-        ).all()
-        stored = connection.execute(
-            sql.select(addresses.c.id, memberships.c.record_id)
-            .join(pages, pages.c.url == addresses.c.url)
-            .join(
-                memberships,
-                (memberships.c.record_id == pages.c.record_id) & (memberships.c.topic_id == topic_id),
-            )
-            .where(of_topic)
-        ).all()
-    if not graph or not stored:
-        return
-    nodes = np.array([row.source_id for row in graph])
-    sources = np.repeat(np.arange(len(nodes)), [len(row.targets) // 8 for row in graph])
-    target_ids = np.frombuffer(b"".join(row.targets for row in graph), dtype="<i8")
-    targets = np.searchsorted(nodes, target_ids) % len(nodes)
-    fetched = nodes[targets] == target_ids
-    by_address = dict(
-        zip(nodes.tolist(), pagerank(len(nodes), sources[fetched], targets[fetched]).tolist(), strict=True)
+        nodes, out, targets = _graph(connection, topic_id)
+    if not len(nodes):
+        return 0
+    ranks = pagerank(out, targets)
+    del targets
+    record_ids, pooled, written = [], array("d"), array("d")
+    with database.read() as connection:
+        for record_id, rows in groupby(_members(connection, topic_id), lambda row: row[0]):
+            copies = list(rows)  # they pool what links to them
+            places = ((int(nodes.searchsorted(row.id)) % len(nodes), row.id) for row in copies)
+            record_ids.append(record_id)
+            pooled.append(sum(ranks[place] for place, address_id in places if nodes[place] == address_id))
+            written.append(copies[0].standing)
+    standings = _standing(np.array(pooled))
+    moved = np.flatnonzero(np.abs(standings - np.array(written)) * PAGERANK_WEIGHT >= LEAST_CHANGE)
+    _write(database, topic_id, ((record_ids[place], float(standings[place])) for place in moved))
+    return len(nodes)
+
+
+def _graph(connection: sql.Connection, topic_id: int) -> tuple[NDArray[np.int64], Numbers, Numbers]:
+    """The ids of the fetched addresses in order, and the links between them as `pagerank` takes them."""
+    # Adding keeps the planner on the primary key, which is already in order.
+    fetched = sql.select(links.c.source_id).join(addresses).where(addresses.c.topic_id + 0 == topic_id)
+    fetched = fetched.order_by(links.c.source_id).execution_options(yield_per=BLOCK)
+    nodes = np.fromiter(connection.scalars(fetched), np.int64)
+    out, targets = np.zeros(len(nodes), np.int32), array("i")
+    if not len(nodes):
+        return nodes, out, out
+    places = np.full(nodes[-1] - nodes[0] + 2, -1, np.int32)  # by id; the last stands for every other id
+    places[nodes - nodes[0]] = np.arange(len(nodes))
+
+    def placed(ids: NDArray[np.int64]) -> Numbers:
+        return places[np.clip(ids - nodes[0], -1, len(places) - 1)]
+
+    for rows in connection.execute(fetched.add_columns(links.c.targets)).partitions():
+        sources = np.repeat(placed(np.array([row[0] for row in rows])), [len(row[1]) // 8 for row in rows])
+        linked = placed(np.frombuffer(b"".join(row[1] for row in rows), dtype="<i8"))
+        within = (sources >= 0) & (linked >= 0)
+        np.add.at(out, sources[within], np.int32(1))
+        targets.frombytes(linked[within].tobytes())
+    return nodes, out, np.frombuffer(targets, np.int32)
+
+
+def _members(connection: sql.Connection, topic_id: int) -> Iterable[sql.Row[str, int, float]]:
+    """Each record with each of its addresses, and the standing that its present rank implies."""
+    standing = (records.c.rank - RELEVANCE_WEIGHT * memberships.c.relevance) / PAGERANK_WEIGHT
+    query = (
+        sql.select(memberships.c.record_id, addresses.c.id, standing.label("standing"))
+        .join_from(memberships, records)
+        .join(pages, pages.c.record_id == memberships.c.record_id)
+        .join(addresses, (addresses.c.url == pages.c.url) & (addresses.c.topic_id == topic_id))
+        .where(memberships.c.topic_id == topic_id)
+        .order_by(memberships.c.record_id)
     )
-
-    by_record: dict[str, float] = {}
-    for address_id, record_id in stored:  # copies pool what links to them
-        by_record[record_id] = by_record.get(record_id, 0.0) + by_address.get(address_id, 0.0)
-    _write(
-        database, topic_id, dict(zip(by_record, _standing(np.array(list(by_record.values()))), strict=True))
-    )
+    return connection.execute(query.execution_options(yield_per=BLOCK))
 
 
-def _standing(ranks: NDArray[np.float64]) -> list[float]:
+def _standing(ranks: Ranks) -> Ranks:
     """Each rank as the share of the others below it, ties halfway: raw PageRank spans many powers of ten."""
     sizes = np.round(np.log(ranks + 1e-300), 6)
     ordered = np.sort(sizes)
     places = np.searchsorted(ordered, sizes, "left") + np.searchsorted(ordered, sizes, "right")
-    return list((places / (2 * len(ranks))).tolist())
+    return places / (2 * max(len(ranks), 1))
 
 
-def _write(database: Database, topic_id: int, standings: dict[str, float]) -> None:
+def _write(database: Database, topic_id: int, standings: Iterable[tuple[str, float]]) -> None:
     member = (memberships.c.record_id == sql.bindparam("record")) & (memberships.c.topic_id == topic_id)
     merit = RELEVANCE_WEIGHT * memberships.c.relevance + PAGERANK_WEIGHT * memberships.c.pagerank
     best = sql.select(sql.func.max(merit)).where(memberships.c.record_id == records.c.id).scalar_subquery()
     for batch in batches(standings):
         with database.write(durable=False) as connection:
+            frontier.lock(connection, topic_id)
             connection.execute(
                 memberships.update().where(member),
-                [{"record": each, "pagerank": standings[each]} for each in batch],
+                [{"record": record_id, "pagerank": standing} for record_id, standing in batch],
             )
             connection.execute(
                 records.update()
-                .where(records.c.id.in_(batch))
+                .where(records.c.id.in_([record_id for record_id, _standing in batch]))
                 .values(rank=sql.func.coalesce(best, records.c.rank))
             )

@@ -3,9 +3,12 @@
 import logging
 import threading
 import time
+from collections.abc import Iterator
 from typing import Any
 
 from flask import Flask
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
 
 from shared.i18n import _
 from shared.store.database import DatabaseUnavailable
@@ -13,8 +16,54 @@ from spider.crawler import Crawler
 
 log = logging.getLogger(__name__)
 
-STUCK_SECONDS = 120  # the loop turns every second, even with nothing to do
 REPORT_SECONDS = 10
+
+
+def health(crawler: Crawler) -> dict[str, Any]:
+    """Stuck is a loop that has stopped turning, or work that is due while none ends. Idle is healthy."""
+    settings, now = crawler.settings, time.monotonic()
+    silent, waited = now - crawler.stepped_at, now - crawler.progressed_at
+    is_stuck = silent > settings.stuck_seconds or waited > settings.stuck_seconds + settings.fetch_seconds
+    return {
+        "service": "spider",
+        "state": "stuck" if is_stuck else "idle" if crawler.is_idle else "working",
+        "due": crawler.has_work_due,
+        "in_flight": crawler.in_flight.total(),
+        "fetched": sum(dict(crawler.fetched).values()),
+        "seconds_since_step": round(silent),
+        "seconds_since_progress": round(waited),
+    }
+
+
+class _Metrics(Collector):
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    def collect(self) -> Iterator[Metric]:
+        books, state = self._crawler.books, health(self._crawler)
+        for name, meaning, counts in (
+            ("pages_fetched", "Pages that got a final answer.", books.fetched),
+            ("failures", "Tries that failed.", books.failed),
+        ):
+            counter = CounterMetricFamily(f"bole_spider_{name}", meaning, labels=["reason"])
+            for reason, count in dict(counts).items():
+                counter.add_metric([reason], count)
+            yield counter
+        for name, meaning, value in (
+            ("in_flight", "Visits under way.", state["in_flight"]),
+            (
+                "waiting",
+                "Waiting addresses of the topics it has worked on.",
+                sum(dict(books.waiting).values()),
+            ),
+            ("seconds_since_progress", "How long due work has waited.", state["seconds_since_progress"]),
+            ("stuck", "1 if it is stuck.", state["state"] == "stuck"),
+        ):
+            yield GaugeMetricFamily(f"bole_spider_{name}", meaning, value)
+
+
+def collector(crawler: Crawler) -> Collector:
+    return _Metrics(crawler)
 
 
 def create_app(crawler: Crawler) -> Flask:
@@ -22,9 +71,8 @@ def create_app(crawler: Crawler) -> Flask:
 
     @app.get("/healthz")
     def healthz() -> tuple[dict[str, Any], int]:
-        silent = round(time.monotonic() - crawler.stepped_at)
-        health = {"service": "spider", "fetched": crawler.fetched.total(), "seconds_since_step": silent}
-        return health, 503 if silent > STUCK_SECONDS else 200
+        state = health(crawler)
+        return state, 503 if state["state"] == "stuck" else 200
 
     return app
 

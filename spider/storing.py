@@ -1,5 +1,7 @@
 """Step 6, body text and profile: what a visit means for the store. Only an answer can change a page."""
 
+import re
+
 import sqlalchemy as sql
 
 from shared.extract.reading import Reading
@@ -9,6 +11,7 @@ from shared.store import pages
 from shared.store.records import Page
 from spider.fetching import Visit
 
+_NOT_FOUND_PAGE = re.compile(r"(?i)/[a-z_-]*(404|not[_-]?found)(\.\w+|/)?(\?|$)")
 KEPT = {"stored", "updated", "unchanged", "copy"}
 
 
@@ -24,8 +27,10 @@ def store(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> tuple
                 elif visit.address.reason in KEPT:  # something else has taken the address
                     pages.flag_gone(connection, url)
             return verdict.reason, verdict.detail
+        hold = (topic.hold or visit.is_doubted) and not visit.rule.trusted
+        relevance = verdict.relevance
         return pages.save(
-            connection, erasure_key, page, topic_id=topic.id, relevance=verdict.relevance, hold=topic.hold
+            connection, erasure_key, page, topic_id=topic.id, relevance=relevance, hold=hold
         ), ""
     if visit.reason == "unchanged":
         pages.confirm(connection, url)
@@ -47,7 +52,9 @@ def validators(connection: sql.Connection, url: str, visited_at: float | None) -
 
 
 def _has_moved(reply: Reply) -> bool:
-    """A passing redirect may be an outage or a sign-in, so only a permanent one counts."""
+    """A passing redirect may be an outage or a sign-in, so it counts only if it leads to a 404 page."""
+    if reply.redirect and _NOT_FOUND_PAGE.search(reply.redirect):
+        return True
     return reply.status in (301, 308) and reply.redirect not in (None, reply.url)
 
 

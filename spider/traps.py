@@ -14,6 +14,8 @@ PATTERN_PATIENCE = 70  # pages in a row with nothing new, under one address patt
 HOST_PATIENCE = 300  # ... and on one host, for traps that never repeat a pattern
 REPEAT_COST = 5  # an exact repeat tries that patience faster
 NUMBERED_LINES = 3  # this many unseen lines are news even if only their numbers are: a list of case numbers
+PLENTY = 5  # new lines, after which the rest of a page needs no closer look
+FOLDER_REPEATS = 5
 MEMORY = 500_000  # lines; half are forgotten at a time
 
 _DATE = re.compile(
@@ -35,14 +37,11 @@ class Traps:
 
     def observe(self, url: str, content: Content) -> bool:
         """Note a fetched page, and say whether it brought anything new."""
-        said = "\n".join(
-            [content.title, content.text[:20_000], *(link.anchor for link in content.links)]
-        ).lower()
-        dateless = _DATE.sub("", _ECHO.sub("", said))
-        worded = self._unseen(_NUMBER.sub("", dateless).split("\n"))
-        numbered = self._unseen([f"#{line}" for line in dateless.split("\n") if _LETTERS.search(line)])
-        is_new = worded > 0 or numbered >= NUMBERED_LINES
-        cost = 1 if self._unseen([said]) else REPEAT_COST
+        lines = [content.title, *content.text[:20_000].split("\n"), *[link.anchor for link in content.links]]
+        is_new = self._hold_news(self._unseen(lines))
+        cost = 1 if self._unseen([str(hash(tuple(lines)))]) else REPEAT_COST
+        if len(self._streaks) > MEMORY // 10:
+            self._streaks.clear()
         for key in _family(url), urls.host(url):
             if is_new:
                 self._streaks.pop(key, None)
@@ -55,13 +54,32 @@ class Traps:
             self._streaks[_family(url)] >= PATTERN_PATIENCE or self._streaks[urls.host(url)] >= HOST_PATIENCE
         )
 
-    def _unseen(self, lines: list[str]) -> int:
-        hashes = set(map(hash, lines))
-        unseen = len(hashes - self._seen - self._seen_before)
-        self._seen |= hashes
+    def _hold_news(self, lines: list[str]) -> bool:
+        """Whether they differ from all before in more than dates, numbers and their own address."""
+        worded = numbered = 0
+        for line in sorted(lines, key=len):
+            dateless = _DATE.sub("", _ECHO.sub("", line.lower()))
+            worded += len(self._unseen([f"={_NUMBER.sub('', dateless)}"]))
+            numbered += len(self._unseen([f"#{dateless}"] if _LETTERS.search(dateless) else []))
+            if worded >= PLENTY:
+                break
+        return worded > 0 or numbered >= NUMBERED_LINES
+
+    def _unseen(self, lines: list[str]) -> list[str]:
+        by_hash = dict(zip(map(hash, lines), lines, strict=True))
+        unseen = set(by_hash) - self._seen - self._seen_before
+        self._seen.update(by_hash)
         if len(self._seen) > MEMORY // 2:
             self._seen_before, self._seen = self._seen, set()
-        return unseen
+        return [by_hash[each] for each in unseen]
+
+
+def repeats_itself(url: str) -> bool:
+    """A relative link that is wrong adds the same folder again and again, whatever the pages then say."""
+    if url.count("/") < 2 + FOLDER_REPEATS:
+        return False
+    folders = Counter(name for name in url.partition("?")[0].split("/")[3:] if name and not name.isdigit())
+    return max(folders.values(), default=0) >= FOLDER_REPEATS
 
 
 def _family(url: str) -> str:

@@ -1,6 +1,5 @@
 """`bole crawl` and `bole why`."""
 
-import time
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -42,7 +41,7 @@ def crawl(
         crawler = Crawler(database, Errand(topic.id, max_pages, delay))
         try:
             with index.kept_fresh(INDEX_SECONDS):
-                _run(crawler, database, topic, max_pages)
+                _run(crawler, topic, max_pages)
         except KeyboardInterrupt:
             say(_("Stopped. The next crawl goes on from here."))
             raise typer.Exit(130) from None
@@ -51,19 +50,11 @@ def crawl(
         _sum_up(crawler, database, name, max_pages)
 
 
-def _run(crawler: "Crawler", database: "Database", topic: "Topic", max_pages: int | None) -> None:
-    from shared.store import frontier
-
-    shown, waiting, counted_at = 0, 0, 0.0
+def _run(crawler: "Crawler", topic: "Topic", max_pages: int | None) -> None:
+    shown = 0
     with progress(_("Crawling"), max_pages) as advance, crawler.running():
         while crawler.step():
-            if time.monotonic() - counted_at > 2:
-                with database.read() as connection:
-                    waiting, counted_at = (
-                        frontier.count_states(connection, topic.id)["waiting"],
-                        time.monotonic(),
-                    )
-            fetched = crawler.fetched.total()
+            fetched, waiting = crawler.fetched.total(), crawler.books.waiting.get(topic.id, "…")
             advance(
                 fetched - shown, _("{kept} on topic, {waiting} waiting", kept=crawler.kept, waiting=waiting)
             )
@@ -71,12 +62,12 @@ def _run(crawler: "Crawler", database: "Database", topic: "Topic", max_pages: in
 
 
 def _sum_up(crawler: "Crawler", database: "Database", name: str, max_pages: int | None) -> None:
-    from shared.store import frontier, topics
+    from shared.store import crawl_report, frontier, topics
     from shared.topic.reasons import explain, explain_host
 
     with database.read() as connection:
         topic = topics.named(connection, name)
-        states = frontier.count_states(connection, topic.id)
+        states = crawl_report.count_states(connection, topic.id)
         say(
             _("{fetched} pages fetched, {kept} on topic.", fetched=crawler.fetched.total(), kept=crawler.kept)
         )
@@ -88,13 +79,17 @@ def _sum_up(crawler: "Crawler", database: "Database", name: str, max_pages: int 
                 **states,
             )
         )
-        for host in frontier.troubled_hosts(connection, topic.id)[:10]:
+        if crawler.fetched and not crawler.kept:
+            for row in crawl_report.count_reasons(connection, topic.id):
+                if row.reason in crawler.fetched and row.state != "waiting":
+                    say(f"  {row.addresses} × {explain(row.reason, row.detail)}")
+        for host in crawl_report.troubled_hosts(connection, topic.id)[:10]:
             say(explain_host(host))
         if not max_pages and states["waiting"] and topic.is_spent:
             say(_("The topic has spent its budget of {pages} pages.", pages=topic.page_budget))
         elif not crawler.fetched and not states["waiting"] and states["done"]:
             say(_("Nothing is due. To revisit every page now, add --again."))
-        if not frontier.reached_a_seed(connection, topic):
+        if not crawl_report.reached_a_seed(connection, topic):
             ends = (frontier.find(connection, topic.id, seed.landing or seed.url) for seed in topic.seeds)
             causes = (f"\n  {end.url}: {explain(end.reason, end.detail)}" for end in ends if end)
             raise BoleError(_("No seed could be fetched.") + "".join(causes))
@@ -104,5 +99,7 @@ def why(url: Annotated[str, typer.Argument(metavar="URL")]) -> None:
     from shared.topic import why as asking
 
     with open_database() as database:
-        for line in asking.why(database, url):
-            show(line)
+        for answer in asking.why(database, url):
+            show(f"{answer.url}: {answer.verdict}")
+            for name, said in answer.by_topic.items():
+                show("  " + _("Topic {name}: {text}", name=name, text=said))

@@ -10,7 +10,7 @@ from bole.commands.crawl import TopicName
 from bole.opening import open_database
 from bole.terminal import say, show_table
 from shared.i18n import _
-from shared.topic.topic import Seed, Topic
+from shared.topic.topic import Seed, Topic, checked_selector
 
 SHOWN_SITES = 20
 
@@ -58,7 +58,7 @@ def preview(
     with open_database() as database, database.read() as connection:
         known = {topic.name: topic for topic in topics.every(connection)}
     topic = known.get(source) or Topic(name=source, seeds=(Seed(source),))
-    topic = replace(topic, selector=options.checked_selector(selector) or topic.selector)
+    topic = replace(topic, selector=checked_selector(selector) or topic.selector)
     for seed in topic.seeds:
         found = previewing.preview(seed, topic, database.settings)
         rows = [(_("entry"), link.anchor[:60], link.url) for link in found.entries]

@@ -11,11 +11,9 @@ from bole.opening import open_database
 from bole.terminal import say, show, show_table
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.topic.topic import Preset, Seed, Topic
+from shared.topic.topic import Preset, Seed, Topic, checked_selector
 
 SHOWN_KEYWORDS = 40
-# A change to one of these changes which pages belong, so every page is judged again.
-_DEFINING = ("keywords", "threshold", "mode", "include", "exclude", "selector")
 
 
 def add(
@@ -78,7 +76,7 @@ def edit(
     hold: options.Hold = None,
 ) -> None:
     from shared.fetch.urls import typed_url
-    from shared.store import frontier, topics
+    from shared.store import topics
 
     with open_database() as database:
         with database.read() as connection:
@@ -90,13 +88,8 @@ def edit(
             mode=mode, include=include, exclude=exclude, selector=selector, threshold=threshold,
             budget=budget, delay=delay, recrawl_days=recrawl_days, hold=hold,
         )  # fmt: skip
-        is_redefined = any(getattr(old, field) != getattr(new, field) for field in _DEFINING)
         with database.write() as connection:
-            topics.update(connection, new)
-            if is_redefined:
-                frontier.start_afresh(connection, new.id)
-            elif new.recrawl_days != old.recrawl_days:
-                frontier.reschedule(connection, new)
+            is_redefined = topics.revise(connection, old, new)
             count = topics.record_count(connection, new)
     _describe(new)
     say(_("Its {count} records stay, even those that it would not keep now.", count=count))
@@ -124,7 +117,7 @@ def _changed(topic: Topic, seeds: options.Strings, **given: Any) -> Topic:
         topic,
         include=list(filter(None, topic.include)),
         exclude=list(filter(None, topic.exclude)),
-        selector=options.checked_selector(topic.selector),
+        selector=checked_selector(topic.selector),
     )
 
 
@@ -157,7 +150,7 @@ def _describe(topic: Topic) -> None:
 
 
 def list_topics() -> None:
-    from shared.store import frontier, topics
+    from shared.store import crawl_report, topics
 
     with open_database() as database, database.read() as connection:
         rows = [
@@ -167,7 +160,7 @@ def list_topics() -> None:
                 topic.mode,
                 _("active") if topic.active else _("paused"),
                 topic.fetched,
-                frontier.count_states(connection, topic.id)["waiting"],
+                crawl_report.count_states(connection, topic.id)["waiting"],
                 topics.record_count(connection, topic),
             )
             for topic in topics.every(connection)
@@ -178,13 +171,13 @@ def list_topics() -> None:
 
 
 def show_topic(name: TopicName) -> None:
-    from shared.store import frontier, topics
+    from shared.store import crawl_report, topics
     from shared.topic.reasons import STATE_NAMES, explain, explain_host
 
     with open_database() as database, database.read() as connection:
         topic = topics.named(connection, name)
-        reasons = frontier.count_reasons(connection, topic.id)
-        hosts = frontier.troubled_hosts(connection, topic.id)
+        reasons = crawl_report.count_reasons(connection, topic.id)
+        hosts = crawl_report.troubled_hosts(connection, topic.id)
     _describe(topic)
     if reasons:
         show()
@@ -218,7 +211,7 @@ def _set_active(name: str, active: bool) -> None:
     from shared.store import topics
 
     with open_database() as database, database.write() as connection:
-        topics.update(connection, replace(topics.named(connection, name), active=active))
+        topics.set_active(connection, topics.named(connection, name).id, active)
 
 
 def remove(

@@ -8,7 +8,7 @@ import typer
 from bole.terminal import progress
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.topic.topic import Mode
+from shared.topic.topic import Mode, checked_keywords
 
 if TYPE_CHECKING:
     from shared.settings import Settings
@@ -41,7 +41,8 @@ Threshold = Annotated[
     float | None, typer.Option(min=0, max=1, help=_("The least cosine of a page on topic."))
 ]
 Budget = Annotated[
-    int | None, typer.Option(min=0, max=10**9, help=_("The most pages to fetch; 0 for no limit."))
+    int | None,
+    typer.Option(min=0, max=10**9, help=_("The most pages to fetch; 0 for no limit, or 5,000 in wide mode.")),
 ]
 Delay = Annotated[float | None, typer.Option(min=0, max=86400, help=_("Seconds between requests to a host."))]
 RecrawlDays = Annotated[
@@ -62,7 +63,9 @@ def gathered_keywords(
     gathered = keywords.read_keywords(file) if file else base
     if samples:
         gathered = keywords.from_samples(_sample_texts(samples, settings)) | gathered
-    return gathered | dict(map(keywords.parse_keyword, typed or []))
+    for text in typed or []:
+        gathered = gathered | keywords.parse_line(text)
+    return checked_keywords(gathered)
 
 
 def _sample_texts(sources: list[str], settings: "Settings") -> list[str]:
@@ -78,11 +81,3 @@ def _sample_texts(sources: list[str], settings: "Settings") -> list[str]:
             texts.append(f"{reading.content.title}\n{reading.content.text}")
             advance()
     return texts
-
-
-def checked_selector(selector: str | None) -> str | None:
-    if selector:
-        from shared.extract.html import read_html
-
-        read_html(b"<p></p>", link_selector=selector)
-    return selector or None

@@ -5,12 +5,17 @@ from collections.abc import Mapping
 
 _OTHER_ENDING = re.compile(
     r"(?i)\.(jpe?g|png|gif|svg|webp|avif|ico|bmp|tiff?|xbm|mp[34]|mpe?g|avi|mov|wmv|flv|webm|mkv|wav|ogg|m4a|swf"
-    r"|zip|rar|7z|t?gz|z|bz2|xz|tar|iso|exe|msi|dmg|apk|deb|rpm|jar|whl|epub|css|m?js|json|rss|atom|ics"
+    r"|zip|rar|7z|t?gz|(?:tar|ps|dvi)\.z|bz2|xz|tar|iso|exe|msi|dmg|apk|deb|rpm|jar|whl|epub|css|m?js|json|rss|atom|ics"
     r"|woff2?|ttf|otf|eot|xlsx?|pptx?|csv|e?ps|dvi)[\"']?$"
 )
 _READABLE_TYPE = re.compile(r"text/html|xhtml|text/plain|pdf|msword|ms-word|wordprocessingml")
 _VAGUE_TYPE = re.compile(r"octet-stream|download|binary|unknown|application/zip")
 _DOCUMENT_STARTS = (b"%PDF", b"\xd0\xcf\x11\xe0", b"PK\x03\x04", b"<")
+_SITEMAP_NAME = re.compile(r"(?i)sitemap[^/]*\.xml(\.gz)?$")
+
+
+def named_as_sitemap(url: str) -> bool:
+    return url.endswith((".xml", ".gz")) and bool(_SITEMAP_NAME.search(url))
 
 
 def named_as_other_download(url: str) -> bool:

@@ -36,7 +36,7 @@ class FetchFailure(BoleError):
     def __init__(self, reason: str, detail: object = "", *, retry_after: float | None = None) -> None:
         super().__init__(reason, detail)
         self.reason = reason
-        self.detail = str(detail)
+        self.detail = str(detail).replace("\x00", "")  # it may quote the server, and is stored
         self.retry_after = retry_after
 
     def __str__(self) -> str:

@@ -1,23 +1,27 @@
 """One request and its reply, within limits of time and size. Safe to share between threads."""
 
+import re
 import ssl
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
+from http.cookiejar import CookieJar
 from importlib.metadata import version
 from typing import Self
 from urllib.parse import quote
+from urllib.request import Request
 
-import requests
 from ada_url import join_url
-from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
+from urllib3 import BaseHTTPResponse, Timeout
+from urllib3.exceptions import HTTPError, ProxyError
 
 from shared.fetch import downloads, urls
+from shared.fetch.deadlines import Deadlines
 from shared.fetch.failure import FetchFailure
 from shared.fetch.guard import Guard
-from shared.fetch.transport import Deadline, GuardedAdapter
+from shared.fetch.transport import connections
 from shared.settings import Settings
 
 ROBOT_NAME = "Bole"
@@ -52,19 +56,30 @@ class Reply:
     def retry_after(self) -> float | None:
         """The seconds that the server asks us to stay away."""
         value = self.headers.get("Retry-After", "").strip()
-        try:
-            return float(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
-        except (ValueError, OverflowError):
-            return None
+        if re.fullmatch(r"\d{1,12}(\.\d+)?", value, re.ASCII):
+            return float(value)
+        until = _moment(value)
+        # Counted on the server's own clock, which may be wrong.
+        return until and max(0.0, until - (_moment(self.headers.get("Date", "")) or time.time()))
+
+
+def _moment(written: str) -> float | None:
+    try:
+        return parsedate_to_datetime(written).timestamp()
+    except (ValueError, OverflowError):
+        return None
 
 
 class Fetcher:
     def __init__(self, settings: Settings) -> None:
         self.guard = Guard(settings.allow_private)
         self._settings = settings
-        self._deadline = Deadline()
-        self._adapter = GuardedAdapter(self.guard, self._deadline, settings.ca_file)
-        self._cookies_of: Callable[[str], RequestsCookieJar] = lru_cache(2000)(lambda _: RequestsCookieJar())
+        self._deadlines = Deadlines(settings.fetch_seconds)
+        self._connections = connections(self.guard, self._deadlines, settings.ca_file, settings.proxy)
+        self._timeout = Timeout(
+            connect=min(settings.fetch_seconds, CONNECT_SECONDS), read=settings.fetch_seconds
+        )
+        self._cookies_of: Callable[[str], CookieJar] = lru_cache(2000)(lambda _domain: CookieJar())
         contact = f"; +{settings.crawl_contact}" if settings.crawl_contact else ""
         self._headers = {
             "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT_NAME}/{version('bole-search')}{contact})",
@@ -76,19 +91,20 @@ class Fetcher:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._adapter.close()
+        self._connections.clear()
+        self._deadlines.close()
 
     def get(self, url: str, headers: Mapping[str, str] | None = None, *, any_type: bool = False) -> Reply:
         """Ask once for a normalised address. Unless `any_type`, other downloads are dropped unread."""
         seconds = self._settings.fetch_seconds
-        with self._deadline.within(seconds):
+        with self._deadlines.started() as deadline:
             try:
                 reply = self._exchange(url, self._headers | dict(headers or {}), any_type)
-            except (OSError, ValueError) as error:
-                if not self._deadline.passed:
+            except (HTTPError, OSError, ValueError) as error:
+                if not deadline.passed:
                     raise _explained(error, url, min(seconds, CONNECT_SECONDS)) from error
             # A reply of no stated length looks whole when the deadline cuts it.
-            if self._deadline.passed:
+            if deadline.passed:
                 raise FetchFailure("timeout", f"{seconds:g}")
         return reply
 
@@ -102,36 +118,43 @@ class Fetcher:
         raise FetchFailure("redirect_loop")
 
     def _exchange(self, url: str, headers: dict[str, str], any_type: bool) -> Reply:
-        proxy, seconds = self._settings.proxy, self._settings.fetch_seconds
-        if proxy and not self.guard.names(*(target := urls.host_and_port(url))):
+        if self._settings.proxy and not self.guard.names(*(target := urls.host_and_port(url))):
             self.guard.resolve(*target)
-        cookies = self._cookies_of(urls.host(url))
-        # Prepared by hand: requests would otherwise rewrite the address's escapes.
-        request = requests.PreparedRequest()
-        request.method, request.url = "GET", url
-        request.prepare_headers(headers)
-        request.prepare_cookies(cookies)
-        with self._adapter.send(
-            request,
-            stream=True,
-            timeout=(min(seconds, CONNECT_SECONDS), seconds),
-            proxies={"all": proxy} if proxy else {},
-        ) as response:
-            extract_cookies_to_jar(cookies, request, response.raw)
-            if 200 <= response.status_code < 300:
+        cookies = self._cookies_of(urls.registrable_domain(urls.host(url)))
+        if len(cookies):
+            cookies.add_cookie_header(request := Request(url))
+            headers |= request.unredirected_hdrs
+        response = self._connections.urlopen(
+            "GET",
+            url,
+            headers=headers,
+            timeout=self._timeout,
+            redirect=False,
+            retries=False,
+            preload_content=False,
+        )
+        try:
+            if "Set-Cookie" in response.headers:
+                cookies.extract_cookies(response, Request(url))  # type: ignore[arg-type]
+            if 200 <= response.status < 300:
                 body = b"".join(self._body(response, any_type))
-            else:  # enough of an error page to recognise a captcha
-                body = next(response.iter_content(_CHUNK), b"")
-            return Reply(url, response.status_code, response.headers, body)
+            else:
+                body = _start_of(response)
+            return Reply(url, response.status, response.headers, body)
+        except HTTPError as error:
+            raise _BrokenBody from error
+        finally:
+            response.close()  # a reply that was read to its end has given its connection back already
+            response.release_conn()
 
-    def _body(self, response: requests.Response, any_type: bool) -> Iterator[bytes]:
+    def _body(self, response: BaseHTTPResponse, any_type: bool) -> Iterator[bytes]:
         headers, limit = response.headers, self._settings.max_file_mb
         if not any_type and downloads.declared_as_other_download(headers):
             raise FetchFailure("not_a_document", headers.get("Content-Type", ""))
-        if (response.raw.length_remaining or 0) > limit * 2**20:
+        if (response.length_remaining or 0) > limit * 2**20:
             raise FetchFailure("oversized", limit)
         size = 0
-        for chunk in response.iter_content(_CHUNK):  # decompressed a chunk at a time
+        for chunk in response.stream(_CHUNK):  # decompressed a chunk at a time
             if not any_type and not size and downloads.starts_as_other_download(headers, chunk):
                 raise FetchFailure("not_a_document", headers["Content-Type"])
             size += len(chunk)
@@ -140,17 +163,29 @@ class Fetcher:
             yield chunk
 
 
+class _BrokenBody(OSError):
+    """The server did answer, so the host is not to blame."""
+
+
+def _start_of(response: BaseHTTPResponse) -> bytes:
+    """Enough of an error page to recognise a captcha. The status holds even if the body is broken."""
+    try:
+        return response.read(_CHUNK)
+    except HTTPError:
+        return b""
+
+
 def _explained(error: BaseException, url: str, connect_seconds: float) -> FetchFailure:
     cause = error
     while deeper := cause.__cause__ or cause.__context__:
         cause = deeper
     words = getattr(cause, "verify_message", None) or getattr(cause, "strerror", None) or str(cause)[:200]
-    if isinstance(error, requests.exceptions.ProxyError):
+    if isinstance(error, ProxyError):
         return FetchFailure("proxy", words)
     if isinstance(cause, TimeoutError):
         return FetchFailure("timeout", f"{connect_seconds:g}")
+    if isinstance(error, _BrokenBody | ValueError):
+        return FetchFailure("broken_reply", words)
     if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError):
         return FetchFailure("tls", f"{urls.host(url)}: {words.rstrip('.')}")
-    if isinstance(error, requests.ConnectionError):
-        return FetchFailure("connection", words)
-    return FetchFailure("broken_reply", words)
+    return FetchFailure("connection", words)

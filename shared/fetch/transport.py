@@ -3,19 +3,18 @@
 import contextlib
 import socket
 import ssl
-import threading
-import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-from requests.adapters import HTTPAdapter
 from requests.utils import DEFAULT_CA_BUNDLE_PATH
-from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
+from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, PoolManager, ProxyManager, make_headers
 from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.util import parse_url
 from urllib3.util.connection import create_connection
 
 from shared.errors import BoleError
+from shared.fetch.deadlines import Deadlines
 from shared.fetch.guard import Guard
 from shared.i18n import _
 
@@ -34,36 +33,19 @@ def tls_context(ca_file: Path | None) -> ssl.SSLContext:
     return context
 
 
-class Deadline(threading.local):
-    """Cuts this thread's socket when time is up. A read timeout can't: each dripped byte restarts it."""
-
-    at = 0.0
-    _timer: threading.Timer | None = None
-
-    @contextlib.contextmanager
-    def within(self, seconds: float) -> Iterator[None]:
-        self.at = time.monotonic() + seconds
-        try:
-            yield
-        finally:
-            if self._timer:
-                self._timer.cancel()
-
-    @property
-    def passed(self) -> bool:
-        return time.monotonic() >= self.at
-
-    def watch(self, connection: socket.socket) -> None:
-        def cut() -> None:
-            with contextlib.suppress(OSError):
-                socket.socket.shutdown(connection, socket.SHUT_RDWR)  # below TLS, which another thread is in
-
-        self._timer = threading.Timer(self.at - time.monotonic(), cut)
-        self._timer.daemon = True
-        self._timer.start()
+def connections(guard: Guard, deadlines: Deadlines, ca_file: Path | None, proxy: str | None) -> PoolManager:
+    # One context for all: loading the authorities costs more than a handshake.
+    options: dict[str, Any] = {"num_pools": OPEN_HOSTS, "ssl_context": tls_context(ca_file)}
+    if proxy:
+        account = unquote(parse_url(proxy).auth or "") or None
+        options["proxy_headers"] = make_headers(proxy_basic_auth=account)
+    manager = ProxyManager(proxy, maxsize=OPEN_HOSTS, **options) if proxy else PoolManager(**options)
+    # The proxy is a setting, so it may be private. The fetcher checks the target instead.
+    manager.pool_classes_by_scheme = _pools(None if proxy else guard, deadlines)  # type: ignore[assignment]
+    return manager
 
 
-def _pools(guard: Guard | None, deadline: Deadline) -> dict[str, type[HTTPConnectionPool]]:
+def _pools(guard: Guard | None, deadlines: Deadlines) -> dict[str, type[HTTPConnectionPool]]:
     class Connection(HTTPConnection):
         def _new_conn(self) -> socket.socket:
             if guard is None:
@@ -72,7 +54,7 @@ def _pools(guard: Guard | None, deadline: Deadline) -> dict[str, type[HTTPConnec
             *others, last = guard.resolve(self.host.strip("[]"), self.port)
             for address in others:
                 with contextlib.suppress(OSError):
-                    if not deadline.passed:
+                    if not deadlines.current.passed:
                         return self._connect_to(address)
             return self._connect_to(last)
 
@@ -80,7 +62,7 @@ def _pools(guard: Guard | None, deadline: Deadline) -> dict[str, type[HTTPConnec
             return create_connection((address, self.port), self.timeout, socket_options=self.socket_options)
 
         def getresponse(self) -> Any:
-            deadline.watch(self.sock)
+            deadlines.current.watch(self.sock)
             return super().getresponse()
 
     class SecureConnection(Connection, HTTPSConnection):
@@ -93,24 +75,3 @@ def _pools(guard: Guard | None, deadline: Deadline) -> dict[str, type[HTTPConnec
         ConnectionCls = SecureConnection
 
     return {"http": Pool, "https": SecurePool}
-
-
-class GuardedAdapter(HTTPAdapter):
-    def __init__(self, guard: Guard, deadline: Deadline, ca_file: Path | None) -> None:
-        super().__init__(pool_connections=OPEN_HOSTS, pool_maxsize=1)
-        self._context = tls_context(ca_file)
-        self.poolmanager.pool_classes_by_scheme = _pools(guard, deadline)
-        # The proxy is a setting, so it may be private. The fetcher checks the target instead.
-        self._proxy_pools = _pools(None, deadline)
-
-    def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
-        manager = super().proxy_manager_for(proxy, **options)
-        manager.pool_classes_by_scheme = self._proxy_pools
-        return manager
-
-    def build_connection_pool_key_attributes(self, request: Any, verify: Any, cert: Any = None) -> Any:
-        target, options = super().build_connection_pool_key_attributes(request, True)
-        return target, options | {"ssl_context": self._context}
-
-    def cert_verify(self, *_: Any, **__: Any) -> None:
-        """The shared context verifies. The default would load the CA bundle again for each connection."""

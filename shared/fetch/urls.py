@@ -15,7 +15,8 @@ MAX_LENGTH = 2000  # PostgreSQL can't index much more
 
 # Parameters that name the visitor or the campaign, never the page.
 _NOISE = re.compile(
-    r"(?i)(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|spm|[aj]sessionid|phpsessid|aspsessionid\w*|session_?id)="
+    r"(?i)(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|spm|[aj]sessionid|phpsessid|aspsessionid\w*)="
+    r"|session_?id=.{12}"  # a short one numbers a conference's or a parliament's sessions
 )
 _SESSION_IN_PATH = re.compile(r"(?i);jsessionid=[^/?]*")
 

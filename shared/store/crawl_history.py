@@ -22,7 +22,14 @@ def note(connection: sql.Connection, topic_id: int, kind: Kind, counts: Mapping[
     insert, now = upsert(connection, crawl_history), int(time.time())
     count = insert.excluded["count"] if kind == "queue" else _c["count"] + insert.excluded["count"]
     rows = [
-        {"topic_id": topic_id, "span": span, "start": now - now % span, "kind": kind, "name": name, "count": n}
+        {
+            "topic_id": topic_id,
+            "span": span,
+            "start": now - now % span,
+            "kind": kind,
+            "name": name,
+            "count": n,
+        }
         for span in KEPT_SECONDS
         for name, n in sorted(counts.items())  # one order, so that two spiders can't deadlock
     ]

@@ -1,6 +1,10 @@
-"""The durable frontier: every address that a topic has met, its state, and the reason for it."""
+"""The durable frontier: every address that a topic has met, its state, and the reason for it.
+
+Whoever changes a topic's addresses takes its `lock` first. Only claiming goes without.
+"""
 
 import time
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,7 +14,7 @@ import sqlalchemy as sql
 from shared.fetch import urls
 from shared.fetch.failure import PASSING
 from shared.store import tables
-from shared.store.database import batches, upsert
+from shared.store.database import batches
 from shared.store.tables import addresses, hosts, queues
 from shared.topic.topic import Topic
 
@@ -20,6 +24,7 @@ STATES: tuple[State, ...] = ("waiting", "set_aside", "in_progress", "done", "fai
 
 # Links score from 0 to 1. Revisits stand above all else, so that they go on when the budget is spent.
 SEED_PRIORITY, REVISIT_PRIORITY = 2.0, 3.0
+AFRESH_PRIORITY = 4.0  # asked for by an admin, and fetched whole whatever its validators say
 DAY = 24 * 3600
 _MENDABLE = PASSING | {"tls", "private_address"}
 
@@ -42,26 +47,37 @@ class Offer:
         return {name: getattr(self, name) for name in self.__slots__}
 
 
-_KNOWN = sql.select(
-    *(addresses.c[name] for name in ("id", "url", "state", "priority", "steps", "stale", "role", "attempts"))
-).where(
-    addresses.c.topic_id == sql.bindparam("topic"), addresses.c.url.in_(sql.bindparam("urls", expanding=True))
-)
-_BY_ID = addresses.update().where(addresses.c.id == sql.bindparam("address"))
+_c = addresses.c
+_NAMED = _c.topic_id == sql.bindparam("topic"), _c.url.in_(sql.bindparam("urls", expanding=True))
+_KNOWN = sql.select(_c.id, _c.url, _c.state, _c.priority, _c.steps, _c.stale, _c.attempts).where(*_NAMED)
+_ADD = addresses.insert().returning(_c.url, _c.id)
+_BY_ID = addresses.update().where(_c.id == sql.bindparam("address"))
+_UNCLAIMED_BY_ID = _BY_ID.where((_c.state == "waiting") | (_c.state == "set_aside"))
 _WAITING = (
-    (addresses.c.topic_id == sql.bindparam("topic"))
-    & (addresses.c.state == "waiting")
-    & (addresses.c.host == sql.bindparam("of_host"))
+    (_c.topic_id == sql.bindparam("topic")) & (_c.state == "waiting") & (_c.host == sql.bindparam("of_host"))
 )
-BEST_DUE = (
-    addresses.select()
-    .where(_WAITING, addresses.c.due_at <= sql.bindparam("now"))
-    .order_by(addresses.c.priority.desc(), addresses.c.id)
-    .limit(1)
-)
-_SOONEST = sql.select(sql.func.max(addresses.c.priority), sql.func.min(addresses.c.due_at)).where(_WAITING)
+# Adding keeps the planner off the index of due times, and on the one that is in order of priority.
+DUE = _WAITING & (_c.due_at + 0 <= sql.bindparam("now"))
+_BEST_DUE = sql.select(_c.priority).where(DUE).order_by(_c.priority.desc()).limit(1).scalar_subquery()
+_SOONEST = sql.select(sql.func.max(_c.priority), sql.func.min(_c.due_at)).where(_WAITING)
 _QUEUE = (queues.c.topic_id == sql.bindparam("topic")) & (queues.c.host == sql.bindparam("of_host"))
-_SET_QUEUE, _DROP_QUEUE = queues.update().where(_QUEUE), queues.delete().where(_QUEUE)
+_SET_QUEUE = queues.update().where(_QUEUE, _BEST_DUE.is_not(None)).values(priority=_BEST_DUE, due_at=0.0)
+_ADD_HOST = sql.text(
+    "INSERT INTO hosts (host, next_at, failures) SELECT CAST(:host AS TEXT), 0, 0 "
+    "WHERE NOT EXISTS (SELECT 1 FROM hosts WHERE host = :host) ON CONFLICT DO NOTHING"
+)
+_RAISE_QUEUE = sql.text(
+    "INSERT INTO queues (topic_id, host, priority, due_at) VALUES (:topic, :host, :priority, :due_at) "
+    "ON CONFLICT (topic_id, host) DO UPDATE SET priority = excluded.priority, due_at = excluded.due_at "
+    "WHERE queues.due_at > 0 OR queues.priority < excluded.priority"
+)
+_TOPIC = sql.select(tables.topics.c.id).where(tables.topics.c.id == sql.bindparam("topic"))
+_LOCK = {wait: _TOPIC.with_for_update(key_share=True, skip_locked=not wait) for wait in (True, False)}
+
+
+def lock(connection: sql.Connection, topic_id: int, *, wait: bool = True) -> bool:
+    """Until the transaction ends. False if the topic is gone or, unless we `wait`, another has its lock."""
+    return connection.scalar(_LOCK[wait], {"topic": topic_id}) is not None
 
 
 def offer(
@@ -70,7 +86,7 @@ def offer(
     """Add what is new, and improve what still waits. Returns each address's id, and those that are new."""
     ids: dict[str, int] = {}
     added: list[str] = []
-    stirred: set[str] = set()
+    heads: dict[str, float] = {}
     for batch in batches(offers):
         fresh = {each.url: each for each in batch}
         better: list[dict[str, Any]] = []
@@ -79,21 +95,27 @@ def offer(
             if _improves(each := fresh.pop(known.url), known):
                 better.append(each.columns() | {"address": known.id, "parent_id": parent_id})
                 better[-1] |= {"steps": min(each.steps, known.steps), "stale": each.stale and known.stale}
-        if better:
-            connection.execute(_BY_ID, better)
-        if fresh:
-            shared = {"topic_id": topic_id, "parent_id": parent_id, "due_at": 0.0}
-            rows = [each.columns() | shared | {"host": urls.host(url)} for url, each in fresh.items()]
-            add = (
-                upsert(connection, addresses)
-                .on_conflict_do_nothing()
-                .returning(addresses.c.url, addresses.c.id)
-            )
-            ids |= {row.url: row.id for row in connection.execute(add, rows)}
+        change_unclaimed(connection, better)
+        shared = {"topic_id": topic_id, "parent_id": parent_id, "due_at": 0.0}
+        if rows := [each.columns() | shared | {"host": urls.host(url)} for url, each in fresh.items()]:
+            ids |= {row.url: row.id for row in connection.execute(_ADD, rows)}
             added += fresh
-        stirred.update(urls.host(url) for url in [*fresh, *(row["url"] for row in better)])
-    refresh_queues(connection, topic_id, stirred)
+        for row in better + rows:
+            if row["state"] == "waiting":
+                host = urls.host(row["url"])
+                heads[host] = max(heads.get(host, 0.0), row["priority"])
+    _raise_queues(connection, topic_id, {host: (priority, 0.0) for host, priority in heads.items()})
     return ids, added
+
+
+def past_waiting(connection: sql.Connection, topic_id: int, named: Iterable[str]) -> dict[str, int]:
+    """The ids of those addresses whose turn has come already, so that no offer can change them."""
+    return {
+        known.url: known.id
+        for batch in batches(named)
+        for known in connection.execute(_KNOWN, {"topic": topic_id, "urls": batch})
+        if known.state not in ("waiting", "set_aside")
+    }
 
 
 def _improves(new: Offer, known: sql.Row[Any]) -> bool:
@@ -111,116 +133,109 @@ def change(connection: sql.Connection, address_id: int, **values: Any) -> bool:
     return bool(connection.execute(_BY_ID, values | {"address": address_id}).rowcount)
 
 
-def change_many(connection: sql.Connection, rows: Sequence[dict[str, Any]]) -> None:
-    """Each row holds an `address` id and the same columns. A claimed address is left alone."""
+def change_unclaimed(connection: sql.Connection, rows: Sequence[dict[str, Any]]) -> None:
+    """Each row holds an `address` id and the same columns."""
     if rows:
-        unclaimed = (addresses.c.state == "waiting") | (addresses.c.state == "set_aside")
-        connection.execute(_BY_ID.where(unclaimed), rows)
+        connection.execute(_UNCLAIMED_BY_ID, rows)
+
+
+def forget(connection: sql.Connection, address_id: int) -> None:
+    connection.execute(addresses.delete().where(_c.id == address_id))
 
 
 def find(connection: sql.Connection, topic_id: int, url: str) -> sql.Row[Any] | None:
-    return connection.execute(
-        addresses.select().where(addresses.c.topic_id == topic_id, addresses.c.url == url)
-    ).first()
+    return connection.execute(addresses.select().where(_c.topic_id == topic_id, _c.url == url)).first()
 
 
 def refresh_queues(connection: sql.Connection, topic_id: int, names: Collection[str]) -> None:
     """Record, for each host, the best address that waits for it and when that is due."""
-    for host in sorted(names):  # one order, so that two spiders can't deadlock
-        key = {"topic": topic_id, "of_host": host}
-        best = connection.execute(BEST_DUE, key | {"now": time.time()}).first()
-        priority, due_at = (best.priority, 0.0) if best else connection.execute(_SOONEST, key).one()
-        head = {"priority": priority, "due_at": due_at}
-        if priority is None:
-            connection.execute(_DROP_QUEUE, key)
-        elif not connection.execute(_SET_QUEUE, key | head).rowcount:
-            connection.execute(upsert(connection, hosts).on_conflict_do_nothing(), {"host": host})
-            connection.execute(
-                upsert(connection, queues).on_conflict_do_nothing(),
-                head | {"topic_id": topic_id, "host": host},
-            )
+    for host in names:
+        key = {"topic": topic_id, "of_host": host, "now": time.time()}
+        if not connection.execute(_SET_QUEUE, key).rowcount:  # the host is new, or nothing is due
+            connection.execute(queues.delete().where(_QUEUE), key)
+            best = connection.scalar(sql.select(_BEST_DUE), key)
+            priority, due_at = connection.execute(_SOONEST, key).one() if best is None else (best, 0.0)
+            if priority is not None:
+                _raise_queues(connection, topic_id, {host: (priority, due_at)})
 
 
-def requeue(connection: sql.Connection, topic_id: int, *conditions: Any, **values: Any) -> None:
-    """Put the topic's addresses that meet the conditions back among the waiting."""
+def _raise_queues(connection: sql.Connection, topic_id: int, heads: dict[str, tuple[float, float]]) -> None:
+    rows = [
+        {"topic": topic_id, "host": host, "priority": priority, "due_at": due_at}
+        for host, (priority, due_at) in sorted(heads.items())  # one order, so that topics seldom deadlock
+    ]
+    if rows:
+        connection.execute(_ADD_HOST, rows)
+        connection.execute(_RAISE_QUEUE, rows)
+
+
+def requeue(connection: sql.Connection, topic_id: int, *conditions: Any, **values: Any) -> int:
+    """Put the topic's addresses that meet the conditions back among the waiting. Returns how many."""
+    lock(connection, topic_id)
     waiting = {"state": "waiting", "due_at": 0.0, "attempts": 0} | values
-    update = addresses.update().where(addresses.c.topic_id == topic_id, *conditions).values(waiting)
-    refresh_queues(connection, topic_id, set(connection.scalars(update.returning(addresses.c.host))))
+    update = addresses.update().where(_c.topic_id == topic_id, *conditions).values(waiting)
+    by_host = Counter(connection.scalars(update.returning(_c.host)))
+    refresh_queues(connection, topic_id, by_host)
+    return by_host.total()
+
+
+def set_aside(connection: sql.Connection, topic_id: int, names: Collection[str], reason: str) -> None:
+    """All that waits for these hosts."""
+    theirs = _c.topic_id == topic_id, _c.state == "waiting", _c.host.in_(names)
+    connection.execute(addresses.update().where(*theirs).values(state="set_aside", reason=reason, detail=""))
+    refresh_queues(connection, topic_id, names)
 
 
 def plant(connection: sql.Connection, topic: Topic) -> None:
+    lock(connection, topic.id)
     seeds = [seed.url for seed in topic.seeds]
     offer(connection, topic.id, None, [Offer(url, SEED_PRIORITY, "seed") for url in seeds])
     # A page that the crawl had met before it became a seed.
-    met = addresses.c.url.in_(seeds), addresses.c.role != "seed", addresses.c.state != "in_progress"
+    met = _c.url.in_(seeds), _c.role != "seed", _c.state != "in_progress"
     requeue(connection, topic.id, *met, role="seed", priority=SEED_PRIORITY, steps=0, visited_at=None)
+
+
+def uproot(connection: sql.Connection, topic_id: int, url: str) -> None:
+    """A seed was taken away. It, and all that it redirects to, are now pages within the topic's scope."""
+    while (address := find(connection, topic_id, url)) and address.role == "seed":
+        change(connection, address.id, role="page")
+        url = address.detail
 
 
 def revisit(connection: sql.Connection, topic_id: int, *, everything: bool = False) -> None:
     """Queue the visited addresses that are due again, or all of them."""
-    due = [] if everything else [addresses.c.due_at <= time.time()]
-    finished = addresses.c.state.in_(["done", "failed"])
+    due = [] if everything else [_c.due_at <= time.time()]
+    finished = _c.state.in_(["done", "failed"])
     requeue(connection, topic_id, finished, *due, priority=REVISIT_PRIORITY, hops=0)
 
 
 def reschedule(connection: sql.Connection, topic: Topic) -> None:
     """The topic's recrawl interval has changed."""
-    last_visit = sql.func.coalesce(addresses.c.visited_at, time.time())
+    last_visit = sql.func.coalesce(_c.visited_at, time.time())
     due_at = last_visit + topic.recrawl_days * DAY if topic.recrawl_days else None
-    finished = addresses.c.topic_id == topic.id, addresses.c.state.in_(["done", "failed"])
+    finished = _c.topic_id == topic.id, _c.state.in_(["done", "failed"])
     connection.execute(addresses.update().where(*finished).values(due_at=due_at))
 
 
 def retry_now(connection: sql.Connection, topic_id: int) -> None:
-    """A new run may follow a mended server or setting. Only a host's own Retry-After still stands."""
-    troubled = addresses.c.state.in_(["waiting", "failed"]), addresses.c.reason.in_(_MENDABLE)
+    """A new run may follow a mended server or setting."""
+    troubled = _c.state.in_(["waiting", "failed"]), _c.reason.in_(_MENDABLE)
     requeue(connection, topic_id, *troubled)
-    own = hosts.c.host.in_(sql.select(queues.c.host).where(queues.c.topic_id == topic_id))
+    lift_suspensions(
+        connection, hosts.c.host.in_(sql.select(queues.c.host).where(queues.c.topic_id == topic_id))
+    )
+
+
+def lift_suspensions(connection: sql.Connection, which: Any) -> None:
+    """Only a host's own Retry-After still stands."""
     connection.execute(
-        hosts.update().where(own, hosts.c.reason != "retry_after").values(suspended_until=None)
+        hosts.update().where(which, hosts.c.reason != "retry_after").values(suspended_until=None)
     )
 
 
 def start_afresh(connection: sql.Connection, topic_id: int) -> None:
     """The topic has changed: judge every page again, with a new budget and nothing learnt."""
-    priority = sql.case((addresses.c.role == "seed", SEED_PRIORITY), else_=0.5)
-    requeue(
-        connection, topic_id, addresses.c.state == "done", priority=priority, visited_at=None, reason="queued"
-    )
+    priority = sql.case((_c.role == "seed", SEED_PRIORITY), else_=0.5)
+    requeue(connection, topic_id, _c.state == "done", priority=priority, visited_at=None, reason="queued")
     connection.execute(tables.topics.update().where(tables.topics.c.id == topic_id).values(fetched=0))
     connection.execute(tables.link_models.delete().where(tables.link_models.c.topic_id == topic_id))
-
-
-def count_states(connection: sql.Connection, topic_id: int) -> dict[State, int]:
-    state = addresses.c.state
-    rows = connection.execute(
-        sql.select(state, sql.func.count()).where(addresses.c.topic_id == topic_id).group_by(state)
-    )
-    return dict.fromkeys(STATES, 0) | {row[0]: row[1] for row in rows}
-
-
-def count_reasons(connection: sql.Connection, topic_id: int) -> Sequence[sql.Row[str, str, int, str]]:
-    """State, reason, how many, and one example's detail."""
-    group = addresses.c.state, addresses.c.reason
-    columns = *group, sql.func.count().label("addresses"), sql.func.max(addresses.c.detail).label("detail")
-    query = sql.select(*columns).where(addresses.c.topic_id == topic_id).group_by(*group)
-    return connection.execute(query.order_by(sql.desc("addresses"))).all()
-
-
-def troubled_hosts(connection: sql.Connection, topic_id: int) -> Sequence[sql.Row[Any]]:
-    own = sql.exists().where(
-        addresses.c.topic_id == topic_id,
-        addresses.c.state.in_(["waiting", "failed"]),
-        addresses.c.host == hosts.c.host,
-    )
-    return connection.execute(
-        hosts.select().where(hosts.c.reason.is_not(None), own).order_by(hosts.c.host)
-    ).all()
-
-
-def reached_a_seed(connection: sql.Connection, topic: Topic) -> bool:
-    """Whether any seed, after its redirects, has given a page."""
-    rows = (
-        find(connection, topic.id, url) for seed in topic.seeds for url in (seed.url, seed.landing) if url
-    )
-    return any(row and row.state == "done" and row.reason not in ("redirected", "robots") for row in rows)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sql
 
+from shared.store.database import upsert
 from shared.store.tables import spiders
 
 SILENT_SECONDS = 120  # after which a spider on another machine counts as dead
@@ -22,5 +23,20 @@ class Spider:
 
 
 def every(connection: sql.Connection) -> list[Spider]:
-    """One that stopped cleanly is gone at once; a dead one, when another takes back its work."""
+    """One that stopped cleanly is gone at once. A dead one stays until it is replaced or forgotten."""
     return [Spider(**row._mapping) for row in connection.execute(spiders.select().order_by(spiders.c.id))]
+
+
+def beat(connection: sql.Connection, spider_id: str, address: str | None) -> None:
+    now = {"beat_at": time.time()}
+    insert = upsert(connection, spiders).on_conflict_do_update(index_elements=["id"], set_=now)
+    connection.execute(insert, now | {"id": spider_id, "address": address})
+
+
+def remove(connection: sql.Connection, spider_id: str) -> None:
+    connection.execute(spiders.delete().where(spiders.c.id == spider_id))
+
+
+def forget(connection: sql.Connection, address: str) -> bool:
+    """Whether a spider was listed at this address. One that still lives lists itself again."""
+    return bool(connection.execute(spiders.delete().where(spiders.c.address == address)).rowcount)

@@ -66,6 +66,10 @@ def update(connection: sql.Connection, topic: Topic) -> None:
     _set_seeds(connection, topic)
 
 
+def set_active(connection: sql.Connection, topic_id: int, active: bool) -> None:
+    connection.execute(topics.update().where(topics.c.id == topic_id).values(active=active))
+
+
 def add_keywords(connection: sql.Connection, topic_id: int, weights: Mapping[str, float]) -> list[str]:
     """Returns the words that were new. Its pages are then judged again, as after any change of keywords."""
     old = by_id(connection, topic_id)
@@ -80,6 +84,8 @@ def add_keywords(connection: sql.Connection, topic_id: int, weights: Mapping[str
 def revise(connection: sql.Connection, old: Topic, new: Topic) -> bool:
     """Save a change and bring the frontier into line. True if every page is now to be judged again."""
     update(connection, new)
+    for url in {seed.url for seed in old.seeds} - {seed.url for seed in new.seeds}:
+        frontier.uproot(connection, new.id, url)
     if new.is_redefinition_of(old):
         frontier.start_afresh(connection, new.id)
     elif new.recrawl_days != old.recrawl_days:
@@ -106,25 +112,31 @@ def count_visit(connection: sql.Connection, topic_id: int) -> int:
 
 
 def record_count(connection: sql.Connection, topic: Topic) -> int:
-    return connection.execute(
-        sql.select(sql.func.count()).where(memberships.c.topic_id == topic.id)
-    ).scalar_one()
+    """Without those in the bin, or merged into another."""
+    live = tables.records.c.status.not_in(["deleted", "merged"])
+    counting = sql.select(sql.func.count()).join_from(memberships, tables.records)
+    return connection.execute(counting.where(memberships.c.topic_id == topic.id, live)).scalar_one()
+
+
+def deletable_records(connection: sql.Connection, topic: Topic) -> list[str]:
+    """Those that only it crawled, and no curator touched."""
+    table, other = tables.records, memberships.alias()
+    untouched = (
+        sql.select(table.c.id)
+        .join(memberships)
+        .where(memberships.c.topic_id == topic.id, table.c.origin == "crawl", table.c.status == "new")
+        .where(~sql.exists().where(other.c.record_id == table.c.id, other.c.topic_id != topic.id))
+        .where(~sql.exists().where(tables.edits.c.record_id == table.c.id))
+    )
+    return list(connection.scalars(untouched))
 
 
 def remove(connection: sql.Connection, topic: Topic, *, with_records: bool) -> int:
-    """Returns how many records were deleted: at most those that only it crawled and no curator touched."""
+    """Returns how many records were deleted: at most the `deletable_records`."""
+    frontier.lock(connection, topic.id)
+    doomed = deletable_records(connection, topic) if with_records else []
+    records.delete(connection, doomed)
     members = sql.select(memberships.c.record_id).where(memberships.c.topic_id == topic.id)
-    doomed: list[str] = []
-    if with_records:
-        table = tables.records
-        untouched = sql.select(table.c.id).where(
-            table.c.id.in_(members),
-            table.c.origin == "crawl",
-            table.c.id.not_in(sql.select(memberships.c.record_id).where(memberships.c.topic_id != topic.id)),
-            table.c.id.not_in(sql.select(tables.edits.c.record_id)),
-        )
-        doomed = list(connection.scalars(untouched))
-        records.delete(connection, doomed)
     records.mark_changed(connection, connection.scalars(members).all())
     connection.execute(topics.delete().where(topics.c.id == topic.id))
     return len(doomed)

@@ -14,23 +14,25 @@ from shared.errors import BoleError
 from shared.i18n import _
 from shared.text import words
 from shared.text.fold import fold
-from shared.topic.topic import Preset
+from shared.topic.topic import MAX_KEYWORDS, Preset, checked_keywords
 
 PRESETS = Path(__file__).parent / "presets"
 FROM_SAMPLES = 40
-MAX_KEYWORDS, MAX_LENGTH, MAX_WEIGHT = 2000, 100, 1000
+MAX_LENGTH, MAX_WEIGHT = 100, 1000
 MAX_FILE_BYTES = 1_000_000
 
-_WEIGHTED = re.compile(r"(.+?)\s*[:：\t,，;=]\s*([+-]?[\d.,]+|nan|inf)")
+_WEIGHTED = re.compile(r"(.{1,200}?)\s*[:：\t,，;=]\s*([+-]?[\d.,]{1,20}|nan|inf)")
+_SPACED = re.compile(r"([^\t:：,;]*[^\s:：,;]) +(\d+(?:\.\d+)?)")
+_BETWEEN = re.compile(r"[、，；;]|(?<!\d),|,(?!\d)")  # not the comma of 1,3-butadiene
 _HEADER = re.compile(r"(?i)\W*(keywords?|words?|terms?|关键词|词语?)\W+(weights?|权重)\W*")
 
 
 def parse_keyword(text: str) -> tuple[str, float]:
     """WORD or WORD:WEIGHT."""
     text = text.replace('"', "").strip()
-    match = _WEIGHTED.fullmatch(text) or re.fullmatch(r"(.+?) +(\d*\.\d+)", text)
+    match = _WEIGHTED.fullmatch(text)
     word, written = match.groups() if match else (text, "1")
-    word = " ".join(word.strip(" ,;:").split())
+    word = " ".join(word.strip(" \t,;:=").split())
     try:
         weight = float(written.replace(",", "."))
     except ValueError:
@@ -50,31 +52,54 @@ def parse_keyword(text: str) -> tuple[str, float]:
     return word, weight
 
 
+def parse_line(line: str) -> dict[str, float]:
+    """One keyword, or several between commas. With a tab, as in a saved file, it is always one."""
+    line = line.replace('"', "").strip().rstrip(",;")
+    weighted = _WEIGHTED.fullmatch(line)
+    is_one = weighted and ("\t" in line or not _BETWEEN.search(weighted[1]))
+    pieces = [line] if is_one else [piece for piece in _BETWEEN.split(line) if piece.strip()]
+    if any(re.fullmatch(r"[\d.\s]+", piece) for piece in pieces) and len(pieces) > 1:
+        raise BoleError(_("{text} is unclear. Write one keyword a line, as WORD:WEIGHT.", text=line[:120]))
+    return dict(map(parse_keyword, pieces or [line]))
+
+
+def parse_lines(text: str) -> dict[str, float]:
+    """Lines that start with # are comments, and a header with all above it is passed over."""
+    lines = dict(enumerate(text.splitlines(), 1))
+    header = next((number for number, line in lines.items() if _HEADER.fullmatch(line)), 0)
+    lines = {
+        number: line.strip()
+        for number, line in lines.items()
+        if number > header and line.strip(' \t,;"\u3000\x1a') and not line.lstrip(' "').startswith("#")
+    }
+    # A space parts word from weight only if it does so on every line, or "Web 2.0" would lose its number.
+    is_spaced = len(lines) > 1 and all(_SPACED.fullmatch(line) for line in lines.values())
+    keywords: dict[str, float] = {}
+    for number, line in lines.items():
+        try:
+            keywords |= parse_line(_SPACED.sub(r"\1\t\2", line) if is_spaced else line)
+        except BoleError as error:
+            raise BoleError(_("line {line}: {cause}", line=number, cause=error)) from None
+        checked_keywords(keywords)
+    return keywords
+
+
+def parse_file(data: bytes, name: object) -> dict[str, float]:
+    try:
+        keywords = parse_lines(html_to_unicode(None, data)[1]) if len(data) <= MAX_FILE_BYTES else {}
+    except BoleError as error:
+        raise BoleError(f"{name}, {error}") from None
+    if not keywords:
+        raise BoleError(_("{file} must hold 1 to {most} keywords, one a line.", file=name, most=MAX_KEYWORDS))
+    return keywords
+
+
 def read_keywords(path: Path) -> dict[str, float]:
-    """A keyword a line, as `parse_keyword` takes it. Lines that start with # are comments."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return parse_file(file.read(MAX_FILE_BYTES + 1), path)
     except OSError as error:
         raise BoleError(_("Can't read {file}: {cause}", file=path, cause=error.strerror)) from error
-    lines = html_to_unicode(None, data)[1].splitlines()
-    keywords = {}
-    for number, line in enumerate(lines, 1):
-        if (
-            line.strip(" \t,;\u3000\x1a")
-            and not line.lstrip().startswith("#")
-            and not _HEADER.fullmatch(line)
-        ):
-            try:
-                word, weight = parse_keyword(line)
-            except BoleError as error:
-                raise BoleError(
-                    _("{file}, line {line}: {cause}", file=path, line=number, cause=error)
-                ) from None
-            keywords[word] = weight
-    if not 0 < len(keywords) <= MAX_KEYWORDS or len(data) > MAX_FILE_BYTES:
-        raise BoleError(_("{file} must hold 1 to {most} keywords, one a line.", file=path, most=MAX_KEYWORDS))
-    return keywords
 
 
 def format_keywords(keywords: Mapping[str, float]) -> str:

@@ -1,8 +1,9 @@
 """Step 4, relevance: the cosine of a page against the topic's keywords, with title and headings weighted."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 
 from shared.extract.reading import Reading
@@ -14,6 +15,8 @@ TITLE_WEIGHT, HEADING_WEIGHT = 3, 1  # on top of their count in the text
 MAX_CHARACTERS = 50_000  # a long text has shown its subject by then
 # A cosine this high is as relevant as a page gets: no page is made of keywords alone.
 FULL_COSINE = 0.4
+
+_WORD = re.compile(words.WORD)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,36 +32,67 @@ def spaced_stems(folded: str) -> str:
     return f" {'  '.join(words.units(folded))} "
 
 
+def latin_stems(folded: str) -> list[str]:
+    """Of the words that are not Chinese."""
+    return list(map(words.stem, _WORD.findall(folded)))
+
+
 class Keywords:
     def __init__(self, weights: Mapping[str, float]) -> None:
         self._chinese: dict[str, float] = {}
-        self._other: dict[str, float] = {}
+        self._stems: dict[str, float] = {}  # of single words
+        self._phrases: dict[str, float] = {}  # as spaced stems
         for word, weight in weights.items():
             folded = fold(word)
             if words.HAN_RUN.fullmatch(folded):
                 self._chinese[folded] = weight
+            elif len(units := words.units(folded)) == 1:
+                self._stems[units[0]] = weight
             else:
-                self._other[spaced_stems(folded)] = weight
+                self._phrases[spaced_stems(folded)] = weight
+        self._any_chinese = re.compile("|".join(self._chinese) or "(?!)")
+        self._needs = {phrase: set(words.HAN_RUN.sub(" ", phrase).split()) for phrase in self._phrases}
+        self._others = self._stems | self._phrases
 
-    def occur_in(self, folded: str) -> bool:
-        stems = spaced_stems(folded) if self._other else ""
-        return any(word in folded for word in self._chinese) or any(word in stems for word in self._other)
+    def occur_in(self, folded: str, stems: Collection[str]) -> bool:
+        """`stems` are the text's `latin_stems`."""
+        return bool(
+            not self._stems.keys().isdisjoint(stems)
+            or (not folded.isascii() and self._any_chinese.search(folded))
+            or (self._phrases and any(self._count_phrases(folded, set(stems)).values()))
+        )
 
     def cosine(self, title: str, headings: list[str], text: str) -> float:
         """Counts are damped by a root. Each script is scored alone, so a bilingual topic loses nothing."""
         parts = [title] * TITLE_WEIGHT + headings * HEADING_WEIGHT + [text[:MAX_CHARACTERS]]
         folded = fold("\n".join(parts))
-        page_size = len(words.content_words(folded))  # the squared length of the vector of square roots
-        best = 0.0
-        for keywords, haystack in (
-            (self._chinese, folded),
-            (self._other, spaced_stems(folded) if self._other else ""),
-        ):
-            counts = Counter({word: haystack.count(word) for word in keywords})
-            if product := sum(weight * math.sqrt(counts[word]) for word, weight in keywords.items()):
-                length = math.sqrt(max(page_size, counts.total()))
-                best = max(best, product / (length * math.hypot(*keywords.values())))
-        return best
+        found = Counter(_WORD.findall(folded))
+        stems: Counter[str] = Counter()
+        for word, count in found.items():
+            stems[words.stem(word)] += count
+        chinese = {word: folded.count(word) for word in self._chinese} if words.HAN_RUN.search(folded) else {}
+        others = {stem: stems[stem] for stem in self._stems} | self._count_phrases(folded, stems.keys())
+        if not any(chinese.values()) and not any(others.values()):
+            return 0.0
+        found.update(words.chinese_words(folded))
+        stop = words.stop_words()
+        # The squared length of the vector of square roots.
+        size = sum(
+            n for word, n in found.items() if len(word) > 1 and word not in stop and not word.isdigit()
+        )
+        return max(_cosine(self._chinese, chinese, size), _cosine(self._others, others, size))
+
+    def _count_phrases(self, folded: str, stems: Set[str]) -> dict[str, int]:
+        possible = [phrase for phrase, needs in self._needs.items() if needs <= stems]
+        spaced = spaced_stems(folded) if possible else ""
+        return {phrase: spaced.count(phrase) for phrase in possible}
+
+
+def _cosine(weights: Mapping[str, float], counts: Mapping[str, int], page_size: int) -> float:
+    product = sum(weights[word] * math.sqrt(count) for word, count in counts.items())
+    return product and product / (
+        math.sqrt(max(page_size, sum(counts.values()))) * math.hypot(*weights.values())
+    )
 
 
 class Relevance:

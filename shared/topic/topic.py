@@ -73,6 +73,14 @@ def checked_name(name: str) -> str:
     return name
 
 
+def checked_selector(selector: str | None) -> str | None:
+    if selector:
+        from shared.extract.html import read_html  # heavy, and this module loads with the command
+
+        read_html(b"<p></p>", link_selector=selector)
+    return selector or None
+
+
 def checked_keywords(keywords: dict[str, float]) -> dict[str, float]:
     if len(keywords) > MAX_KEYWORDS:
         raise BoleError(_("A topic can have {most} keywords at most.", most=MAX_KEYWORDS))

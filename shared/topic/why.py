@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sql
@@ -10,37 +11,45 @@ from shared.fetch import urls
 from shared.fetch.downloads import named_as_other_download
 from shared.fetch.robots import Robots
 from shared.i18n import _
-from shared.store import erasures, frontier, pages, records, tables, topics
+from shared.store import erasures, frontier, pages, records, sites, tables, topics
 from shared.store.database import Database
 from shared.topic.reasons import STATE_NAMES, explain, explain_host, moment
 from shared.topic.scope import Scope
 from shared.topic.topic import Topic
 
 
-def why(database: Database, typed: str) -> list[str]:
-    """The verdict, then a line or more for each topic. A redirect is followed to its end."""
-    lines: list[str] = []
-    queue, seen = [urls.typed_url(typed)], set()
+@dataclass(frozen=True, slots=True)
+class Answer:
+    url: str
+    verdict: str
+    by_topic: dict[str, str]
+
+
+def why(database: Database, typed: str) -> list[Answer]:
+    """For the address, and for each that its redirects lead to."""
+    answers: dict[str, Answer] = {}
+    queue = [urls.typed_url(typed)]
     with database.read() as connection:
-        while queue and (url := queue.pop()) not in seen:
-            seen.add(url)
-            lines.append(f"{url}: {_verdict(connection, database.erasure_key, url)}")
+        while queue and (url := queue.pop()) not in answers:
+            answer = answers[url] = Answer(url, _verdict(connection, database.erasure_key, url), {})
             for topic in topics.every(connection):
                 address = frontier.find(connection, topic.id, url)
                 said = _met(connection, topic, address) if address else [_never_met(connection, topic, url)]
-                lines.append("  " + _("Topic {name}: {text}", name=topic.name, text=" ".join(said)))
+                answer.by_topic[topic.name] = " ".join(said)
                 if address and address.reason == "redirected":
                     queue = [address.detail]
-    return lines
+    return list(answers.values())
 
 
 def _verdict(connection: sql.Connection, erasure_key: bytes, url: str) -> str:
-    if erasures.erased_among(connection, erasures.fingerprints(erasure_key, [url], None)):
-        return _("Not in the index.") + " " + explain("erased")
+    if bar := erasures.barred(connection, erasure_key, [url]).get(url):
+        return _("Not in the index.") + " " + explain(bar)
     page = pages.find(connection, url)
     record = page and records.get(connection, page.record_id)
     if not page or not record or not (page.title or page.text):
         return _("Not in the index.")
+    if record.status == "deleted":
+        return _("Not in the index: its record, {id}, is in the bin.", id=record.id)
     if record.status == "hidden":
         return _("Not in the index: a curator hid its record, {id}.", id=record.id)
     if not record.is_searchable:
@@ -74,6 +83,8 @@ def _met(connection: sql.Connection, topic: Topic, address: sql.Row[Any]) -> Ite
 
 
 def _never_met(connection: sql.Connection, topic: Topic, url: str) -> str:
+    if sites.rules(connection).of(urls.host(url)).blocked:
+        return explain("blocked")
     if refusal := Scope(topic).refusal(url):
         return explain(refusal)
     if named_as_other_download(url):

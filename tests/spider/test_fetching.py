@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from shared.store import frontier
+from shared.store import crawl_report
 from shared.topic.reasons import explain_host
 from spider import settling
 from tests.support import documents
@@ -19,7 +19,7 @@ def gaps(site):
 
 def troubled(crawl):
     with crawl.database.read() as connection:
-        return frontier.troubled_hosts(connection, crawl.topic.id)
+        return crawl_report.troubled_hosts(connection, crawl.topic.id)
 
 
 def test_robots_txt_holds_at_every_hop_and_the_spider_names_itself(crawl, site):

@@ -1,6 +1,7 @@
 import pytest
 
 from shared.store import tables
+from spider.link_prediction import LinkModel
 from tests.support.site import filler, page
 
 
@@ -25,7 +26,10 @@ def test_it_learns_where_the_topic_is_and_keeps_that(crawl, two_folders, databas
     assert share_south(two_folders.paths[8:]) == 1
     with database.read() as connection:
         learnt = connection.execute(tables.link_models.select()).one().state
-    assert learnt["weights"]["u=south"] > 0 > learnt["weights"]["u=north"]
+    model = LinkModel(crawl.topic, learnt)
+    assert model.score(["u=south"]) > model.score([]) > model.score(["u=north"]) and "south" not in str(
+        learnt
+    )
     crawl.go_on(5)
     with database.read() as connection:
         assert connection.execute(tables.link_models.select()).one().state["lessons"] == learnt["lessons"] + 5

@@ -93,6 +93,7 @@ hosts = Table(
     metadata,
     Column("host", Text, primary_key=True),
     required("next_at", Double, 0.0),  # it may not be asked sooner
+    Column("delay", Double),  # between requests, as last applied
     Column("claimed_by", Text, index=True),  # the one spider that is asking it now
     Column("claimed_address_id", BigInteger),
     Column("claimed_at", Double),
@@ -109,7 +110,7 @@ queues = Table(
     owner("host", "hosts.host", primary_key=True),
     required("priority", Double),
     required("due_at", Double),
-    Index("ix_queues_best_first", "topic_id", desc("priority")),
+    Index(None, "topic_id", "priority"),
 )
 
 robots = Table(

@@ -13,7 +13,7 @@ WANTED = {"固态电池": 2.0, "电解质材料": 1.0, "solid state": 0.5, "C++"
     ("text", "encoding"),
     [
         (keywords.format_keywords(WANTED), "utf-8"),
-        ("# 说明\r\n固态电池：2\r\n\r\n电解质材料\r\nsolid state 0.5\r\nC++\r\n", "gbk"),
+        ("# 说明\r\n固态电池：2\r\n\r\n电解质材料\r\nsolid state = 0.5\r\nC++\r\n", "gbk"),
         ('关键词,权重\n"固态电池",2\n电解质材料,\nsolid state;0,5\nC++,1\n,\n', "utf-16"),
     ],
 )

@@ -1,0 +1,60 @@
+"""The threads that make visits, so that a slow host holds up no other."""
+
+import contextlib
+import queue
+import threading
+import time
+from collections.abc import Iterator
+from os import cpu_count
+
+from shared.extract.reader import Reader
+from shared.fetch.fetcher import Fetcher
+from shared.settings import Settings
+from spider.fetching import Visit, make_visit
+
+MOST_READERS = 8
+# While others are out, arrivals are gathered this long: fewer commits, and a gap for curators' writes.
+GATHER_SECONDS = 0.02
+
+
+class Visitors:
+    """One thread sends and awaits. Visiting threads are started as they are needed, and then kept."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.fetcher = Fetcher(settings)
+        self._reader = Reader(min(cpu_count() or 1, MOST_READERS), settings.read_limits())
+        self._departures: queue.SimpleQueue[Visit | None] = queue.SimpleQueue()
+        self._arrivals: queue.SimpleQueue[Visit] = queue.SimpleQueue()
+        self._threads = self._out = 0
+
+    @contextlib.contextmanager
+    def working(self) -> Iterator[None]:
+        with self.fetcher, self._reader:
+            try:
+                yield
+            finally:
+                for _ in range(self._threads):
+                    self._departures.put(None)
+
+    def send(self, visit: Visit) -> None:
+        self._out += 1
+        if self._out > self._threads:
+            self._threads += 1
+            threading.Thread(target=self._work, name="visitor", daemon=True).start()
+        self._departures.put(visit)
+
+    def arrivals(self, seconds: float) -> list[Visit]:
+        """The finished visits; none if `seconds` pass without one."""
+        arrived: list[Visit] = []
+        gathered_at = time.monotonic() + GATHER_SECONDS
+        with contextlib.suppress(queue.Empty):
+            arrived.append(self._arrivals.get(timeout=seconds))
+            while len(arrived) < self._out:
+                arrived.append(self._arrivals.get(timeout=max(0.0, gathered_at - time.monotonic())))
+        self._out -= len(arrived)
+        return arrived
+
+    def _work(self) -> None:
+        while visit := self._departures.get():
+            make_visit(visit, self.fetcher, self._reader)
+            self._arrivals.put(visit)
