@@ -1,72 +1,210 @@
-"""Entering a record by hand."""
+"""One form that enters a record by hand, and edits any record."""
 
-import re
-from typing import Any, cast
+import hashlib
+import json
+import secrets
+from dataclasses import replace
+from functools import cache
+from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, url_for
-from flask_wtf import FlaskForm
-from wtforms import EmailField, StringField, TelField, TextAreaField, ValidationError
-from wtforms.validators import Length
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
+from admin import entry_fill, quality, undo
 from admin.author import author
+from admin.entry_draft import ROW_PARTS, Content, Draft
+from shared.curation import likeness, proposals, summaries
 from shared.errors import BoleError
-from shared.extract.profile import Profile
-from shared.fetch.urls import typed_url
-from shared.i18n import _
-from shared.store import edits
+from shared.exchange import typed
+from shared.exchange.cells import COLUMN_OF, as_cell
+from shared.exchange.columns import LABELS
+from shared.extract.limits import MEGABYTE, Limits
+from shared.extract.people.layout import ENTRY_KINDS
+from shared.i18n import _, current_language
+from shared.store import edits, records, sites
+from shared.store.records import PROFILE_FIELD, Edit, Record
+from shared.web.signin import next_page, required_account
 from shared.web.site import current_index
 
 blueprint = Blueprint("entry", __name__)
+blueprint.add_app_template_global(quality.completeness, "completeness_of")
 
-_LINE: dict[str, Any] = {"validators": [Length(max=300)], "filters": [lambda value: (value or "").strip()]}
+_MOST_TWINS = 5
+_MOST_INPUTS = 50_000
 
 
-class EntryForm(FlaskForm):
-    name = StringField(**_LINE)
-    job_title = StringField(**_LINE)
-    organization = StringField(**_LINE)
-    email = EmailField(**_LINE)
-    phone = TelField(**_LINE)
-    homepage = StringField(**_LINE)
-    research_areas = StringField(**_LINE)
-    title = StringField(**_LINE)
-    text = TextAreaField(validators=[Length(max=200_000)])
+@blueprint.url_value_preprocessor
+def _allow_a_long_form(_endpoint: object, _values: object) -> None:
+    """Room for a CV and a whole statute. This runs before the CSRF check, which reads the body."""
+    request.max_content_length = 100 * MEGABYTE
+    request.max_form_memory_size = 20 * MEGABYTE
+    request.max_form_parts = _MOST_INPUTS
 
-    def validate_name(self, field: StringField) -> None:
-        if not field.data and self.profile():
-            raise ValidationError(_("A person needs a name."))
 
-    def validate_title(self, field: StringField) -> None:
-        if not field.data and not self.profile():
-            raise ValidationError(_("Give a name, or a title."))
-
-    def validate_homepage(self, field: StringField) -> None:
-        try:
-            field.data = field.data and typed_url(field.data)
-        except BoleError as error:
-            raise ValidationError(str(error)) from None
-
-    def profile(self) -> Profile | None:
-        values = {name: self[name].data for name in ("name", "organization", "email", "phone", "homepage")}
-        areas = [area.strip() for area in re.split("[,;，；、]", self.research_areas.data) if area.strip()]
-        values |= {"title": self.job_title.data, "research_areas": areas}
-        return cast(Profile, {name: value for name, value in values.items() if value}) or None
+@blueprint.app_template_global()
+def trust_in(record: Record) -> quality.Trust:
+    with current_index().database.read() as connection:
+        return quality.trust(record, sites.rules(connection))
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
 def new_record() -> Any:
-    form, index = EntryForm(), current_index()
-    if form.validate_on_submit():
-        title, text = form.title.data, (form.text.data or "").strip()
-        try:
-            with index.database.write() as connection:
-                record_id = edits.enter(
-                    connection, index.database.erasure_key, title, text, form.profile(), author()
-                )
-        except BoleError as error:
-            flash(str(error), "error")
-        else:
-            index.nudge()
-            flash(_("Saved."), "done")
-            return redirect(url_for("review.record_page", record_id=record_id))
-    return render_template("entry.html", form=form), 400 if form.is_submitted() else 200
+    if request.method != "POST":
+        return _page(Draft(), None, secrets.token_hex(8))
+    draft, version = Draft.of_form(request.form), request.form.get("version", "")
+    if _is_only_reshaped(draft) or not (content := _checked(draft, Draft())):
+        return _page(draft, None, version)
+    title, text, profile = content
+    typed.guess_country(profile)
+    # The same form with the same content names the same record, however often it is sent.
+    record_id = hashlib.blake2b(json.dumps([version, *content]).encode(), digest_size=8).hexdigest()
+    if "anyway" not in request.form and (twins := _twins(record_id, content)):
+        return _page(draft, None, version, twins=twins)
+    database = current_index().database
+    try:
+        with database.lock("entry"), database.write() as connection:
+            edits.enter(connection, database.erasure_key, title, text, profile, author(), record_id=record_id)
+    except BoleError as error:
+        draft.errors["name"] = str(error)
+        return _page(draft, None, version)
+    current_index().nudge()
+    flash(
+        _("Saved: {title}", title=((profile or {}).get("name") or edits.scrubbed(title, "", None)[0])[:80]),
+        "done",
+    )
+    _tell_of_cuts(content)
+    if "another" in request.form:
+        return redirect(url_for(".new_record"))
+    return redirect(next_page(url_for("review.record_page", record_id=record_id)))
+
+
+@blueprint.route("/record/<record_id>/edit", methods=["GET", "POST"])
+def edit_record(record_id: str) -> Any:
+    with current_index().database.read() as connection:
+        record = records.get(connection, record_id)
+    if request.method != "POST":
+        record = record or abort(404)
+        if record.status in ("deleted", "merged"):
+            return redirect(url_for("review.record_page", record_id=record.id))
+        return _page(_stored(record), record, edits.version_of(record))
+    draft, version = Draft.of_form(request.form), request.form.get("version", "")
+    if not record:
+        draft.errors["name"] = _("This record has been deleted or merged meanwhile. Nothing is saved.")
+        return _page(draft, None, version)
+    is_only_reshaped = _is_only_reshaped(draft)
+    if "into" in request.form:
+        return _added_to(record, draft)
+    if is_only_reshaped or not (content := _checked(draft, _stored(record))):
+        return _page(draft, record, version)
+    return _save(record, draft, content, version)
+
+
+def _save(record: Record, draft: Draft, content: Content, version: str) -> Any:
+    database = current_index().database
+    try:
+        with database.write() as connection:
+            change = edits.save(
+                connection, database.erasure_key, record.id, *content, author(), version=version
+            )
+    except edits.Conflict as conflict:
+        return _conflict_page(record, conflict)
+    except BoleError as error:
+        draft.errors["name"] = str(error)
+        return _page(draft, record, version)
+    undo.offer(_("Saved.") if change else _("Nothing was changed."), change)
+    if change:
+        _tell_of_cuts(content)
+    return redirect(next_page(url_for("review.record_page", record_id=record.id)))
+
+
+def _conflict_page(record: Record, conflict: edits.Conflict) -> Any:
+    def readable(clash: edits.Clash) -> edits.Clash:
+        column = COLUMN_OF[clash.field]
+        mine, theirs = as_cell(column, clash.mine), as_cell(column, clash.theirs)
+        return replace(clash, field=_(LABELS[column]), mine=mine, theirs=theirs)
+
+    profile = {
+        name.removeprefix(PROFILE_FIELD): value for name, value in conflict.fields.items() if "." in name
+    }
+    draft = Draft.of_content(conflict.fields["title"] or "", conflict.fields["text"] or "", profile)
+    return _page(draft, record, conflict.version, clashes=list(map(readable, conflict.clashes)))
+
+
+def _added_to(record: Record, typed_in: Draft) -> Any:
+    """The edit form of a record that was here already, with what was typed for a new one."""
+    draft = _stored(record)
+    flash(_("What you typed is added below. Check it, and save."), "done")
+    for name, before in draft.absorb(typed_in).items():
+        flash(_("{field} was: {value}", field=_(LABELS[name]), value=before[:200]))
+    return _page(draft, record, edits.version_of(record))
+
+
+def _stored(record: Record) -> Draft:
+    return Draft.of_content(record.title, record.text, record.profile)
+
+
+def _checked(draft: Draft, stored: Draft) -> Content | None:
+    content = draft.content(stored)
+    return None if draft.errors else content
+
+
+def _is_only_reshaped(draft: Draft) -> bool:
+    """Do what the form asks besides saving. True if it should be shown again, unsaved."""
+    form = request.form
+    kind, _dash, number = form.get("remove", "").partition("-")
+    if kind in ROW_PARTS:
+        draft.rows[kind] = [row for place, row in enumerate(draft.rows[kind]) if str(place) != number]
+    for kind in ENTRY_KINDS:  # also on saving: nothing that was pasted is lost
+        if (pasted := form.get(f"{kind}-paste", "").strip()) and (count := draft.paste(kind, pasted)):
+            flash(_("Rows added from the pasted list: {count}.", count=count), "done")
+    if form.get("add") in ROW_PARTS:
+        draft.rows[form["add"]].append({})
+    is_filled = bool(request.files.get("cv") or draft.values["address"] or "fill" in form)
+    if is_filled:
+        entry_fill.fill(draft, request.files.get("cv"), by_admin=required_account().may_act_as("admin"))
+    return is_filled or not {"add", "remove", "paste"}.isdisjoint(form)
+
+
+def _twins(record_id: str, content: Content) -> list[Record]:
+    """Records that would at once be proposed for merging with this one. None, if it is saved already."""
+    database = current_index().database
+    typed_in = [Edit(name, value, "", 0) for name, value in edits.as_fields(*content).items()]
+    person = likeness.Traits(Record(record_id, "kept", False, "hand", 0, 0, 0, 0, edits=typed_in))
+    if not person.names:
+        return []
+    summaries.take_in(database, _MOST_TWINS)  # those entered a moment ago
+    with database.read() as connection:
+        others = [] if records.get(connection, record_id) else proposals.sharing_a_key(connection, [person])
+    alike = (each for each in others if each.record.status not in ("merged", "deleted"))
+    return [each.record for each in alike if likeness.evidence(person, each)][:_MOST_TWINS]
+
+
+def _tell_of_cuts(content: Content) -> None:
+    if edits.scrubbed(*content) != content:
+        flash(_("Private facts, such as an identity number or a birth date, were left out."))
+
+
+@cache
+def _countries(language: str) -> list[tuple[str, str]]:
+    from pypinyin import lazy_pinyin
+
+    return sorted(typed.countries(language).items(), key=lambda pair: lazy_pinyin(pair[1]))
+
+
+def _page(draft: Draft, record: Record | None, version: str, **notices: list[Any]) -> tuple[str, int]:
+    countries = dict(_countries(current_language()))
+    if code := draft.values.get("country"):
+        countries.setdefault(code, code)
+    page = render_template(
+        "entry.html",
+        draft=draft,
+        record=record,
+        version=version,
+        back=next_page(""),
+        focus=request.form.get("add")
+        or request.form.get("paste")
+        or request.form.get("remove", "").partition("-")[0],
+        countries=countries.items(),
+        most_mb=Limits().max_bytes // MEGABYTE,
+        **notices,
+    )
+    return page, 409 if notices else 400 if draft.errors else 200

@@ -11,9 +11,9 @@ from typing import IO, TYPE_CHECKING, Annotated, Literal
 import typer
 
 from bole.opening import make_searchable, open_database, open_index
-from bole.terminal import printable, progress, say, show_table
+from bole.terminal import progress, say, show_table
 from shared.errors import BoleError
-from shared.i18n import N_, _
+from shared.i18n import _
 
 if TYPE_CHECKING:
     from shared.exchange.findings import Findings
@@ -40,7 +40,6 @@ def import_file(
 ) -> None:
     from shared.exchange import importing
     from shared.exchange.staging import Stage
-    from shared.store import audit
 
     choices = _choices(column or [])
     with open_index() as index, Stage() as stage:
@@ -52,9 +51,7 @@ def import_file(
         with progress(_("Comparing") if dry_run else _("Importing"), stage.count) as advance:
             tally = (importing.preview if dry_run else importing.write)(index.database, stage, advance)
         if not dry_run:
-            with index.database.write() as connection:
-                said = N_("Imported {file}: {added} added, {updated} updated")
-                audit.log(connection, "import", AUTHOR, said, file=printable(file.name), **tally.counts)
+            importing.log(index.database, AUTHOR, file.name, tally)
             make_searchable(index)
     if dry_run:
         say(_("{added} records would be added, {updated} updated, {unchanged} are there.", **tally.counts))

@@ -25,6 +25,7 @@ WIDTHS = {
 EDITABLE = {
     column: PROFILE_FIELD + column.removeprefix("job_") for column in WIDTHS if column not in OF_ANY_RECORD
 } | {"title": "title", "text": "text"}
+COLUMN_OF = {name: column for column, name in EDITABLE.items()}
 MAX_LINE = 500  # of a name, a job title and the like
 MAX_LIST = 500_000
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from shared.exchange import spreadsheet
-from shared.exchange.cells import WIDTHS, cells_of
+from shared.exchange.cells import EDITABLE, WIDTHS, cells_of
 from shared.exchange.columns import LABELS
 from shared.exchange.rows import exported
 from shared.i18n import N_, _
@@ -65,6 +65,12 @@ def export(
                 connection, "export", author, said, count=written.count, format=suffix + " --all" * whole
             )
     return written
+
+
+def write_blank(file: IO[bytes]) -> None:
+    """A workbook to fill in and import. Its columns are text, so that Excel leaves phone numbers alone."""
+    wanted = (column for column in EDITABLE if column != "title")
+    spreadsheet.write_xlsx(file, {_(LABELS[column]): WIDTHS[column] for column in wanted}, [])
 
 
 def _json_line(value: Any) -> bytes:

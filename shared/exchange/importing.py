@@ -20,8 +20,8 @@ from shared.exchange.rows import Row
 from shared.exchange.staging import Stage
 from shared.exchange.table import read_tables
 from shared.exchange.text_files import encoding_of, read_lines
-from shared.i18n import _
-from shared.store import edits, pages, records, tables, topics
+from shared.i18n import N_, _
+from shared.store import audit, edits, pages, records, tables, topics
 from shared.store.database import Database, upsert
 from shared.topic.topic import Topic
 
@@ -111,6 +111,12 @@ def write(database: Database, stage: Stage, advance: Advance, author: str = AUTH
             if left:
                 time.sleep(_OTHERS_TURN)
     return tally
+
+
+def log(database: Database, author: str, file_name: str, tally: Tally) -> None:
+    said = N_("Imported {file}: {added} added, {updated} updated")
+    with database.write() as connection:
+        audit.log(connection, "import", author, said, file=file_name, **tally.counts)
 
 
 def import_rows(database: Database, rows: Iterable[Row], advance: Advance) -> Counter[Outcome]:

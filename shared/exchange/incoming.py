@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from shared.exchange.rows import Patch, Row
-from shared.exchange.typed import country_of
+from shared.exchange.typed import guess_country
 from shared.extract.profile import Profile
 from shared.store import edits
 from shared.store.erasures import bare
@@ -44,9 +44,7 @@ def incoming(row: Row, author: str) -> Incoming:
             colleague_id = _digest("at", name, organization)
         if email := person.get("email"):
             record_id = _digest("mail", name, email.lower())
-    is_guessed = isinstance(row, Patch) and bool(person) and "country" not in person and not own_id
-    if is_guessed and (country := country_of(person.get("organization", ""), person.get("email", ""))):
-        person["country"] = country
+    is_guessed = isinstance(row, Patch) and not own_id and guess_country(row.profile)
     made = Incoming(_as_record(row, record_id, urls, author), content_id, urls or [record_id], colleague_id)
     if isinstance(row, Patch):
         made.is_patch, made.touched, made.is_country_guessed = True, row.touched, is_guessed

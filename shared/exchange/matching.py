@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sql
 
-from shared.exchange.cells import EDITABLE, as_cell, stamp
+from shared.exchange.cells import COLUMN_OF, as_cell, stamp
 from shared.exchange.incoming import Incoming
 from shared.exchange.spreadsheet import MAX_CELL
 from shared.store import edits, erasures, records, tables
@@ -14,7 +14,6 @@ from shared.store.records import Page, Record
 
 Outcome = Literal["added", "updated", "unchanged", "erased", "deleted"]
 AUTHOR = "import"
-_COLUMN_OF = {name: column for column, name in EDITABLE.items()}
 
 
 @dataclass(slots=True)
@@ -131,7 +130,7 @@ def _cells_that_differ(old: Record, row: Incoming) -> dict[str, Any]:
 
 
 def _cell(name: str, value: Any) -> str:
-    return as_cell(_COLUMN_OF[name], value)
+    return as_cell(COLUMN_OF[name], value)
 
 
 def _lay_over(update: Plan, fields: dict[str, Any], stamps: dict[str, str]) -> None:

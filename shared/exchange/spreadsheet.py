@@ -26,7 +26,7 @@ def write_xlsx(file: IO[bytes], columns: Columns, rows: Rows) -> None:
         def new_sheet() -> xlsxwriter.worksheet.Worksheet:
             sheet = book.add_worksheet()
             for column, (name, width) in enumerate(columns.items()):
-                sheet.set_column(column, column, width)
+                sheet.set_column(column, column, width, body)
                 sheet.write_string(0, column, name, heading)
             sheet.freeze_panes(1, 1)
             return sheet

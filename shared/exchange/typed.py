@@ -10,6 +10,7 @@ from babel import Locale
 
 from shared.errors import BoleError
 from shared.extract.people.country import find_country
+from shared.extract.profile import Profile
 from shared.fetch.urls import typed_url
 from shared.i18n import LANGUAGES, _
 from shared.text.contacts import contact_spans
@@ -90,12 +91,21 @@ def _country_codes() -> dict[str, str]:
 
 
 def country(text: str) -> str:
-    if code := _country_codes().get(line(text).lower().replace(".", "")) or country_of(text):
+    if code := _country_codes().get(line(text).lower().replace(".", "")) or _country_of(text):
         return code
     raise ValueError(_("{text} is not a country or region that Bole knows", text=quoted(text)))
 
 
-def country_of(organization: str, email: str = "") -> str:
+def guess_country(profile: Profile | None) -> bool:
+    """Give a profile that lacks one its organisation's country. True if that was possible."""
+    if not profile or "country" in profile:
+        return False
+    if code := _country_of(profile.get("organization", ""), profile.get("email", "")):
+        profile["country"] = code
+    return bool(code)
+
+
+def _country_of(organization: str, email: str = "") -> str:
     found = find_country(organization, email, "")
     return found.value if found else ""
 
