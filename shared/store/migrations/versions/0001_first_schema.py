@@ -148,6 +148,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("definition", sa.Text(), nullable=False),
         sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("added_at", sa.Double(), nullable=True),
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("decided_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("key", name=op.f("pk_term_decisions")),
