@@ -1,13 +1,14 @@
-"""Approving accounts, setting their roles, and handing out reset links."""
+"""Approving accounts, setting their roles, revoking their tokens, and handing out reset links."""
 
 from typing import Any
 
 import sqlalchemy as sql
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
+from admin.author import author
 from shared.errors import BoleError
 from shared.i18n import N_, _
-from shared.store import accounts, secret_links
+from shared.store import accounts, api_tokens, audit, secret_links
 from shared.store.accounts import ROLES, Account
 from shared.web import letters
 from shared.web.app import error_page
@@ -17,6 +18,11 @@ from shared.web.site import current_index
 
 ROLE_NAMES = {"member": N_("Member"), "curator": N_("Curator"), "admin": N_("Administrator")}
 RESET_LINK_HOURS = 24  # longer than a mailed link, since it is passed on by hand
+_ROLE_GIVEN = {
+    "member": N_("{email} is now a member."),
+    "curator": N_("{email} is now a curator."),
+    "admin": N_("{email} is now an administrator."),
+}
 _ONE = f"/<{ROW_ID}:account_id>"
 
 blueprint = Blueprint("accounts", __name__, url_prefix="/accounts")
@@ -32,11 +38,13 @@ def _refused(error: BoleError) -> Any:
 def listing() -> str:
     with current_index().database.read() as connection:
         every = accounts.every(connection)
-    approved = [each for each in every if each.is_approved]
+        approved = [each for each in every if each.is_approved]
+        tokens = {each.id: api_tokens.owned_by(connection, each) for each in approved}
     return render_template(
         "accounts.html",
         waiting=sorted((each for each in every if not each.is_approved), key=lambda each: each.id),
         approved=approved,
+        tokens=tokens,
         taken={each.email for each in approved},
         role_names=ROLE_NAMES,
     )
@@ -48,6 +56,7 @@ def approve(account_id: int) -> Any:
     with database.write() as connection:
         account = _existing(connection, account_id)
         accounts.approve(connection, account)
+        _log(connection, N_("Approved: {email}"), account)
     if not account.is_approved:
         letters.send_approval(database.settings, account)
     return _done(_("Approved: {email}", email=account.email))
@@ -60,6 +69,7 @@ def reject(account_id: int) -> Any:
         if account.is_approved:
             return error_page(409, _("Another admin has approved this account meanwhile."))
         accounts.delete(connection, account)
+        _log(connection, N_("Rejected: {email}"), account)
     return _done(_("Rejected: {email}", email=account.email))
 
 
@@ -69,9 +79,10 @@ def set_role(account_id: int) -> Any:
     with current_index().database.write() as connection:
         account = _existing(connection, account_id)
         accounts.set_role(connection, account, role)
+        _log(connection, _ROLE_GIVEN[role], account)
     if account.id == required_account().id and role != "admin":
         return redirect("/")  # the list is no longer theirs to see
-    return _done(_("{email} is now: {role}", email=account.email, role=_(ROLE_NAMES[role])))
+    return _done(_(_ROLE_GIVEN[role], email=account.email))
 
 
 @blueprint.route(f"{_ONE}/delete", methods=["GET", "POST"])
@@ -80,6 +91,7 @@ def delete(account_id: int) -> Any:
         account = _existing(connection, account_id)
         if request.method == "POST":
             accounts.delete(connection, account)
+            _log(connection, N_("Deleted the account {email}"), account)
     if request.method == "POST":
         return _done(_("Deleted: {name}", name=account.email))
     return render_template("delete_account.html", account=account)
@@ -93,9 +105,25 @@ def reset_link(account_id: int) -> Any:
     with database.write() as connection:
         account = _existing(connection, account_id)
         token = secret_links.new_reset_token(connection, account.id, RESET_LINK_HOURS)
+        _log(connection, N_("Made a reset link for {email}"), account)
     link = letters.reset_link(database.settings.url_of("frontend"), token)
     page = render_template("reset_link.html", account=account, link=link, hours=RESET_LINK_HOURS)
     return page, {"Cache-Control": "no-store"}
+
+
+@blueprint.post(f"{_ONE}/tokens/<{ROW_ID}:token_id>/revoke")
+def revoke_token(account_id: int, token_id: int) -> Any:
+    with current_index().database.write() as connection:
+        account = _existing(connection, account_id)
+        if token_id not in (token.id for token in api_tokens.owned_by(connection, account)):
+            abort(404)
+        api_tokens.revoke(connection, account, token_id)
+        _log(connection, N_("Revoked a token of {email}"), account)
+    return _done(_("Revoked a token of {email}", email=account.email))
+
+
+def _log(connection: sql.Connection, said: str, account: Account) -> None:
+    audit.log(connection, "accounts", author(), said, email=account.email)
 
 
 def _existing(connection: sql.Connection, account_id: int) -> Account:

@@ -6,9 +6,10 @@ from typing import Any
 from flask import Blueprint, flash, redirect, request, url_for
 from flask_wtf import FlaskForm
 
+from admin.author import author
 from shared.errors import BoleError
-from shared.i18n import _
-from shared.store import synonyms
+from shared.i18n import N_, _
+from shared.store import audit, synonyms
 from shared.text.fold import fold
 from shared.web.forms import form_page, line_field, page_number
 from shared.web.signin import next_page
@@ -31,6 +32,14 @@ def listing() -> Any:
         try:
             with database.write() as connection:
                 pair = synonyms.add(connection, form.term.data, form.equivalent.data)
+                audit.log(
+                    connection,
+                    "dictionary",
+                    author(),
+                    N_("Added the pair {term} = {other}"),
+                    term=pair.term,
+                    other=pair.equivalent,
+                )
         except BoleError as error:
             flash(str(error), "error")
         else:
@@ -59,5 +68,13 @@ def remove() -> Any:
     )
     with current_index().database.write() as connection:
         if synonyms.remove(connection, term, equivalent):
+            audit.log(
+                connection,
+                "dictionary",
+                author(),
+                N_("Removed the pair {term} = {other}"),
+                term=term,
+                other=equivalent,
+            )
             flash(_("Deleted: {name}", name=f"{term} = {equivalent}"), "done")
     return redirect(next_page(url_for(".listing")))

@@ -7,12 +7,17 @@ from flask_wtf import FlaskForm
 from wtforms import BooleanField
 
 from admin.author import author
-from shared.i18n import _
-from shared.store import edits, records, removal_requests
+from admin.bulk import ticked_ids
+from admin.selection import freshen
+from shared.curation import purging, queues
+from shared.i18n import N_, _
+from shared.store import audit, edits, records, removal_requests
 from shared.web.forms import ROW_ID, form_page, page_number, text_field
 from shared.web.site import current_index
 
 PAGE_SIZE = 50
+CANDIDATES = 10
+OVERDUE_DAYS = 15
 
 blueprint = Blueprint("removal", __name__, url_prefix="/requests")
 
@@ -29,9 +34,16 @@ def listing() -> str:
         found = removal_requests.listing(
             connection, closed=closed, offset=(page - 1) * PAGE_SIZE, limit=PAGE_SIZE + 1
         )
+        is_purging = purging.is_owed(connection)
     last_page = page + (len(found) > PAGE_SIZE)
     return render_template(
-        "requests.html", found=found[:PAGE_SIZE], closed=closed, page=page, last_page=last_page
+        "requests.html",
+        found=found[:PAGE_SIZE],
+        closed=closed,
+        page=page,
+        last_page=last_page,
+        overdue_days=OVERDUE_DAYS,
+        is_purging=is_purging,
     )
 
 
@@ -40,16 +52,43 @@ def answer(request_id: int) -> Any:
     index = current_index()
     with index.database.read() as connection:
         asked_for = removal_requests.get(connection, request_id) or abort(404)
-        record = records.get(connection, asked_for.record_id or "")
+        record = records.heir(connection, asked_for.record_id or "")
     form = AnswerForm(hide=asked_for.kind == "remove")
     if form.validate_on_submit():
         with index.database.write() as connection:
             is_closed = removal_requests.close(connection, request_id, form.answer.data, author())
-            if is_closed and record and form.hide.data:
-                edits.set_status(connection, [record.id], "hidden", author())
+            if is_closed:
+                audit.log(
+                    connection, "requests", author(), N_("Answered request {number}"), number=request_id
+                )
+            if is_closed and record and record.status in ("new", "kept") and form.hide.data:
+                edits.decide(connection, [record.id], "hidden", edits.Change(author(), "request"))
         if is_closed:
             index.nudge()
             flash(_("The request is closed. Its receipt now shows your answer."), "done")
             return redirect(url_for(".listing"))
         flash(_("Someone else has closed this request meanwhile."), "error")
-    return form_page("request.html", form, asked_for=asked_for, record=record)
+    sought = edits.storable(request.args.get("q", asked_for.subject)).strip()[:200]
+    candidates = [] if record or asked_for.closed_at or not sought else _matching(sought)
+    return form_page(
+        "request.html", form, asked_for=asked_for, record=record, sought=sought, candidates=candidates
+    )
+
+
+@blueprint.post(f"/<{ROW_ID}:request_id>/attach")
+def attach(request_id: int) -> Any:
+    """Say which record a request is about, if its sender didn't."""
+    with current_index().database.write() as connection:
+        record = records.get(connection, next(iter(ticked_ids()), "")) or abort(404)
+        removal_requests.attach(connection, request_id, record.id)
+        said = N_("Attached a record to request {number}")
+        audit.log(connection, "requests", author(), said, number=request_id, record=record.id)
+    return redirect(url_for(".answer", request_id=request_id))
+
+
+def _matching(text: str) -> list[records.Record]:
+    database = current_index().database
+    freshen(database)
+    with database.read() as connection:
+        found = queues.stretch(connection, queues.Selection(queue="all", text=text), 0, CANDIDATES)
+        return list(records.load(connection, [each.record_id for each in found]).values())

@@ -1,64 +1,158 @@
-"""Listing, reading, keeping and hiding records."""
+"""The queues of records, and the page on which a curator judges one."""
 
+from math import ceil
 from typing import Any
 
-from flask import Blueprint, abort, flash, redirect, render_template, request
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
+from admin import bulk, history, merges, undo, wording
 from admin.author import author
+from admin.evidence import MOST_CHARACTERS, Sheet
+from admin.selection import OUTLOOK_NAMES, QUEUE_NAMES, arguments, asked_selection, freshen
+from shared.curation import bin, decisions, merging, proposals, queues
+from shared.curation.decisions import STATUS_AFTER
 from shared.i18n import N_, _
-from shared.store import edits, records
-from shared.store.records import STATUSES
-from shared.web.record_view import view
+from shared.store import classifiers, records, removal_requests, revisions, topics
+from shared.store.edits import Change
+from shared.topic.classifier import LEAST_EXAMPLES
+from shared.web.forms import page_number
 from shared.web.signin import next_page
 from shared.web.site import current_index
 
 PAGE_SIZE = 50
-STATUS_NAMES = {"new": N_("New"), "kept": N_("Kept"), "hidden": N_("Hidden")}
+_DECIDED = {
+    "keep": N_("Kept: {title}"),
+    "hide": N_("Hidden from search: {title}"),
+    "delete": N_("Moved to the bin: {title}"),
+    "restore": N_("Restored: {title}"),
+}
 
 blueprint = Blueprint("review", __name__)
-blueprint.context_processor(lambda: {"status_names": STATUS_NAMES})
+for child in bulk, merges, undo:
+    blueprint.register_blueprint(child.blueprint)
+blueprint.context_processor(lambda: {"queue_names": QUEUE_NAMES, "outlook_names": OUTLOOK_NAMES})
 
 
 @blueprint.get("/")
 def listing() -> str:
-    status = next((each for each in STATUSES if each == request.args.get("status")), None)
-    text = edits.storable(request.args.get("q", "")).strip()[:200]
-    page = min(max(1, request.args.get("page", 1, type=int)), 10**9)
-    with current_index().database.read() as connection:
-        counts = records.count(connection)
-        found = records.newest(connection, status, text, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1)
-    last_page = page + (len(found) > PAGE_SIZE)
+    database, selection = current_index().database, asked_selection()
+    unsorted = freshen(database)
+    with database.read() as connection:
+        counts = queues.counts(connection, selection)
+        last_page = max(1, ceil(counts[selection.queue] / PAGE_SIZE))
+        page = min(page_number(), last_page)
+        shown = (
+            queues.stretch(connection, selection, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+            if counts[selection.queue]
+            else []
+        )
+        found = records.load(connection, [each.record_id for each in shown])
+        context = {
+            "topics": topics.every(connection),
+            "progress": classifiers.progress(connection),
+            "proposed": proposals.count(connection),
+            "is_empty": not records.any_exist(connection),
+        }
     return render_template(
         "listing.html",
-        records=found[:PAGE_SIZE],
+        rows=[(found[each.record_id], each) for each in shown if each.record_id in found],
+        selection=selection,
+        carried=arguments(selection),
         counts=counts,
-        status=status,
-        text=text,
         page=page,
         last_page=last_page,
+        unsorted=unsorted,
+        least_examples=LEAST_EXAMPLES,
+        bin_days=database.settings.bin_days,
+        goes_at=lambda record: bin.goes_at(record, database.settings),
+        **context,
     )
+
+
+@blueprint.get("/review")
+def first_record() -> Any:
+    """Where the end of a queue leads back to: its least certain record, or the empty list."""
+    database, selection = current_index().database, asked_selection()
+    freshen(database)
+    with database.read() as connection:
+        first = queues.stretch(connection, selection, 0, 1)
+    if not first:
+        return redirect(url_for(".listing", **arguments(selection)))
+    return redirect(url_for(".record_page", record_id=first[0].record_id, **arguments(selection)))
 
 
 @blueprint.get("/record/<record_id>")
-def record_page(record_id: str) -> str:
-    with current_index().database.read() as connection:
-        record = records.get(connection, record_id) or abort(404)
-    return render_template("record.html", view=view(record, may_see_contacts=True))
-
-
-@blueprint.post("/record/<record_id>/status")
-def set_status(record_id: str) -> Any:
-    index = current_index()
-    status = next((each for each in STATUSES if each == request.form.get("status")), None) or abort(400)
-    with index.database.write() as connection:
-        record = records.get(connection, record_id) or abort(404)
-        edits.set_status(connection, [record.id], status, author())
-    index.nudge()
-    title = record.title[:80] or _("Untitled")
-    flash(
-        _("Hidden from search: {title}", title=title)
-        if status == "hidden"
-        else _("Kept: {title}", title=title),
-        "done",
+def record_page(record_id: str) -> Any:
+    database = current_index().database
+    selection = asked_selection() if "queue" in request.args else None
+    carried = arguments(selection) if selection else {}
+    freshen(database)
+    with database.read() as connection:
+        record = records.heir(connection, record_id) or abort(404)
+        if record.id != record_id:
+            return redirect(url_for(".record_page", record_id=record.id, **carried))
+        own_topics = [topic for topic in topics.every(connection) if topic.name in record.topics]
+        context: dict[str, Any] = {
+            "standing": queues.standings(connection, [record.id]).get(record.id),
+            "revised": revisions.unseen(connection, [record]).get(record.id, []),
+            "proposals": proposals.listing(connection, 0, 3, of=record.id),
+            "requests": removal_requests.open_about(connection, record.id),
+        }
+        if selection:
+            context |= {
+                "following": queues.neighbour(connection, selection, record.id),
+                "preceding": queues.neighbour(connection, selection, record.id, back=True),
+                "left": queues.counts(connection, selection)[selection.queue],
+            }
+    keywords = {word: weight for topic in own_topics for word, weight in topic.keywords.items()}
+    return render_template(
+        "record.html",
+        record=record,
+        sheet=Sheet(record, keywords),
+        most_characters=MOST_CHARACTERS,
+        differences=revisions.differences(record),
+        steps=history.steps(record),
+        can_split=merging.can_split(record),
+        goes_at=bin.goes_at(record, database.settings),
+        selection=selection,
+        carried=carried,
+        **context,
     )
-    return redirect(next_page())
+
+
+@blueprint.post("/record/<record_id>/decide")
+def decide(record_id: str) -> Any:
+    database, own_page = current_index().database, url_for(".record_page", record_id=record_id)
+    verdict = next((each for each in STATUS_AFTER if each == request.form.get("verdict")), None) or abort(400)
+    with database.read() as connection:
+        record = records.get(connection, record_id) or abort(404)
+    if record.status == "merged" or request.form.get("was", record.status) != record.status:
+        if record.status == STATUS_AFTER[verdict]:  # the form was sent twice, or a colleague agrees
+            return redirect(next_page(own_page))
+        flash(
+            _("Someone has decided on this record meanwhile. Look again before you overrule them."), "error"
+        )
+        return redirect(own_page)
+    change = Change(author(), "decide")
+    if decisions.decide(database, [record.id], verdict, change):
+        said = _(_DECIDED[verdict], title=record.title[:60] or _("Untitled"))
+        undo.offer(said, change.token, request.form.get("back"))
+    return redirect(next_page(own_page))
+
+
+@blueprint.post("/record/<record_id>/settle")
+def settle(record_id: str) -> Any:
+    """Accept or ignore a change at the source, if it is still the one that the curator saw."""
+    name, accept = request.form.get("field", ""), request.form.get("verdict") == "accept"
+    with current_index().database.write() as connection:
+        records.lock(connection, [record_id] if record_id.isalnum() else [])
+        record = records.get(connection, record_id) or abort(404)
+        pending = {each.field: each.version for each in revisions.differences(record)}
+        is_current = name in pending and pending[name] == request.form.get("version")
+        change = decisions.settle(connection, record, name, author(), accept=accept) if is_current else None
+    if change:
+        said = N_("{field} now follows the source.") if accept else N_("{field} stays as it was edited.")
+        undo.offer(_(said, field=wording.field_name(name)), change)
+    else:
+        flash(_("This field has changed again meanwhile. Please look at it once more."), "error")
+    return redirect(next_page(url_for(".record_page", record_id=record_id)))

@@ -8,8 +8,8 @@ from wtforms import EmailField, PasswordField
 from wtforms.validators import InputRequired
 
 from shared.errors import BoleError
-from shared.i18n import _
-from shared.store import accounts, secret_links
+from shared.i18n import N_, _
+from shared.store import accounts, audit, secret_links
 from shared.web.app import error_page
 from shared.web.signin import sign_in
 from shared.web.site import current_index
@@ -33,6 +33,7 @@ def first_account(token: str) -> Any:
         if form.validate_on_submit():
             try:
                 account = accounts.add(connection, form.email.data, form.password.data, "admin")
+                audit.log(connection, "accounts", account.email, N_("Made the first account"))
             except BoleError as error:
                 flash(str(error), "error")
                 status = 400

@@ -13,7 +13,7 @@ from shared.i18n import N_, _
 from shared.store import audit, edits, records, tables
 from shared.store.database import Database, batches
 from shared.store.edits import Change
-from shared.store.record import STATUSES, Edit, standing
+from shared.store.record import DISTINCT_FIELD, STATUSES, Edit, standing
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,23 +23,24 @@ class Undone:
     passed_over: int  # records that were changed again since, and stay as they are
 
 
-def undo(database: Database, token: str, author: str) -> Undone:
+def undo(database: Database, token: str, author: str, *, only: str = "") -> Undone:
+    """`only` one record's part of it, unless the change was about a pair."""
     table, change = tables.edits, Change(author, "undo", undoes=token)
     with database.read() as connection:
-        touched = (
-            sql.select(table.c.record_id).where(table.c.change == token, table.c.change != "").distinct()
-        )
-        ids = connection.scalars(touched).all()
+        touched = sql.select(table.c.record_id, table.c.field).where(table.c.change == token)
+        rows = connection.execute(touched).all() if token else []
+    binds_a_pair = any(row.field == "pages" or row.field.startswith(DISTINCT_FIELD) for row in rows)
+    ids = list({row.record_id for row in rows if binds_a_pair or only in ("", row.record_id)})
     undone: list[str] = []
     for batch in batches(ids, AT_ONCE):
         with database.write() as connection:
             undone += _undo(connection, batch, change)
     if not undone:
         raise BoleError(_("This can't be undone: it has been undone already, or changed again since."))
-    only = {"record": undone[0]} if len(undone) <= 2 else {}
+    link = {"record": undone[0]} if len(undone) <= 2 else {}
     with database.write() as connection:
         said = N_("Undid a change. Records: {count}")
-        audit.log(connection, "records", author, said, count=len(undone), change=change.token, **only)
+        audit.log(connection, "records", author, said, count=len(undone), change=change.token, **link)
     return Undone(change.token, undone, len(ids) - len(undone))
 
 

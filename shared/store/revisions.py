@@ -21,6 +21,10 @@ class Difference:
     before: Any  # the curator's value, or what the page said
     now: Any
 
+    @property
+    def version(self) -> str:
+        return edits.digest([self.before, self.now])
+
 
 def note(connection: sql.Connection, old: sql.Row[Any], page: Page) -> None:
     """Keep what the curator last saw of the page, unless only a counter or a date has moved."""

@@ -1,0 +1,91 @@
+"""Acting on many records: those that are ticked, or all that match a filter, with the count first."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+
+from admin import undo
+from admin.author import author
+from admin.selection import arguments, asked_selection, freshen
+from shared.curation import bin, decisions, queues
+from shared.curation.decisions import DONE, STATUS_AFTER, Verdict
+from shared.i18n import N_, _
+from shared.store import records, topics
+from shared.store.edits import Change
+from shared.web.signin import next_page
+from shared.web.site import current_index
+
+SAMPLE = 10
+_BUTTONS = {
+    "keep": N_("Keep all {count}"),
+    "hide": N_("Hide all {count}"),
+    "delete": N_("Move all {count} to the bin"),
+    "restore": N_("Restore all {count}"),
+    "empty": N_("Delete all {count} for good"),
+}
+
+blueprint = Blueprint("bulk", __name__)
+
+
+@blueprint.post("/ticked")
+def ticked() -> Any:
+    verdict = _verdict(request.form.get("verdict")) or abort(400)
+    if ids := ticked_ids():
+        _decide(ids, verdict, Change(author(), "decide"))
+    else:
+        flash(_("Tick some records first."), "error")
+    return redirect(next_page())
+
+
+@blueprint.route("/matching", methods=["GET", "POST"])
+def matching() -> Any:
+    database, selection, asked = current_index().database, asked_selection(), request.args.get("verdict", "")
+    verdict, listing = _verdict(asked), url_for("review.listing", **arguments(selection))
+    if not verdict and (asked, selection.queue) != ("empty", "deleted"):
+        return redirect(listing)
+    unsorted = freshen(database)
+    # What a crawl brings after the count was shown is no part of it.
+    selection = replace(selection, until=request.form.get("until", time.time(), type=float))
+    with database.read() as connection:
+        ids = queues.to_decide(connection, selection, STATUS_AFTER[verdict] if verdict else None)
+        sample = records.load(connection, ids[:: max(1, len(ids) // SAMPLE)][:SAMPLE])
+        topic = next((each for each in topics.every(connection) if each.id == selection.topic_id), None)
+    if request.method == "POST":
+        if request.form.get("count", type=int) == len(ids):
+            if verdict:
+                _decide(ids, verdict, Change(author(), "bulk"))
+            else:
+                undo.offer(
+                    _("Records deleted for good: {count}", count=f"{bin.empty(database, ids, author()):,}"),
+                    None,
+                )
+            return redirect(listing)
+        flash(_("The count has changed meanwhile, so nothing was done. Please check it again."), "error")
+    page = render_template(
+        "matching.html",
+        count=len(ids),
+        button=_(_BUTTONS[asked], count=f"{len(ids):,}"),
+        verdict=asked,
+        sample=sample.values(),
+        selection=selection,
+        topic=topic,
+        listing=listing,
+        unsorted=unsorted,
+        bin_days=database.settings.bin_days,
+    )
+    return page, 409 if request.method == "POST" else 200
+
+
+def ticked_ids() -> list[str]:
+    return [each for each in dict.fromkeys(request.form.getlist("id")) if each.isalnum()]
+
+
+def _verdict(asked: str | None) -> Verdict | None:
+    return next((each for each in STATUS_AFTER if each == asked), None)
+
+
+def _decide(ids: list[str], verdict: Verdict, change: Change) -> None:
+    count = decisions.decide(current_index().database, ids, verdict, change)
+    undo.offer(_(DONE[verdict], count=f"{count:,}"), change.token if count else None)

@@ -1,0 +1,75 @@
+"""One person on several pages: the proposed merges, merging and splitting."""
+
+from math import ceil
+from typing import Any
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+
+from admin import undo
+from admin.author import author
+from admin.bulk import ticked_ids
+from admin.selection import freshen
+from shared.curation import merging, proposals, queues
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.store import records
+from shared.store.database import DatabaseUnavailable
+from shared.web.app import error_page
+from shared.web.forms import page_number
+from shared.web.signin import next_page
+from shared.web.site import current_index
+
+PAGE_SIZE = 20
+
+blueprint = Blueprint("merges", __name__, url_prefix="/merges")
+
+
+@blueprint.errorhandler(BoleError)
+def _refused(error: BoleError) -> Any:
+    if isinstance(error, DatabaseUnavailable):
+        return error_page(503)
+    flash(str(error), "error")
+    return redirect(next_page(url_for(".listing")))
+
+
+@blueprint.get("")
+def listing() -> str:
+    database = current_index().database
+    freshen(database)
+    with database.read() as connection:
+        proposed = proposals.count(connection)
+        last_page = max(1, ceil(proposed / PAGE_SIZE))
+        page = min(page_number(), last_page)
+        found = proposals.listing(connection, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+        counts = queues.counts(connection, queues.Selection())
+    return render_template(
+        "merges.html", found=found, proposed=proposed, counts=counts, page=page, last_page=last_page
+    )
+
+
+@blueprint.post("/merge")
+def merge() -> Any:
+    with current_index().database.write() as connection:
+        heir_id, change = merging.merge(connection, ticked_ids(), author())
+    undo.offer(_("The two records are now one."), change)
+    return redirect(next_page(url_for("review.record_page", record_id=heir_id)))
+
+
+@blueprint.post("/dismiss")
+def dismiss() -> Any:
+    with current_index().database.write() as connection:
+        pair = list(records.load(connection, ticked_ids()).values())
+        if len(pair) != 2:
+            abort(404)
+        change = proposals.dismiss(connection, pair[0], pair[1], author())
+    undo.offer(_("They stay two people, and won't be proposed again."), change)
+    return redirect(next_page(url_for(".listing")))
+
+
+@blueprint.post("/split")
+def split() -> Any:
+    record_id = next(iter(ticked_ids()), "")
+    with current_index().database.write() as connection:
+        own_id, change = merging.split(connection, record_id, request.form.get("url", ""), author())
+    undo.offer(_("The page now has this record of its own."), change)
+    return redirect(url_for("review.record_page", record_id=own_id))

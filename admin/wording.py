@@ -1,0 +1,82 @@
+"""Fields, values and their differences, in a curator's words."""
+
+import difflib
+from typing import Any, Literal
+
+from shared.i18n import N_, _
+from shared.store.record import PROFILE_FIELD
+
+STATUS_NAMES = {
+    "new": N_("New"),
+    "kept": N_("Kept"),
+    "hidden": N_("Hidden"),
+    "deleted": N_("In the bin"),
+    "merged": N_("Merged"),
+}
+PROFILE_NAMES = {
+    "name": N_("Name"),
+    "other_names": N_("Other names"),
+    "title": N_("Job title"),
+    "organization": N_("Organisation"),
+    "country": N_("Country"),
+    "email": N_("E-mail"),
+    "phone": N_("Phone"),
+    "homepage": N_("Home page"),
+    "research_areas": N_("Research areas"),
+    "positions": N_("Positions"),
+    "education": N_("Education"),
+    "achievements": N_("Achievements"),
+    "conferences": N_("Conferences"),
+    "papers": N_("Papers"),
+    "books": N_("Books"),
+}
+EVIDENCE_NAMES = {
+    "email": N_("The same e-mail address"),
+    "link": N_("One names the other as its home page"),
+    "homepage": N_("The same home page"),
+    "paper": N_("The same paper"),
+    "phone": N_("The same phone number"),
+    "organization": N_("The same organisation"),
+    "language": N_("On one site, in two languages"),
+    "document": N_("A page and a file on one site"),
+}
+_MOST_LINES, _MOST_SHOWN = 3000, 40  # of a difference
+
+Line = tuple[Literal["del", "ins", "more"], str]
+
+
+def field_name(field: str) -> str:
+    if field.startswith(PROFILE_FIELD):
+        return _(PROFILE_NAMES.get(field.removeprefix(PROFILE_FIELD), field))
+    return _("Title") if field == "title" else _("Text")
+
+
+def as_line(value: Any) -> str:
+    """A plain value, a post, a course of study or a paper."""
+    if not isinstance(value, dict):
+        return str(value)
+    said = [
+        str(value[name])
+        for name in ("text", "title", "degree", "major", "organization", "school")
+        if value.get(name)
+    ]
+    when = "–".join(str(value[name]) for name in ("start", "end", "year") if value.get(name))
+    return " · ".join([*said, when] if when and when not in value.get("text", "") else said)
+
+
+def as_lines(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [as_line(each) for each in value]
+    return [line for line in str(value or "").split("\n") if line.strip()]
+
+
+def changed_lines(before: Any, now: Any) -> list[Line]:
+    old, new = as_lines(before)[:_MOST_LINES], as_lines(now)[:_MOST_LINES]
+    lines: list[Line] = []
+    for kind, old_start, old_end, new_start, new_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if kind != "equal":
+            lines += [("del", line) for line in old[old_start:old_end]]
+            lines += [("ins", line) for line in new[new_start:new_end]]
+    if len(lines) > _MOST_SHOWN:
+        lines[_MOST_SHOWN:] = [("more", _("and {count} more lines", count=len(lines) - _MOST_SHOWN))]
+    return lines
