@@ -1,7 +1,207 @@
-"""`bole lexicon`: mine, export and import the vocabulary of a field."""
+"""`bole lexicon`: mine, curate, export and import the vocabulary of a field."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from bole.opening import open_database
+from bole.terminal import progress, say, show, show_table
+from shared.errors import BoleError
+from shared.i18n import N_, _
+
+if TYPE_CHECKING:
+    import sqlalchemy as sql
+
+    from shared.lexicon.builds import Build
+    from shared.lexicon.decisions import Decision
+
+AUTHOR = "bole lexicon"
+
+Texts = Annotated[list[str], typer.Argument(metavar="TERM...", show_default=False)]
+Text = Annotated[str, typer.Argument(metavar="TERM", show_default=False)]
+OfTopic = Annotated[
+    str | None, typer.Option("--topic", metavar="NAME", help=_("This topic's lexicon, and not the newest."))
+]
+OnlyApproved = Annotated[bool, typer.Option("--approved", help=_("Only the terms that a curator approved."))]
+
 
 def register(app: typer.Typer) -> None:
-    pass
+    group = typer.Typer(help=_("The vocabulary of a field, mined from the records."), no_args_is_help=True)
+    group.command(help=_("Mine the terms, and teach the proofreader."))(build)
+    group.command("list", help=_("List the best terms, or those that hold some text."))(list_terms)
+    group.command("show", help=_("Show a term with its definitions, examples and related terms."))(show_term)
+    group.command(help=_("Approve terms. One that the lexicon lacks is added."))(approve)
+    group.command(help=_("Reject terms, so that they show nowhere."))(reject)
+    group.command(help=_("Add a term, or write its definition or note."))(add)
+    group.command(help=_("Forget what curators said of terms."))(reset)
+    group.command(help=_("Print the terms, best first."))(export)
+    group.command("import", help=_("Add the terms in a text, CSV, Excel, jieba or HTML file."))(import_file)
+    group.command(help=_("Add the best terms to a topic's keywords."))(keywords)
+    app.add_typer(group, name="lexicon")
+
+
+def build(
+    topic: Annotated[str | None, typer.Option(metavar="NAME", help=_("Only this topic's records."))] = None,
+) -> None:
+    from shared.lexicon import building
+
+    with open_database() as database, progress(_("Building the lexicon"), 100) as advance:
+        done = 0
+
+        def report(step: str, percent: int) -> None:
+            nonlocal done
+            advance(percent - done, _(step))
+            done = percent
+
+        built = building.build(database, topic, report)
+    say(built.summary)
+
+
+def list_terms(
+    text: Annotated[str, typer.Argument(metavar="[TEXT]", show_default=False)] = "",
+    topic: OfTopic = None,
+    status: Annotated[
+        Literal["undecided", "approved", "rejected"] | None,
+        typer.Option(help=_("Only terms with this decision.")),
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**6, help=_("How many terms."))] = 50,
+) -> None:
+    from shared.lexicon import terms
+
+    with open_database() as database, database.read() as connection:
+        chosen = _lexicon(connection, topic)
+        found = terms.listing(
+            connection, chosen and chosen.id, [status] if status else terms.IN_USE, text, 0, limit
+        )
+    show_table(
+        [_("Term"), _("Uses"), _("Records"), _("Decision")],
+        ((term.text, term.uses, term.record_count, _(terms.STATUS_NAMES[term.status])) for term in found),
+    )
+
+
+def show_term(text: Text) -> None:
+    from shared.lexicon import sources, terms
+
+    with open_database() as database, database.read() as connection:
+        _lexicon(connection, None)
+        if (term := terms.named(connection, text)) is None:
+            raise BoleError(_("“{text}” is not in the lexicon.", text=text))
+        quotes, (collocations, related) = sources.quotes(connection, term), terms.company(connection, term)
+    show(f"{term.text} · {_(terms.STATUS_NAMES[term.status])} · {term.counts}")
+    for heading, lines in {
+        _("Definition"): [term.definition, *(f"{q.definition} — {q.title}" for q in quotes if q.definition)],
+        _("Note"): [term.note],
+        _("Examples"): [f"{q.example} — {q.title}" for q in quotes if q.example not in ("", q.definition)],
+        _("Collocations"): [", ".join(f"{phrase} ({uses})" for phrase, uses in collocations)],
+        _("Related terms"): [", ".join(each.text for each in related)],
+    }.items():
+        if any(lines):
+            show("\n  ".join([f"\n{heading}", *filter(None, lines)]))
+
+
+def approve(texts: Texts) -> None:
+    from shared.lexicon.decisions import Decision
+
+    _decide([Decision(text, "approved") for text in texts], N_("Terms approved: {count}."))
+
+
+def reject(texts: Texts) -> None:
+    from shared.lexicon.decisions import Decision
+
+    _decide([Decision(text, "rejected") for text in texts], N_("Terms rejected: {count}."))
+
+
+def add(
+    text: Text,
+    definition: Annotated[str | None, typer.Option(help=_("Shown on the term's page."))] = None,
+    note: Annotated[str | None, typer.Option(help=_("Only curators see it."))] = None,
+) -> None:
+    from shared.lexicon.decisions import Decision
+
+    _decide([Decision(text, "approved", definition, note)], N_("Terms approved: {count}."))
+
+
+def reset(texts: Texts) -> None:
+    from shared.lexicon import decisions, terms
+    from shared.store import audit
+
+    with open_database() as database, database.write() as connection:
+        for text in texts:
+            if (term := terms.named(connection, text)) is None:
+                raise BoleError(_("“{text}” is not in the lexicon.", text=text))
+            decisions.withdraw(connection, term.key)
+        audit.log(connection, "terms", AUTHOR, N_("Decisions taken back: {count}."), count=len(texts))
+    say(_("Decisions taken back: {count}.", count=len(texts)))
+
+
+def export(
+    name: Annotated[
+        Literal["txt", "csv", "jieba", "html"], typer.Option("--format", help=_("The format to print."))
+    ] = "txt",
+    topic: OfTopic = None,
+    only_approved: OnlyApproved = False,
+) -> None:
+    from shared.lexicon import exporting
+
+    with open_database() as database, database.read() as connection:
+        chosen = _lexicon(connection, topic)
+        exporting.export(connection, sys.stdout.buffer, name, chosen, only_approved=only_approved)
+
+
+def import_file(file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]) -> None:
+    from shared.lexicon import importing
+
+    try:
+        with file.open("rb") as opened:
+            data = opened.read(importing.MAX_BYTES + 1)
+    except OSError as error:
+        raise BoleError(_("Can't read {file}: {cause}", file=file, cause=error.strerror)) from error
+    found = importing.read(data)
+    with open_database() as database, progress(_("Importing"), len(found)) as advance:
+        count = importing.store(database, found, AUTHOR, advance)
+    say(_("Terms imported: {count}.", count=count))
+
+
+def keywords(
+    name: Annotated[str, typer.Argument(metavar="TOPIC", show_default=False)],
+    limit: Annotated[int, typer.Option(min=1, max=2000, help=_("How many terms."))] = 50,
+    only_approved: OnlyApproved = False,
+) -> None:
+    from shared.lexicon import builds, terms
+    from shared.lexicon.keywords import add_to_topic
+    from shared.store import topics
+
+    with open_database() as database, database.write() as connection:
+        topic, live = (
+            topics.named(connection, name),
+            {each.topic: each for each in builds.current(connection)},
+        )
+        # Another topic's terms would lead this one astray.
+        chosen = live.get(topic.name) or live.get(None) or _lexicon(connection, topic.name if live else None)
+        found = terms.listing(
+            connection, chosen and chosen.id, ["approved"] if only_approved else terms.IN_USE, limit=limit
+        )
+        said = add_to_topic(connection, topic, [term.text for term in found], AUTHOR)
+    say(said)
+
+
+def _lexicon(connection: "sql.Connection", topic: str | None) -> "Build | None":
+    """None where curators have added terms, but nothing has been mined."""
+    from shared.lexicon import builds, terms
+
+    chosen = builds.chosen(connection, topic)
+    if chosen is None and not any(terms.count(connection, None).values()):
+        raise BoleError(_("There is no lexicon yet. `bole lexicon build` mines one from the records."))
+    return chosen
+
+
+def _decide(decided: "list[Decision]", said: str) -> None:
+    from shared.lexicon import decisions
+    from shared.store import audit
+
+    with open_database() as database, database.write() as connection:
+        count = decisions.decide(connection, decided, AUTHOR)
+        audit.log(connection, "terms", AUTHOR, said, count=count)
+    say(_(said, count=count))

@@ -23,13 +23,19 @@ class Build:
     topic_id: int | None
     topic: str | None
     state: State
-    step: str  # like `error`, in English
+    step: str  # in English
     percent: int
     error: str
     record_count: int
     characters: int
     term_count: int
     changed_at: float
+
+    @property
+    def summary(self) -> str:
+        counts = {"terms": self.term_count, "records": self.record_count, "characters": self.characters}
+        written = {name: f"{count:,}" for name, count in counts.items()}
+        return _("{terms} terms, from {characters} characters in {records} records.", **written)
 
 
 def _where(connection: sql.Connection, *states: State) -> list[Build]:
@@ -43,7 +49,10 @@ def current(connection: sql.Connection) -> list[Build]:
     return _where(connection, "live")
 
 
-def of_topic(connection: sql.Connection, topic: str) -> Build:
+def chosen(connection: sql.Connection, topic: str | None) -> Build | None:
+    """The live build of that topic; with none named, the newest."""
+    if not topic:
+        return next(iter(current(connection)), None)
     for build in current(connection):
         if build.topic == topic.strip():
             return build

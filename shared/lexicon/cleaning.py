@@ -20,6 +20,7 @@ _MARKUP = re.compile(
 )
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]{0,200})\]\([^()\s]{0,500}[/.][^()\s]{0,500}\)")
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 _CODE = re.compile(
     r"\{[^{}]{0,200}[a-z\"]\s?:[^{}]{0,200}[;}]|\bfunction ?\w{0,40}\([\w, ]{0,80}\) ?\{"
     r"|\b(?:var|let|const) \w+ ?=|\b(?:document|window)\.\w+[.(]"
@@ -36,7 +37,7 @@ _GLOSS = re.compile(
 _TONE = re.compile(f"[{_TONED}\u0300-\u030c]")
 _SYLLABLE = re.compile("(?:[zcs]h|[b-df-hj-np-tw-z])?[aeiouv]{1,3}(?:ng?|r)?")
 _SENTENCE_END = re.compile(
-    r"(?<=[。！？])(?![”’」』）)。！？])|(?<=[。！？][”」])|(?<=[a-z)\d]{3}[.!?])(?<!Prof\.) +(?=[A-Z“\"])"
+    r"(?<=[。！？])(?![”’」』）)。！？])|(?<=[。！？][”」])|(?<=[a-z)\d]{3}[.!?])(?<!Prof\.) +(?=[A-Z“\"])|(?<= \.) "
 )
 _STRETCH = re.compile(rf".{{1,{MAX_SENTENCE}}}(?:$|(?<=[，；,; ]))|.{{{MAX_SENTENCE}}}")
 
@@ -45,6 +46,7 @@ def sentences(text: str) -> list[str]:
     """As they were written, less markup, code, garbled lines and pronunciation glosses."""
     text = _MARKUP.sub("", html.unescape(_MARKDOWN_LINK.sub(r"\1", text)))
     text = _GLOSS.sub(_unless_gloss, _ADDRESS.sub("…", text))
+    text = _LIGATURE.sub(lambda joined: fold(joined[0]), text)
     found: list[str] = []
     for line in text.split("\n"):
         if not _is_garbled(line) and not _CODE.search(line):
@@ -70,7 +72,7 @@ def _unless_gloss(match: re.Match[str]) -> str:
 
 
 @cache
-def _everyday() -> frozenset[str]:
+def everyday_characters() -> frozenset[str]:
     """The 3,755 characters of GB 2312's first level."""
     codes = (bytes([row, cell]) for row in range(0xB0, 0xD8) for cell in range(0xA1, 0xFF))
     return frozenset("".join(code.decode("gb2312", "ignore") for code in codes))
@@ -80,7 +82,7 @@ def _is_garbled(line: str) -> bool:
     if _GARBLED.search(line):
         return True
     characters = set("".join(HAN_RUN.findall(line)))
-    rare = characters - _everyday()
+    rare = characters - everyday_characters()
     if len(characters) < 6 or len(rare) <= _MOST_RARE * len(characters):
         return False
-    return sum(fold(each) not in _everyday() for each in rare) > _MOST_RARE * len(characters)
+    return sum(fold(each) not in everyday_characters() for each in rare) > _MOST_RARE * len(characters)

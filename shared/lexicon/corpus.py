@@ -51,7 +51,7 @@ def read(
             if profile := record.profile:
                 names.update(map(fold, [profile.get("name", ""), *profile.get("other_names", ())]))
             if record.is_searchable and (topic is None or topic in record.topics):
-                site = urls.registrable_domain(urls.host(record.url)) if record.url else ""
+                site = urls.host(record.url).removeprefix("www.") if record.url else ""
                 source = Source(record.id, record.version, site, sentences_of(record))
                 found.append((record.created_at, record.url or "", source))
             advance(1)

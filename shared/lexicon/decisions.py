@@ -33,7 +33,7 @@ class Decision:
 
 
 def decide(connection: sql.Connection, decisions: Iterable[Decision], author: str) -> int:
-    """Approving a term that wasn't mined adds it. Returns how many terms were decided on."""
+    """A term that the lexicon lacks is added. Returns how many terms were decided on."""
     decided: set[str] = set()
     insert = upsert(connection, term_decisions)
     insert = insert.on_conflict_do_update(index_elements=["key"], set_=dict(insert.excluded))
@@ -45,7 +45,14 @@ def decide(connection: sql.Connection, decisions: Iterable[Decision], author: st
         for key, decision in zip(wanted, batch, strict=True):
             decision.check()
             text = known[key].text if key in known else keys.spaced(decision.text)
-            blank = {"key": key, "text": text, "status": "undecided", "definition": "", "note": ""}
+            blank: dict[str, object] = {
+                "key": key,
+                "text": text,
+                "status": "undecided",
+                "definition": "",
+                "note": "",
+            }
+            blank["added_at"] = None if key in known else time.time()
             said = {name: getattr(decision, name) for name in ("status", "definition", "note")}
             rows[key] = (
                 rows.get(key, blank)
@@ -54,9 +61,15 @@ def decide(connection: sql.Connection, decisions: Iterable[Decision], author: st
             )
         connection.execute(insert, list(rows.values()))
         decided.update(wanted)
-    says_nothing = (term_decisions.c.definition == "") & (term_decisions.c.note == "")
-    connection.execute(term_decisions.delete().where(term_decisions.c.status == "undecided", says_nothing))
+    column = term_decisions.c
+    says_nothing = (column.status == "undecided") & (column.definition == "") & (column.note == "")
+    connection.execute(term_decisions.delete().where(says_nothing, column.added_at.is_(None)))
     return len(decided)
+
+
+def withdraw(connection: sql.Connection, key: str) -> None:
+    """Forget all that curators said of it. A term that only they knew is then gone."""
+    connection.execute(term_decisions.delete().where(term_decisions.c.key == key))
 
 
 def last_made(connection: sql.Connection, key: str) -> tuple[str, float] | None:

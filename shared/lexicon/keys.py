@@ -5,8 +5,8 @@ import re
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.text import pinyin
-from shared.text.fold import fold
-from shared.text.words import HAN
+from shared.text.fold import fold, fold_aligned
+from shared.text.words import HAN, HAN_RUN
 
 MAX_LENGTH = 80
 
@@ -29,6 +29,21 @@ def key_of(text: str) -> str:
     """The same in either script, any case or width, singular or plural, with a hyphen or a space."""
     printable = "".join(filter(str.isprintable, " ".join(fold(text).split())))
     return singular(spaced(printable.replace("-", " ")))
+
+
+def simplified(text: str) -> str:
+    return HAN_RUN.sub(lambda run: fold(run[0]), spaced(text))
+
+
+def places(key: str, text: str) -> list[tuple[int, int]]:
+    """Where `text` has the term, in any spelling that `key_of` would take for it."""
+    pattern = re.escape(key).replace(r"\ ", "[ -]")
+    pattern = re.sub(
+        r"(?<=[a-z]{2})(y?)(?![a-z])", lambda end: "(?:y|ies)" if end[1] else "(?:e?s)?", pattern
+    )
+    before = "(?<![a-z0-9])" if key[:1].isascii() else ""
+    after = "(?![a-z0-9])" if key[-1:].isascii() else ""
+    return [match.span() for match in re.finditer(before + pattern + after, fold_aligned(text))]
 
 
 def sound_of(key: str) -> str:

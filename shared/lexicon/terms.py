@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sql
 
+from shared.i18n import N_, _
 from shared.lexicon import builds
 from shared.lexicon.keys import MAX_LENGTH, blurred, key_of
 from shared.store.database import batches
@@ -14,12 +15,13 @@ from shared.store.tables.lexicon import lexicon_builds, term_decisions, term_sou
 
 Status = Literal["undecided", "approved", "rejected"]
 STATUSES: tuple[Status, ...] = ("undecided", "approved", "rejected")
+STATUS_NAMES = {"undecided": N_("Undecided"), "approved": N_("Approved"), "rejected": N_("Rejected")}
 IN_USE: tuple[Status, ...] = ("undecided", "approved")
 
-RECORD_IS_SHOWN = (records.c.status == "kept") | ((records.c.status == "new") & ~records.c.held)
+_RECORD_IS_SHOWN = (records.c.status == "kept") | ((records.c.status == "new") & ~records.c.held)
 _IS_LIVE = terms.c.build_id.in_(sql.select(lexicon_builds.c.id).where(lexicon_builds.c.state == "live"))
 _HAS_SOURCE = sql.exists().where(
-    term_sources.c.term_id == terms.c.id, term_sources.c.record_id == records.c.id, RECORD_IS_SHOWN
+    term_sources.c.term_id == terms.c.id, term_sources.c.record_id == records.c.id, _RECORD_IS_SHOWN
 )
 
 
@@ -36,6 +38,18 @@ class Term:
     status: Status
     definition: str  # a curator's; `sources` has those that records give
     note: str
+    added_at: float | None  # by a curator
+
+    @property
+    def counts(self) -> str:
+        if not self.uses:
+            return _("Added by a curator")
+        return _(
+            "Uses: {uses} · records: {records} · sites: {sites}",
+            uses=f"{self.uses:,}",
+            records=f"{self.record_count:,}",
+            sites=self.site_count,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,37 +62,36 @@ class Vocabulary:
 def _rows(build_id: int | None = None) -> sql.Subquery:
     """One build's terms or every live one's, and those that curators added.
 
-    A mined term lasts only while a record that uses it is shown, unless it was approved or rejected.
+    A mined term that no curator has decided on lasts only while a record that uses it is shown.
     """
     decided = term_decisions.c
-    in_scope = _IS_LIVE if build_id is None else terms.c.build_id == build_id
-    status = sql.func.coalesce(decided.status, "undecided")
+    is_curated = (decided.status != "undecided") | decided.added_at.is_not(None)
+    said = (
+        sql.func.coalesce(decided.status, "undecided").label("status"),
+        sql.func.coalesce(decided.definition, "").label("definition"),
+        sql.func.coalesce(decided.note, "").label("note"),
+        decided.added_at,
+    )
+    text = sql.func.coalesce(decided.text, terms.c.text).label("text")
     mined = (
         sql.select(
-            terms.c.id,
-            terms.c.key,
-            sql.func.coalesce(decided.text, terms.c.text).label("text"),
+            *terms.c["id", "key"],
+            text,
             *terms.c["sound", "rank", "uses", "record_count", "site_count"],
-            status.label("status"),
-            sql.func.coalesce(decided.definition, "").label("definition"),
-            sql.func.coalesce(decided.note, "").label("note"),
+            *said,
         )
         .outerjoin(term_decisions, decided.key == terms.c.key)
-        .where(in_scope, (status != "undecided") | _HAS_SOURCE)
+        .where(_IS_LIVE if build_id is None else terms.c.build_id == build_id, is_curated | _HAS_SOURCE)
     )
     zeros = (sql.literal(0) for _count in range(3))
-    added = sql.select(
-        sql.null(),
-        *decided["key", "text", "sound"],
-        sql.null(),
-        *zeros,
-        *decided["status", "definition", "note"],
-    ).where(decided.status != "undecided", ~sql.exists().where(terms.c.key == decided.key, _IS_LIVE))
+    added = sql.select(sql.null(), *decided["key", "text", "sound"], sql.null(), *zeros, *said).where(
+        is_curated, ~sql.exists().where(terms.c.key == decided.key, _IS_LIVE)
+    )
     return sql.union_all(mined, added).subquery()
 
 
 def _best_first(rows: sql.Subquery) -> tuple[Any, ...]:
-    return rows.c.status != "approved", rows.c.rank.nulls_first(), rows.c.key
+    return rows.c.status != "approved", rows.c.rank.nulls_last(), rows.c.added_at, rows.c.key
 
 
 def _holding(rows: sql.Subquery, text: str) -> sql.ColumnElement[bool]:
@@ -156,6 +169,12 @@ def vocabulary(connection: sql.Connection) -> Vocabulary:
     )
 
 
+def approved(connection: sql.Connection) -> frozenset[str]:
+    return frozenset(
+        connection.scalars(sql.select(term_decisions.c.key).where(term_decisions.c.status == "approved"))
+    )
+
+
 def revision(connection: sql.Connection) -> Hashable:
     """Changes with every build and every decision."""
     decided = connection.execute(
@@ -164,6 +183,7 @@ def revision(connection: sql.Connection) -> Hashable:
     return tuple(builds.current(connection)), tuple(decided)
 
 
-def forget_unsourced(connection: sql.Connection) -> None:
-    """For after an erasure: delete the mined terms whose records are all gone."""
-    connection.execute(terms.delete().where(~sql.exists().where(term_sources.c.term_id == terms.c.id)))
+def forget(connection: sql.Connection, names: Collection[str] = ()) -> None:
+    """For after an erasure: delete the mined terms whose records are all gone, and these people's names."""
+    is_unsourced = ~sql.exists().where(term_sources.c.term_id == terms.c.id)
+    connection.execute(terms.delete().where(is_unsourced | terms.c.key.in_([key_of(each) for each in names])))

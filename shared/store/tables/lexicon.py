@@ -58,6 +58,7 @@ term_decisions = Table(
     required("status", Text),  # undecided (only annotated), approved or rejected
     required("definition", Text, ""),
     required("note", Text, ""),
+    Column("added_at", Double),  # if no build had found it
     required("author", Text),
     required("decided_at", Double),
 )

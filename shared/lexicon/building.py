@@ -1,0 +1,126 @@
+"""Builds a lexicon: reads, mines, stores beside the old terms, and then switches to the new."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+
+import sqlalchemy as sql
+
+from shared.errors import BoleError
+from shared.extract.people.vocabulary import any_of
+from shared.i18n import N_, _
+from shared.lexicon import builds, corpus, keys, terms
+from shared.lexicon.builds import Build
+from shared.lexicon.mining.miner import Mined, mine
+from shared.lexicon.mining.tokens import tokenise
+from shared.lexicon.proofreading.building import build_model
+from shared.store import records, tables, topics
+from shared.store.database import Database, batches
+from shared.store.tables import lexicon
+from shared.text.contacts import MASK
+from shared.text.fold import fold_aligned
+
+Report = Callable[[str, int], None]  # the step, in English, and the percentage of the whole that is done
+_TERMS_AT_ONCE = 400  # a transaction of some 30 ms
+
+
+class _Progress:
+    def __init__(self, database: Database, build_id: int, report: Report) -> None:
+        self._database, self._build_id, self._report = database, build_id, report
+        self._percent = 0.0
+
+    def step(self, name: str, until: int, total: float = 1) -> Callable[[float], None]:
+        """Begin a step that ends at `until` per cent. Returns what advances it, by parts of `total`."""
+        per_unit = (until - self._percent) / (total or 1)
+
+        def advance(units: float) -> None:
+            before, self._percent = self._percent, min(until, self._percent + units * per_unit)
+            if not units or int(before) // 2 != int(self._percent) // 2:
+                builds.report(self._database, self._build_id, name, int(self._percent))
+                self._report(name, int(self._percent))
+
+        advance(0)
+        return advance
+
+
+def build(
+    database: Database, topic: str | None = None, report: Report = lambda _step, _percent: None
+) -> Build:
+    """From one topic's searchable records, or from all. Whatever goes wrong, the old lexicon stays."""
+    with database.read() as connection:
+        chosen = topics.named(connection, topic) if topic else None
+    topic_id, topic = (chosen.id, chosen.name) if chosen else (None, None)
+    with database.lock(builds.LOCK, wait=False) as is_mine:
+        if not is_mine:
+            raise BoleError(_("A lexicon is being built already. Wait for that to end."))
+        build_id = builds.begin(database, topic_id)
+        try:
+            counts = _fill(database, build_id, topic, _Progress(database, build_id, report))
+        except BaseException as error:
+            builds.fail(
+                database, build_id, str(error) if isinstance(error, BoleError) else builds.INTERRUPTED
+            )
+            raise
+        built = builds.go_live(database, build_id, topic_id, **counts)
+        builds.sweep(database)
+    return built
+
+
+def _fill(database: Database, build_id: int, topic: str | None, progress: _Progress) -> dict[str, int]:
+    with database.read() as connection:
+        total, approved = sum(records.count(connection).values()), terms.approved(connection)
+    text = corpus.read(database, topic, progress.step(N_("Cleaning the text"), 14, total))
+    if not text.sources:
+        raise BoleError(_("There is no text to mine yet. Crawl or import some records first."))
+    tokens = tokenise(text, progress.step(N_("Cutting it into words"), 26, len(text.sources)))
+    mined = mine(tokens, text.sources, approved, progress.step(N_("Finding terms"), 60))
+    del tokens
+    advance = progress.step(N_("Storing the terms"), 76, len(mined))
+    for batch in batches(enumerate(mined, 1), _TERMS_AT_ONCE):
+        _store(database, build_id, batch)
+        advance(len(batch))
+    counts = {"record_count": len(text.sources), "characters": text.characters, "term_count": len(mined)}
+    del mined
+    advance = progress.step(N_("Teaching the proofreader"), 99, 2 * len(text.sources))  # half is reading
+    build_model(database.settings.home, _without_names(text, advance), topic)
+    return counts
+
+
+def _without_names(text: corpus.Corpus, advance: Callable[[float], None]) -> Iterator[str]:
+    """The model is a file, which an erasure doesn't reach."""
+    names = [name for name in text.names if len(name) > 1 and not name.isascii()]
+    pattern = re.compile(any_of(names)) if names else None
+    for source in text.sources:
+        for sentence in source.sentences:
+            yield pattern.sub(MASK, fold_aligned(sentence)) if pattern else sentence
+        advance(1)
+
+
+def _store(database: Database, build_id: int, ranked: list[tuple[int, Mined]]) -> None:
+    rows = [
+        {name: getattr(term, name) for name in Mined.__slots__ if name != "quotations"}
+        | {"build_id": build_id, "rank": rank, "sound": keys.sound_of(term.key)}
+        for rank, term in ranked
+    ]
+    quoted = {each.record_id for _rank, term in ranked for each in term.quotations}
+    with database.write(durable=False) as connection:
+        if not _still_there(connection, lexicon.lexicon_builds, {build_id}):
+            raise BoleError(_("The topic has been deleted."))
+        remaining = _still_there(connection, tables.records, quoted)  # one may have been erased meanwhile
+        inserted = connection.execute(lexicon.terms.insert().returning(*lexicon.terms.c["key", "id"]), rows)
+        ids = {row.key: row.id for row in inserted}
+        sources = [
+            asdict(each) | {"term_id": ids[term.key], "place": place}
+            for _rank, term in ranked
+            for place, each in enumerate(term.quotations)
+            if each.record_id in remaining
+        ]
+        if sources:
+            connection.execute(lexicon.term_sources.insert(), sources)
+    builds.let_others_write()
+
+
+def _still_there(connection: sql.Connection, table: sql.Table, ids: set[str] | set[int]) -> set[object]:
+    """And they stay until the transaction ends."""
+    query = sql.select(table.c.id).where(table.c.id.in_(ids))
+    return set(connection.scalars(query.with_for_update(read=True, key_share=True)))

@@ -1,0 +1,1 @@
+"""Finds the terms of a corpus. Read `miner` first."""
