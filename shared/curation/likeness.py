@@ -40,7 +40,7 @@ class Traits:
         self.record = record
         called = (name for each in profiles for name in (each.get("name"), *each.get("other_names", [])))
         self.names = list(dict.fromkeys(filter(None, called)))[:10]
-        self.terms = names.name_terms(self.names)
+        self.terms = names.name_terms(*self.names)
         self.chinese = set(filter(None, map(names.chinese_part, self.names)))
         self.emails = {each["email"].strip().lower() for each in profiles if each.get("email")}
         self.phones = {bare(each["phone"])[-8:]: each["phone"] for each in profiles if each.get("phone")}
