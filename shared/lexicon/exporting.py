@@ -40,7 +40,7 @@ def _csv(file: IO[bytes], found: list[Term], connection: sql.Connection) -> None
 
 
 def _html(file: IO[bytes], found: list[Term], connection: sql.Connection) -> None:
-    source = Path(__file__).with_name("glossary.html").read_text("utf-8")
+    source = (Path(__file__).parent / "templates" / "glossary.html").read_text("utf-8")
     page = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
     quoted = sources.definitions(connection, found)
     file.write(

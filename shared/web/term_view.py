@@ -1,0 +1,67 @@
+"""What the search site and the admin app both show of the lexicon."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import sqlalchemy as sql
+from flask import request
+
+from shared.lexicon import builds, sources, terms
+from shared.lexicon.builds import Build
+from shared.lexicon.keys import MAX_LENGTH
+from shared.lexicon.sources import Quote
+from shared.lexicon.terms import Status, Term
+from shared.store.edits import storable
+from shared.text.contacts import mask_contacts
+from shared.web.forms import page_number
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True, slots=True)
+class TermList:
+    lexicons: list[Build]
+    lexicon: Build | None
+    text: str
+    counts: dict[Status, int]
+    page: int
+    last_page: int
+    terms: list[Term]
+    definitions: dict[str, str]  # by key
+
+
+@dataclass(frozen=True, slots=True)
+class TermView:
+    term: Term
+    definition: str  # a curator's
+    quotes: list[Quote]
+    collocations: list[tuple[str, int]]
+    related: list[Term]
+
+    def marked(self, sentence: str) -> list[tuple[str, bool]]:
+        return sources.marked(sentence, self.term.key)
+
+
+def asked_lexicon(live: list[Build]) -> Build | None:
+    """`?topic=` is all records' lexicon. With no topic asked for, or one that has none, the newest."""
+    named = (each for each in live if (each.topic or "") == request.values.get("topic"))
+    return next(named, live[0] if live else None)
+
+
+def term_list(connection: sql.Connection, statuses: tuple[Status, ...]) -> TermList:
+    """The page of terms that the request asks for."""
+    live, text = builds.current(connection), storable(request.args.get("q", "").strip()[:MAX_LENGTH])
+    lexicon = asked_lexicon(live)
+    build_id = lexicon.id if lexicon else None
+    counts = terms.count(connection, build_id, text)
+    last_page = max(1, ceil(sum(counts[each] for each in statuses) / PAGE_SIZE))
+    page = min(page_number(), last_page)
+    found = terms.listing(connection, build_id, statuses, text, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+    definitions = {key: quote.definition for key, quote in sources.definitions(connection, found).items()}
+    definitions |= {term.key: mask_contacts(term.definition) for term in found if term.definition}
+    return TermList(live, lexicon, text, counts, page, last_page, found, definitions)
+
+
+def term_view(connection: sql.Connection, term: Term) -> TermView:
+    quotes = sources.quotes(connection, term)
+    return TermView(term, mask_contacts(term.definition), quotes, *terms.company(connection, term))
