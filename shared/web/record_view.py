@@ -104,6 +104,10 @@ def career(profile: dict[str, Any]) -> list[Step]:
 
     steps = [step("post", each, ["title"], "organization") for each in profile.get("positions", [])]
     steps += [step("study", each, ["degree", "major"], "school") for each in profile.get("education", [])]
+    if any(
+        step.start and not step.end and step.what == present[0] and step.where in present[1] for step in steps
+    ):
+        steps = [step for step in steps if step.period or not step.is_present]  # it is there with its date
     return sorted(steps, key=when, reverse=True)
 
 

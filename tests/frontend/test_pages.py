@@ -5,6 +5,7 @@ import pytest
 
 from frontend import search_page
 from shared.store import edits
+from shared.web.record_view import career
 from tests.support import stock
 
 
@@ -77,6 +78,12 @@ def test_a_profile_has_its_career_works_and_sources(client, people):
         "<td>B12</td>",
     ):
         assert part in page
+
+
+def test_the_present_post_is_not_repeated_beside_its_dated_entry():
+    present = {"title": "教授", "organization": "青岚大学材料学院"}
+    dated = {"title": "教授", "organization": "青岚大学", "start": "2013.09"}
+    assert [step.period for step in career(present | {"positions": [present, dated]})] == ["2013.09 –"]
 
 
 def test_a_record_leads_back_only_to_results_of_this_site(client, people):
