@@ -1,59 +1,192 @@
-"""`bole search` and `bole reindex`."""
+"""`bole search`, `bole reindex` and `bole check`."""
 
 import sys
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bole.opening import open_database, open_index
-from bole.terminal import printable, progress, say, show_json
+from bole.terminal import printable, progress, say, show, show_json, show_table
+from shared.errors import BoleError
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from shared.index.search import Results
+    from shared.index.agreement import Agreement
+    from shared.index.keeper import Index
+    from shared.index.results import Hit, Results
+    from shared.store.database import Database
+
+FACET_VALUES_SHOWN = 8
+IDS_SHOWN = 5
 
 
 def search(
-    query: Annotated[list[str], typer.Argument(metavar="QUERY")],
+    query: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="QUERY", help=_('Words, "a phrase", -word, OR, name:, org: and site:.')),
+    ] = None,
+    filters: Annotated[
+        list[str] | None,
+        typer.Option("--filter", metavar="FACET=VALUE", help=_("Narrow by a value that --facets shows.")),
+    ] = None,
+    facets: Annotated[bool, typer.Option("--facets", help=_("Count the results by each facet."))] = False,
+    newest: Annotated[bool, typer.Option("--newest", help=_("Order by date, not by best match."))] = False,
+    exact: Annotated[bool, typer.Option("--exact", help=_("Add no translations or synonyms."))] = False,
     size: Annotated[int, typer.Option(min=1, max=100, help=_("How many results to show."))] = 10,
+    page: Annotated[int, typer.Option(min=1, help=_("Which page of results to show."))] = 1,
     as_json: Annotated[bool, typer.Option("--json", help=_("Print JSON, as it does into a pipe."))] = False,
 ) -> None:
     from shared.index import search as searching
 
+    text, chosen, offset = _query_text(query or []), _chosen(filters or []), (page - 1) * size
+    if not text.strip() and not chosen:
+        raise BoleError(_("Say what to search for, or give a --filter."))
     with open_index() as index:
         with progress(_("Indexing")) as advance:
             index.catch_up(wait=index.generation() is None, advance=advance)
-        # Whoever runs this can read the database anyway.
-        results = searching.search(index, " ".join(query), size=size, may_see_contacts=True)
+        results = searching.search(
+            index,
+            text,
+            offset=offset,
+            size=size,
+            may_see_contacts=True,  # whoever runs this can read the database anyway
+            order="newest" if newest else "best",
+            filters=chosen,
+            expand=not exact,
+            with_facets=facets,
+        )
     if as_json or not sys.stdout.isatty():
         show_json(results.as_json())
     else:
-        _show(results)
+        _show_results(results, offset)
+    if offset + size > searching.MAX_RESULTS < results.total:
+        say(_("Paging ends at result {cap}. Narrow the search to see others.", cap=searching.MAX_RESULTS))
 
 
-def _show(results: "Results") -> None:
+def _query_text(arguments: list[str]) -> str:
+    """Unknown options arrive here, so that -word works; --word can only be a slip."""
+    for argument in arguments:
+        if argument.startswith("--") and " " not in argument:
+            raise BoleError(_("There is no option {option}. See `bole search --help`.", option=argument))
+    return " ".join(arguments)
+
+
+def _chosen(filters: list[str]) -> dict[str, list[str]]:
+    from shared.index.facets import FACETS
+
+    chosen: dict[str, list[str]] = {}
+    for each in filters:
+        name, _sign, value = map(str.strip, each.partition("="))
+        if name not in FACETS or not value:
+            raise BoleError(
+                _("A filter is FACET=VALUE, and the facets are: {facets}.", facets=", ".join(FACETS))
+            )
+        chosen.setdefault(name, []).append(value)
+    return chosen
+
+
+def _show_results(results: "Results", offset: int) -> None:
+    was_full = True
+    for number, hit in enumerate(results.hits, offset + 1):
+        if was_full and not hit.has_every_word:
+            show(_("These have only some of the words:") + "\n")
+        was_full = hit.has_every_word
+        _show_hit(number, hit)
+    counted = [
+        (name, ", ".join(f"{value} ({count:,})" for value, count in counts[:FACET_VALUES_SHOWN]))
+        for name, counts in results.facets.items()
+        if counts
+    ]
+    if counted:
+        show_table([_("Facet"), _("Commonest values")], counted)
+        show()
+    say(_("1 result") if results.total == 1 else _("{count} results", count=f"{results.total:,}"))
+    if results.also_searched:
+        added = "; ".join(f"{word} → {', '.join(terms)}" for word, terms in results.also_searched.items())
+        say(_("Also searched, unless you give --exact: {terms}", terms=added))
+    if results.did_you_mean:
+        say(_("Did you mean: {query}", query=results.did_you_mean))
+
+
+def _show_hit(number: int, hit: "Hit") -> None:
     from rich.console import Console
+    from rich.padding import Padding
     from rich.text import Text
 
+    profile = hit.record.profile or {}
+    post = " · ".join(filter(None, [profile.get("title"), profile.get("organization")]))
+    pieces = ((printable(piece), "yellow" if is_marked else "") for piece, is_marked in hit.snippet.pieces())
     console = Console(highlight=False)
-    for hit in results.hits:
-        console.print(Text(printable(hit.title.text or _("Untitled")), "bold"))
-        console.print(Text(printable(hit.record.url or _("Entered by hand")), "dim"))
-        pieces = (
-            (printable(piece), "yellow" if is_marked else "") for piece, is_marked in hit.snippet.pieces()
-        )
-        console.print(Text.assemble(*pieces), end="\n\n")
-    say(_("1 result") if results.total == 1 else _("{count} results", count=f"{results.total:,}"))
+    heading = printable(f"{number:2}. " + (hit.title.text or _("Untitled")))
+    console.print(Text.assemble((heading, "bold"), printable(f"  {post}".rstrip())))
+    # Unwrapped, so that it can be clicked or copied.
+    console.print(Text(printable("    " + (hit.record.url or _("Entered by hand"))), "dim"), soft_wrap=True)
+    console.print(Padding(Text.assemble(*pieces), (0, 0, 1, 4), expand=False))
 
 
 def reindex() -> None:
     from shared.index.keeper import Index
+
+    with (
+        open_database() as database,
+        Index(database) as index,
+        progress(_("Indexing"), _record_count(database)) as advance,
+    ):
+        index.rebuild(advance)
+        index.catch_up()
+    say(_("The new index is in use. Restart any process that is set to another engine."))
+
+
+def check(
+    repair: Annotated[bool, typer.Option("--repair", help=_("Mend the index where it differs."))] = False,
+    as_json: Annotated[bool, typer.Option("--json", help=_("Print the comparison as JSON."))] = False,
+) -> None:
+    from shared.index import agreement
+
+    with open_index() as index:
+        with progress(_("Indexing")) as advance:
+            index.catch_up(advance=advance)
+        found = _compared(index)
+        if repair and not found.holds:
+            counts = {"missing": len(found.missing), "stale": len(found.stale), "extra": found.extra}
+            say(_("Mending {missing} missing, {stale} stale and {extra} extra.", **counts))
+            with progress(_("Indexing")) as advance:
+                agreement.repair(index, found, advance)
+            found = _compared(index)
+    if as_json:
+        show_json({"agree": found.holds, **asdict(found)})
+    else:
+        _show_agreement(found)
+    if not found.holds:
+        raise BoleError(_("The index and the store differ. `bole check --repair` mends the index."))
+    say(_("The index and the store agree."))
+
+
+def _record_count(database: "Database") -> int:
     from shared.store import records
 
-    with open_database() as database, Index(database) as index:
-        with database.read() as connection:
-            total = sum(records.count(connection).values())
-        with progress(_("Indexing"), total) as advance:
-            index.rebuild(advance)
-            index.catch_up()
-    say(_("The new index is in use. Restart any process that is set to another engine."))
+    with database.read() as connection:
+        return sum(records.count(connection).values())
+
+
+def _compared(index: "Index") -> "Agreement":
+    from shared.index.agreement import compare
+
+    with progress(_("Comparing"), _record_count(index.database)) as advance:
+        return compare(index, advance)
+
+
+def _show_agreement(found: "Agreement") -> None:
+    def listed(ids: list[str]) -> str:
+        return f"{len(ids):,}  {' '.join(ids[:IDS_SHOWN])}{' …' * (len(ids) > IDS_SHOWN)}".strip()
+
+    rows = [
+        (_("Searchable in the store"), f"{found.searchable:,}"),
+        (_("Held by the index"), f"{found.indexed:,}"),
+        (_("Changed just now, not judged"), f"{found.waiting:,}"),
+        (_("Missing from the index"), listed(found.missing)),
+        (_("Stale in the index"), listed(found.stale)),
+        (_("Extra in the index"), f"{found.extra:,}"),
+    ]
+    show_table([_("Records"), ""], rows)

@@ -95,10 +95,10 @@ def names_of(record: Record) -> list[str]:
 
 def name_terms(record: Record) -> names.NameTerms:
     if own := names_of(record):
-        return names.name_terms(own)
+        return names.name_terms(*own)
     # Where no person was read, a title that is just a name still answers to it.
     is_named = len(record.title) <= 4 and names.is_chinese_name(fold(record.title))
-    return replace(names.name_terms([record.title] * is_named), parts=[])
+    return replace(names.name_terms(record.title), parts=[]) if is_named else names.name_terms()
 
 
 def employers(record: Record) -> list[str]:

@@ -7,40 +7,14 @@ from pathlib import Path
 from typing import Literal
 
 import tantivy
-from tantivy import Occur, Query
 
 from shared.i18n import _
-from shared.index.documents import BAG_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS
+from shared.index.documents import DATE
+from shared.index.embedded_query import schema, translate
 from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Matches, SearchUnavailable
-from shared.index.facets import FACETS
-from shared.index.tree import (
-    AnyOf,
-    Best,
-    Bool,
-    Boost,
-    Constant,
-    Everything,
-    Near,
-    Node,
-    Phrase,
-    Prefix,
-    Terms,
-)
+from shared.index.tree import Node
 
 WRITER_MEMORY = 100_000_000
-
-
-def _schema() -> tantivy.Schema:
-    builder = tantivy.SchemaBuilder()
-    builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
-    for name in PHRASE_FIELDS:
-        builder.add_text_field(name, tokenizer_name="whitespace")
-    for name in BAG_FIELDS:
-        builder.add_text_field(name, tokenizer_name="whitespace", index_option="freq")
-    for name in KEY_FIELDS + FACETS:
-        builder.add_text_field(name, fast=name in FACETS, tokenizer_name="raw", index_option="basic")
-    builder.add_integer_field(DATE, fast=True)
-    return builder.build()
 
 
 @contextlib.contextmanager
@@ -58,7 +32,6 @@ class EmbeddedEngine:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._schema = _schema()
         self._reading: tuple[object, tantivy.Searcher] | None = None
 
     def generations(self) -> list[str]:
@@ -70,7 +43,7 @@ class EmbeddedEngine:
     def create(self, generation: str) -> None:
         with _faults():
             (self._folder / generation).mkdir(parents=True)
-            tantivy.Index(self._schema, str(self._folder / generation))
+            tantivy.Index(schema(), str(self._folder / generation))
 
     def drop(self, generation: str) -> None:
         shutil.rmtree(self._folder / generation, ignore_errors=True)
@@ -92,16 +65,14 @@ class EmbeddedEngine:
     def search(self, generation: str, query: Node, limit: int, newest: bool) -> Matches:
         with _faults():
             searcher = self._searcher(generation)
-            result = searcher.search(
-                self._translate(query), limit=limit, order_by_field=DATE if newest else None
-            )
+            result = searcher.search(translate(query), limit=limit, order_by_field=DATE if newest else None)
             scores = {searcher.doc(at)["id"][0]: 0.0 if newest else score for score, at in result.hits}
             return Matches(result.count, scores)  # type: ignore[attr-defined]
 
     def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
         wanted = {field: {"terms": {"field": field, "size": limit}} for field in fields}
         with _faults():
-            found = self._searcher(generation).aggregate(self._translate(query), wanted)
+            found = self._searcher(generation).aggregate(translate(query), wanted)
         return {
             field: {each["key"]: each["doc_count"] for each in found[field]["buckets"]} for field in fields
         }
@@ -131,33 +102,3 @@ class EmbeddedEngine:
         if reading is None or reading[0] != commit:
             reading = self._reading = commit, self._open(generation).searcher()
         return reading[1]
-
-    def _translate(self, node: Node) -> Query:
-        match node:
-            case Terms(field, (term,)) | Phrase(field, (term,)) | AnyOf(field, (term,)):
-                return Query.term_query(self._schema, field, term, "freq")
-            case Terms(field, terms):
-                return Query.boolean_query(
-                    [(Occur.Should, Query.term_query(self._schema, field, term, "freq")) for term in terms]
-                )
-            case AnyOf(field, terms):
-                return Query.term_set_query(self._schema, field, list(terms))
-            case Prefix(field, start):
-                return Query.regex_query(self._schema, field, f"{start}.*")
-            case Near(field, term):
-                return Query.fuzzy_term_query(self._schema, field, term, distance=2)
-            case Everything():
-                return Query.all_query()
-            case Best(nodes):
-                return Query.disjunction_max_query([self._translate(each) for each in nodes])
-            case Phrase(field, terms):
-                return Query.phrase_query(self._schema, field, list(terms))
-            case Bool(must, should, must_not):
-                kinds = (Occur.Must, must), (Occur.Should, should), (Occur.MustNot, must_not)
-                return Query.boolean_query(
-                    [(kind, self._translate(each)) for kind, nodes in kinds for each in nodes]
-                )
-            case Boost(inner, factor):
-                return Query.boost_query(self._translate(inner), factor)
-            case Constant(inner, score):
-                return Query.const_score_query(self._translate(inner), score)

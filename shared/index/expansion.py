@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from shared.index import documents, names
 from shared.index.keeper import Index
@@ -13,7 +14,7 @@ from shared.text.fold import fold
 
 MAX_SPAN = 5  # words looked up together
 MAX_SYNONYM_SPAN = 10
-MAX_PART_SENSES = 2
+MAX_PART_SENSES = 3
 MAX_NAMESAKES = 6  # records read to learn how a name in pinyin is written in Chinese
 
 _RUN_OR_WORD = re.compile(f"([{words.HAN}]+)|{words.WORD}")
@@ -49,7 +50,7 @@ class Stretch:
     @property
     def senses(self) -> list[Span]:
         """Whatever has equivalents, each text once."""
-        spans = self.spans + [piece for pieces in self.pieces.values() for piece in pieces]
+        spans = chain(self.spans, *self.pieces.values())
         return list({span.text: span for span in spans if span.equivalents}.values())
 
 
@@ -105,6 +106,16 @@ def expand(index: Index, stretch: Stretch) -> None:
     _thin_out_parts(stretch)
     _add_synonyms(index, stretch)
     _add_chinese_names(index, [span for span in stretch.spans if span.sound_keys and _is_pinyin(span)])
+    for span in chain(stretch.spans, *stretch.pieces.values()):
+        span.equivalents = _each_once(span.equivalents)
+
+
+def _each_once(terms: list[str]) -> list[str]:
+    """To search, solid-state and solid states are one term."""
+    by_key: dict[str, str] = {}
+    for term in terms:
+        by_key.setdefault(synonyms.key_of(term), term)
+    return list(by_key.values())
 
 
 def _translate(span: Span, own: list[str], lexicon: dictionary.Dictionary) -> None:
@@ -147,12 +158,12 @@ def _pieces(word: str, lexicon: dictionary.Dictionary) -> Iterator[str]:
 
 
 def _add_synonyms(index: Index, stretch: Stretch) -> None:
-    spans = stretch.spans + [piece for pieces in stretch.pieces.values() for piece in pieces]
+    spans = list(chain(stretch.spans, *stretch.pieces.values()))
     keys = [synonyms.key_of(span.text) for span in spans]
     with index.database.read() as connection:
         found = synonyms.equivalents(connection, keys)
     for span, key in zip(spans, keys, strict=True):
-        span.equivalents = list(dict.fromkeys(found.get(key, []) + span.equivalents))
+        span.equivalents = found.get(key, []) + span.equivalents
 
 
 def _is_pinyin(span: Span) -> bool:
@@ -173,4 +184,4 @@ def _add_chinese_names(index: Index, spans: list[Span]) -> None:
         chinese = list(filter(None, map(names.chinese_part, documents.names_of(record) or [record.title])))
         for span in spans:
             if span.sound_keys[0] in sounds:
-                span.equivalents = list(dict.fromkeys(chinese[:1] + span.equivalents))
+                span.equivalents = chinese[:1] + span.equivalents

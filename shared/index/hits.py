@@ -20,7 +20,8 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
     text = shown(documents.searchable_text(record).removeprefix(f"{record.title}\n"))
     title = marked(shown(record.title), highlights)
     passage, found = snippet(text, highlights, query.typed_highlights)
-    present = highlights if title.marks else found  # the text holds whatever the profile says
+    # The text holds whatever the profile says, unless that is the title.
+    present = highlights if title.marks else found
     fields = {
         "name": [profile.get("name", ""), *profile.get("other_names", [])],
         "post": [profile.get("title", "")],

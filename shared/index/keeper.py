@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 DRAIN_ROWS = 5000  # a commit
 RETRY_SECONDS = 30
+_STATE = installation.select()  # built once, as every search reads it
 
 
 class WrongEngine(SearchUnavailable):
@@ -192,7 +193,7 @@ class Index:
 
     def _state(self) -> sql.Row[Any]:
         with self.database.read() as connection:
-            return connection.execute(installation.select()).one()
+            return connection.execute(_STATE).one()
 
     def _is_usable(self) -> bool:
         generation = self.generation()

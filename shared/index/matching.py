@@ -1,6 +1,7 @@
 """Which records count as having a word, an item, or a name."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from shared.index import documents, names
 from shared.index.expansion import Span, Stretch, is_chinese
@@ -11,6 +12,7 @@ from shared.text.fold import fold
 SENTENCE_WORDS = 4  # fewer are keywords
 
 
+@lru_cache(maxsize=5000)
 def literal(folded: str, field: str = "body") -> Node:
     """These very characters and words, in any inflection."""
     if field == "body" and len(folded) > 1 and words.HAN_RUN.fullmatch(folded):
@@ -45,9 +47,7 @@ def in_any_way(stretch: Stretch, place: int, field: str = "body") -> Node:
     word, spans = stretch.words[place], [span for span in stretch.spans if place in span.places]
     ways = [literal(word, field), *(way for span in spans for way in _equivalents(span, field))]
     if pieces := stretch.pieces.get(place):
-        ways.append(
-            each_of(either([literal(each.text, field), *_equivalents(each, field)]) for each in pieces)
-        )
+        ways.append(_in_pieces(pieces, field))
     if field == "body":
         ways += [own_page(spans, respelt=False), own_page(spans, respelt=True)]
         if any(span.sound_keys and not span.is_common_word for span in spans if len(span.places) == 1):
@@ -60,15 +60,22 @@ def every_word(stretch: Stretch, field: str = "body") -> Node:
 
 
 def some_word(stretch: Stretch) -> Node:
-    """A word, a pair of characters out of one, or a translation. It needs no positions, which are slow."""
-    telling, senses = [stretch.words[place] for place in stretch.telling], stretch.senses
-    # Among keywords a lone Chinese character is mostly a scrap of a word; in a sentence it is one.
-    if len(telling) < SENTENCE_WORDS and not all(map(_is_lone, telling)):
-        telling = [word for word in telling if not _is_lone(word)]
-        senses = [span for span in senses if not _is_lone(span.text)] or senses
-    ways = [way for word in telling for way in _marks(word)]
-    ways += (each_of(_marks(fold(term))) for span in senses for term in span.equivalents)
-    return either([*ways, own_page(stretch.spans, respelt=False), own_page(stretch.spans, respelt=True)])
+    """A word, a pair of characters out of one, or a translation. It includes all of `every_word`."""
+    telling = [stretch.words[place] for place in stretch.telling]
+    ways = [own_page(stretch.spans, respelt=False), own_page(stretch.spans, respelt=True)]
+    if len(telling) >= SENTENCE_WORDS:
+        # `every_word` would be slow here, so its ways of matching are taken singly.
+        terms = [term for span in stretch.senses for term in span.equivalents]
+        ways += (_in_pieces(pieces, "body") for pieces in stretch.pieces.values())
+        ways.append(any_of("name_parts", [word for word in telling if not is_chinese(word)]))
+    else:
+        # Among keywords a lone character is mostly a scrap of a word, and a lesser sense another subject.
+        senses = [span for span in stretch.senses if not _is_lone(span.text)] or stretch.senses
+        terms = [span.equivalents[0] for span in senses]
+        telling = [word for word in telling if not _is_lone(word)] or telling
+        ways.append(every_word(stretch))
+    ways += (way for word in telling for way in _marks(word))
+    return either([*ways, *(each_of(_marks(fold(term))) for term in terms)])
 
 
 def in_main_sense(stretch: Stretch) -> Node:
@@ -93,6 +100,10 @@ def named(typed: str, stretch: Stretch) -> Node:
 
 def on_site(address: str) -> Node:
     return any_of("sites", ["/".join(documents.site_path(address))[: documents.MAX_KEY]])
+
+
+def _in_pieces(pieces: list[Span], field: str) -> Node:
+    return each_of(either([literal(each.text, field), *_equivalents(each, field)]) for each in pieces)
 
 
 def _marks(folded: str) -> list[Node]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, product
 
 from shared.extract.people import vocabulary
@@ -132,7 +132,8 @@ class NameTerms:
     parts: list[str]  # single words, for a search by surname or given name
 
 
-def name_terms(names: list[str]) -> NameTerms:
+@lru_cache(maxsize=10_000)
+def name_terms(*names: str) -> NameTerms:
     chinese = list(filter(None, map(chinese_part, names)))
     latin = [key for name in names for key in latin_keys(name)]
     said = [reading for name in chinese for reading in readings(name)]

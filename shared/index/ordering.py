@@ -8,7 +8,7 @@ from shared.index import feedback, matching, scoring
 from shared.index.keeper import Index
 from shared.index.query import Query
 from shared.index.tree import NOTHING, Bool, Node, each_of, scored
-from shared.store import tables
+from shared.store.tables import records
 
 # With this many records that have every word, the others would only be in the way.
 ENOUGH = 100
@@ -16,6 +16,9 @@ ENOUGH = 100
 # new PageRank values need no index writes.
 RERANKED = 100
 RANK_WEIGHT = 0.4
+_RANKS = sql.select(records.c.id, records.c.rank).where(
+    records.c.id.in_(sql.bindparam("ids", expanding=True))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,31 +37,32 @@ def ordered(index: Index, query: Query, filters: list[Node], end: int, *, newest
         found = index.search(tree, max(limit, 1 if newest else RERANKED), newest=newest)
         return found.total, found.scores
 
-    full, scores = find(query.full, query.full_ranking, end)
+    first = each_of([query.full, *query.question_words])
+    is_sentence = sum(len(stretch.telling) for stretch in query.loose) >= matching.SENTENCE_WORDS
+    # A sentence seldom has full matches, and merely setting up its ranking takes milliseconds.
+    full, scores = (0, {}) if is_sentence and not index.count(first) else find(first, query.full_ranking, end)
     ids = list(scores) if newest else _reranked(index, scores, is_sentence=False)
     # Filters don't decide whether partial matches count, or a facet's count would be a false promise.
     must_count = filters and full < ENOUGH
-    unfiltered_full = index.count(query.full) if must_count else full
+    unfiltered_full = index.count(first) if must_count else full
     if query.partial == NOTHING or unfiltered_full >= ENOUGH:
-        return Ordered(ids, full, full, query.full)
-    others = Bool(must=(query.partial,), must_not=(query.full,)) if full else query.partial
+        return Ordered(ids, full, full, first)
+    others = Bool(must=(query.partial,), must_not=(first,)) if full else query.partial
     partial, scores = find(others, query.partial_ranking, end - full)
-    is_sentence = sum(len(stretch.telling) for stretch in query.loose) >= matching.SENTENCE_WORDS
     if end > full:
         ids += list(scores) if newest else _reranked(index, scores, is_sentence=is_sentence)
-    scope = Bool(should=(query.full, query.partial))
-    return Ordered(ids, full + partial, full, scope)
+    return Ordered(ids, full + partial, full, query.partial)
 
 
 def _reranked(index: Index, scores: dict[str, float], *, is_sentence: bool) -> list[str]:
-    ids, table = list(scores), tables.records
+    ids = list(scores)
     if len(ids) < 2:
         return ids
     head = {record_id: scores[record_id] for record_id in ids[:RERANKED]}
     if is_sentence:
         head = feedback.with_feedback(index, head)
     with index.database.read() as connection:
-        rows = connection.execute(sql.select(table.c.id, table.c.rank).where(table.c.id.in_(head)))
+        rows = connection.execute(_RANKS, {"ids": list(head)})
         ranks = {row.id: row.rank for row in rows}
 
     def merit(record_id: str) -> tuple[float, float]:

@@ -14,11 +14,18 @@ from shared.text.fold import fold
 MAX_WORDS = 64
 MAX_ITEMS = 32
 MAX_CLAUSES = 950  # a cluster allows 1,024, and filters take a few
+QUESTION_WORDS = frozenset({
+    "what", "which", "who", "whom", "whose", "when", "where", "why", "how",
+    "吗", "呢", "什么", "为什么", "怎么", "怎样", "怎么样", "如何", "哪些", "哪个", "哪里", "多少", "是否",
+    "请问",
+})  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
     full: Node = NOTHING  # the records with every word
+    # No record has the "what" of a question, so having all its other words is no reason to come first.
+    question_words: tuple[Node, ...] = ()
     full_ranking: tuple[Node, ...] = ()
     partial: Node = NOTHING  # those, and the ones with some word
     partial_ranking: tuple[Node, ...] = ()
@@ -31,7 +38,16 @@ class Query:
 
 
 def parse(index: Index, text: str, *, may_see_contacts: bool, expand: bool) -> Query:
-    typed = syntax.parse(text[: syntax.MAX_CHARACTERS])
+    query = _fitted(index, syntax.parse(text), may_see_contacts, expand)
+    # In a question, quotes are often mere punctuation.
+    unquoted = syntax.without_quotes(text)
+    if query.question_words and unquoted != text and not index.count(query.partial):
+        return _fitted(index, syntax.parse(unquoted), may_see_contacts, expand)
+    return query
+
+
+def _fitted(index: Index, typed: Typed, may_see_contacts: bool, expand: bool) -> Query:
+    """The query, cut down until a cluster would take it."""
     max_words, max_equivalents = MAX_WORDS, 16
     stretches = _stretches(index, typed, max_words, expand)
     while True:
@@ -115,12 +131,14 @@ def _query(typed: Typed, stretches: dict[Item, Stretch], may_see_contacts: bool)
     some = either(map(matching.some_word, loose))
     can_be_partial = len(wanted) > 1 or (len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces))
     as_typed = each_of(either(_as_typed(stretches[item]) for item in group) for group in wanted)
+    asking = sorted(QUESTION_WORDS.intersection(word for stretch in loose for word in stretch.words))
     own_page = scoring.own_page_tiers(searched)
     typed_highlights = [text for item in items for text in _highlights(item, stretches[item])]
     also_searched = {span.text: span.equivalents for stretch in searched for span in stretch.senses}
     equivalents = [fold(each) for terms in also_searched.values() for each in terms]
     return Query(
         full=full,
+        question_words=tuple(map(matching.literal, asking)) if can_be_partial else (),
         full_ranking=(
             Constant(as_typed, scoring.AS_TYPED),
             *own_page,

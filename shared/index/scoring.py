@@ -14,12 +14,12 @@ from shared.text import words
 from shared.text.fold import fold
 
 # Beside a weight of 1 for each stem and each Chinese character.
-CHINESE_PAIR = 0.6
+CHINESE_PAIR = 0.5
 NEIGHBOURS = 0.3  # two other words, next to each other as they were typed
 TITLE = 0.3
 TITLE_WITH_EVERY_WORD = 1.0  # such a query tends to name what it is after
 HEADINGS = 0.5  # times the title's weight
-CHINESE_TITLE = 0.6  # likewise, for each pair
+CHINESE_TITLE = 0.3  # likewise, for each pair
 TRANSLATED_TITLE = 0.35  # likewise
 EQUIVALENT = 0.7
 LESSER_SENSE = 0.2  # the nth equivalent counts 1 / (1 + n times this)

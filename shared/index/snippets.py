@@ -63,9 +63,11 @@ def snippet(text: str, highlights: Collection[str], typed: Collection[str]) -> t
 
 def _one_line(text: str) -> str:
     """A dot keeps a heading or an item of a list apart from the next line."""
-    *lines, last = [" ".join(line.split()) for line in text.split("\n") if line.strip()] or [""]
-    joined = "".join(line + (" " if line[-1] in _PAUSES else " · ") for line in lines) + last
-    return joined.replace(" · • ", " · ")
+    joined = ""
+    for line in text.split("\n"):
+        if said := " ".join(line.removeprefix("• ").split()):
+            joined += (" " if joined[-1] in _PAUSES else " · ") + said if joined else said
+    return joined
 
 
 def _sentence_start(text: str, place: int, reach: int) -> int:
@@ -96,15 +98,14 @@ def _best_place(text: str, hits: list[Found], worth: dict[str, int]) -> tuple[in
 
 def _hits(text: str, highlights: Collection[str]) -> list[Found]:
     folded = fold_aligned(text)
-    return sorted(
-        (*span, each) for each in highlights for span in islice(_occurrences(folded, each), MAX_HITS)
-    )
+    possible = [each for each in highlights if all(map(folded.__contains__, _analysed(each)[1]))]
+    return sorted((*span, each) for each in possible for span in islice(_occurrences(folded, each), MAX_HITS))
 
 
 def _occurrences(folded: str, highlight: str) -> Iterator[Span]:
     """Where the folded text has these characters and these words, in any inflection."""
     wanted, openings = _analysed(highlight)
-    if not wanted or not all(map(folded.__contains__, openings)):  # most need no pattern compiled
+    if not wanted:
         return
     if words.HAN_RUN.fullmatch(first := openings[0]) and len(openings) == 1:
         yield from ((at, at + len(first)) for at in _places(folded, first))

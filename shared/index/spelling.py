@@ -8,7 +8,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from shared.index import matching, syntax
 from shared.index.documents import searchable_text
@@ -28,6 +28,7 @@ LONG_WORD = 8  # letters; it may be two keys away
 CHARACTERS = range(2, 11)
 WITNESSES = 6  # records
 READ = 100_000  # characters of each
+_PLAIN_WORD = re.compile("[a-z]{3,24}")
 
 
 def did_you_mean(index: Index, typed: str, query: Query) -> str | None:
@@ -83,10 +84,14 @@ def _texts(index: Index, holding: Node, context: Node) -> Iterator[str]:
 
 def _spelt_like(index: Index, word: str, context: Node) -> str | None:
     near = one_key_away(word)
-    texts = _texts(index, any_of("body", words.stems_once(near)), context)
-    seen = Counter(each for text in texts for each in re.findall("[a-z]+", text) if each in near)
+    stems = set(words.stems_once(near))
+    texts = _texts(index, any_of("body", stems), context)
+    said = Counter(chain.from_iterable(map(_PLAIN_WORD.findall, texts)))
+    seen = Counter({each: said[each] for each in near.intersection(said)})
+    # Records that have only "batteries" still answer "batery".
+    seen = seen or Counter({each: said[each] for each in said if words.stem(each) in stems})
     if not seen and len(word) >= LONG_WORD:
-        texts = _texts(index, Near("body", words.stem(word)), context)
+        texts = _texts(index, either(Near("body", each) for each in (word, words.stem(word))), context)
         alike = re.compile(rf"\b{word[0]}[a-z]{{{len(word) - 3},{len(word) + 1}}}\b")
         counts = Counter(each for text in texts for each in alike.findall(text))
         close = (each for each in counts if len(set(each) ^ set(word)) <= 4)

@@ -48,7 +48,7 @@ def _names(index: Index, key: str, limit: int) -> list[Suggestion]:
     suggestions = []
     for record in sorted(found, key=lambda record: (-scores[record.id], -record.rank)):
         own = documents.names_of(record)
-        terms = names.name_terms(own)
+        terms = names.name_terms(*own)
         if any(each.startswith(key) for each in terms.written + terms.sounds):
             suggestions.append(Suggestion(own[0], "name", record.id))
     return suggestions

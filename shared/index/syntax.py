@@ -40,7 +40,9 @@ class Typed:
 
 
 def parse(text: str) -> Typed:
-    printable = "".join(" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text)
+    printable = "".join(
+        " " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text[:MAX_CHARACTERS]
+    )
     text, contacts = split_contacts(unicodedata.normalize("NFKC", printable)[:MAX_CHARACTERS])
     typed, joins = Typed(contacts=contacts), False
     for piece in _PIECE.finditer(text.replace(MASK, " ")):
@@ -58,6 +60,10 @@ def parse(text: str) -> Typed:
             joins = False
     typed.groups = _joined(typed.groups)
     return typed
+
+
+def without_quotes(text: str) -> str:
+    return re.sub('["“”「」『』]', " ", text)
 
 
 def _joined(groups: list[list[Item]]) -> list[list[Item]]:

@@ -88,13 +88,13 @@ NOTHING = Bool()
 
 
 def either(nodes: Iterable[Node]) -> Node:
-    some = tuple(dict.fromkeys(node for node in nodes if node != NOTHING))
-    return some[0] if len(some) == 1 else Bool(should=some)
+    some = tuple(dict.fromkeys(node for node in nodes if node is not NOTHING))
+    return Bool(should=some) if some[1:] else some[0] if some else NOTHING
 
 
 def each_of(nodes: Iterable[Node]) -> Node:
     some = tuple(dict.fromkeys(nodes))
-    return some[0] if len(some) == 1 else Bool(must=some)
+    return Bool(must=some) if some[1:] else some[0] if some else NOTHING
 
 
 def any_of(field: str, terms: Iterable[str]) -> Node:

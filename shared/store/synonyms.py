@@ -16,6 +16,9 @@ from shared.text.fold import fold
 MAX_CHARACTERS = 80
 MAX_UNITS = 16  # words or Chinese characters
 
+_KEYS: sql.BindParameter[str] = sql.bindparam("keys", expanding=True)
+_WITH_KEYS = synonyms.select().where(synonyms.c.term_key.in_(_KEYS) | synonyms.c.equivalent_key.in_(_KEYS))
+
 
 @dataclass(frozen=True, slots=True)
 class Pair:
@@ -53,8 +56,7 @@ def equivalents(connection: sql.Connection, keys: Collection[str]) -> dict[str, 
     """The other sides of the pairs that have one of these keys, by key."""
     found: dict[str, list[str]] = {}
     for batch in batches(set(keys)):
-        either = synonyms.c.term_key.in_(batch) | synonyms.c.equivalent_key.in_(batch)
-        for row in connection.execute(synonyms.select().where(either)):
+        for row in connection.execute(_WITH_KEYS, {"keys": batch}):
             for key, other in (row.term_key, row.equivalent), (row.equivalent_key, row.term):
                 if key in batch:
                     found.setdefault(key, []).append(other)

@@ -16,7 +16,9 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Letters whose stroke is no combining accent, and apostrophes.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 # Common variants that OpenCC leaves alone, each followed by its standard form.
-_VARIANTS = "彞彝 砲炮 痺痹 姪侄 瑯琅 甦苏 迳径 瞇眯 谘咨 簷檐 暱昵 珮佩 寳宝 塲场 擧举 鬭斗 紥扎 疎疏 隄堤 锺钟 姉姊"
+_VARIANTS = (
+    "彞彝 砲炮 痺痹 姪侄 瑯琅 甦苏 迳径 瞇眯 谘咨 簷檐 暱昵 珮佩 寳宝 塲场 擧举 鬭斗 紥扎 疎疏 隄堤 锺钟 姉姊"
+)
 _STANDARD = {ord(pair[0]): pair[1] for pair in _VARIANTS.split()}
 
 

@@ -21,8 +21,8 @@ MIN_BORROWED_SHARE = 0.08  # of the compounds that hold the word
 _ENTRY = re.compile(r"^\S+ (\S+) \[(.)[^\]]*\] /(.*)/", re.MULTILINE)
 _POINTER = re.compile(r"(?:variant of|^see(?: also)?|abbr\. (?:for|of)|same as) (?:[^ |\[]+\|)?([^ -~]+)")
 _NO_TRANSLATION = re.compile(
-    r"CL:|surname |(?:\w+ )?variant of|see |used (?:in|as|to|for|after|before)|(?:also|Taiwan) (?:pr\.|written)"
-    r"|classifier |abbr\. to|Kangxi radical|same as"
+    r"CL:|surname |(?:\w+ )?variant of|see |used (?:in|as|to|for|after|before)"
+    r"|(?:also|Taiwan) (?:pr\.|written)|classifier |abbr\. to|Kangxi radical|same as"
 )
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|abbr\. (?:for|of) |[^ (]*[\u3400-\u9fff][^ ,;)\[]*,?")
 _ACRONYM = re.compile(r"\(([A-Z]{2,6})\)")

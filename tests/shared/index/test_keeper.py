@@ -1,6 +1,7 @@
 """The outbox and rebuilding, alike on both engines."""
 
 import pytest
+import requests
 
 from shared.index import documents
 from shared.index.engine import SearchUnavailable
@@ -156,3 +157,13 @@ class TestOnAServer:
             assert found(embedded) == ["a"]
         with pytest.raises(WrongEngine, match="bole reindex"):
             found(index)
+
+    def test_shards_and_replicas_are_settings(self, index, database, settings):
+        stock.add(database, a="kelp", b="kelp", c="kelp")
+        spread = settings.model_copy(update={"search_shards": 3, "search_replicas": 0})
+        with Database(spread) as same, Index(same) as other:
+            other.rebuild()
+        (made,) = requests.get(f"{settings.search_url}/{settings.index_name}*/_settings").json().values()
+        layout = made["settings"]["index"]
+        assert (layout["number_of_shards"], layout["number_of_replicas"]) == ("3", "0")
+        assert found(index) == ["a", "b", "c"]

@@ -1,0 +1,52 @@
+"""After an erasure, the engine's own files forget the record."""
+
+import pytest
+
+from shared.store import index_purges, records
+from tests.support.command import eventually
+
+
+def erase(database, record_id):
+    with database.write() as connection:
+        records.delete(connection, [record_id])
+        index_purges.request(connection)
+
+
+def is_pending(database):
+    with database.read() as connection:
+        return index_purges.is_pending(connection)
+
+
+def is_in_term_dictionary(index, term):
+    return index.frequencies("body", [term]).holding[term] > 0
+
+
+@pytest.fixture
+def erased(index, stocked):
+    ids = stocked(gone="quillon", **{f"r{n}": "kelp" for n in range(30)})
+    erase(index.database, ids["gone"])
+    index.catch_up()
+    return ids
+
+
+def test_a_purge_removes_the_terms_that_a_delete_leaves(index, erased, keys):
+    assert is_in_term_dictionary(index, "quillon")
+    index.purge()
+    generation = index.generation()
+    assert not is_in_term_dictionary(index, "quillon") and index.engine.generations() == [generation]
+    index.purge()
+    assert index.generation() == generation and len(keys("kelp", size=50)) == 30
+
+
+def test_a_purge_stays_owed_if_it_fails_or_another_erasure_comes(index, database, erased):
+    with pytest.raises(ZeroDivisionError):
+        index.purge(lambda _: 1 / 0)
+    assert is_pending(database)
+    index.purge(lambda _: erase(database, erased["r0"]))
+    assert is_pending(database)
+
+
+def test_a_running_service_purges_unasked(index, database, erased):
+    with index.kept_fresh(0.05):
+        eventually(lambda: not is_pending(database))
+    assert not is_in_term_dictionary(index, "quillon")

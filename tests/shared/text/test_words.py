@@ -1,0 +1,20 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from shared.text import words
+from shared.text.fold import fold, fold_aligned
+
+texts = st.text(max_size=30) | st.text("cC+#é ’-\n海帶，\u2ea0\u200bＡﬁİ", max_size=30)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(texts)
+def test_a_record_and_a_query_are_cut_alike(text):
+    folded = fold(text)
+    assert words.spaced_units(folded).split() == words.units(folded)
+    assert [pair for pair in words.spaced_pairs(folded).split() if pair != "_"] == words.pairs(folded)
+    assert len(fold_aligned(text)) == len(text)
+
+
+def test_a_character_folds_the_same_inside_any_word():
+    assert fold("王乾") in fold("王乾坤")
