@@ -40,14 +40,10 @@ def _find_header(opening: list[Cells], choices: Choices) -> tuple[int, list[str]
     """How many rows end with the headings, and the headings. They may take two rows: groups, then names."""
     best, found = 0, None
     for count, (above, cells) in enumerate(zip([Cells(0, []), *opening], opening, strict=False), 1):
-        candidates = [cells.values]
-        if above.line + 1 == cells.line and recognise(cells.values):
-            pairs = zip_longest(cells.values, above.values, fillvalue="")
-            # Under 家庭成员, 姓名 is a relative's.
-            stacked = [
-                f"{up} {own}" if own != up and meaning(up) == PRIVATE else own or up for own, up in pairs
-            ]
-            candidates.insert(0 if cells.merged_up or not cells.values[0] else 1, stacked)
+        is_under_groups = above.line + 1 == cells.line and sum(map(bool, above.values)) > 1
+        candidates = [cells.values] if recognise(cells.values) or choices.keys() & cells.values else []
+        if candidates and is_under_groups:
+            candidates.insert(0, _stacked(above.values, cells.values))
         for headings in candidates:
             fields = fields_of(headings, choices)
             score = sum(bool(field or meaning(each)) for field, each in zip(fields, headings, strict=True))
@@ -55,6 +51,17 @@ def _find_header(opening: list[Cells], choices: Choices) -> tuple[int, list[str]
             if (score > best or is_lower_half) and SUBJECTS.intersection(fields):
                 best, found = score, (count, headings)
     return found
+
+
+def _stacked(groups: list[str], names: list[str]) -> list[str]:
+    headings, group = [], ""
+    for above, own in zip_longest(groups, names, fillvalue=""):
+        group = above or group
+        is_private = (
+            own and own != group and meaning(group) == PRIVATE
+        )  # under 配偶, 姓名 is not the person's
+        headings.append(f"{group} {own}" if is_private else own or above)
+    return headings
 
 
 def _refuse(opening: list[Cells], choices: Choices, findings: Findings) -> None:

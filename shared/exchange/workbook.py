@@ -92,8 +92,8 @@ def unpack(path: Path, folder: Path) -> list[tuple[str, bool]]:
             sheets.append((about.name, about.visible != calamine.SheetVisibleEnum.Visible))
     except calamine.PasswordError:
         raise Unreadable("encrypted") from None
-    except calamine.CalamineError:
-        raise Unreadable(_why_unreadable(path)) from None
+    except calamine.CalamineError as error:
+        raise Unreadable("too_large" if "limit" in str(error) else _why_unreadable(path)) from None
     return sheets
 
 

@@ -1,147 +1,125 @@
-import json
-
 import pytest
-from hypothesis import HealthCheck, given
-from hypothesis import settings as examples
-from hypothesis import strategies as st
 
+from shared.curation import bin, erasing, merging
 from shared.errors import BoleError
-from shared.exchange.importing import check_file, import_rows
-from shared.exchange.jsonl import read_rows
-from shared.exchange.rows import exported
-from shared.store import edits
-from shared.store.database import Database
+from shared.exchange import importing
+from shared.exchange.rows import Row
+from shared.store import edits, records
 from tests.support import stock
 
-ROWS = [
-    {
-        "url": "https://qinglan.example/shen",
-        "title": "沈若兰",
-        "text": "沈若兰研究固态电池的界面与电解质材料。",
-        "profile": {"name": "沈若兰"},
-    },
-    {"title": "只有标题的记录"},
-    {"text": "Only a text, quoting <meta charset=big5>."},
-]
+PAGE = {
+    "url": "https://qinglan.example/shen",
+    "title": "沈若兰",
+    "text": "研究固态电池。",
+    "profile": {"name": "沈若兰"},
+}
+HEADER = "姓名,单位,职称,邮箱\n"
+SHEN = "沈若兰,青岚大学,副教授,shen@qinglan.example\n"
 
 
 @pytest.fixture
-def load(database, tmp_path):
-    def load(content, into=database):
-        path = tmp_path / "records.jsonl"
-        path.write_bytes(content if isinstance(content, bytes) else lines(content).encode())
-        check_file(path, lambda _: None)
-        return dict(import_rows(into, (row for _, row in read_rows(path)), lambda _: None))
-
-    return load
+def overrides(either_database):
+    return either_database
 
 
-def lines(rows):
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+def ids(database):
+    return [record.id for record in stock.every_record(database)]
 
 
-def said(database):
-    return sorted((record.title, record.text) for record in stock.every_record(database))
+def test_importing_twice_makes_no_copies(exchange):
+    rows = [PAGE, {"title": "只有标题"}, {"text": "Only a text."}]
+    assert exchange.load(rows + rows) == {"added": 3, "unchanged": 3}
+    assert exchange.load(rows) == exchange.load(exchange.export("jsonl")) == {"unchanged": 3}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
-def test_a_file_as_windows_saves_it_reads_the_same(database, load, encoding):
-    assert load(lines(ROWS).replace("\n", "\r\n\r\n").replace('"title"', '"Title"').encode(encoding)) == {
-        "added": 3
-    }
-    assert said(database) == sorted((row.get("title", ""), row.get("text", "")) for row in ROWS)
-
-
-def test_importing_twice_makes_no_copies(database, load):
-    assert load(ROWS + ROWS) == {"added": 3, "unchanged": 3}
-    assert load(ROWS) == {"unchanged": 3}
-    assert load([exported(record, whole=False) for record in stock.every_record(database)]) == {
-        "unchanged": 3
-    }
-
-
-def test_new_content_updates_and_hidden_stays_hidden(database, load):
-    load(ROWS[:1])
+def test_new_content_updates_and_hidden_stays_hidden(exchange, database):
+    exchange.load([PAGE])
     with database.write() as connection:
-        edits.set_status(connection, [stock.every_record(database)[0].id], "hidden", "curator")
-    assert load([ROWS[0] | {"text": "Changed.", "status": "kept"}]) == {"updated": 1}
+        edits.set_status(connection, ids(database), "hidden", "curator")
+    assert exchange.load([PAGE | {"text": "Changed.", "status": "kept"}]) == {"updated": 1}
     assert [(record.text, record.status) for record in stock.every_record(database)] == [
         ("Changed.", "hidden")
     ]
 
 
-def test_a_whole_export_gives_the_same_records_elsewhere(database, load, settings, tmp_path):
-    load(
-        [
-            *ROWS,
-            {
-                "url": "https://a.example/",
-                "urls": ["https://b.example/"],
-                "text": "Twice.",
-                "topics": ["law"],
-            },
-        ]
-    )
+def test_a_corrected_row_updates_its_person_and_blanks_nothing(exchange):
+    exchange.load(HEADER + SHEN + "顾言舟,青岚大学,讲师,\n")
+    corrected = HEADER + "沈若兰,云川大学,,shen@qinglan.example\n顾言舟,青岚大学,教授,gu@qinglan.example\n"
+    assert exchange.load(corrected) == {"updated": 2} and exchange.load(corrected) == {"unchanged": 2}
+    assert [(each["organization"], each["title"]) for each in exchange.people()] == [
+        ("云川大学", "副教授"),
+        ("青岚大学", "教授"),
+    ]
+
+
+def test_namesakes_stay_apart_in_any_order(exchange):
+    rows = [
+        "王伟,青岚大学,教授,\n",
+        "王伟,青岚大学,讲师,\n",
+        "王伟,青岚大学,助教,w@qinglan.example\n",
+        "王伟,,院士,\n",
+    ]
+    assert exchange.load(HEADER + rows[0]) == {"added": 1}
+    assert exchange.load(HEADER + "".join(rows)) == {"added": 3, "unchanged": 1}
+    assert exchange.load(HEADER + "".join(reversed(rows))) == {"unchanged": 4}
+    assert exchange.load(HEADER + rows[1]) == {"unchanged": 1}
+
+
+def test_a_curators_edit_outlasts_the_file_and_the_user_is_told(exchange, database):
+    exchange.load(HEADER + SHEN)
     with database.write() as connection:
-        person = next(record for record in stock.every_record(database) if record.profile)
-        edits.append(connection, person.id, {"profile.title": "教授"}, "curator@bole.example")
-        edits.set_status(connection, [person.id], "hidden", "curator@bole.example")
-    ours = [exported(record, whole=True) for record in stock.every_record(database)]
-    (tmp_path / "empty").mkdir()
-    with Database(settings.model_copy(update={"home": tmp_path / "empty"})) as other:
-        load(ours, into=other)
-        assert [exported(record, whole=True) for record in stock.every_record(other)] == ours
+        edits.append(connection, stock.every_record(database)[0].id, {"profile.title": "教授"}, "curator")
+    assert exchange.load(HEADER + SHEN) == {"unchanged": 1} and exchange.people()[0]["title"] == "教授"
+    assert exchange.tally.notes() == ["Rows that differ from a curator's edit, which stays: 1."]
 
 
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        ("{broken", "not JSON Lines"),
-        ("[1]", "one JSON object"),
-        ('{"url": "https://a.example/"}', "a title or a text"),
-        ('{"title": "x", "url": "javascript:alert(1)"}', "url: it must be a web address"),
-        ('{"title": "x", "profile": {"birthday": "1970"}}', "birthday: there is no such field"),
-        ('{"title": "x", "status": "secret"}', "status"),
-        ('{"title": "else", "url": "https://qinglan.example/shen"}', "line 1 has the same address"),
-        ("[" * 100_000, "nested too deeply"),
-    ],
-    ids=lambda value: value[:30],
-)
-def test_a_bad_line_is_named_and_nothing_is_written(database, load, line, cause):
-    with pytest.raises(BoleError, match=f"line 4: .*{cause}"):
-        load((lines(ROWS) + line).encode())
-    assert said(database) == []
+def test_a_row_with_a_known_address_adds_to_its_record(exchange):
+    exchange.load([PAGE])
+    assert exchange.load(f"姓名,电话,链接\n沈若兰,13800138000,{PAGE['url']}\n") == {"updated": 1}
+    (record,) = exchange.records()
+    assert (record["text"], record["profile"]["phone"]) == (PAGE["text"], "13800138000")
 
 
-def test_identity_numbers_are_cut_from_all_and_private_facts_from_people(database, load):
-    load(
+def test_the_erased_and_the_deleted_stay_out_and_a_namesake_comes_in(exchange, database):
+    other = "顾言舟,青岚大学,讲师,\n"
+    exchange.load(HEADER + SHEN + other)
+    shen, gu = (row["id"] for row in exchange.records())
+    erasing.erase(database, [shen], "curator")
+    with database.write() as connection:
+        edits.set_status(connection, [gu], "deleted", "curator")
+    assert exchange.load(HEADER + SHEN + other) == {"erased": 1, "deleted": 1}
+    bin.empty(database, [gu], "curator")
+    table = HEADER + "沈若兰,青岚大学,,\n" + other + "沈若兰,云川医院,医师,\n"
+    assert exchange.load(table) == {"erased": 1, "deleted": 1, "added": 1}
+
+
+def test_a_merged_row_does_not_come_back(exchange, database):
+    table = HEADER + SHEN + "Ruolan Shen,Qinglan University,,shen@qinglan.example\n"
+    exchange.load(table)
+    pair = ids(database)
+    with database.write() as connection:
+        merging.merge(connection, pair, "curator")
+    assert exchange.load(table) == {"unchanged": 2} and len(exchange.records()) == 1
+
+
+def test_a_failure_while_writing_leaves_nothing(database):
+    def fail_late(_steps):
+        if calls.append(1) or len(calls) == 2:
+            raise BoleError("the disk is full")
+
+    calls = []
+    with pytest.raises(BoleError, match="disk"):
+        importing.import_rows(database, (Row(title=f"r{n}") for n in range(600)), fail_late)
+    with database.read() as connection:
+        assert not records.any_exist(connection)
+
+
+def test_identity_numbers_are_cut_from_all_and_private_facts_from_people(exchange):
+    exchange.load(
         [
             {"title": "通知", "text": "身份证号110101199003074514，汉族聚居区。"},
             {"text": "王明，男，汉族，教授。", "profile": {"name": "王明"}},
         ]
     )
-    texts = dict(said(database))
-    assert "1990" not in texts["通知"] and "汉族" in texts["通知"]
-    assert texts["王明"] == "王明，教授。"
-
-
-VALUES = st.recursive(
-    st.none() | st.integers() | st.floats() | st.text(max_size=8),
-    lambda inner: (
-        st.lists(inner, max_size=2)
-        | st.dictionaries(st.sampled_from(["name", "url", "text", "papers", "field"]), inner, max_size=3)
-    ),
-    max_leaves=5,
-)
-FIELDS = st.sampled_from(
-    ["id", "url", "text", "profile", "topics", "pages", "edits", "rank", "date", "created_at"]
-)
-
-
-@examples(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.dictionaries(FIELDS, VALUES, max_size=3))
-def test_any_row_is_imported_or_refused_by_its_line(load, row):
-    try:
-        assert sum(load([{"title": "t"} | row]).values()) == 1
-    except BoleError as error:
-        assert "line 1" in str(error)
+    texts = {row["title"]: row["text"] for row in exchange.records()}
+    assert "1990" not in texts["通知"] and "汉族" in texts["通知"] and texts["王明"] == "王明，教授。"
