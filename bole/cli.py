@@ -6,6 +6,7 @@ import typer
 
 from bole.commands import (
     crawl,
+    erase,
     exchange,
     extract,
     lexicon,
@@ -33,12 +34,16 @@ def build() -> typer.Typer:
     app = _group(_("Bole: a topic search engine for Chinese and English."))
     app.command(help=_("Run all four processes."))(up.up)
     app.command(help=_("Crawl a topic in the foreground."))(crawl.crawl)
-    app.command(help=_("Search the records."))(search.search)
+    app.command(help=_("Search the records."), context_settings={"ignore_unknown_options": True})(
+        search.search
+    )
     app.command(help=_("Say why a page is, or isn't, in the index."))(crawl.why)
     app.command(help=_("Show what Bole reads from files or addresses."))(extract.extract)
     app.command("import", help=_("Add the records in a JSON Lines, CSV or Excel file."))(exchange.import_file)
     app.command(help=_("Print the records."))(exchange.export)
     app.command(help=_("Fill a new search index, and switch to it."))(search.reindex)
+    app.command(help=_("Check that the index and the store agree."))(search.check)
+    app.command(help=_("Erase a person for good."))(erase.erase)
     app.command(help=_("Run only the search site."))(services.frontend)
     app.command(help=_("Run only the admin app."))(services.admin)
     app.command(help=_("Run only the spider."))(services.spider)

@@ -1,7 +1,7 @@
 """Finds e-mail addresses and phone numbers, which only approved accounts may see or search by."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 MASK = "•••"
 
@@ -19,8 +19,11 @@ _EMAIL = re.compile(
     rf"(?: at |[-_]at[-_]|{_GAP}#{_GAP})(?!www\.){_LABELS}{_ENDINGS}\b",
     re.IGNORECASE | re.ASCII,
 )
-_MAY_HOLD_EMAIL = re.compile(r"@|#|艾特|(?<![a-z])at(?![a-z])", re.IGNORECASE)
-_HAS_DOMAIN = re.compile(r"\.[a-z]{2}|dot|点| \. |\.[)\]}>]", re.IGNORECASE)
+# Each starts with fixed characters, which are found many times faster than the patterns above.
+_AT_SIGNS = [
+    re.compile(rf"{sign}(?=[-_\s)\]}}>】]{{0,5}}(?i:[a-z0-9-]{{1,63}}{_DOT}[a-z0-9]))")
+    for sign in ("@", "#", "艾特", *(f"{at}(?<![A-Za-z]..)(?![A-Za-z])" for at in ("at", "At", "AT")))
+]
 
 _PHONE_LABEL = (
     r"(?:电\s{0,2}话|電\s{0,2}話|手\s{0,2}[机機]|[传傳]\s{0,2}真|座[机機]|联系方式"
@@ -36,24 +39,19 @@ _PHONE = re.compile(
     r")(?![\d_]|[.-]\d{5})",
     re.IGNORECASE | re.ASCII,
 )
-_MAY_HOLD_PHONE = re.compile(r"\d(?:[ ()./–-]{0,3}\d){6}")
+_DIGITS = re.compile(r"[0-9](?:[ ()./–-]{0,3}[0-9]){6,}")
+_LABEL_REACH = 40  # characters
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 32, 0xA0: 32, 0x2011: 45}
 _ODD_WIDTH = re.compile("[\uff01-\uff5e\u3000\xa0\u2011]")
 
 
 def contact_spans(text: str, known: Collection[str] = ()) -> list[tuple[int, int]]:
     """Where the contact details are, in order and without overlap. `known` ones count however they look."""
-    plain = _ODD_WIDTH.sub(lambda odd: odd[0].translate(_HALF_WIDTH), text)
+    plain = text
+    for odd in () if text.isascii() else set(_ODD_WIDTH.findall(text)):
+        plain = plain.replace(odd, odd.translate(_HALF_WIDTH))
     spans = [match.span() for each in known if len(each) > 4 for match in re.finditer(re.escape(each), text)]
-    start = previous = 0
-    for line in plain.split("\n"):
-        end = start + len(line)
-        if _HAS_DOMAIN.search(line) and _MAY_HOLD_EMAIL.search(line):
-            spans += (match.span() for match in _EMAIL.finditer(plain, start, end))
-        if _MAY_HOLD_PHONE.search(line):  # its label may stand on the line before
-            found = (match.span(match.lastgroup or 0) for match in _PHONE.finditer(plain, previous, end))
-            spans += (span for span in found if span[0] >= start)
-        previous, start = max(start, end - 30), end + 1
+    spans += [*_emails(plain), *_phones(plain)]
     merged: list[tuple[int, int]] = []
     for first, last in sorted(spans):
         if merged and first < merged[-1][1]:
@@ -61,6 +59,21 @@ def contact_spans(text: str, known: Collection[str] = ()) -> list[tuple[int, int
             last = max(last, earlier_last)
         merged.append((first, last))
     return merged
+
+
+def _emails(text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    for sign in sorted(match.start() for pattern in _AT_SIGNS for match in pattern.finditer(text)):
+        if sign >= end:  # each line is read once
+            start, end = text.rfind("\n", 0, sign) + 1, text.find("\n", sign) + 1 or len(text)
+            yield from (match.span() for match in _EMAIL.finditer(text, start, end))
+
+
+def _phones(text: str) -> Iterator[tuple[int, int]]:
+    for digits in _DIGITS.finditer(text):
+        for match in _PHONE.finditer(text, max(0, digits.start() - _LABEL_REACH), digits.end() + 1):
+            if match.end() > digits.start():
+                yield match.span(match.lastgroup or 0)
 
 
 def split_contacts(text: str, known: Collection[str] = ()) -> tuple[str, list[str]]:
