@@ -12,6 +12,7 @@ _EXPLAINS: dict[Trouble, set[Trouble]] = {
     "full_disk": _OF_PROCESSES | {"database", "search", "lag", "failures"},
     "database": _OF_PROCESSES | {"search", "lag", "failures"},
     "search": {"no_search", "frozen", "lag"},
+    "proxy": {"cut_off"},
     "frozen": {"stuck", "lag"},  # it may hold a lock that the others wait for
     "stuck": {"lag"},
     "gone": {"lag"},
@@ -23,7 +24,8 @@ def blame(
     findings: Mapping[str, Finding], incidents: Iterable[Incident], settings: Settings, now: float
 ) -> None:
     """Set the `cause` of each finding that another explains, or one that has only just been mended."""
-    mended = [each for each in incidents if each.recovered_at]
+    well = {subject for subject, each in findings.items() if not each.trouble}
+    mended = [each for each in incidents if each.recovered_at or each.subject in well]
     for symptom in findings.values():
         causes = {each.trouble: each.subject for each in mended if _lingers(each, symptom, settings, now)}
         causes |= {each.trouble: each.subject for each in findings.values() if each.trouble}

@@ -42,6 +42,8 @@ def judge(connection: sql.Connection, *, is_failing: bool) -> Finding:
         limit = CALM_SHARE if is_failing else max(ALARM_SHARE, usual.share + ALARM_RISE)
         if recent.failed.total() >= LEAST_FAILURES and recent.share >= limit:
             jumped[topic.name] = recent, usual
+    if not tried:
+        return Finding(subject="crawl", evidence=Words.of(N_("Nothing was fetched in the last 15 minutes.")))
     if not jumped:
         calm = N_("{failed} of {tried} requests failed in the last 15 minutes.")
         return Finding(subject="crawl", evidence=Words.of(calm, failed=f"{failed:,}", tried=f"{tried:,}"))

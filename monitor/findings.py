@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from shared.i18n import N_, _
 
 Trouble = Literal[
-    "gone", "frozen", "broken", "stuck", "no_database", "no_search",  # of a process
-    "database", "search", "lag", "failures", "low_disk", "full_disk",
+    "gone", "frozen", "broken", "stuck", "no_database", "no_search", "cut_off",  # of a process
+    "proxy", "database", "search", "lag", "failures", "low_disk", "full_disk",
 ]  # fmt: skip
 
 # A subject is one of these. A further spider is "spider ADDRESS".
@@ -16,13 +16,13 @@ SUBJECTS = {
     "frontend": N_("Search site"),
     "admin": N_("Admin"),
     "spider": N_("Spider"),
+    "proxy": N_("Reverse proxy"),
     "database": N_("Database"),
     "search": N_("Search engine"),
     "lag": N_("Index freshness"),
-    "crawl": N_("Crawling"),
+    "crawl": N_("Crawl health"),
     "disk": N_("Disk space"),
 }
-PROCESSES = ("frontend", "admin", "spider")
 
 _HEADLINES: dict[Trouble, str] = {
     "gone": N_("The {process} process is down"),
@@ -31,6 +31,8 @@ _HEADLINES: dict[Trouble, str] = {
     "stuck": N_("The {process} process is stuck"),
     "no_database": N_("The {process} process can't reach the database"),
     "no_search": N_("The {process} process can't search"),
+    "cut_off": N_("The {process} process can't be reached at its address"),
+    "proxy": N_("The reverse proxy does not pass requests on"),
     "database": N_("The database is down"),
     "search": N_("The search engine is down"),
     "lag": N_("The search index has fallen behind"),
@@ -39,6 +41,7 @@ _HEADLINES: dict[Trouble, str] = {
     "full_disk": N_("The disk is full"),
 }
 _RECOVERIES = {
+    "proxy": N_("The reverse proxy is back"),
     "database": N_("The database is back"),
     "search": N_("The search engine is back"),
     "lag": N_("The search index has caught up"),
@@ -56,6 +59,7 @@ _ADVICE: dict[Trouble, str] = {
         "and that every machine has the same metrics_token."
     ),
     "stuck": N_("Look for a long import or a lock in the database, then restart it. No page is lost."),
+    "proxy": N_("Bole itself answers. Check the proxy, its certificate, and the host name's DNS entry."),
     "database": N_(
         "Check that the database server runs and has disk space. If an SQLite file is missing or damaged, "
         "stop Bole and run `bole restore` with the latest backup."
@@ -77,6 +81,7 @@ _ADVICE: dict[Trouble, str] = {
 _SAME_ADVICE: dict[Trouble, Trouble] = {
     "no_database": "database",
     "no_search": "search",
+    "cut_off": "proxy",
     "full_disk": "low_disk",
 }
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from monitor.findings import Finding, Trouble, kind_of
 from monitor.history import Track
+from monitor.probes import own_address
 from monitor.state import Incident, State
 from shared.settings import Settings
 
@@ -18,7 +19,7 @@ KEPT_INCIDENTS = 200
 
 def take_in(state: State, findings: Mapping[str, Finding], settings: Settings, now: float) -> list[Incident]:
     """Returns the incidents that have just ended."""
-    _forget_departed_spiders(state, findings, now)
+    _forget_the_departed(state, findings, settings, now)
     ongoing, ended = {incident.subject: incident for incident in state.open_incidents}, []
     for subject, finding in findings.items():
         incident = ongoing.get(subject)
@@ -75,10 +76,14 @@ def _open(state: State, finding: Finding, trouble: Trouble, settings: Settings, 
     return incident
 
 
-def _forget_departed_spiders(state: State, findings: Mapping[str, Finding], now: float) -> None:
-    """One that stopped cleanly, or that an operator forgot, is watched no longer."""
+def _forget_the_departed(
+    state: State, findings: Mapping[str, Finding], settings: Settings, now: float
+) -> None:
+    """A spider that stopped cleanly or was forgotten, and a proxy that the settings no longer name."""
     present = {"spider", *findings, *(f"spider {address}" for address in state.spiders)}
-    departed = {subject for subject in state.tracks if kind_of(subject) == "spider"} - present
+    if any(own_address(subject, settings) for subject in state.tracks):
+        present.add("proxy")
+    departed = {subject for subject in state.tracks if kind_of(subject) in ("spider", "proxy")} - present
     for incident in state.open_incidents:
         if incident.subject in departed:
             incident.is_open, incident.recovered_at = False, now

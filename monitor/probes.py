@@ -11,7 +11,7 @@ from shared.fetch.transport import tls_context
 from shared.health.access import PROBE_HEADER, probe_token
 from shared.health.report import Disk, Report
 from shared.i18n import N_
-from shared.settings import Settings
+from shared.settings import Service, Settings
 
 MAX_REPLY_BYTES = 16_384
 
@@ -23,6 +23,27 @@ class Answer:
 
 
 def ask(subject: str, address: str, settings: Settings) -> Answer:
+    """A process that fails at its public address, but answers on its own port, is only cut off."""
+    answer = _ask(subject, address, settings)
+    own = own_address(subject, settings)
+    if (
+        own
+        and answer.finding.trouble in ("gone", "broken")
+        and not _ask(subject, own, settings).finding.trouble
+    ):
+        answer.finding.trouble = "cut_off"
+    return answer
+
+
+def own_address(subject: str, settings: Settings) -> str | None:
+    """Of an app that is reached through a proxy."""
+    service: Service = "frontend" if subject == "frontend" else "admin"
+    if subject == service and settings.url_of(service).startswith("https:"):
+        return settings.url_of(service, settings.port_of(service))
+    return None
+
+
+def _ask(subject: str, address: str, settings: Settings) -> Answer:
     started = time.monotonic()
     try:
         status, body = _get(address, settings)
@@ -80,8 +101,9 @@ def _judge(subject: str, address: str, report: Report, seconds: float) -> Findin
     if report.state == "idle":
         return Finding(subject=subject, seconds=seconds, evidence=Words.of(N_("Idle: nothing is due.")))
     if report.state == "stuck":
-        message = N_("{address} has work due, but has finished none for {seconds} seconds.")
-        return _failed(subject, "stuck", message, address, seconds=round(report.stalled_seconds)).finding
+        stalled = round(max(report.seconds_since_step, report.seconds_since_progress))
+        message = N_("{address} answers, but has made no progress for {seconds} seconds.")
+        return _failed(subject, "stuck", message, address, seconds=stalled).finding
     return _failed(
         subject, report.state, N_("{address} reports: {text}"), address, text=report.detail
     ).finding

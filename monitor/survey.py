@@ -70,6 +70,8 @@ class Survey:
         findings += [each.finding for each in answers] + inspection.of_disks(disks, settings)
         by_subject = {each.subject: each for each in findings}
         _believe_the_processes(by_subject)
+        if any(probes.own_address(each, settings) and not by_subject[each].trouble for each in addresses):
+            by_subject.setdefault("proxy", Finding(subject="proxy"))
         causes.blame(by_subject, self._state.incidents, settings, time.time())
         return by_subject
 
@@ -118,8 +120,12 @@ class Survey:
 
 
 def _believe_the_processes(findings: dict[str, Finding]) -> None:
-    """They do real work with the database and the engine, and so know more than the monitor's own look."""
-    deeper: dict[Trouble | None, Trouble] = {"no_database": "database", "no_search": "search"}
+    """Their probes pass through proxy, database and engine, and so tell more than the monitor's own look."""
+    deeper: dict[Trouble | None, Trouble] = {
+        "no_database": "database",
+        "no_search": "search",
+        "cut_off": "proxy",
+    }
     for each in list(findings.values()):
         if (part := deeper.get(each.trouble)) and not (part in findings and findings[part].trouble):
             findings[part] = Finding(subject=part, trouble=part, evidence=each.evidence)

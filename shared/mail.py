@@ -107,7 +107,8 @@ def _compose(
     }
     for name, value in (usual | dict(headers)).items():
         message[name] = value
-    message.set_content(body, cte="quoted-printable")
+    # smtplib would put ">" before a line that starts with "From ".
+    message.set_content(body, cte="base64" if "\nFrom " in f"\n{body}" else "quoted-printable")
     return message
 
 

@@ -68,15 +68,15 @@ def admin(port: Port = None) -> None:
 
 def spider(port: Port = None) -> None:
     from shared.health import gate
-    from shared.health.metrics import StoreCollector
+    from shared.health.report import Report
     from spider.crawler import Crawler
-    from spider.service import crawl_until, create_app
+    from spider.service import collector, crawl_until, create_app, health
 
     with _process("spider", port) as serve, _fresh_index() as index:
         settings = index.database.settings
         crawler = Crawler(index.database, address=_spider_address(settings, port))
         app = create_app(crawler)
-        gate.install(app, settings, StoreCollector(index.database))
+        gate.install(app, settings, collector(crawler), lambda _seconds: Report(**health(crawler)))
         with serve(app) as stop:
             crawl_until(stop, crawler)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import threading
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -15,6 +16,7 @@ from shared.errors import BoleError
 from shared.i18n import _
 
 if TYPE_CHECKING:
+    from shared.index.keeper import Index
     from shared.store.database import Database
 
 SEED_BUDGET = 500
@@ -38,8 +40,8 @@ def up(
     ] = None,
 ) -> None:
     from bole import demo as demonstration
+    from bole.demo.lexicon import mine_after_the_crawl
     from bole.supervisor import Supervisor
-    from monitor.letters import why_none_is_sent
     from shared.settings import SERVICES
     from shared.web.serving import listen
 
@@ -71,18 +73,26 @@ def up(
         supervisor.start("frontend", "admin", "spider")
         supervisor.start("monitor")
         if not stop.is_set():
-            say()
-            say("  " + _("Search:  {address}", address=settings.url_of("frontend")))
-            say("  " + _("Admin:   {address}", address=settings.url_of("admin")))
-            say("  " + _("Status:  {address}", address=settings.url_of("monitor")))
-            say("  " + _("Data:    {folder}", folder=settings.home) + "\n")
-            notes += filter(
-                None, [why_none_is_sent(settings, alerts.admin_addresses()), first_account_link(index)]
-            )
-            for note in [*notes, _("Ctrl-C stops everything.") + "\n"]:
-                say(f"  {note}")
+            _welcome(index, notes)
+        if demo:
+            threading.Thread(target=mine_after_the_crawl, args=(index.database, stop), daemon=True).start()
         supervisor.watch()
     say(_("Stopped."))
+
+
+def _welcome(index: "Index", notes: list[str]) -> None:
+    from monitor.letters import why_none_is_sent
+
+    settings = index.database.settings
+    places = [
+        _("Search:  {address}", address=settings.url_of("frontend")),
+        _("Admin:   {address}", address=settings.url_of("admin")),
+        _("Status:  {address}", address=settings.url_of("monitor")),
+        _("Data:    {folder}", folder=settings.home),
+    ]
+    more = filter(None, [why_none_is_sent(settings, alerts.admin_addresses()), first_account_link(index)])
+    lines = ["", *places, "", *notes, *more, _("Ctrl-C stops everything."), ""]
+    say("\n".join(f"  {line}".rstrip() for line in lines))  # at once, so that no log line falls inside
 
 
 def _is_empty() -> bool:

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import sqlalchemy as sql
@@ -12,7 +13,8 @@ from shared.health.report import Report
 from shared.i18n import _
 from shared.index.engine import SearchUnavailable
 from shared.index.keeper import Index
-from shared.index.search import search
+from shared.index.search import search, warm_up
+from shared.settings import Service
 from shared.store import records, tables
 from shared.store.database import DatabaseUnavailable
 
@@ -22,37 +24,39 @@ QUERY = "教授 research"  # both languages, so that both analysers and the dict
 _OLDEST = sql.select(tables.records.c.id).order_by(tables.records.c.created_at).limit(10)
 
 
+_Step = tuple[
+    Callable[[Index], object], Literal["frozen", "no_database", "no_search"]
+]  # and what if it hangs
+
+
 def of_admin(index: Index, seconds: float) -> Report:
-    return _attempt("admin", "no_database", lambda: _read_the_store(index), seconds)
+    return _attempt("admin", index, [(_read_the_store, "no_database")], seconds)
 
 
 def of_frontend(index: Index, seconds: float) -> Report:
-    started = time.monotonic()
-    report = _attempt("frontend", "no_database", lambda: _read_the_store(index), seconds)
-    if report.state != "working":
-        return report
-    return _attempt("frontend", "no_search", lambda: _search(index), seconds - (time.monotonic() - started))
+    # Loading the dictionaries is a step of its own, so that a slow start is not blamed on the engine.
+    steps: list[_Step] = [(_read_the_store, "no_database"), (warm_up, "frozen"), (_search, "no_search")]
+    return _attempt("frontend", index, steps, seconds)
 
 
-def _attempt(
-    service: Literal["frontend", "admin"],
-    if_late: Literal["no_database", "no_search"],
-    work: Callable[[], object],
-    seconds: float,
-) -> Report:
-    """It answers in time even when the work hangs, so that the part that hangs gets the blame."""
-    try:
-        deadline.begin(work).result(seconds)
-    except TimeoutError:
-        late = _("It gave no answer within {seconds} seconds.", seconds=f"{max(seconds, 0):.2g}")
-        return Report(service=service, state=if_late, detail=late)
-    except DatabaseUnavailable as error:
-        return Report(service=service, state="no_database", detail=str(error))
-    except SearchUnavailable as error:
-        return Report(service=service, state="no_search", detail=str(error))
-    except Exception as error:
-        log.exception(_("The probe failed."))
-        return Report(service=service, state="broken", detail=type(error).__name__)
+def _attempt(service: Service, index: Index, steps: list[_Step], seconds: float) -> Report:
+    """It answers in time even when a step hangs, so that the part that hangs gets the blame."""
+    ends = time.monotonic() + seconds
+    for work, if_late in steps:
+        if time.monotonic() > ends - seconds / 2:  # too little is left to be fair to this step
+            if_late = "frozen"
+        try:
+            deadline.begin(partial(work, index)).result(max(0, ends - time.monotonic()))
+        except TimeoutError:
+            late = _("It gave no answer within {seconds} seconds.", seconds=f"{seconds:g}")
+            return Report(service=service, state=if_late, detail=late)
+        except DatabaseUnavailable as error:
+            return Report(service=service, state="no_database", detail=str(error))
+        except SearchUnavailable as error:
+            return Report(service=service, state="no_search", detail=str(error))
+        except Exception as error:
+            log.exception(_("The probe failed."))
+            return Report(service=service, state="broken", detail=type(error).__name__)
     return Report(service=service)
 
 

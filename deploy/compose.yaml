@@ -1,0 +1,80 @@
+# Bole on PostgreSQL and Elasticsearch. Passwords and settings go in .env beside this file:
+# see docs/operations.md.
+name: bole
+
+x-service: &service
+  restart: unless-stopped
+  logging: { driver: local, options: { max-size: 10m, max-file: "5" } }
+
+x-process: &process
+  <<: *service
+  build: { context: .., dockerfile: deploy/Dockerfile }
+  init: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  stop_grace_period: 30s
+  network_mode: service:ports
+  volumes: ["data:/data", "backups:/backups"]
+  env_file: .env
+  environment:
+    BOLE_DATABASE_URL: postgresql://bole:${DATABASE_PASSWORD:?set it in .env}@postgresql/bole
+    BOLE_SEARCH_URL: http://elasticsearch:9200
+    BOLE_SEARCH_USER: elastic
+    BOLE_SEARCH_PASSWORD: ${SEARCH_PASSWORD:?set it in .env}
+  depends_on:
+    postgresql: { condition: service_healthy }
+    elasticsearch: { condition: service_healthy }
+
+services:
+  # The four processes share this container's network, so 127.0.0.1:8000 to 8003 mean the same
+  # in the monitor's probes and in a browser on the host.
+  ports:
+    <<: *service
+    image: python:3.11-slim
+    init: true
+    user: nobody
+    command: [sleep, infinity]
+    ports: ["127.0.0.1:8000-8003:8000-8003"]
+
+  frontend: { <<: *process, command: [frontend] }
+  admin: { <<: *process, command: [admin] }
+  spider: { <<: *process, command: [spider] }
+
+  # It waits for the others to start, but not to be well: that is what it reports on.
+  monitor:
+    <<: *process
+    entrypoint: [sh, -c, "sleep 60 && exec bole monitor"]
+    depends_on: [ports]
+
+  postgresql:
+    <<: *service
+    image: postgres:17
+    environment:
+      POSTGRES_USER: bole
+      POSTGRES_PASSWORD: ${DATABASE_PASSWORD:?set it in .env}
+    volumes: ["postgresql:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, bole]
+      interval: 5s
+      retries: 24
+
+  elasticsearch:
+    <<: *service
+    image: elasticsearch:8.19.3
+    environment:
+      discovery.type: single-node
+      xpack.security.enabled: "true"
+      xpack.security.http.ssl.enabled: "false" # no port of it is published
+      ELASTIC_PASSWORD: ${SEARCH_PASSWORD:?set it in .env}
+      ES_JAVA_OPTS: -Xms1g -Xmx1g
+    volumes: ["elasticsearch:/usr/share/elasticsearch/data"]
+    healthcheck:
+      test: [CMD-SHELL, 'curl -fsS -u "elastic:$$ELASTIC_PASSWORD" "127.0.0.1:9200/_cluster/health?wait_for_status=yellow"']
+      interval: 5s
+      retries: 48
+
+volumes:
+  data:
+  backups:
+  postgresql:
+  elasticsearch:
