@@ -32,6 +32,11 @@ class Span:
     sound_keys: list[str] = field(default_factory=list)  # for `name_sounds`
     is_common_word: bool = False
 
+    @property
+    def main_senses(self) -> list[str]:
+        """Chinese equivalents are ordered by frequency, which says less than a dictionary's order."""
+        return self.equivalents[: 1 if is_chinese(self.text) else 2]
+
 
 @dataclass(slots=True)
 class Stretch:

@@ -71,7 +71,7 @@ def some_word(stretch: Stretch) -> Node:
     else:
         # Among keywords a lone character is mostly a scrap of a word, and a lesser sense another subject.
         senses = [span for span in stretch.senses if not _is_lone(span.text)] or stretch.senses
-        terms = [span.equivalents[0] for span in senses]
+        terms = [term for span in senses for term in span.main_senses]
         telling = [word for word in telling if not _is_lone(word)] or telling
         ways.append(every_word(stretch))
     ways += (way for word in telling for way in _marks(word))
@@ -79,11 +79,11 @@ def some_word(stretch: Stretch) -> Node:
 
 
 def in_main_sense(stretch: Stretch) -> Node:
-    """Every word in its likeliest translation. Leaving records out by lesser ones would cut too much."""
+    """Every word in its likeliest translations. Leaving records out by lesser ones would cut too much."""
     ways = []
     for place in stretch.telling:
         spans = [span for span in stretch.spans if place in span.places and span.equivalents]
-        ways.append(either(literal(fold(span.equivalents[0])) for span in spans))
+        ways.append(either(literal(fold(term)) for span in spans for term in span.main_senses))
     return each_of(ways)
 
 

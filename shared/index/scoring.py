@@ -15,7 +15,7 @@ from shared.text.fold import fold
 
 # Beside a weight of 1 for each stem and each Chinese character.
 CHINESE_PAIR = 0.5
-NEIGHBOURS = 0.3  # two other words, next to each other as they were typed
+NEIGHBOURS = 0.5  # two other words, next to each other as they were typed
 TITLE = 0.3
 TITLE_WITH_EVERY_WORD = 1.0  # such a query tends to name what it is after
 HEADINGS = 0.5  # times the title's weight
