@@ -1,6 +1,6 @@
 """Time and memory of an import, without its indexing: `python benchmarks/importing.py [ROWS...]`.
 
-The people are made up, seven columns each. Each import runs in a process of its own, into an empty SQLite store.
+The people are made up, with seven columns. Each import has its own process and an empty SQLite store.
 """
 
 import argparse

@@ -11,6 +11,7 @@ class Cells(NamedTuple):
     line: int  # as an editor or a spreadsheet numbers it
     values: list[str]
     merged_up: Collection[int] = ()  # the columns whose cell is merged with the one above, and repeats it
+    is_caption: bool = False  # one cell, merged across the table
     fault: str = ""  # why the row could not be read
 
 

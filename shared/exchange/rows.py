@@ -1,5 +1,6 @@
 """One record as a line of an export or import. docs/import-export.md describes the format."""
 
+import re
 from dataclasses import asdict
 from typing import Annotated, Any, Self, TypeVar
 
@@ -15,6 +16,7 @@ from pydantic import (
 )
 
 from shared.errors import BoleError
+from shared.exchange import typed
 from shared.extract.profile import Profile
 from shared.fetch.urls import normalise
 from shared.i18n import _
@@ -56,6 +58,10 @@ def _web_address(text: str) -> str:
     raise ValueError(_("it must be a web address that starts with http:// or https://"))
 
 
+def _date(text: str) -> str:
+    return text if re.fullmatch(r"\d{4}(-\d\d)?", text) else typed.day(text.strip())
+
+
 def _tidy(value: Any) -> Any:
     """Keys in any letter case; an empty value is the same as none."""
     if isinstance(value, list):
@@ -87,7 +93,7 @@ class Row(BaseModel):
     profile: Annotated[Profile, BeforeValidator(_profile)] | None = None
     language: str | None = None
     file_type: str | None = None
-    date: str | None = None
+    date: Annotated[str, AfterValidator(_date)] | None = None
     topics: dict[str, float] = {}
     urls: list[Annotated[str, AfterValidator(_web_address)]] = []
     status: Status = "new"
@@ -112,6 +118,7 @@ class Row(BaseModel):
     def _says_something(self) -> Self:
         if not (self.title.strip() or self.text.strip() or self.profile or self.pages or self.edits):
             raise ValueError(_("a record needs a title or a text"))
+        self.title = self.title.strip()
         self.topics = {checked_name(name): relevance for name, relevance in self.topics.items()}
         if self.status in ("deleted", "merged") and not self.edits:
             raise ValueError(_("only a whole export can hold a deleted or merged record"))

@@ -40,17 +40,28 @@ def _find_header(opening: list[Cells], choices: Choices) -> tuple[int, list[str]
     """How many rows end with the headings, and the headings. They may take two rows: groups, then names."""
     best, found = 0, None
     for count, (above, cells) in enumerate(zip([Cells(0, []), *opening], opening, strict=False), 1):
+        if found and count > found[0] + 1 and _are_mostly_known(found[1]):
+            break  # any further headings are a second table's
         is_under_groups = above.line + 1 == cells.line and sum(map(bool, above.values)) > 1
         candidates = [cells.values] if recognise(cells.values) or choices.keys() & cells.values else []
         if candidates and is_under_groups:
             candidates.insert(0, _stacked(above.values, cells.values))
-        for headings in candidates:
+        for headings in map(_named, candidates):
             fields = fields_of(headings, choices)
             score = sum(bool(field or meaning(each)) for field, each in zip(fields, headings, strict=True))
             is_lower_half = score == best and bool(cells.merged_up) and found and found[0] == count - 1
             if (score > best or is_lower_half) and SUBJECTS.intersection(fields):
                 best, found = score, (count, headings)
     return found
+
+
+def _named(headings: list[str]) -> list[str]:
+    """A column without a heading goes by its number."""
+    return [heading or f"#{number}" for number, heading in enumerate(headings, 1)]
+
+
+def _are_mostly_known(headings: list[str]) -> bool:
+    return recognise(headings) > max(1, sum(not each.startswith("#") for each in _named(headings)) / 2)
 
 
 def _stacked(groups: list[str], names: list[str]) -> list[str]:
@@ -67,7 +78,7 @@ def _stacked(groups: list[str], names: list[str]) -> list[str]:
 def _refuse(opening: list[Cells], choices: Choices, findings: Findings) -> None:
     """Offer the likeliest row as headings, so that the user can say what they mean."""
     header = max(opening, key=lambda cells: (recognise(cells.values), sum(map(bool, cells.values))))
-    headings = [cut_identity_numbers(each) for each in header.values]
+    headings = [cut_identity_numbers(each) for each in _named(header.values)]
     fields = fields_of(headings, choices)
     for cells in [Cells(0, []), *opening[opening.index(header) + 1 :]]:
         _note_columns(headings, fields, cells.values, findings)
@@ -76,13 +87,13 @@ def _refuse(opening: list[Cells], choices: Choices, findings: Findings) -> None:
         "No column holds a name, a title or a text. A row of headings is needed, such as 姓名 or Name; "
         "line {line} has: {headings}.",
         line=header.line,
-        headings=", ".join(filter(None, headings))[:300],
+        headings=cut_identity_numbers(", ".join(filter(None, header.values)))[:300],
     )
 
 
 def _note_columns(headings: list[str], fields: list[str], values: list[str], findings: Findings) -> None:
     for heading, field, value in zip(headings, fields, chain(values, [""] * len(fields)), strict=False):
-        if heading:
+        if value or not heading.startswith("#"):
             findings.add_column(heading, field, value)
 
 
@@ -97,9 +108,10 @@ def _read(
         if number < _EXAMPLES:
             _note_columns(headings, fields, values, findings)
         if _is_header(values, subject, headings):  # again on each printed page, or a second table's
-            headings, fields = values, fields_of(values, choices)
+            headings = _named(values)
+            fields = fields_of(headings, choices)
             _note_columns(headings, fields, [], findings)
-        elif _is_remark(values):
+        elif group[0].is_caption or _is_remark(values):
             findings.add_remark(place)
         else:
             try:
@@ -125,9 +137,9 @@ def _records(rows: Iterator[Cells], subject: int) -> Iterator[list[Cells]]:
 def _is_header(values: list[str], subject: int, headings: list[str]) -> bool:
     if values == headings:
         return True
-    if not any(map(meaning, values[subject : subject + 1])):
-        return False
-    return recognise(values) > max(1, sum(map(bool, values)) / 2) and bool(SUBJECTS & {*map(meaning, values)})
+    if set(headings).isdisjoint(values) and not any(map(meaning, values[subject : subject + 1])):
+        return False  # spares most rows the look-up of each cell
+    return _are_mostly_known(values) and not SUBJECTS.isdisjoint(map(meaning, values))
 
 
 def _is_remark(values: list[str]) -> bool:

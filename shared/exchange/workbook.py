@@ -110,9 +110,11 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Cells]:
     if sheet.start is None:
         return
     left = sheet.start[1]  # rows come from the top of the sheet, but columns only from the first in use
-    starting = defaultdict(list)
+    starting, spanning = defaultdict(list), set()
     with contextlib.suppress(MergedCellsNotSupported):
-        for (top, column), (bottom, _right) in sheet.merged_cell_ranges:
+        for (top, column), (bottom, right) in sheet.merged_cell_ranges:
+            if right - column + 1 > max(1, sheet.width / 2):
+                spanning.add(top)
             if bottom > top and 0 <= column - left < sheet.width:
                 starting[top].append((column - left, bottom))
     running: dict[int, tuple[int, str]] = {}  # by column: the last row of its merged cell, and the value
@@ -122,7 +124,7 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Cells]:
         if any(values):
             for column, (_bottom, value) in running.items():
                 values[column] = value
-            yield Cells(number + 1, values, list(running))
+            yield Cells(number + 1, values, list(running), number in spanning and sum(map(bool, values)) == 1)
         running |= {column: (bottom, values[column]) for column, bottom in starting.get(number, ())}
 
 

@@ -49,6 +49,7 @@ def test_a_private_field_of_a_profile_is_named_and_dropped(exchange):
     ("line", "cause"),
     [
         ("{broken", "not JSON Lines"),
+        ('{"title": "x", "date": "01/02/2024"}', "not clearly one date"),
         ("[1]", "one JSON object"),
         ('{"url": "https://a.example/"}', "a title or a text"),
         ('{"title": "x", "url": "javascript:alert(1)"}', "url: it must be a web address"),

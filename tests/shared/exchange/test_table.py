@@ -91,6 +91,25 @@ def test_merged_cells_repeat_and_a_merged_name_is_one_person(exchange):
     assert gu == {"name": "顾言舟", "organization": "青岚大学"}
 
 
+def test_a_second_table_captions_and_a_column_without_a_heading(exchange):
+    rows = [
+        ["姓名", "单位"],
+        ["沈若兰", "青岚大学", "待定"],
+        ["二、青年专家"],
+        ["序号", "职称", "姓名", "单位"],
+        [1, "讲师", "顾言舟"],
+    ]
+    exchange.load(exchange.workbook(名单=rows, merged=["A3:D3"]))
+    assert exchange.people() == [
+        {"name": "沈若兰", "organization": "青岚大学"},
+        {"name": "顾言舟", "title": "讲师"},
+    ]
+    assert exchange.findings.notes() == [
+        "Columns left out: #3, 序号.",
+        "Taken for totals or notes, and left out: sheet 名单, line 3.",
+    ]
+
+
 def test_documents_keep_their_dates(exchange):
     rows = [
         ["标题", "正文", "单位", "链接", "发布日期"],
