@@ -24,7 +24,7 @@ from shared.web.site import current_index
 PAGE_SIZE = 50
 
 blueprint = Blueprint("shortlists", __name__, url_prefix="/shortlists")
-blueprint.add_app_template_global(shortlists.MAX_NOTE, "max_note")
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(max_note=shortlists.MAX_NOTE))
 
 
 class NameForm(FlaskForm):

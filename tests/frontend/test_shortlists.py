@@ -4,6 +4,7 @@ import io
 import openpyxl
 import pytest
 
+from shared.curation.merging import merge
 from shared.store import audit, edits, shortlists
 from tests.support import stock
 
@@ -65,6 +66,16 @@ class TestOnEitherDatabase:
         assert send(member, f"/entries/{listed['shen']}").status_code == 404
         set_status("kept")
         assert "秋天再联系" in member.get("/shortlists/1").text
+
+    def test_a_merge_keeps_both_notes_and_the_old_address(self, member, listed, database):
+        pair = {listed["ada"], listed["shen"]}
+        send(member, f"/1/notes/{listed['ada']}", note="Call on Friday")
+        with database.write() as connection:
+            heir, _change = merge(connection, pair, "curator")
+        (row,), (gone,) = exported(member, "csv"), pair - {heir}
+        assert "Call on Friday" in row["Note"] and "秋天再联系" in row["Note"]
+        assert member.get(f"/record/{gone}").location == f"/record/{heir}"
+        assert member.get(f"/api/record/{gone}").json["id"] == heir
 
 
 def test_no_cell_becomes_a_formula(member, database):
