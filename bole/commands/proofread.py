@@ -1,7 +1,137 @@
 """`bole proofread`: find typing and scanning errors in a file."""
 
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
+
+from bole.opening import open_database, open_index
+from bole.terminal import printable, progress, say, show, show_json
+from shared.errors import BoleError
+from shared.i18n import _
+
+if TYPE_CHECKING:
+    from shared.lexicon.proofreading.documents import Document
+    from shared.lexicon.proofreading.proofreader import Remark
+
+MAX_CHARACTERS = 5_000_000
 
 
 def register(app: typer.Typer) -> None:
-    pass
+    app.command(help=_("Find typing and scanning errors in Chinese text."))(proofread)
+
+
+def proofread(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help=_("Text, Word or PDF; - for standard input."))
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help=_("Print the findings as JSON."))] = False,
+    output: Annotated[
+        Path | None, typer.Option(help=_("Write a copy with every suggestion applied to this new file."))
+    ] = None,
+    allow: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORD", help=_("Leave this word alone from now on, for everyone.")),
+    ] = None,
+    disallow: Annotated[
+        list[str] | None, typer.Option(metavar="WORD", help=_("Take a word off the allowed words."))
+    ] = None,
+    list_allowed: Annotated[bool, typer.Option("--allowed", help=_("Print the allowed words."))] = False,
+) -> None:
+    if allow or disallow or list_allowed:
+        _keep_words(allow or [], disallow or [], list_allowed)
+    elif file is None:
+        raise BoleError(_("Name a file to proofread."))
+    if file is not None:
+        _check(file, as_json, output)
+
+
+def _check(file: Path, as_json: bool, output: Path | None) -> None:
+    from shared.lexicon.proofreading import documents, proofreader
+
+    if output and output.exists():
+        raise BoleError(_("{path} exists already. Name a new file.", path=output))
+    with open_index() as index:
+        limits = index.database.settings.read_limits()
+        try:
+            document = documents.read(_bytes_of(file, limits.max_bytes + 1), limits, MAX_CHARACTERS)
+        except BoleError as error:
+            raise BoleError(f"{file}: {error}") from None
+        with progress(_("Proofreading"), len(document.text)) as advance:
+            remarks = proofreader.proofread(index, document.text, advance=advance)
+    if output:
+        _write(output, document, remarks)
+    if as_json:
+        text = {"text": document.text} if document.is_converted else {}
+        show_json({"findings": [remark.as_json() for remark in remarks], **text})
+    else:
+        _show(file, document.text, remarks)
+
+
+def _bytes_of(file: Path, at_most: int) -> bytes:
+    try:
+        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
+            return stream.read(at_most)
+    except OSError as error:
+        raise BoleError(_("The file can't be opened: {cause}", cause=error.strerror)) from None
+
+
+def _write(output: Path, document: "Document", remarks: list["Remark"]) -> None:
+    from shared.lexicon.proofreading.documents import Change
+
+    if document.form == "extracted" and output.suffix.lower() in (".pdf", ".doc", ".docx"):
+        raise BoleError(_("A corrected PDF or .doc is plain text. Name a .txt file."))
+    findings = (remark.finding for remark in remarks)
+    corrected = document.corrected(Change(each.start, each.end, each.suggestion) for each in findings)
+    try:
+        output.write_bytes(corrected)
+    except OSError as error:
+        raise BoleError(_("Can't write {path}: {cause}", path=output, cause=error.strerror)) from None
+
+
+def _show(file: Path, text: str, remarks: list["Remark"]) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    from shared.lexicon.proofreading.findings import context
+
+    console = Console(soft_wrap=True)
+
+    def line(*pieces: tuple[str, str]) -> None:
+        console.print(Text.assemble(*((printable(piece), style) for piece, style in pieces)))
+
+    for remark in remarks:
+        finding, example = remark.finding, remark.example
+        before, after = context(text, finding.start, finding.end)
+        line(
+            (f"{file}:{remark.line}:{remark.column}: ", "dim"),
+            (finding.found, "bold red"),
+            (" → ", ""),
+            (finding.suggestion, "bold green"),
+        )
+        line((f"    {before}", ""), (f"[{finding.found}]", "red"), (after, ""))
+        line((f"    {finding.reason}", ""))
+        if example:
+            line(
+                ("    " + _("As in: {sentence} ({title})", sentence=example.text, title=example.title), "dim")
+            )
+        show()
+    say(_("Likely errors: {count}", count=len(remarks)) if remarks else _("No likely errors were found."))
+
+
+def _keep_words(allow: list[str], disallow: list[str], list_allowed: bool) -> None:
+    from shared.lexicon.proofreading import allowed
+
+    with open_database() as database, database.write() as connection:
+        for word in allow:
+            allowed.add(connection, None, word)
+        for word in disallow:
+            if not allowed.remove(connection, None, word):
+                raise BoleError(_("“{word}” is not among the allowed words.", word=word))
+        words = allowed.of_owner(connection, None)
+    if list_allowed:
+        for word in words:
+            show(word)
+    else:
+        say(_("Words allowed for everyone: {count}", count=len(words)))

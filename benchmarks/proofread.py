@@ -1,0 +1,100 @@
+"""Measure the proofreader's accuracy and speed.
+
+    python benchmarks/proofread.py DATA [--records N]
+
+DATA holds corpus.jsonl.gz (`title`, `text`), and proofread.jsonl.gz and scans.jsonl.gz (`source`, `target`), as
+docs/proofreading.md describes. Every suggestion is applied, and a sentence is mended only if it then equals its
+target. Speed includes finding the examples. The exit status is 1 under 5,000 characters a second.
+"""
+
+import argparse
+import gzip
+import json
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import fmean
+
+from shared.exchange.importing import import_rows
+from shared.exchange.rows import Row
+from shared.index.keeper import Index
+from shared.lexicon import builds, corpus
+from shared.lexicon.proofreading.building import build_model
+from shared.lexicon.proofreading.documents import Change, Document
+from shared.lexicon.proofreading.proofreader import proofread
+from shared.settings import Settings
+from shared.store.database import Database
+
+LEAST_SPEED = 5000
+
+
+def rows(path: Path) -> list[dict[str, str]]:
+    return [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
+
+
+def install(index: Index, laws: list[dict[str, str]]) -> None:
+    database = index.database
+    fields = (
+        {"url": f"https://laws.example/{n}", "title": law["title"], "text": law["text"]}
+        for n, law in enumerate(laws)
+    )
+    import_rows(database, map(Row.model_validate, fields), lambda _: None)
+    index.catch_up()
+    cleaned, start = corpus.read(database), time.process_time()
+    build_model(database.settings.home, ("\n".join(source.sentences) for source in cleaned.sources))
+    builds.go_live(database, builds.begin(database, None), None)
+    print(f"model of {cleaned.characters:,} characters: {time.process_time() - start:.1f} s of CPU")
+
+
+def corrected(index: Index, sentences: list[str]) -> list[str]:
+    document = Document.of_text("\n".join(sentences))
+    findings = [remark.finding for remark in proofread(index, document.text)]
+    return (
+        document.corrected(Change(each.start, each.end, each.suggestion) for each in findings)
+        .decode()
+        .split("\n")
+    )
+
+
+def report(name: str, pairs: list[dict[str, str]], outputs: list[str]) -> None:
+    cases = [(pair["source"], pair["target"], output) for pair, output in zip(pairs, outputs, strict=True)]
+    changed = sum(source != output for source, _, output in cases)
+    wrong = sum(source != target for source, target, _ in cases)
+    mended = sum(source != target == output for source, target, output in cases)
+    false_alarms = fmean(source != output for source, target, output in cases if source == target)
+    print(
+        f"{name:<28} precision {mended / max(1, changed):.3f}  recall {mended / wrong:.3f}"
+        f"  F1 {2 * mended / (changed + wrong):.3f}  false alarms {false_alarms:.3f}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--records", type=int, help="learn from only so many of the corpus")
+    arguments, speeds = parser.parse_args(), []
+    laws = rows(arguments.data / "corpus.jsonl.gz")
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Database(Settings(home=Path(home))) as database,
+        Index(database) as index,
+    ):
+        install(index, laws[:: len(laws) // (arguments.records or len(laws))][: arguments.records])
+        corrected(index, ["本院子以支持。"])  # loads the dictionaries, as a server has
+        for name, file in ("typed", "proofread.jsonl.gz"), ("scanned", "scans.jsonl.gz"):
+            pairs = rows(arguments.data / file)
+            sources, start = [pair["source"] for pair in pairs], time.process_time()
+            outputs = corrected(index, sources)
+            speeds.append(sum(map(len, sources)) / (time.process_time() - start))
+            report(name, pairs, outputs)
+            report(f"{name}, a sentence at a time", pairs, [corrected(index, [each])[0] for each in sources])
+            clean = list(dict.fromkeys(pair["target"] for pair in pairs))
+            alarms = len(proofread(index, "\n".join(clean)))
+            print(f"{name}, with no errors: {alarms} findings in {sum(map(len, clean)):,} characters")
+            print(f"{name}: {speeds[-1]:,.0f} characters a second of CPU")
+    sys.exit(min(speeds) < LEAST_SPEED)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""POST /api/proofread. openapi_proofreading.toml describes it."""
+
+from typing import Any
+
+from flask import Blueprint, request
+
+from frontend.submission import Busy, read_file, remarks_on
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.lexicon.proofreading.documents import Document
+from shared.lexicon.proofreading.proofreader import NoLexicon
+from shared.web.app import error_page
+
+blueprint = Blueprint("api", __name__)
+
+
+@blueprint.post("/api/proofread")
+def proofread() -> Any:
+    try:
+        document = _sent()
+        findings = [remark.as_json() for remark in remarks_on(document.text)]
+    except BoleError as error:
+        return error_page({NoLexicon: 409, Busy: 503}.get(type(error), 400), str(error))
+    return {"findings": findings, **({"text": document.text} if document.is_converted else {})}
+
+
+def _sent() -> Document:
+    if request.is_json:
+        body = request.get_json(silent=True)
+        if isinstance(body, dict) and isinstance(body.get("text"), str):
+            return Document.of_text(body["text"])
+    elif "file" in request.files:
+        return read_file(request.files["file"].read())
+    elif "text" in request.form:
+        return Document.of_text(request.form["text"])
+    elif not request.form and (data := request.get_data()):
+        return read_file(data)
+    raise BoleError(
+        _(
+            "Send JSON with a string named text, a form with a file named file, or a file with its Content-Type."
+        )
+    )

@@ -1,0 +1,68 @@
+"""Turns text into the symbols that the model counts: one for each Chinese character, and a few classes."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.text.fold import fold_aligned
+
+Symbols = NDArray[np.uint16]
+Indexes = NDArray[np.intp]
+Floats = NDArray[np.float32]
+
+STOP, COMMA, LIST_MARK, DIGIT, LETTER, OPENING, CLOSING, OTHER, FIRST_HAN = range(9)
+_FIRST_CODE, _LAST_CODE = 0x4E00, 0x9FFF
+SYMBOL_COUNT = FIRST_HAN + _LAST_CODE - _FIRST_CODE + 1
+_CLASSES = {
+    STOP: "\n\r\t 。;!?:",
+    COMMA: ",",
+    LIST_MARK: "、",
+    DIGIT: "0123456789.%〇",
+    LETTER: "abcdefghijklmnopqrstuvwxyz",
+    OPENING: "([“‘《〈「『【〔",
+    CLOSING: ")]”'》〉」』】〕",
+}
+
+
+@cache
+def _by_code() -> Symbols:
+    table = np.full(0x10000, OTHER, np.uint16)
+    table[_FIRST_CODE : _LAST_CODE + 1] = np.arange(FIRST_HAN, SYMBOL_COUNT)
+    for symbol, characters in _CLASSES.items():
+        table[list(map(ord, characters))] = symbol
+    return table
+
+
+def encode_folded(text: str) -> Symbols:
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return _by_code().take(codes, mode="clip")
+
+
+def encode(text: str) -> Symbols:
+    """One symbol for each character, whatever its script or width."""
+    return encode_folded(fold_aligned(text))
+
+
+def character(symbol: int) -> str:
+    return chr(int(symbol) - FIRST_HAN + _FIRST_CODE)
+
+
+@cache
+def everyday_characters() -> str:
+    """The 6,763 characters of GB 2312. Only these are ever suggested."""
+    codes = (bytes([row, cell]) for row in range(0xB0, 0xF8) for cell in range(0xA1, 0xFF))
+    return "".join(code.decode("gb2312", "ignore") for code in codes)
+
+
+@cache
+def everyday() -> Symbols:
+    return encode_folded(everyday_characters())
+
+
+@cache
+def columns() -> Indexes:
+    """By symbol, its place among the everyday characters, or -1."""
+    places = np.full(SYMBOL_COUNT, -1)
+    places[everyday()] = np.arange(len(everyday()))
+    return places

@@ -1,0 +1,47 @@
+"""Builds the proofreader's language model into the data folder."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.lexicon.proofreading import model, ngrams, pairs, words
+from shared.lexicon.proofreading.alphabet import FIRST_HAN, encode_folded
+from shared.text.fold import fold_aligned
+from shared.text.words import HAN_RUN
+
+BREAK = "\n" * (ngrams.ORDER - 1)  # between sentences, so that no n-gram reaches from one into the next
+_BATCH = 2000
+
+
+def learn(texts: Iterable[str]) -> model.Model:
+    import rjieba
+
+    pieces, word_counts = [encode_folded(BREAK * 2)], Counter[str]()
+    sentences = (line for text in texts for line in text.split("\n"))
+    chinese = (sentence.rstrip("。；！？") for sentence in sentences if HAN_RUN.search(sentence))
+    while batch := list(islice(chinese, _BATCH)):
+        folded = fold_aligned(BREAK.join(batch) + BREAK)
+        pieces.append(encode_folded(folded))
+        word_counts.update(rjieba.cut(" ".join(HAN_RUN.findall(folded)), False))
+    del word_counts[" "]
+    symbols = np.concatenate(pieces)
+    return model.Model(
+        np.array([np.count_nonzero(symbols >= FIRST_HAN)]),
+        ngrams.count_ngrams(symbols),
+        words.count_words(word_counts),
+        pairs.count_pairs(symbols),
+    )
+
+
+def build_model(home: Path, texts: Iterable[str], topic: str | None = None) -> None:
+    """Each topic has a model of its own, and so have all records together."""
+    learnt, path = learn(texts), model.path_of(home, topic)
+    try:
+        model.save(learnt, path)
+    except OSError as error:
+        raise BoleError(_("Can't write {path}: {cause}", path=path, cause=error.strerror)) from None

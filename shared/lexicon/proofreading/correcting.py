@@ -1,0 +1,158 @@
+"""Decides which changes to suggest. Sentences are mended in rounds, since one error hides its neighbour."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from shared.lexicon.proofreading import judge, shapes
+from shared.lexicon.proofreading.alphabet import FIRST_HAN, Floats, Indexes, character, encode_folded
+from shared.lexicon.proofreading.candidates import Changes, Proposer
+from shared.lexicon.proofreading.evidence import REACH, weigh
+from shared.lexicon.proofreading.model import Model
+from shared.lexicon.proofreading.protected import Protection, makes_a_number
+
+SURE = 0.6  # the probability from which a change is suggested
+ECHO = 0.1  # the same for a change that is sure elsewhere in the text, beside the same character
+ROUNDS = 3
+_BATCH = 3000  # characters
+_BREAK = "\n" * (REACH + 1)
+_APART = 3  # changes nearer than this wait for the next round
+_LEAST_ODDS = 0.01
+_PRIOR_ERRORS = 2.0  # what it takes to believe that a text has more or fewer errors than is usual
+_FEWEST, _MOST = 0.15, 2.0  # times the usual rate
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    place: int  # in its sentence
+    meant: str
+    kind: int
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Changes to some sentences, and the evidence for each."""
+
+    sentences: Indexes
+    places: Indexes  # within the sentence
+    changes: Changes
+    evidence: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class _Option:
+    sentence: int
+    place: int
+    meant: str
+    odds: Floats  # by kind of error
+
+
+class Corrector:
+    def __init__(
+        self, model: Model, network: judge.Judge | None = None, misreadings: shapes.Misreadings | None = None
+    ) -> None:
+        self.model, self._network = model, network
+        self._misreadings = misreadings or shapes.misreadings()
+        self._proposer = Proposer(model, self._misreadings)
+
+    def correct(
+        self,
+        sentences: Sequence[str],
+        protection: Protection,
+        advance: Callable[[int], None] = lambda _characters: None,
+    ) -> list[list[Correction]]:
+        """For each folded sentence, corrections that don't overlap."""
+        network = self._network or judge.shipped()
+        current = dict(enumerate(sentences))
+        made: list[list[Correction]] = [[] for _ in sentences]
+        sure_in_context: set[tuple[str, str]] = set()
+        options = self._options(network, current, protection, advance)
+        weights = _error_weights(options, network.rates * sum(map(len, sentences)))
+        for round_number in range(1, ROUNDS + 1):
+            changed: dict[int, str] = {}
+            for option, chance in sorted(_chances(options, weights), key=lambda each: -each[1]):
+                number, start, end = option.sentence, option.place, option.place + len(option.meant)
+                before = changed.get(number, current[number])
+                after = before[:start] + option.meant + before[end:]
+                contexts = {(before[a:b], after[a:b]) for a, b in ((start - 1, end), (start, end + 1))}
+                contexts = {pair for pair in contexts if len(pair[0]) > end - start and pair[0].isalpha()}
+                near = slice(max(0, start - _APART), end + _APART)
+                if (
+                    chance >= (ECHO if contexts & sure_in_context else SURE)
+                    and before[near] == current[number][near]
+                    and before[start:end] == sentences[number][start:end]
+                    and not makes_a_number(after, start, end)
+                ):
+                    changed[number] = after
+                    kind = int((option.odds * weights).argmax())
+                    made[number].append(Correction(start, option.meant, kind, chance))
+                    sure_in_context |= contexts if chance >= SURE else set()
+            current |= changed
+            options = self._options(network, changed, protection) if round_number < ROUNDS else []
+        return made
+
+    def batches(self, sentences: dict[int, str], protection: Protection) -> Iterator[tuple[Batch, int]]:
+        """With the number of characters that each covers."""
+        numbers, size = [], 0
+        for place, (number, sentence) in enumerate(sentences.items(), 1):
+            numbers.append(number)
+            size += len(sentence)
+            if size >= _BATCH or place == len(sentences):
+                yield self._batch(numbers, [sentences[each] for each in numbers], protection), size
+                numbers, size = [], 0
+
+    def _batch(self, numbers: list[int], sentences: list[str], protection: Protection) -> Batch:
+        symbols = encode_folded(_BREAK + _BREAK.join(sentences) + _BREAK)
+        starts = np.cumsum([len(_BREAK), *(len(each) + len(_BREAK) for each in sentences[:-1])])
+        is_free = symbols >= FIRST_HAN
+        for start, sentence in zip(starts, sentences, strict=True):
+            is_free[start : start + len(sentence)] &= ~protection.mask(sentence)
+        proposed = self._proposer.changes(symbols, np.flatnonzero(is_free))
+        changes, evidence = weigh(self.model, self._misreadings, symbols, proposed)
+        within = np.searchsorted(starts, changes.places, "right") - 1
+        return Batch(np.array(numbers)[within], changes.places - starts[within], changes, evidence)
+
+    def _options(
+        self,
+        network: judge.Judge,
+        sentences: dict[int, str],
+        protection: Protection,
+        advance: Callable[[int], None] = lambda _characters: None,
+    ) -> list[_Option]:
+        options = []
+        for batch, size in self.batches(sentences, protection):
+            odds, changes = network.odds(batch.evidence).T, batch.changes
+            for n in np.flatnonzero(odds.sum(axis=1) > _LEAST_ODDS):
+                meant = (character(changes.first[n]) + character(changes.second[n]))[: changes.lengths[n]]
+                options.append(_Option(int(batch.sentences[n]), int(batch.places[n]), meant, odds[n].copy()))
+            advance(size)
+        return options
+
+
+def _chances(options: list[_Option], weights: Floats) -> list[tuple[_Option, float]]:
+    """Changes to one character exclude each other, so they share its probability."""
+    odds = [float(option.odds @ weights) for option in options]
+    totals: defaultdict[tuple[int, int], float] = defaultdict(lambda: 1.0)
+    for option, each in zip(options, odds, strict=True):
+        totals[option.sentence, option.place] += each
+    return [
+        (option, each / totals[option.sentence, option.place])
+        for option, each in zip(options, odds, strict=True)
+    ]
+
+
+def _error_weights(options: list[_Option], usual: Floats) -> Floats:
+    """How much commoner than usual each kind of error is in this text, by expectation maximisation.
+
+    A scan has few typing errors and a clean text few of any kind, so doubtful ones are then passed over.
+    """
+    weights = np.ones(2, np.float32)
+    odds = np.array([option.odds for option in options], np.float32).reshape(-1, 2)
+    for _ in range(8):
+        weighted = odds * weights
+        expected = (weighted / (1 + weighted.sum(axis=1, keepdims=True))).sum(axis=0)
+        weights = ((expected + _PRIOR_ERRORS) / (usual + _PRIOR_ERRORS)).clip(_FEWEST, _MOST)
+    return weights

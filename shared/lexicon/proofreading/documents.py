@@ -1,0 +1,112 @@
+"""A file to proofread, and the same file with corrections. Unlike a crawled page, nothing is tidied or cut."""
+
+import codecs
+import re
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Literal
+
+from w3lib.encoding import html_to_unicode
+
+from shared.errors import BoleError
+from shared.extract.formats import tell_format
+from shared.extract.limits import Limits
+from shared.extract.reading import FileType
+from shared.extract.unreadable import Unreadable
+from shared.extract.workers import Workers
+from shared.i18n import _
+from shared.lexicon.proofreading import word_file
+
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_STRAY_BYTE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    text: str  # what offsets count; a byte-order mark is no part of it
+    data: bytes  # what is corrected: the file itself, or the text of one that can't be written
+    form: Literal["text", "docx", "pasted", "extracted"]
+    encoding: str = "utf-8"
+
+    @classmethod
+    def of_text(cls, text: str, form: Literal["pasted", "extracted"] = "pasted") -> "Document":
+        text = _STRAY_BYTE.sub("\ufffd", text)
+        return cls(text, text.encode(), form)
+
+    @property
+    def is_converted(self) -> bool:
+        """Then offsets mean nothing without `text`."""
+        return self.form in ("docx", "extracted")
+
+    def corrected(self, changes: Iterable[Change]) -> bytes:
+        """In the same encoding, with the same line ends, or in Word with the same formatting."""
+        by_offset: dict[int, str] = {}
+        for change in changes:
+            last = change.end - change.start - 1
+            by_offset |= {change.start + n: change.text[n : n + 1] for n in range(last)}
+            by_offset[change.end - 1] = change.text[last:]
+        if not by_offset:
+            return self.data
+        if self.form == "docx":
+            return word_file.with_changes(self.data, by_offset)
+        mark, characters = _decoded(self.data, self.encoding)
+        text = "".join(by_offset.get(offset, each) for offset, each in enumerate(characters))
+        try:
+            return mark + text.encode(self.encoding, "surrogateescape")
+        except UnicodeEncodeError:  # such as a simplified character in Big5
+            return _STRAY_BYTE.sub("\ufffd", text).encode("utf-8-sig")
+
+
+def read(data: bytes, limits: Limits, max_characters: int) -> Document:
+    if len(data) > limits.max_bytes:
+        raise BoleError(_("A file to proofread may have at most {most} MB.", most=limits.max_bytes >> 20))
+    file_type = tell_format(data, "text/plain")
+    if file_type == "docx":
+        document = Document(word_file.text_of(data), data, "docx")
+        if not document.text.strip():
+            raise Unreadable("image_only" if b"media/" in data else "empty")
+    elif file_type in ("pdf", "doc"):
+        with closing(Workers(f"{__name__}:extracted_text", 1, limits)) as worker:
+            document = Document.of_text(worker.call(data, file_type, limits), "extracted")
+    else:
+        encoding, _text = html_to_unicode(
+            "text/plain", data, url="http://proofread.example.cn"
+        )  # a hint: Chinese
+        document = Document(_STRAY_BYTE.sub("\ufffd", _decoded(data, encoding)[1]), data, "text", encoding)
+    check_length(document.text, max_characters)
+    return document
+
+
+def check_length(text: str, most: int) -> None:
+    if len(text) > most:
+        raise BoleError(
+            _(
+                "The text has {count} characters, and the limit is {most}. Proofread it in parts.",
+                count=f"{len(text):,}",
+                most=f"{most:,}",
+            )
+        )
+
+
+def extracted_text(data: bytes, file_type: FileType, limits: Limits) -> str:
+    """Runs in a worker process, since these parsers are native code."""
+    from shared.extract.documents import read_document
+
+    return read_document(data, file_type, limits=limits).text + "\n"
+
+
+def _decoded(data: bytes, encoding: str) -> tuple[bytes, str]:
+    """The byte-order mark and the text. A byte that is no character is held, so that it can be written back."""
+    mark = next(filter(data.startswith, _MARKS), b"")
+    try:
+        return mark, data[len(mark) :].decode(encoding, "surrogateescape")
+    except (UnicodeError, LookupError):
+        raise Unreadable("damaged") from None

@@ -1,0 +1,185 @@
+"""Finds the errors in a text, and words each as a clerk reads it: a whole word, in the text's own script."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import numpy as np
+from opencc import OpenCC
+
+from shared.i18n import _
+from shared.lexicon.proofreading import judge, shapes, sounds
+from shared.lexicon.proofreading.alphabet import encode
+from shared.lexicon.proofreading.correcting import Correction, Corrector
+from shared.lexicon.proofreading.protected import Protection
+from shared.lexicon.proofreading.sentences import Sentence, sentences
+from shared.text.fold import fold_aligned
+from shared.text.pinyin import readings
+from shared.text.words import HAN_RUN
+
+Kind = Literal["sound", "shape", "variant"]
+
+_LINE_END = re.compile("\r\n|[\r\n]")
+_LEAST_TRADITIONAL = 0.08  # of a paragraph's characters; in traditional text about a third differ
+_AROUND = 200  # characters that tell which script a place is in
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    start: int
+    end: int
+    found: str
+    suggestion: str  # as long as `found`
+    kind: Kind
+    confidence: float
+    word: str  # to allow: `found`, with a neighbour if it is one character
+    phrases: tuple[
+        str, ...
+    ]  # folded, to look for in the corpus: the suggestion with its neighbours, then bare
+
+    @property
+    def reason(self) -> str:
+        pairs = [pair for pair in zip(self.found, self.suggestion, strict=True) if pair[0] != pair[1]]
+        found, meant = ("".join(each) for each in zip(*pairs, strict=True))
+        if self.kind == "variant":
+            return _(
+                "“{found}” is a rare character that is easily taken for “{meant}”.", found=found, meant=meant
+            )
+        if self.kind == "shape":
+            return _("“{meant}” was probably misread as “{found}”, by its shape.", found=found, meant=meant)
+        sound = " ".join(_shared_reading(*pair) for pair in pairs)
+        return _(
+            "“{found}” sounds like “{meant}” ({sound}): probably a typing error.",
+            found=found,
+            meant=meant,
+            sound=sound,
+        )
+
+
+class Lines:
+    def __init__(self, text: str) -> None:
+        self._starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The line and the column, both from 1."""
+        line = bisect_right(self._starts, offset)
+        return line, offset - self._starts[line - 1] + 1
+
+
+def context(text: str, start: int, end: int, reach: int = 20) -> tuple[str, str]:
+    """What stands before and after a stretch, on its line."""
+    before, after = text[max(0, start - reach) : start], text[end : end + reach]
+    return _LINE_END.split(before)[-1].lstrip(), _LINE_END.split(after)[0].rstrip()
+
+
+def find(
+    corrector: Corrector,
+    text: str,
+    allowed: Collection[str] = (),
+    advance: Callable[[int], None] = lambda _characters: None,
+) -> list[Finding]:
+    """In order, and never overlapping."""
+    protection = Protection(fold_aligned(text), set(map(fold_aligned, allowed)))
+    every = list(sentences(text))
+    distinct = list(dict.fromkeys(sentence.folded for sentence in every))
+    corrections = dict(zip(distinct, corrector.correct(distinct, protection, advance), strict=True))
+    return [
+        finding
+        for sentence in every
+        if corrections[sentence.folded]
+        for finding in _findings(text, sentence, corrections[sentence.folded], protection)
+    ]
+
+
+def _findings(
+    text: str, sentence: Sentence, made: list[Correction], protection: Protection
+) -> Iterator[Finding]:
+    by_place = {each.place + n: each for each in made for n in range(len(each.meant))}
+    mended = "".join(
+        by_place[place].meant[place - by_place[place].place] if place in by_place else found
+        for place, found in enumerate(sentence.folded)
+    )
+    for start, end in _words(mended, sentence, by_place, protection):
+        first = sentence.offsets[start]
+        found = text[first : first + end - start]
+        suggestion = _as_written(text, first, found, mended[start:end])
+        if suggestion != found:
+            least_sure = min(
+                (by_place[n] for n in range(start, end) if n in by_place), key=lambda c: c.confidence
+            )
+            widened = [(start - 1, end + 1), (start, end + 1), (start - 1, end), (start, end)]
+            spans = [
+                (a, b) for a, b in widened if a >= 0 and b <= len(mended) and HAN_RUN.fullmatch(mended[a:b])
+            ]
+            left, right = (
+                spans[-1] if end - start > 1 else min(spans[:-1] or spans, key=lambda s: s[1] - s[0])
+            )
+            yield Finding(
+                first,
+                first + len(found),
+                found,
+                suggestion,
+                _kind(sentence.folded[least_sure.place], least_sure),
+                round(least_sure.confidence, 2),
+                "".join(text[offset] for offset in sentence.offsets[left:right]),
+                tuple(mended[a:b] for a, b in spans),
+            )
+
+
+def _words(
+    mended: str, sentence: Sentence, changed: dict[int, Correction], protection: Protection
+) -> Iterator[tuple[int, int]]:
+    """The words that changed. One ends early at a line end or a space, and at a name or a number."""
+    import rjieba
+
+    is_kept = protection.mask(sentence.folded)
+    is_kept[list(changed)] = False
+    ends = set(np.cumsum([len(word) for word in rjieba.cut(mended, False)]).tolist())
+    ends -= {each.place + 1 for each in changed.values() if len(each.meant) == 2}
+    start = 0
+    for end in range(1, len(mended) + 1):
+        if (
+            end in ends
+            or is_kept[end - 1] != is_kept[end]
+            or sentence.offsets[end] != sentence.offsets[end - 1] + 1
+            or not HAN_RUN.fullmatch(mended[end - 1 : end + 1])
+        ):
+            if any(place in changed for place in range(start, end)):
+                yield start, end
+            start = end
+
+
+def _as_written(text: str, start: int, found: str, meant: str) -> str:
+    """The characters that stay keep their form, and new ones take the script of the text around them."""
+    around = "".join(HAN_RUN.findall(text[max(0, start - _AROUND) : start + _AROUND]))
+    forms = [meant]
+    if sum(map(str.__ne__, around, fold_aligned(around))) > _LEAST_TRADITIONAL * len(around):
+        forms = [
+            form for name in ("s2tw", "s2t") if len(form := _converter(name).convert(meant)) == len(meant)
+        ]
+    return "".join(
+        own if fold_aligned(own) == simple or own in written else (*written, simple)[0]
+        for own, simple, *written in zip(found, meant, *forms, strict=True)
+    )
+
+
+@cache
+def _converter(name: str) -> OpenCC:
+    return OpenCC(name)
+
+
+def _kind(found: str, correction: Correction) -> Kind:
+    ours, meant = encode(found), encode(correction.meant[0])
+    if shapes.glyphs().twins[ours] == meant:
+        return "variant"
+    least = sounds.NEAR if correction.kind == judge.TYPING else sounds.OTHER_READING
+    is_seen = correction.kind == judge.SCANNING and shapes.misreadings().count(ours, meant)[0] > 0
+    return "sound" if sounds.likeness(ours, meant)[0] >= least and not is_seen else "shape"
+
+
+def _shared_reading(found: str, meant: str) -> str:
+    said = readings(meant)
+    return next((each for each in said if each in readings(found)), said[0]).replace("v", "ü")

@@ -1,0 +1,99 @@
+"""Proofreads a text with this installation's lexicon. The text is held in memory, and only for the call."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from shared.errors import BoleError
+from shared.i18n import _
+from shared.index.keeper import Index
+from shared.lexicon import builds, terms
+from shared.lexicon.proofreading import allowed, model
+from shared.lexicon.proofreading.alphabet import FIRST_HAN, encode
+from shared.lexicon.proofreading.correcting import Corrector
+from shared.lexicon.proofreading.examples import Example, Examples
+from shared.lexicon.proofreading.findings import Finding, Lines, find
+from shared.lexicon.proofreading.ngrams import ORDER, read_ngrams
+from shared.store.database import Database
+
+_SAMPLE = 3000  # characters that tell which field a text is from
+
+
+class NoLexicon(BoleError):
+    def __init__(self) -> None:
+        super().__init__(
+            _(
+                "Proofreading needs a lexicon. Crawl or import texts of the field (`bole topic add law "
+                "--preset legal --seed URL`, then `bole crawl law`), and run `bole lexicon build`."
+            )
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A finding, with what a reader needs to judge it."""
+
+    finding: Finding
+    line: int
+    column: int
+    example: Example | None
+
+    def as_json(self) -> dict[str, Any]:
+        finding, example = self.finding, self.example
+        return {
+            "start": finding.start,
+            "end": finding.end,
+            "line": self.line,
+            "column": self.column,
+            "found": finding.found,
+            "suggestion": finding.suggestion,
+            "kind": finding.kind,
+            "reason": finding.reason,
+            "confidence": finding.confidence,
+            "example": example
+            and {"text": example.text, "record_id": example.record_id, "title": example.title},
+        }
+
+
+def model_paths(database: Database) -> list[Path]:
+    """One for each live lexicon that was built in this data folder."""
+    with database.read() as connection:
+        paths = [model.path_of(database.settings.home, build.topic) for build in builds.current(connection)]
+    return [path for path in paths if path.exists()]
+
+
+def proofread(
+    index: Index,
+    text: str,
+    own_words: Collection[str] = (),
+    advance: Callable[[int], None] = lambda _characters: None,
+) -> list[Remark]:
+    """`own_words` are left alone, as are those allowed for everyone and the terms that curators approved."""
+    corrector = _best_fitting(model_paths(index.database), text)
+    with index.database.read() as connection:
+        words = {*own_words, *allowed.of_owner(connection, None), *terms.approved(connection)}
+    lines, examples = Lines(text), Examples(index)
+    found = find(corrector, text, words, advance)
+    return [Remark(each, *lines.place(each.start), examples.of(each)) for each in found]
+
+
+def _best_fitting(paths: list[Path], text: str) -> Corrector:
+    if not paths:
+        raise NoLexicon
+    sample = encode(text[:_SAMPLE] + "\n" * ORDER)
+    try:
+        correctors = [_opened(path, path.stat().st_mtime_ns) for path in paths]
+    except (OSError, ValueError):
+        raise BoleError(
+            _("The proofreader's model can't be read. `bole lexicon build` makes it anew.")
+        ) from None
+    return max(
+        correctors, key=lambda each: read_ngrams(each.model.ngrams, sample)[0][sample >= FIRST_HAN].sum()
+    )
+
+
+@lru_cache(maxsize=4)
+def _opened(path: Path, _written_at: int) -> Corrector:
+    return Corrector(model.load(path))

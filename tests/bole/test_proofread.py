@@ -1,0 +1,37 @@
+"""`bole proofread`."""
+
+import json
+
+from shared.lexicon.proofreading import model
+from tests.support import documents, laws
+
+
+def test_without_a_lexicon_it_says_how_to_get_one(bole, tmp_path):
+    (tmp_path / "a.txt").write_text(laws.JUDGMENT)
+    assert "bole lexicon build" in bole.run("proofread", "a.txt", status=1).stderr
+
+
+def test_offsets_count_the_files_own_characters_and_the_copy_keeps_its_encoding(bole, index, tmp_path):
+    laws.install(index)
+    text = laws.spoilt().replace("\n", "\r\n")
+    (tmp_path / "a.txt").write_bytes(text.encode("gb18030"))
+    findings = json.loads(bole.run("proofread", "--json", "a.txt", "--output", "b.txt").stdout)["findings"]
+    assert [(text[each["start"] : each["end"]], each["suggestion"]) for each in findings] == laws.FOUND
+    assert (tmp_path / "b.txt").read_bytes() == laws.JUDGMENT.replace("\n", "\r\n").encode("gb18030")
+    assert "exists already" in bole.run("proofread", "a.txt", "--output", "a.txt", status=1).stderr
+
+
+def test_the_readable_view_and_allowed_words(bole, index, tmp_path):
+    laws.install(index)
+    (tmp_path / "a.docx").write_bytes(documents.docx(*map(documents.paragraph, laws.spoilt().splitlines())))
+    shown = bole.run("proofread", "a.docx", "--allow", "则任").stdout
+    assert "a.docx:7:19: 子以 → 予以" in shown and "人民法院予以支持。 (青岚市审判工作规程)" in shown
+    assert "则任 →" not in shown
+    assert bole.run("proofread", "--allow", "被吿", "--disallow", "则任", "--allowed").stdout == "被吿\n"
+
+
+def test_a_damaged_model_names_the_cure(bole, index, settings):
+    laws.install(index)
+    path = model.path_of(settings.home, None)
+    path.write_bytes(path.read_bytes()[:5000])
+    assert "makes it anew" in bole.run("proofread", "-", stdin="本院子以支持", status=1).stderr
