@@ -132,7 +132,10 @@ def import_rows(database: Database, rows: Iterable[Row], advance: Advance) -> Co
 def _carry_out(connection: sql.Connection, erasure_key: bytes, plans: list[Plan], author: str) -> None:
     added = [each for each in plans if each.outcome == "added"]
     updated = [each for each in plans if each.outcome == "updated"]
-    records.insert(connection, [each.record for each in added])
+    try:
+        records.insert(connection, [each.record for each in added])
+    except sql.exc.IntegrityError as error:  # PostgreSQL lets a spider write meanwhile
+        raise BoleError(_("A crawl stored one of these addresses just now. Run the import again.")) from error
     _join_topics(connection, added + updated)
     records.mark_changed(connection, [each.record.id for each in updated if each.topics])
     overlays = (edits.overlay(edits.Change(author, "edit"), each.record, each.fields) for each in updated)

@@ -22,34 +22,44 @@ class Incoming:
     record: Record
     content_id: str  # the same for rows that say the same
     keys: list[str]  # no other row of the file may have one of these and say something else
-    colleague_id: str = ""  # made of a name and an organisation, which namesakes may share
-    has_namesakes: bool = False  # in this file
+    # What usually means one person, though two may share it: a name at an organisation, or a source address.
+    loose_id: str = ""
+    is_shared: bool = False  # another row of the file has that id
+    own_address: str = ""  # the source address with the name as its fragment, for when it is a staff list's
     is_patch: bool = False
     touched: dict[str, str] | None = None  # see `Patch`
     is_country_guessed: bool = False
 
 
 def incoming(row: Row, author: str) -> Incoming:
-    urls = (
-        [page.url for page in row.pages] if row.pages is not None else [*filter(None, [row.url, *row.urls])]
-    )
-    urls = list(dict.fromkeys(urls))
-    person: Profile = row.profile or {}
+    listed = [row.url, *row.urls] if row.pages is None else [page.url for page in row.pages]
+    urls = list(dict.fromkeys(filter(None, listed)))
     own_id = row.id if row.id and re.fullmatch("[0-9a-f]{16}", row.id) else None
     # Another system's ids are often 1, 2, 3 in each of its files, so they count only with the content.
     content_id = _digest(row.id, row.title, row.text, row.profile)
-    record_id, colleague_id = own_id or (_digest(urls) if urls else content_id), ""
-    if not (own_id or urls) and (name := bare(person.get("name", ""))):
-        if organization := bare(person.get("organization", "")):
-            colleague_id = _digest("at", name, organization)
-        if email := person.get("email"):
-            record_id = _digest("mail", name, email.lower())
     is_guessed = isinstance(row, Patch) and not own_id and guess_country(row.profile)
-    made = Incoming(_as_record(row, record_id, urls, author), content_id, urls or [record_id], colleague_id)
+    record = _as_record(row, own_id or (_digest(urls) if urls else content_id), urls, author)
+    made = Incoming(record, content_id, urls, is_country_guessed=is_guessed)
     if isinstance(row, Patch):
-        made.is_patch, made.touched, made.is_country_guessed = True, row.touched, is_guessed
-        made.keys = [*urls, record_id]
+        made.is_patch, made.touched = True, row.touched
+    if row.profile and not own_id:
+        _identify_person(made, row.profile)
+    if made.is_patch or not urls:
+        made.keys.append(record.id)
     return made
+
+
+def _identify_person(row: Incoming, person: Profile) -> None:
+    if not (name := bare(person.get("name", ""))):
+        return
+    if not row.record.pages:
+        if organization := bare(person.get("organization", "")):
+            row.loose_id = _digest("at", name, organization)
+        if email := person.get("email"):
+            row.record.id = _digest("mail", name, email.lower())
+    elif row.is_patch and len(row.keys) == 1 and "#" not in row.keys[0]:
+        row.loose_id, row.own_address = row.record.id, f"{row.keys[0]}#{name[:100]}"
+        row.record.id, row.keys = _digest(row.own_address), [row.own_address]
 
 
 def _digest(*values: Any) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from shared.exchange.cells import patch_of
-from shared.exchange.columns import PRIVATE, UNUSED, Choices, fields_of, meaning
+from shared.exchange.columns import LABELS, NAMING, PRIVATE, UNUSED, Choices, fields_of, meaning
 from shared.exchange.findings import Findings, Place
 from shared.exchange.rows import Patch, Row, checked
 from shared.exchange.text_files import check_decoded
@@ -13,6 +13,7 @@ from shared.i18n import _
 from shared.store.edits import storable
 
 _OWN_KEYS = frozenset(Row.model_fields)
+_BESIDE_CELLS = ("status", "held", "rank", "language", "file_type", "topics")
 
 
 def read_jsonl(lines: Iterable[str], choices: Choices, findings: Findings) -> Iterator[tuple[Place, Row]]:
@@ -45,24 +46,24 @@ def _row(value: dict[str, Any], choices: Choices, findings: Findings) -> Row:
         for key in [key for key in profile if meaning(key) == PRIVATE]:
             findings.add_column(storable(key), PRIVATE)
             del profile[key]
-    if foreign := {key for key in value if key.strip().lower() not in _OWN_KEYS}:
-        fields = dict(zip(value, fields_of(list(value), choices), strict=True))
-        is_flat = not profile and any(fields[key] not in (UNUSED, PRIVATE) for key in foreign)
-        for key, field in fields.items():
-            if is_flat or key in foreign:
-                shown = field if is_flat or field == PRIVATE else UNUSED
-                findings.add_column(storable(key), shown, storable(_as_cell(value[key])))
-        if is_flat:
-            cells = [
-                (field, _as_cell(value[key]))
-                for key, field in fields.items()
-                if field not in (UNUSED, PRIVATE)
-            ]
-            own = {
-                key: value[key] for key in ("status", "held", "rank", "language", "file_type") if key in value
-            }
-            return checked(Patch, patch_of(cells) | own)
-    return checked(Row, value)
+    foreign = {key for key in value if key.strip().lower() not in _OWN_KEYS}
+    if not foreign:
+        return checked(Row, value)
+    fields = dict(zip(value, fields_of(list(value), choices), strict=True))
+    # Beside a text, a stray "summary" or "link" is only another program's bookkeeping.
+    telling = NAMING if "text" in value else LABELS.keys()
+    is_flat = not profile and any(fields[key] in telling or choices.get(key) for key in foreign)
+    for key in value if is_flat else sorted(foreign):
+        field = fields[key] if is_flat or fields[key] == PRIVATE else UNUSED
+        if field or key in foreign:
+            findings.add_column(storable(key), field, storable(_as_cell(value[key])))
+    if not is_flat:
+        return checked(Row, value)
+    kept = {key: value[key] for key in _BESIDE_CELLS if key in value}
+    cells = [
+        (field, _as_cell(value[key])) for key, field in fields.items() if field in LABELS and key not in kept
+    ]
+    return checked(Patch, patch_of(cells) | kept)
 
 
 def _as_cell(value: Any) -> str:

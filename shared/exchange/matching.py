@@ -33,42 +33,62 @@ def author_for(account: str) -> str:
 
 def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -> list[Plan]:
     owners: dict[str, str] = {}
-    for urls in batches(page.url for row in rows for page in row.record.pages):
+    for urls in batches(url for row in rows for url in _addresses(row)):
         owners |= records.ids_by_url(connection, urls)
     known = records.load(connection, {*owners.values(), *(each for row in rows for each in _ids(row))})
-    plans = [_plan(row, owners, known) for row in rows]
+    by_address = {url: known[owner] for url, owner in owners.items() if owner in known}
+    plans = [_plan(row, by_address, known) for row in rows]
     _apply_ledger(connection, erasure_key, rows, plans)
     return plans
 
 
+def _addresses(row: Incoming) -> list[str]:
+    return [url for url in (row.own_address, *(page.url for page in row.record.pages)) if url]
+
+
 def _ids(row: Incoming) -> list[str]:
-    return (
-        [row.record.id]
-        if row.record.pages
-        else [*filter(None, [row.record.id, row.content_id, row.colleague_id])]
-    )
+    others = () if row.record.pages else (row.content_id, row.loose_id)
+    return [row.record.id, *filter(None, others)]
 
 
-def _plan(row: Incoming, owners: dict[str, str], known: dict[str, Record]) -> Plan:
+def _plan(row: Incoming, by_address: dict[str, Record], known: dict[str, Record]) -> Plan:
     new = row.record
-    by_address = (known.get(owners.get(page.url, "")) for page in new.pages)
-    by_id = (known.get(each) for each in (new.id, row.content_id) if row.is_patch or not new.pages)
-    if old := next(filter(None, by_address), None) or next(filter(None, by_id), None):
+    if row.own_address and _needs_its_own_address(row, by_address):
+        new.pages[0].url = row.own_address
+    candidates = [by_address.get(url) for url in _addresses(row)]
+    if row.is_patch or not new.pages:
+        candidates += known.get(new.id), known.get(row.content_id)
+    if old := next(filter(None, candidates), None):
         return _update(old, row)
-    if colleague := known.get(row.colleague_id):
-        update = _update(colleague, row)
-        emails = {
-            each.lower() for record in (colleague, new) if (each := (record.profile or {}).get("email"))
-        }
-        differs = update.outcome == "updated" or update.yields_to_curator
-        if len(emails) < 2 and not (row.has_namesakes and differs):
+    if not new.pages and row.loose_id:
+        if row.loose_id in known and (update := _update_unless_a_namesake(known[row.loose_id], row)):
             return update
-    if row.colleague_id and new.id == row.content_id and not row.has_namesakes:
-        new.id = row.colleague_id  # so that a corrected row finds it
+        if new.id == row.content_id and not row.is_shared:
+            new.id = row.loose_id  # so that a corrected row finds it
     if new.id in known:  # taken by a record of another address
         new.id = records.new_id()
-    known[new.id] = new
     return Plan("added", new, topics=new.topics)
+
+
+def _needs_its_own_address(row: Incoming, by_address: dict[str, Record]) -> bool:
+    """The source address is someone else's record, or that of a list of people."""
+    holder = by_address.get(row.record.pages[0].url)
+    if holder and (names := _names(holder)):
+        return names.isdisjoint(_names(row.record))
+    return row.is_shared
+
+
+def _names(record: Record) -> set[str]:
+    people = filter(None, [record.profile, *(page.profile for page in record.pages)])
+    names = (name for each in people for name in (each.get("name"), *each.get("other_names", [])))
+    return {erasures.bare(name) for name in names if name}
+
+
+def _update_unless_a_namesake(old: Record, row: Incoming) -> Plan | None:
+    update = _update(old, row)
+    emails = {(each.profile or {}).get("email", "").lower() for each in (old, row.record)} - {""}
+    differs = update.outcome == "updated" or update.yields_to_curator
+    return None if len(emails) > 1 or (row.is_shared and differs) else update
 
 
 def _update(old: Record, row: Incoming) -> Plan:

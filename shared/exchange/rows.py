@@ -110,6 +110,8 @@ class Row(BaseModel):
         if not isinstance(value, dict):
             raise ValueError(_("each line must be one JSON object"))
         row = {key.strip().lower(): item for key, item in storable(value).items() if item not in (None, "")}
+        if isinstance(row.get("topics"), str):
+            row["topics"] = [row["topics"]]
         if isinstance(row.get("topics"), list):
             row["topics"] = dict.fromkeys(map(str, row["topics"]), 1.0)
         return row

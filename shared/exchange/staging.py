@@ -14,13 +14,13 @@ from shared.store.database import BATCH
 _BATCH_BYTES = 20_000_000
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
-    CREATE TABLE rows (line, sheet, colleague_id, pickled);
+    CREATE TABLE rows (line, sheet, loose_id, pickled);
     CREATE TABLE keys (key PRIMARY KEY, content_id, line, sheet) WITHOUT ROWID;
-    CREATE TABLE colleagues (id PRIMARY KEY, count) WITHOUT ROWID;
+    CREATE TABLE loose_ids (id PRIMARY KEY, count) WITHOUT ROWID;
 """
-_COUNT_COLLEAGUE = "INSERT INTO colleagues VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET count = count + 1"
+_COUNT_LOOSE_ID = "INSERT INTO loose_ids VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET count = count + 1"
 _READ = """
-    SELECT line, sheet, count > 1, pickled FROM rows LEFT JOIN colleagues ON colleagues.id = colleague_id
+    SELECT line, sheet, count > 1, pickled FROM rows LEFT JOIN loose_ids ON loose_ids.id = loose_id
     ORDER BY rows.rowid
 """
 
@@ -53,9 +53,9 @@ class Stage:
     def batches(self) -> Iterator[list[tuple[Place, Incoming]]]:
         batch: list[tuple[Place, Incoming]] = []
         size = 0
-        for line, sheet, has_namesakes, pickled in self._store.execute(_READ):
+        for line, sheet, is_shared, pickled in self._store.execute(_READ):
             row: Incoming = pickle.loads(pickled)
-            row.has_namesakes = bool(has_namesakes)
+            row.is_shared = bool(is_shared)
             batch.append((Place(line, sheet), row))
             size += len(pickled)
             if len(batch) == BATCH or size > _BATCH_BYTES:
@@ -79,9 +79,9 @@ class Stage:
         run = self._store.execute
         for key in row.keys:
             run("INSERT INTO keys VALUES (?, ?, ?, ?)", [key, row.content_id, *place])
-        if row.colleague_id:
-            run(_COUNT_COLLEAGUE, [row.colleague_id])
-        run("INSERT INTO rows VALUES (?, ?, ?, ?)", [*place, row.colleague_id, pickle.dumps(row)])
+        if row.loose_id:
+            run(_COUNT_LOOSE_ID, [row.loose_id])
+        run("INSERT INTO rows VALUES (?, ?, ?, ?)", [*place, row.loose_id, pickle.dumps(row)])
         self.count += 1
 
 

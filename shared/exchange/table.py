@@ -105,8 +105,6 @@ def _read(
     subject = next(fields.index(each) for each in (*sorted(NAMING), "title", "text") if each in fields)
     for number, group in enumerate(_records(rows, subject)):
         place, values = Place(group[0].line, sheet), group[0].values
-        if number < _EXAMPLES:
-            _note_columns(headings, fields, values, findings)
         if _is_header(values, subject, headings):  # again on each printed page, or a second table's
             headings = _named(values)
             fields = fields_of(headings, choices)
@@ -114,6 +112,8 @@ def _read(
         elif group[0].is_caption or _is_remark(values):
             findings.add_remark(place)
         else:
+            if number < _EXAMPLES:
+                _note_columns(headings, fields, values, findings)
             try:
                 row = _with_fields(group, fields)
                 if any(cell for field, cell in row if field != "id"):  # a template's spare rows are numbered

@@ -80,6 +80,13 @@ def test_a_row_with_a_known_address_adds_to_its_record(exchange):
     assert (record["text"], record["profile"]["phone"]) == (PAGE["text"], "13800138000")
 
 
+def test_people_from_one_staff_list_stay_apart(exchange):
+    shen, gu, tang = (f"{name},https://qinglan.example/staff\n" for name in ("沈若兰", "顾言舟", "唐小满"))
+    assert exchange.load("姓名,链接\n" + shen) == exchange.load("姓名,链接\n" + gu) == {"added": 1}
+    assert exchange.load("姓名,链接\n" + tang + gu + shen) == {"added": 1, "unchanged": 2}
+    assert [row["url"].partition("#")[2] for row in exchange.records()] == ["唐小满", "", "顾言舟"]
+
+
 def test_the_erased_and_the_deleted_stay_out_and_a_namesake_comes_in(exchange, database):
     other = "顾言舟,青岚大学,讲师,\n"
     exchange.load(HEADER + SHEN + other)

@@ -40,6 +40,12 @@ def test_flat_objects_with_chinese_keys_are_people(exchange):
     assert exchange.findings.notes() == ["Private, so never stored: 民族."]
 
 
+def test_another_programs_keys_beside_a_text_are_named_and_left_out(exchange):
+    exchange.load([{"text": "The text.", "summary": "Short.", "score": 3}])
+    assert exchange.records()[0]["text"] == "The text."
+    assert exchange.findings.notes() == ["Columns left out: score, summary."]
+
+
 def test_a_private_field_of_a_profile_is_named_and_dropped(exchange):
     exchange.load([{"profile": {"name": "Mara Ellwood", "birthday": "1970-01-02"}}])
     assert exchange.people() == [{"name": "Mara Ellwood"}] and "birthday" in exchange.findings.notes()[0]
