@@ -16,7 +16,7 @@ from shared.text.contacts import mask_contacts, split_contacts
 from shared.text.fold import fold
 
 # Raise this with any change to the fields or their analysis: an index of another format is rebuilt.
-FORMAT = 3
+FORMAT = 4
 
 Document = dict[str, str | list[str] | int]
 

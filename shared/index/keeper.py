@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 DRAIN_ROWS = 5000  # a commit
 RETRY_SECONDS = 30
+REST = 9  # times as long as a purge took, so that services spend at most a tenth of the time purging
 _STATE = installation.select()  # built once, as every search reads it
 
 
@@ -137,7 +138,11 @@ class Index:
             state = self._state()
             if got and state.purges_asked > state.purges_done:
                 self.generation()  # a purge must never be what moves an installation to another engine
+                start = time.monotonic()
                 rebuilding.rebuild(self.database, self.engine, advance)
+                rest_until = time.time() + REST * (time.monotonic() - start)
+                with self.database.write() as connection:
+                    connection.execute(installation.update().values(rest_until=rest_until))
 
     @contextlib.contextmanager
     def kept_fresh(self, seconds: float = 1.0) -> Iterator[None]:

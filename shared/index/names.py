@@ -29,6 +29,7 @@ _AROUND_NAME = re.compile(
 )
 _LATIN_WORD = re.compile(rf"[^\W\d_{HAN}]+")
 _UMLAUT = re.compile(r"(?<=[ln])(?:ü|yu|u:)")
+_JOINER = re.compile("['’-]")
 _GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _SYLLABLES = re.compile(r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])?[aeiouv]{1,3}(?:ng?|r)?){1,4}")
 
@@ -138,7 +139,7 @@ def name_terms(*names: str) -> NameTerms:
     latin = [key for name in names for key in latin_keys(name)]
     said = [reading for name in chinese for reading in readings(name)]
     parts = [part for each in said for part in (each.surname, "".join(each.given))]
-    parts += [word for name in names for word in latin_words(name)]
+    parts += [word for name in names for word in latin_words(name) + latin_words(_JOINER.sub("", name))]
     parts += [part for name in chinese for at in (1, 2) for part in (name[:at], name[at:]) if part]
     sounds = [key for reading in said for key in reading.both_orders()] + latin if chinese else []
     return NameTerms(*(list(dict.fromkeys(terms)) for terms in (chinese or latin, sounds, parts)))

@@ -7,7 +7,6 @@ happens to merge them, and tantivy can't be told to.
 import contextlib
 import secrets
 import shutil
-import time
 from collections.abc import Callable, Collection, Iterator
 
 import sqlalchemy as sql
@@ -22,12 +21,10 @@ from shared.store.tables import installation, outbox, replay
 
 Advance = Callable[[int], object]
 
-REST = 9  # times as long as a rebuild took, so that purging takes at most a tenth of the time
-
 
 def rebuild(database: Database, engine: Engine, advance: Advance) -> None:
     """The caller holds the `rebuild` lock."""
-    generation, start = secrets.token_hex(4), time.monotonic()
+    generation = secrets.token_hex(4)
     engine.create(generation)
     try:
         with database.lock("index"), database.write() as connection:
@@ -45,8 +42,7 @@ def rebuild(database: Database, engine: Engine, advance: Advance) -> None:
     if engine.kind == "server":
         shutil.rmtree(database.settings.home / EMBEDDED_FOLDER, ignore_errors=True)
     with database.write() as connection:
-        rest_until = time.time() + REST * (time.monotonic() - start)
-        connection.execute(installation.update().values(purges_done=purges, rest_until=rest_until))
+        connection.execute(installation.update().values(purges_done=purges))
 
 
 def _everything(database: Database, advance: Advance) -> Iterator[Change]:

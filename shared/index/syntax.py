@@ -1,4 +1,4 @@
-"""Reads quotes, -word, OR, name:, org: and site: out of what was typed. No input is an error."""
+"""Reads quotes, -word or NOT word, OR, name:, org: and site: out of what was typed. No input is an error."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ MAX_CHARACTERS = 1000
 
 _FIELDS = {"name": "name", "org": "org", "site": "site", "姓名": "name", "单位": "org", "机构": "org"}
 _PIECE = re.compile(
-    r"(?P<minus>(?<![^\s(])-)?"
+    r"(?P<minus>(?<![^\s(])(?:-|(?-i:NOT) +))?"
     rf"(?:(?<![a-z0-9])(?P<field>{'|'.join(_FIELDS)}) ?: ?)?"
     r'(?:["“”「『](?P<quoted>[^"“”「」『』]*)["“”」』]|(?P<bare>[^\s"“”「『]+))',
     re.IGNORECASE,

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from opencc import OpenCC
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ASCII = re.compile(r"[\x00-\x7f]+")
+_SHORT, _FEW = 200, 50  # characters; kinds of character
 # Letters whose stroke is no combining accent, and apostrophes.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 # Common variants that OpenCC leaves alone, each followed by its standard form.
@@ -34,9 +35,15 @@ def _simplifier() -> OpenCC:
 
 
 def _fold_character(character: str) -> str:
+    """To a form that folds no further: OpenCC turns 薴 into 苧, and 苧 into 苎."""
+    once = _fold_once(character)
+    return once if once == character else "".join(map(_fold_once, once))
+
+
+def _fold_once(character: str) -> str:
     if unicodedata.category(character) in ("Cf", "Cs"):  # soft hyphens, zero-width spaces
         return ""
-    parts = unicodedata.normalize("NFKD", _radicals().get(character, character)).casefold()
+    parts = unicodedata.normalize("NFKD", _radicals().get(character, character)).casefold().lower()
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\ufe00-\ufe0f]", "", parts))
     if bare < "\u3400":
         return bare.translate(_PLAIN)
@@ -52,7 +59,16 @@ class _Table(dict[int, str]):
         return self[code]
 
     def apply(self, text: str) -> str:
-        return _NOT_ASCII.sub(lambda run: run[0].translate(self), text).lower()
+        if text.isascii():
+            return text.lower()
+        if len(text) > _SHORT:
+            # In most texts only some punctuation changes, and `replace` is far quicker than `translate`.
+            changing = [each for each in set(_ASCII.sub("", text)) if self[ord(each)] != each]
+            if len(changing) <= _FEW:
+                for each in changing:
+                    text = text.replace(each, self[ord(each)])
+                return text.lower()
+        return text.translate(self)
 
 
 _FULL = _Table(_fold_character)

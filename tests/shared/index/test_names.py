@@ -32,6 +32,7 @@ LATIN = {
     "Zhe Lyu": ["吕喆", "lv zhe", "Lü Zhe"],
     "Xiao-Ming Ouyang": ["欧阳晓明", "ouyang xiaoming"],
     "Jörg K. Müller": ["jorg muller", "Mueller Joerg"],
+    "Seán O'Brien": ["obrien", "Sean O’Brien"],
 }
 
 

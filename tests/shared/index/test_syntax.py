@@ -41,7 +41,7 @@ def written(item):
 def test_plain_words_stay_together_and_stray_operators_are_dropped():
     typed = syntax.parse('OR solid-state  cell －ｓａｎｄ a OR b - ( "unclosed')
     assert typed.groups == [[Item("solid-state cell")], [Item("a"), Item("b")], [Item("unclosed")]]
-    assert typed.excluded == [Item("sand")]
+    assert typed.excluded == syntax.parse("not KNOT kelp NOT sand").excluded == [Item("sand")]
 
 
 @seeded(150)

@@ -14,6 +14,7 @@ def test_a_record_and_a_query_are_cut_alike(text):
     assert words.spaced_units(folded).split() == words.units(folded)
     assert [pair for pair in words.spaced_pairs(folded).split() if pair != "_"] == words.pairs(folded)
     assert len(fold_aligned(text)) == len(text)
+    assert fold(text + " " * 300).rstrip() == folded.rstrip() == fold(folded).rstrip()
 
 
 def test_a_character_folds_the_same_inside_any_word():
