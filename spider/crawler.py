@@ -11,6 +11,7 @@ import sqlalchemy as sql
 from shared.fetch import urls
 from shared.store import frontier
 from shared.store.database import Database, DatabaseUnavailable
+from shared.topic.reasons import KEPT
 from spider import settling, storing
 from spider.bookkeeping import Bookkeeper
 from spider.claims import Claims, Wish
@@ -53,7 +54,7 @@ class Crawler:
 
     @property
     def kept(self) -> int:
-        return sum(self.fetched[reason] for reason in storing.KEPT)
+        return sum(self.fetched[reason] for reason in KEPT)
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:

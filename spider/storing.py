@@ -9,10 +9,10 @@ from shared.fetch import urls
 from shared.fetch.fetcher import Reply
 from shared.store import pages
 from shared.store.records import Page
+from shared.topic.reasons import KEPT
 from spider.fetching import Visit
 
 _NOT_FOUND_PAGE = re.compile(r"(?i)/[a-z_-]*(404|not[_-]?found)(\.\w+|/)?(\?|$)")
-KEPT = {"stored", "updated", "unchanged", "copy"}
 
 
 def store(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> tuple[str, str]:

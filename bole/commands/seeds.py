@@ -12,8 +12,6 @@ from bole.terminal import say, show_table
 from shared.i18n import _
 from shared.topic.topic import Seed, Topic, checked_selector
 
-SHOWN_SITES = 20
-
 
 def find(name: TopicName) -> None:
     from shared.store import topics
@@ -21,7 +19,7 @@ def find(name: TopicName) -> None:
 
     with open_database() as database, database.read() as connection:
         topic = topics.named(connection, name)
-    sites = find_sites(topic, database.settings, say)[:SHOWN_SITES]
+    sites = find_sites(topic, database.settings, on_fault=say, on_query=say)
     if not sites:
         say(_("Metasearch found no new site."))
         return

@@ -8,7 +8,7 @@ import typer
 from bole.terminal import progress
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.topic.topic import Mode, checked_keywords
+from shared.topic.topic import MAX_BUDGET, MAX_DELAY, MAX_RECRAWL_DAYS, Mode, checked_keywords
 
 if TYPE_CHECKING:
     from shared.settings import Settings
@@ -42,11 +42,16 @@ Threshold = Annotated[
 ]
 Budget = Annotated[
     int | None,
-    typer.Option(min=0, max=10**9, help=_("The most pages to fetch; 0 for no limit, or 5,000 in wide mode.")),
+    typer.Option(
+        min=0, max=MAX_BUDGET, help=_("The most pages to fetch; 0 for no limit, or 5,000 in wide mode.")
+    ),
 ]
-Delay = Annotated[float | None, typer.Option(min=0, max=86400, help=_("Seconds between requests to a host."))]
+Delay = Annotated[
+    float | None, typer.Option(min=0, max=MAX_DELAY, help=_("Seconds between requests to a host."))
+]
 RecrawlDays = Annotated[
-    float | None, typer.Option(min=0, max=36500, help=_("Days between visits to a page; 0 for never."))
+    float | None,
+    typer.Option(min=0, max=MAX_RECRAWL_DAYS, help=_("Days between visits to a page; 0 for never.")),
 ]
 Hold = Annotated[
     bool | None,

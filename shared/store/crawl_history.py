@@ -65,3 +65,11 @@ def totals(connection: sql.Connection, kind: Literal["fetched", "failed"], secon
     """By reason, over the last `seconds`. Each try that fails counts, even if it is tried again."""
     span = MINUTE if seconds <= KEPT_SECONDS[MINUTE] else HOUR
     return sum(series(connection, kind, span, time.time() - seconds).values(), Counter())
+
+
+def latest(connection: sql.Connection, topic_id: int) -> int | None:
+    """About when a page of the topic was last fetched, or failed."""
+    start: int | None = connection.scalar(
+        sql.select(sql.func.max(_c.start)).where(_c.topic_id == topic_id, _c.kind != "queue")
+    )
+    return start

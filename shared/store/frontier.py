@@ -202,11 +202,11 @@ def uproot(connection: sql.Connection, topic_id: int, url: str) -> None:
         url = address.detail
 
 
-def revisit(connection: sql.Connection, topic_id: int, *, everything: bool = False) -> None:
-    """Queue the visited addresses that are due again, or all of them."""
+def revisit(connection: sql.Connection, topic_id: int, *, everything: bool = False) -> int:
+    """Queue the visited addresses that are due again, or all of them. Returns how many."""
     due = [] if everything else [_c.due_at <= time.time()]
     finished = _c.state.in_(["done", "failed"])
-    requeue(connection, topic_id, finished, *due, priority=REVISIT_PRIORITY, hops=0)
+    return requeue(connection, topic_id, finished, *due, priority=REVISIT_PRIORITY, hops=0)
 
 
 def reschedule(connection: sql.Connection, topic: Topic) -> None:
@@ -217,13 +217,12 @@ def reschedule(connection: sql.Connection, topic: Topic) -> None:
     connection.execute(addresses.update().where(*finished).values(due_at=due_at))
 
 
-def retry_now(connection: sql.Connection, topic_id: int) -> None:
-    """A new run may follow a mended server or setting."""
+def retry_now(connection: sql.Connection, topic_id: int, host: str | None = None) -> None:
+    """A server or a setting may have been mended: that of one host, or any."""
     troubled = _c.state.in_(["waiting", "failed"]), _c.reason.in_(_MENDABLE)
-    requeue(connection, topic_id, *troubled)
-    lift_suspensions(
-        connection, hosts.c.host.in_(sql.select(queues.c.host).where(queues.c.topic_id == topic_id))
-    )
+    requeue(connection, topic_id, *troubled, _c.host == host if host else sql.true())
+    own = hosts.c.host.in_(sql.select(queues.c.host).where(queues.c.topic_id == topic_id))
+    lift_suspensions(connection, hosts.c.host == host if host else own)
 
 
 def lift_suspensions(connection: sql.Connection, which: Any) -> None:

@@ -47,7 +47,10 @@ def covers(site: str, host: str) -> bool:
 
 def typed_site(text: str) -> str:
     """The site that a person named, by its name or by any address on it."""
-    return urls.host(urls.typed_url(text.strip().removeprefix("*.")))
+    text = text.strip().lstrip("*.")
+    if "://" in text:
+        return urls.host(urls.typed_url(text))
+    return urls.host(urls.typed_url(f"http://{text}"))
 
 
 def rules(connection: sql.Connection) -> Rules:
@@ -61,13 +64,21 @@ def is_trusted(connection: sql.Connection, url: str) -> bool:
 
 
 def keep(connection: sql.Connection, rule: Rule) -> None:
-    """A rule that says nothing is dropped. The site's records stay as they are."""
-    this_site = site_rules.c.site == rule.site
-    old_delay = connection.scalar(sql.select(site_rules.c.delay).where(this_site))
-    connection.execute(site_rules.delete().where(this_site))
-    if rule != Rule(rule.site):
+    """The site's records stay as they are."""
+    _replace(connection, rule.site, rule)
+
+
+def lift(connection: sql.Connection, site: str) -> None:
+    _replace(connection, site, None)
+
+
+def _replace(connection: sql.Connection, site: str, rule: Rule | None) -> None:
+    old_delay = rules(connection).of(site).delay
+    connection.execute(site_rules.delete().where(site_rules.c.site == site))
+    # A rule that says nothing is of use only as an exception to its domain's.
+    if rule and (rule != Rule(site) or rules(connection).of(site) != rule):
         connection.execute(upsert(connection, site_rules).on_conflict_do_nothing(), asdict(rule))
-    in_force, names = rules(connection), _hosts_of(connection, rule.site)
+    in_force, names = rules(connection), hosts_of(connection, site)
     closed = [host for host in names if in_force.of(host).blocked]
     for topic_id in _locked_topics(connection):
         for batch in batches(closed):
@@ -78,7 +89,7 @@ def keep(connection: sql.Connection, rule: Rule) -> None:
     if old_delay:  # a long pause that the old rule began ends with it
         for batch in batches(names):
             paused = hosts.update().where(hosts.c.host.in_(batch), hosts.c.delay == old_delay)
-            shorter = max(rule.delay or 0, min(old_delay, LEAST_PAUSE))
+            shorter = max(in_force.of(site).delay or 0, min(old_delay, LEAST_PAUSE))
             connection.execute(paused.values(next_at=hosts.c.next_at - old_delay + shorter, delay=shorter))
 
 
@@ -86,7 +97,7 @@ def fetch_afresh(connection: sql.Connection, site: str) -> int:
     """Queue the site's robots.txt and every visited address first. Returns how many of those there are."""
     queued, topic_ids = 0, _locked_topics(connection)
     in_force = rules(connection)
-    for batch in batches(host for host in _hosts_of(connection, site) if not in_force.of(host).blocked):
+    for batch in batches(host for host in hosts_of(connection, site) if not in_force.of(host).blocked):
         tried = addresses.c.state.in_(["done", "failed"]) | (
             (addresses.c.state == "waiting") & (addresses.c.attempts > 0)
         )
@@ -105,7 +116,7 @@ def fetch_afresh(connection: sql.Connection, site: str) -> int:
     return queued
 
 
-def _hosts_of(connection: sql.Connection, site: str) -> list[str]:
+def hosts_of(connection: sql.Connection, site: str) -> list[str]:
     alike = sql.select(hosts.c.host).where(hosts.c.host.contains(site, autoescape=True))
     return [host for host in connection.scalars(alike) if covers(site, host)]
 

@@ -32,7 +32,7 @@ def parse_keyword(text: str) -> tuple[str, float]:
     text = text.replace('"', "").strip()
     match = _WEIGHTED.fullmatch(text)
     word, written = match.groups() if match else (text, "1")
-    word = " ".join(word.strip(" \t,;:=").split())
+    word = " ".join(word.lstrip("# \t,;:=").rstrip(" \t,;:=").split())
     try:
         weight = float(written.replace(",", "."))
     except ValueError:
@@ -104,6 +104,14 @@ def read_keywords(path: Path) -> dict[str, float]:
 
 def format_keywords(keywords: Mapping[str, float]) -> str:
     return "".join(f"{word}\t{weight:g}\n" for word, weight in heaviest(keywords))
+
+
+def format_for_typing(keywords: Mapping[str, float]) -> str:
+    """With colons, since a tab can't be typed into a form, except where a keyword holds a comma."""
+    return "".join(
+        format_keywords({word: weight}) if _BETWEEN.search(word) else f"{word}: {weight:g}\n"
+        for word, weight in heaviest(keywords)
+    )
 
 
 def heaviest(keywords: Mapping[str, float]) -> list[tuple[str, float]]:

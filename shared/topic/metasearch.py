@@ -19,7 +19,10 @@ from shared.topic.relevance import Keywords
 from shared.topic.topic import Topic
 
 MAX_QUERIES = 4  # all that SearXNG's limiter allows a script in an hour
+MAX_SITES = 20
 _STAFF_WORDS = {True: ["师资队伍", "教授", "个人主页"], False: ["faculty", "professor", "homepage"]}
+
+Report = Callable[[str], object]
 
 
 @dataclass(slots=True)
@@ -46,8 +49,10 @@ def queries(topic: Topic) -> list[str]:
     return list(dict.fromkeys(filter(None, made)))[:MAX_QUERIES]
 
 
-def find_sites(topic: Topic, settings: Settings, report: Callable[[str], object]) -> list[Site]:
-    """Best first, without the hosts that are seeds already. `report` is told of each query and fault."""
+def find_sites(
+    topic: Topic, settings: Settings, *, on_fault: Report, on_query: Report = lambda _said: None
+) -> list[Site]:
+    """Best first, without the hosts that are seeds already. A later query's fault is only reported."""
     if not settings.searxng_url:
         raise BoleError(_("No metasearch is set. Put the address of a SearXNG in the searxng_url setting."))
     if not (asked := queries(topic)):
@@ -58,15 +63,15 @@ def find_sites(topic: Topic, settings: Settings, report: Callable[[str], object]
         fetcher.guard.grant([base])
         for turn, query in enumerate(asked):
             time.sleep(settings.crawl_delay * bool(turn))
-            report(_("Asking for: {query}", query=query))
+            on_query(_("Asking for: {query}", query=query))
             try:
                 results += enumerate(_ask(fetcher, base, query))
             except BoleError as error:
                 if not results:
                     raise
-                report(str(error))  # what the earlier queries found is still worth having
+                on_fault(str(error))  # what the earlier queries found is still worth having
                 break
-    return _ranked(topic, results)
+    return _ranked(topic, results)[:MAX_SITES]
 
 
 def _ask(fetcher: Fetcher, base: str, query: str) -> list[dict[str, Any]]:

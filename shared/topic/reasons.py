@@ -17,6 +17,28 @@ STATE_NAMES = {
     "failed": N_("failed"),
 }
 
+KEPT = {"stored", "updated", "unchanged", "copy"}  # the reasons of a page on topic
+
+_FAILURE_NAMES = {
+    "private_address": N_("Private address"),
+    "unknown_host": N_("Unknown host"),
+    "connection": N_("No connection"),
+    "timeout": N_("Timeout"),
+    "tls": N_("Certificate"),
+    "proxy": N_("Proxy"),
+    "broken_reply": N_("Broken reply"),
+    "oversized": N_("Too large"),
+    "http_error": N_("Request refused"),
+    "server_error": N_("Server error"),
+    "maintenance": N_("Server error"),
+    "robots_unreachable": N_("Server error"),
+    "redirect_loop": N_("Redirect loop"),
+    "gone": N_("Page not found"),
+    "says_gone": N_("Page not found"),
+    "fault": N_("Fault in Bole"),
+    "interrupted": N_("Fault in Bole"),
+}
+
 _REASONS = {
     "queued": N_("Its turn has not come yet."),
     "low_score": N_("Links like it have seldom led to the topic."),
@@ -59,13 +81,22 @@ def explain(reason: str, detail: str = "") -> str:
     return _(message, detail=detail)
 
 
+def failure_name(reason: str) -> str:
+    """A word or two, which several reasons may share."""
+    return _(_FAILURE_NAMES.get(reason, N_("Unreadable file")))
+
+
+def is_suspended(host: sql.Row[Any]) -> bool:
+    return bool(host.suspended_until and host.suspended_until > datetime.now().timestamp())
+
+
 def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M:%S")
 
 
 def explain_host(host: sql.Row[Any]) -> str:
     cause = explain(host.reason, host.detail)
-    if host.suspended_until and host.suspended_until > datetime.now().timestamp():
+    if is_suspended(host):
         return _(
             "{host} is suspended until {time}. {cause}",
             host=host.host,

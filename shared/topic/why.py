@@ -13,7 +13,7 @@ from shared.fetch.robots import Robots
 from shared.i18n import _
 from shared.store import erasures, frontier, pages, records, sites, tables, topics
 from shared.store.database import Database
-from shared.topic.reasons import STATE_NAMES, explain, explain_host, moment
+from shared.topic.reasons import STATE_NAMES, explain, explain_host, is_suspended, moment
 from shared.topic.scope import Scope
 from shared.topic.topic import Topic
 
@@ -22,6 +22,7 @@ from shared.topic.topic import Topic
 class Answer:
     url: str
     verdict: str
+    record_id: str | None
     by_topic: dict[str, str]
 
 
@@ -31,7 +32,8 @@ def why(database: Database, typed: str) -> list[Answer]:
     queue = [urls.typed_url(typed)]
     with database.read() as connection:
         while queue and (url := queue.pop()) not in answers:
-            answer = answers[url] = Answer(url, _verdict(connection, database.erasure_key, url), {})
+            page, verdict = pages.find(connection, url), _verdict(connection, database.erasure_key, url)
+            answer = answers[url] = Answer(url, verdict, page.record_id if page else None, {})
             for topic in topics.every(connection):
                 address = frontier.find(connection, topic.id, url)
                 said = _met(connection, topic, address) if address else [_never_met(connection, topic, url)]
@@ -73,7 +75,7 @@ def _met(connection: sql.Connection, topic: Topic, address: sql.Row[Any]) -> Ite
             yield _("The topic is paused.")
         elif topic.is_spent and not address.visited_at:
             yield _("The topic has spent its budget of {pages} pages.", pages=topic.page_budget)
-        if (host.suspended_until or 0) > time.time():
+        if is_suspended(host):
             yield explain_host(host)
     if (address.due_at or 0) > time.time():
         yield _("Next visit {time}.", time=moment(address.due_at))

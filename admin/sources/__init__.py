@@ -1,0 +1,36 @@
+"""Where records come from: topics, their seeds and crawls, and the rules for each site."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request
+
+from admin.sources import editing, seeds, sites, topics
+from admin.sources.standing import standing_of
+from shared.errors import BoleError
+from shared.store import topics as stored_topics
+from shared.store.edits import storable
+from shared.topic import why as asking
+from shared.web.site import current_index
+
+blueprint = Blueprint("sources", __name__, url_prefix="/sources")
+for part in editing, topics, seeds, sites:
+    blueprint.register_blueprint(part.blueprint)
+
+
+@blueprint.get("")
+def overview() -> str:
+    with current_index().database.read() as connection:
+        standings = [standing_of(connection, topic) for topic in stored_topics.every(connection)]
+    return render_template("sources/overview.html", standings=standings)
+
+
+@blueprint.get("/why")
+def why() -> Any:
+    typed, answers, fault = storable(request.args.get("url", "")).strip(), [], None
+    try:
+        answers = asking.why(current_index().database, typed) if typed else []
+    except BoleError as error:
+        fault = str(error)
+    return render_template(
+        "sources/why.html", typed=typed, answers=answers, fault=fault
+    ), 400 if fault else 200

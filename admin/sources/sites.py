@@ -1,0 +1,100 @@
+"""Blocking, trusting and slowing a site, and fetching it afresh."""
+
+from typing import Any
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask_wtf import FlaskForm
+from wtforms import BooleanField
+
+from admin.sources.standing import log
+from admin.sources.topic_form import number_field
+from shared.errors import BoleError
+from shared.i18n import N_, _
+from shared.store import crawl_report, sites
+from shared.store.edits import storable
+from shared.topic.topic import MAX_DELAY
+from shared.web.forms import form_page, page_number
+from shared.web.signin import next_page
+from shared.web.site import current_index
+
+PAGE_SIZE = 50
+
+blueprint = Blueprint("sites", __name__, url_prefix="/sites")
+
+
+class RuleForm(FlaskForm):
+    blocked = BooleanField()
+    trusted = BooleanField()
+    delay = number_field(MAX_DELAY)
+
+
+@blueprint.get("")
+def listing() -> str:
+    text, page = storable(request.args.get("q", "")).strip().lower()[:200], page_number()
+    with current_index().database.read() as connection:
+        rules = sites.rules(connection)
+        rows = crawl_report.busiest_hosts(connection, text, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1)
+    last_page = page + (len(rows) > PAGE_SIZE)
+    return render_template(
+        "sources/sites.html", rules=rules, rows=rows[:PAGE_SIZE], text=text, page=page, last_page=last_page
+    )
+
+
+@blueprint.route("/rule", methods=["GET", "POST"])
+def rule() -> Any:
+    site, database = _asked_site(), current_index().database
+    with database.read() as connection:
+        rules = sites.rules(connection)
+        hosts = crawl_report.hosts_among(connection, sites.hosts_of(connection, site)[:PAGE_SIZE])
+    form = RuleForm(obj=rules.of(site))
+    if form.validate_on_submit():
+        new = sites.Rule(site, form.blocked.data, form.trusted.data, form.delay.data or None)
+        with database.write() as connection:
+            sites.keep(connection, new)
+            log(connection, _deed(new), site=site, seconds=f"{new.delay or 0:g}")
+        flash(_("The rule for {site} is saved. Its records stay as they are.", site=site), "done")
+        return redirect(url_for(".listing"))
+    return form_page(
+        "sources/site.html",
+        form,
+        site=site,
+        in_force=rules.of(site),
+        has_rule=site in rules.by_site,
+        hosts=hosts,
+    )
+
+
+@blueprint.post("/lift")
+def lift() -> Any:
+    site = _asked_site()
+    with current_index().database.write() as connection:
+        sites.lift(connection, site)
+        log(connection, N_("Removed the rule for {site}"), site=site)
+    flash(_("The rule for {site} is removed.", site=site), "done")
+    return redirect(url_for(".listing"))
+
+
+@blueprint.post("/afresh")
+def afresh() -> Any:
+    site = _asked_site()
+    with current_index().database.write() as connection:
+        count = sites.fetch_afresh(connection, site)
+        log(connection, N_("Had {site} fetched afresh"), site=site)
+    flash(_("{count} addresses wait to be fetched again. Curators' edits stay.", count=count), "done")
+    return redirect(next_page(url_for(".rule", site=site)))
+
+
+def _asked_site() -> str:
+    try:
+        return sites.typed_site(storable(request.args.get("site", "")))
+    except BoleError:
+        flash(_("Name a site as in faculty.qinglan.example, or give any address on it."), "error")
+        abort(redirect(url_for(".listing")))
+
+
+def _deed(rule: sites.Rule) -> str:
+    if rule.blocked:
+        return N_("Blocked {site}")
+    if rule.delay:
+        return N_("Slowed {site} to a request every {seconds} seconds")
+    return N_("Trusted {site}") if rule.trusted else N_("Changed the rule for {site}")

@@ -1,0 +1,105 @@
+"""A topic's dashboard, its addresses, and starting and pausing its crawl."""
+
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+
+from admin.sources import plots
+from admin.sources.standing import TOPIC_PATH, log, required_topic, standing_of
+from shared.i18n import N_, _
+from shared.store import crawl_report, frontier, topics
+from shared.store.edits import storable
+from shared.topic import reasons
+from shared.web.forms import page_number
+from shared.web.signin import next_page
+from shared.web.site import current_index
+
+PAGE_SIZE = 50
+SHOWN_HOSTS = 20
+
+blueprint = Blueprint("topics", __name__, url_prefix=TOPIC_PATH)
+blueprint.add_app_template_global(reasons, "reasons")
+
+
+@blueprint.get("")
+def dashboard(topic_id: int) -> str:
+    with current_index().database.read() as connection:
+        standing = standing_of(connection, required_topic(connection, topic_id))
+        period = plots.chosen_period(connection, topic_id, request.args.get("period"))
+        context = {
+            "plots": plots.of_topic(connection, topic_id, period, standing.states),
+            "hosts": crawl_report.troubled_hosts(connection, topic_id),
+            "by_reason": crawl_report.count_reasons(connection, topic_id),
+        }
+    return render_template(
+        "sources/dashboard.html",
+        standing=standing,
+        period=period,
+        periods=plots.PERIODS,
+        shown_hosts=SHOWN_HOSTS,
+        **context,
+    )
+
+
+@blueprint.get("/addresses")
+def addresses(topic_id: int) -> str:
+    state = next((each for each in frontier.STATES if each == request.args.get("state")), "waiting")
+    reason, text = (storable(request.args.get(name, "")).strip()[:200] for name in ("reason", "q"))
+    page = page_number()
+    with current_index().database.read() as connection:
+        standing = standing_of(connection, required_topic(connection, topic_id))
+        offset = (page - 1) * PAGE_SIZE
+        rows = crawl_report.addresses_in(connection, topic_id, state, reason, text, offset, PAGE_SIZE + 1)
+    return render_template(
+        "sources/addresses.html",
+        standing=standing,
+        state=state,
+        reason=reason,
+        text=text,
+        rows=rows[:PAGE_SIZE],
+        page=page,
+        last_page=page + (len(rows) > PAGE_SIZE),
+    )
+
+
+@blueprint.post("/start")
+def start(topic_id: int) -> Any:
+    with current_index().database.write() as connection:
+        topic = required_topic(connection, topic_id)
+        topics.set_active(connection, topic_id, True)
+        log(connection, N_("Started the crawl of {topic}"), topic=topic.name)
+    flash(_("{topic} is being crawled.", topic=topic.name), "done")
+    return _back(topic_id)
+
+
+@blueprint.post("/pause")
+def pause(topic_id: int) -> Any:
+    with current_index().database.write() as connection:
+        topic = required_topic(connection, topic_id)
+        topics.set_active(connection, topic_id, False)
+        log(connection, N_("Paused the crawl of {topic}"), topic=topic.name)
+    flash(_("Paused. Its records stay searchable."), "done")
+    return _back(topic_id)
+
+
+@blueprint.post("/revisit")
+def revisit(topic_id: int) -> Any:
+    with current_index().database.write() as connection:
+        topic = required_topic(connection, topic_id)
+        count = frontier.revisit(connection, topic_id, everything=True)
+        log(connection, N_("Had every page of {topic} revisited"), topic=topic.name)
+    flash(_("{count} addresses wait to be fetched again. Curators' edits stay.", count=count), "done")
+    return _back(topic_id)
+
+
+@blueprint.post("/retry")
+def retry(topic_id: int) -> Any:
+    host = storable(request.form["host"])[:300]
+    with current_index().database.write() as connection:
+        frontier.retry_now(connection, required_topic(connection, topic_id).id, host)
+    flash(_("{site} will be tried again at once.", site=host), "done")
+    return _back(topic_id)
+
+
+def _back(topic_id: int) -> Any:
+    return redirect(next_page(url_for(".dashboard", topic_id=topic_id)))
