@@ -86,7 +86,7 @@ def _counter(connection: sql.Connection, column: sql.Column[Any]) -> int:
     """The highest id ever given out. It may be a deleted row's, and must not come to mean another."""
     if connection.dialect.name == "postgresql":
         given = connection.exec_driver_sql(
-            f"SELECT last_value * is_called::int FROM {_sequence(connection, column)}"
+            f"SELECT last_value - 1 + is_called::int FROM {_sequence(connection, column)}"
         )
     else:
         given = connection.exec_driver_sql(

@@ -59,7 +59,9 @@ def test_each_fault_is_one_alert_and_one_recovery(bole, site, search_server, tmp
     stock.add(database, kelp="Kelp farming")
     processes = {name: bole.start(name) for name in ("frontend", "admin", "spider")}
     eventually(lambda: requests.get(f"http://127.0.0.1:{port}/healthz", headers={"Bole-Probe": ""}).ok)
-    eventually(lambda: all("Listening" in each.log() for each in processes.values()))
+    for each in processes.values():
+        eventually(lambda: each.poll() is not None or "Listening" in each.log())  # noqa: B023
+        assert each.poll() is None, each.log()
     mailboxes = Mailbox(), SecureMailbox(tmp_path, implicit=True), SecureMailbox(tmp_path, implicit=False)
     monitors = [
         Monitor(tmp_path / f"m{n}", bole.environment, each, stack) for n, each in enumerate(mailboxes)

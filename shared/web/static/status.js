@@ -1,5 +1,5 @@
-// Keeps the status page current, but never under the hands of someone who is using it.
-const SECONDS = 30;
+// Keeps a page of live figures current, but never under the hands of someone who is using it.
+const SECONDS = Number(document.currentScript.dataset.seconds ?? 30);
 
 async function refresh() {
   const main = document.querySelector("main");
