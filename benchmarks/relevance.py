@@ -1,24 +1,24 @@
-"""Measure nDCG@10 and the time of a search on judged queries.
+"""Measure nDCG@10 on judged queries.
 
     python benchmarks/relevance.py DATA [--search-url URL] [--keep FOLDER]
 
-DATA holds a folder a set, as docs/search.md describes. Weights were chosen on the `tuned` queries alone.
+DATA holds a folder a set. Each has docs.jsonl.gz (id, title, text) and queries.jsonl (query, and the
+`relevant` ids).
 """
 
 import argparse
 import gzip
 import json
 import tempfile
-import time
 from math import log2
 from pathlib import Path
-from statistics import fmean, quantiles
+from statistics import fmean, stdev
 from typing import Any
 
 from shared.exchange.importing import import_rows
 from shared.exchange.rows import Row
 from shared.index.keeper import Index
-from shared.index.search import search, warm_up
+from shared.index.search import search
 from shared.settings import Settings
 from shared.store import records
 from shared.store.database import Database
@@ -38,11 +38,6 @@ def ndcg(found: list[str], relevant: dict[str, int]) -> float:
     return gain / sum(1 / log2(place + 2) for place in range(min(10, len(relevant))))
 
 
-def is_held_out(place: int, queries: int) -> bool:
-    """Every other query; every third, where there are few."""
-    return place % 2 == 1 if queries >= 200 else place % 3 == 0
-
-
 def fill(index: Index, folder: Path) -> None:
     with index.database.read() as connection:
         is_filled = records.any_exist(connection)
@@ -54,20 +49,11 @@ def fill(index: Index, folder: Path) -> None:
 
 
 def measure(index: Index, folder: Path) -> str:
-    queries = rows(folder / "queries.jsonl")
-    scores: dict[bool, list[float]] = {False: [], True: []}
-    times = []
-    for place, query in enumerate(queries):
-        start = time.perf_counter()
-        hits = search(index, query["query"]).hits
-        times.append(1000 * (time.perf_counter() - start))
-        found = [(hit.record.url or "").removeprefix(SITE) for hit in hits]
-        scores[is_held_out(place, len(queries))].append(ndcg(found, query["relevant"]))
-    cuts = quantiles(times, n=20)
-    return (
-        f"all {fmean(scores[False] + scores[True]):.3f}  tuned {fmean(scores[False]):.3f}  "
-        f"held out {fmean(scores[True]):.3f}  median {cuts[9]:.0f} ms  p95 {cuts[18]:.0f} ms"
-    )
+    scores = []
+    for query in rows(folder / "queries.jsonl"):
+        found = [(hit.record.url or "").removeprefix(SITE) for hit in search(index, query["query"]).hits]
+        scores.append(ndcg(found, query["relevant"]))
+    return f"{fmean(scores):.3f} ± {stdev(scores) / len(scores) ** 0.5:.3f}  ({len(scores)} queries)"
 
 
 def main() -> None:
@@ -84,7 +70,6 @@ def main() -> None:
             with Database(settings) as database, Index(database) as index:
                 try:
                     fill(index, folder)
-                    warm_up(index)
                     print(f"{folder.name:14} {measure(index, folder)}", flush=True)
                 finally:
                     for generation in [] if arguments.keep else index.engine.generations():

@@ -38,11 +38,11 @@ class Query:
 
 
 def parse(index: Index, text: str, *, may_see_contacts: bool, expand: bool) -> Query:
-    query = _fitted(index, syntax.parse(text), may_see_contacts, expand)
+    typed = syntax.parse(text)
+    query = _fitted(index, typed, may_see_contacts, expand)
     # In a question, quotes are often mere punctuation.
-    unquoted = syntax.without_quotes(text)
-    if query.question_words and unquoted != text and not index.count(query.partial):
-        return _fitted(index, syntax.parse(unquoted), may_see_contacts, expand)
+    if query.question_words and (loose := syntax.loosened(typed)) != typed and not index.count(query.partial):
+        return _fitted(index, loose, may_see_contacts, expand)
     return query
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from shared.text import words
 from shared.text.contacts import MASK, split_contacts
@@ -62,8 +62,10 @@ def parse(text: str) -> Typed:
     return typed
 
 
-def without_quotes(text: str) -> str:
-    return re.sub('["“”「」『』]', " ", text)
+def loosened(typed: Typed) -> Typed:
+    """With its phrases as plain words. What is excluded stays so."""
+    groups = [[item if item.field else Item(item.text) for item in group] for group in typed.groups]
+    return replace(typed, groups=_joined(groups))
 
 
 def _joined(groups: list[list[Item]]) -> list[list[Item]]:
