@@ -6,6 +6,7 @@ from itertools import groupby
 from admin.wording import Line, changed_lines, field_name
 from shared.curation.undo import undoable
 from shared.i18n import N_, _
+from shared.store.edits import digest
 from shared.store.record import DISTINCT_FIELD, Edit, Record, standing
 
 MOST_STEPS = 100
@@ -45,9 +46,7 @@ def steps(record: Record) -> list[Step]:
             for edit in own
             if edit.is_content
             and not is_entry
-            and (
-                lines := changed_lines(_value(record, before, edit.field), _value(record, after, edit.field))
-            )
+            and (lines := changed_lines(_value(record, before, edit), _value(record, after, edit)))
         ]
         can_undo = not is_entry and any(edit in free for edit in own)
         said = _("Entered by hand") if is_entry else _said(first)
@@ -73,9 +72,12 @@ def _said(edit: Edit) -> str:
     return _("{decision}, with others", decision=said) if edit.action == "bulk" else said
 
 
-def _value(record: Record, history: list[Edit], field: str) -> object:
-    edit = standing(history).get(field)
-    return edit.value if edit and edit.action != "accept" else record.source_value(field)
+def _value(record: Record, history: list[Edit], told: Edit) -> object:
+    """What the field held. What its pages said then is known only if they still say it."""
+    if (edit := standing(history).get(told.field)) and edit.action != "accept":
+        return edit.value
+    said = record.source_value(told.field)
+    return said if digest(said) == told.over else None
 
 
 def _partner(record: Record, own: list[Edit]) -> str | None:

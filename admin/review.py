@@ -96,6 +96,8 @@ def record_page(record_id: str) -> Any:
             "standing": queues.standings(connection, [record.id]).get(record.id),
             "revised": revisions.unseen(connection, [record]).get(record.id, []),
             "proposals": proposals.listing(connection, 0, 3, of=record.id),
+            "topics": own_topics,
+            "progress": classifiers.progress(connection),
             "requests": removal_requests.open_about(connection, record.id),
         }
         if selection:

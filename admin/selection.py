@@ -38,6 +38,7 @@ def asked_selection() -> Selection:
         site=site,
         text=asked.get("q", ""),
         in_whole_text=bool(asked.get("whole")),
+        is_reversed=bool(asked.get("reversed")),
         outlook=next((each for each in OUTLOOKS if each == asked.get("outlook")), None),
     )
 
@@ -50,6 +51,7 @@ def arguments(selection: Selection) -> dict[str, Any]:
         "site": selection.site,
         "q": selection.text,
         "whole": int(selection.in_whole_text),
+        "reversed": int(selection.is_reversed),
         "outlook": selection.outlook,
     }
     return {name: value for name, value in named.items() if value}

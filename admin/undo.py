@@ -32,7 +32,9 @@ def offered_undo() -> Any:
 def take_back() -> Any:
     index, token = current_index(), request.form.get("change", "")
     try:
-        undone = undo.undo(index.database, token if token.isalnum() else "", author(), only=request.form.get("record", ""))
+        undone = undo.undo(
+            index.database, token if token.isalnum() else "", author(), only=request.form.get("record", "")
+        )
     except BoleError as error:
         flash(str(error), "error")
     else:

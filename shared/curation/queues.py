@@ -33,6 +33,7 @@ class Selection:
     text: str = ""
     in_whole_text: bool = False
     outlook: Outlook | None = None
+    is_reversed: bool = False
     until: float | None = None  # leaves out what arrived, or was decided, later
 
     @property
@@ -87,7 +88,7 @@ def neighbour(
         sql.tuple_(sql.literal(place), sql.literal(record_id)),
         sql.tuple_(key, summaries.c.record_id),
     )
-    beyond = other > own if (selection.queue in TO_REVIEW) != back else other < own
+    beyond = other > own if _ascends(selection) != back else other < own
     query = _ordered(selection, by_scan=bool(selection.text), back=back)
     return connection.scalar(query.where(_unindexed(beyond) if selection.text else beyond).limit(1))
 
@@ -100,6 +101,10 @@ def to_decide(connection: sql.Connection, selection: Selection, status: Status |
     return list(connection.scalars(query))
 
 
+def _ascends(selection: Selection) -> bool:
+    return (selection.queue in TO_REVIEW) != selection.is_reversed
+
+
 def _order_key(selection: Selection) -> sql.Column[Any]:
     return summaries.c.certainty if selection.queue in TO_REVIEW else summaries.c.moment
 
@@ -108,7 +113,7 @@ def _ordered(selection: Selection, *, by_scan: bool, back: bool = False) -> sql.
     """With a filter, one pass over the table beats following an index to rows that mostly fail it."""
     key = _order_key(selection)
     order: list[Any] = [key + 0 if by_scan else key, summaries.c.record_id]
-    if (selection.queue in TO_REVIEW) == back:
+    if _ascends(selection) == back:
         order = [each.desc() for each in order]
     wanted = sql.select(summaries.c.record_id).where(
         _in_queue(selection, by_scan=by_scan), *_filters(selection)

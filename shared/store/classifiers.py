@@ -10,7 +10,7 @@ import sqlalchemy as sql
 from shared.store import tables
 from shared.store.database import Database, batches, upsert
 from shared.store.tables.curation import classifiers, features, summaries
-from shared.topic.classifier import Classifier, Features, train
+from shared.topic.classifier import LEAST_EXAMPLES, Classifier, Features, train
 
 MOST_EXAMPLES = 400  # of each kind; training takes time by the cube
 
@@ -20,6 +20,11 @@ class Progress:
     kept: int
     refused: int
     agreement: float | None  # None while there is no classifier
+
+    @property
+    def lacks_good_examples(self) -> bool:
+        """The least certain records may nearly all be bad ones, and those alone teach nothing."""
+        return not self.agreement and self.kept < 2 * LEAST_EXAMPLES <= self.refused
 
 
 def load(connection: sql.Connection, topic_id: int) -> Classifier | None:

@@ -63,6 +63,9 @@ class Edit:
     over: str | None = None  # the status that it replaced, or a digest of what the pages said
     undoes: str | None = None  # a change
 
+    def columns(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__slots__}
+
     @property
     def is_content(self) -> bool:
         return self.field in ("title", "text") or self.field.startswith(PROFILE_FIELD)

@@ -3,7 +3,6 @@
 import secrets
 import time
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict
 
 import sqlalchemy as sql
 
@@ -68,7 +67,7 @@ def insert(connection: sql.Connection, added: Sequence[Record]) -> None:
     for table, rows in {
         records: [{name: getattr(record, name) for name in _COLUMNS} for record in added],
         pages: [page.columns() | {"record_id": each.id} for each in added for page in each.pages],
-        edits: [asdict(edit) | {"record_id": each.id} for each in added for edit in each.edits],
+        edits: [edit.columns() | {"record_id": each.id} for each in added for edit in each.edits],
     }.items():
         if rows:
             connection.execute(table.insert(), rows)

@@ -18,9 +18,8 @@ from shared.text.fold import fold
 Features = NDArray[np.uint32]
 Floats = NDArray[np.float64]
 
-HOLD_BELOW = 0.25  # a page with a lower chance stays out of search until a curator keeps it
+HOLD_BELOW = 0.3  # a page with a lower chance stays out of search until a curator keeps it
 LEAST_EXAMPLES = 5  # kept, and as many refused
-_LEAST_AGREEMENT = 0.6  # guessing gives 0.5
 _OPENING = 1500  # characters: a page has shown its kind by then
 _SLOTS = 2**18
 _VOCABULARY = 6000
@@ -70,26 +69,19 @@ def train(kept: Sequence[Features], refused: Sequence[Features]) -> Trained | No
         return None
     pages, is_kept = [*kept, *refused], np.arange(len(kept) + len(refused)) < len(kept)
     slots, matrix = _matrix(pages)
-    # Words that lean one way count for more, as in naive Bayes.
-    lean = np.log((matrix[is_kept] > 0).mean(0) + 0.05) - np.log((matrix[~is_kept] > 0).mean(0) + 0.05)
-    scale = _scale(lean)
-    matrix *= scale
     inverse = np.linalg.inv(matrix @ matrix.T + 1 + _RIDGE * np.eye(len(pages)))  # the 1 is the intercept
     targets = np.where(is_kept, 1.0, -1.0)
     duals = inverse @ targets
     left_out = targets - duals / inverse.diagonal()
     slope, offset = _calibrate(left_out, is_kept)
     agreement = _agreement(slope * left_out + offset, is_kept)
-    if slope <= 0 or agreement < _LEAST_AGREEMENT:
+    by_luck = 0.5 + 0.375 * (1 / len(kept) + 1 / len(refused)) ** 0.5  # guessing, plus 1.5 standard errors
+    if slope <= 0 or agreement < by_luck:
         return None
     entries = np.empty(len(slots) + 1, dtype=_ENTRY)
     entries["slot"] = np.append(slots, _BIAS_SLOT)
-    entries["weight"] = np.append(slope * scale * (duals @ matrix), slope * duals.sum() + offset)
+    entries["weight"] = np.append(slope * (duals @ matrix), slope * duals.sum() + offset)
     return Trained(entries.tobytes(), agreement)
-
-
-def _scale(lean: Floats) -> Floats:
-    return np.ones_like(lean)
 
 
 def _matrix(pages: Sequence[Features]) -> tuple[Features, NDArray[np.float32]]:

@@ -1,0 +1,71 @@
+"""What curators did, against a real crawl of pages that have all changed since."""
+
+from shared.curation import erasing, purging
+from shared.index.search import search
+from shared.store import frontier, revisions, topics
+from shared.topic.topic import Seed, Topic
+from spider.crawler import Crawler, Errand
+from tests.support.desk import Desk, files_holding
+from tests.support.site import chinese_profile, filler, page
+
+PEOPLE = {
+    "edited": "沈若兰",
+    "hidden": "陆远舟",
+    "deleted": "唐小满",
+    "home": "顾言舟",
+    "cv": "顾言舟",
+    "quixley": "奚若谷",
+}
+
+
+def crawl(database, topic):
+    with database.write() as connection:
+        frontier.revisit(connection, topic.id, everything=True)
+    crawler = Crawler(database, Errand(topic.id, None))
+    with crawler.running():
+        while crawler.step():
+            pass
+
+
+def publish(site, people, **changes):
+    site.pages = {
+        f"/{path}": chinese_profile(name, **changes).replace(
+            "</main>", f"<p>{filler(path + str(changes), 20)}</p></main>"
+        )
+        for path, name in people.items()
+    }
+    site.pages["/"] = page("师资队伍", {f"/{path}": name for path, name in people.items()})
+
+
+def test_edits_hides_merges_and_erasures_all_stand(site, index, database, settings):
+    desk, at = Desk(database), f"{site.url}/{{}}".format
+    topic = desk.run(topics.add, Topic(name="people", preset="talent", seeds=(Seed(at("")),)))
+    publish(site, PEOPLE)
+    crawl(database, topic)
+    assert sorted(desk.queue()) == sorted(PEOPLE) and list(desk.proposed()) == ["cv+home"]
+    desk.edit(at("edited"), title="讲席教授")
+    desk.decide("hide", at("hidden"))
+    desk.decide("delete", at("deleted"))
+    desk.merge(at("home"), at("cv"))
+    erasing.erase(database, [desk[at("quixley")].id], "ada")
+
+    publish(site, PEOPLE | {"moved": "奚若谷", "newcomer": "林见深"}, field="钙钛矿", post="研究员")
+    site.requests.clear()
+    crawl(database, topic)
+    assert {"/edited", "/hidden", "/home", "/cv", "/moved"} <= set(
+        site.paths
+    ) and "/quixley" not in site.paths
+    index.catch_up()
+    assert sorted(hit.record.title for hit in search(index, "钙钛矿").hits) == sorted(
+        ["沈若兰", "顾言舟", "林见深"]
+    )
+    edited = desk[at("edited")]
+    assert (edited.profile["title"], edited.profile["research_areas"]) == ("讲席教授", ["钙钛矿"])
+    assert [each.now for each in revisions.differences(edited)] == ["研究员"] and desk.queue("changed") == [
+        "edited"
+    ]
+    assert (desk.queue("hidden"), desk.queue("deleted")) == (["hidden"], ["deleted"])
+    assert desk[at("home")].id == desk[at("cv")].id
+    purging.purge(database)
+    index.purge()
+    assert files_holding(settings.home, "奚若谷", "quixley") == set()

@@ -1,0 +1,128 @@
+import shutil
+import time
+
+import pytest
+import sqlalchemy as sql
+
+from shared.curation import bin, erasing, ledger_file, purging
+from shared.errors import BoleError
+from shared.index.search import search
+from shared.index.suggest import suggest
+from shared.settings import load_settings
+from shared.store import audit, removal_requests, shortlists, tables
+from shared.store.database import Database
+from tests.support import stock
+from tests.support.desk import Desk, files_holding
+from tests.support.site import filler
+
+ZORA = {"name": "Zorabel Quixley", "organization": "Marlow College", "email": "zq77@marlow.example"}
+
+
+def rows_holding(desk, *words):
+    dump = {
+        name: repr(desk.run(sql.Connection.execute, table.select()).all())
+        for name, table in tables.metadata.tables.items()
+    }
+    return {(name, word) for name, text in dump.items() for word in words if word.lower() in text.lower()}
+
+
+def purge(index):
+    purging.purge(index.database)
+    index.catch_up()
+    index.purge()
+    with index.database.read() as connection:
+        assert not purging.is_owed(connection)
+
+
+def test_an_erasure_leaves_no_trace_in_any_table_or_file(desk, database, index, settings):
+    desk.crawl("quixley", ZORA, text=f"Zorabel Quixley studies xylography. {filler(1)}")
+    desk.crawl("quixley-cv", ZORA | {"other_names": ["奎若贝"]})
+    for number in range(30):
+        desk.crawl(f"other{number}", {"name": f"Bo {number}"})
+    desk.decide("keep", "quixley")
+    desk.crawl("quixley", ZORA | {"title": "Dean"}, text=f"Zorabel Quixley left xylography. {filler(2)}")
+    desk.edit("quixley", phone="555 0177")
+    desk.merge(desk.enter(ZORA, "A note on Quixley"), "quixley")
+    desk.undo(desk.merge("quixley", "other0"))
+    own_id = desk["quixley"].id
+    shortlist = desk.run(shortlists.create, stock.add_account(database, "member"), "calls")
+    desk.run(shortlists.add, shortlist, own_id, "ring Quixley")
+    receipt = desk.run(removal_requests.submit, own_id, "remove", "Z. Quixley", "Please", "home@zq77.example")
+    desk.run(audit.log, "import", "ada", "Imported {file}", file="Zorabel Quixley.docx")
+    index.catch_up()
+    words = "zorabel", "quixley", "xylograph", "zq77", "555 0177", "奎若贝"
+    assert suggest(index, "zorab") and {word for _table, word in rows_holding(desk, *words)} == set(words)
+
+    assert files_holding(settings.home / "index", "quixley")
+    likely = [each.record.id for each in erasing.lookalikes(database, desk["quixley"]) if each.is_likely]
+    assert erasing.erase(database, [own_id, *likely], "ada") == 2
+    purge(index)
+    assert rows_holding(desk, *words) == files_holding(settings.home, *words) == set()
+    assert not suggest(index, "zorab") and not search(index, "xylography").hits
+    assert desk.run(removal_requests.by_receipt, receipt).answer == "The record has been erased."
+    assert len(desk.queue("all")) == 30 and desk["other0"].profile == {"name": "Bo 0"}
+
+
+def test_the_erased_stay_out_while_namesakes_and_colleagues_are_untouched(desk, database):
+    shared = {"email": "lab3@marlow.example"}
+    desk.crawl("her", ZORA)
+    desk.crawl("her-lab", ZORA | shared)
+    desk.merge("her", "her-lab")
+    desk.crawl("colleague", {"name": "Tom Reed"} | shared)
+    desk.crawl("namesake", ZORA | {"email": "other@marlow.example"})
+    assert [(each.record.id, each.is_likely) for each in erasing.lookalikes(database, desk["her"])] == [
+        (desk["namesake"].id, False)
+    ]
+    erasing.erase(database, [desk["her"].id], "ada")
+    assert desk.crawl("http://www.site.example/her/") == "erased"
+    assert desk.crawl("moved", {"name": "Z. Quixley", "email": "ZQ77@marlow.example"}) == "erased"
+    assert stock.add(database, file={"profile": ZORA}) == {"file": None}
+    with pytest.raises(BoleError, match="asked to be removed"):
+        desk.enter({"name": "zorabel quixley", "organization": "Marlow College"})
+    assert desk.crawl("namesake", ZORA | {"email": "other@marlow.example", "title": "Dean"}) == "updated"
+    assert desk.edit("namesake", title="Reader")
+    assert desk.crawl("elsewhere", {"name": ZORA["name"], "organization": "Tarn Institute"}) == "stored"
+    assert desk.crawl("newcomer", {"name": "Ann Reed"} | shared) == "stored"
+    assert erasing.reapply(database) == 0
+
+
+def test_the_bin_gives_back_until_its_time_is_up_and_then_bars_the_page(desk, index, settings, monkeypatch):
+    text = f"Xylography {filler('spam')}"
+    desk.crawl("spam", ZORA, text=text), desk.crawl("hidden")
+    desk.decide("hide", "hidden")
+    desk.decide("delete", "spam", "hidden")
+    assert desk.crawl("spam") == "deleted" and bin.empty_what_is_due(desk.database) == 0
+    desk.decide("restore", "hidden")
+    assert (desk.queue("deleted"), desk.queue("hidden")) == (["spam"], ["hidden"])
+
+    due = bin.goes_at(desk["spam"], settings)
+    assert due == pytest.approx(time.time() + 30 * bin.DAY, abs=600)
+    with monkeypatch.context() as later:
+        later.setattr(time, "time", lambda: due + 1)
+        assert bin.empty_what_is_due(desk.database) == 1
+    purge(index)
+    assert rows_holding(desk, "xylograph") == files_holding(settings.home, "xylograph") == set()
+    assert desk.crawl("spam") == desk.crawl("mirror", text=text) == "deleted"
+    assert desk.crawl("her-real-page", ZORA) == "stored"
+
+
+def test_the_ledger_file_erases_again_in_an_older_copy_of_the_database(tmp_path):
+    with Database(load_settings(tmp_path / "live")) as database:
+        desk = Desk(database)
+        (
+            desk.crawl("her", ZORA),
+            desk.crawl("spam"),
+            desk.crawl("namesake", ZORA | {"email": "o@marlow.example"}),
+        )
+        typed = desk.enter({"name": "Only A Name"})
+        database.engine.dispose()
+        shutil.copytree(tmp_path / "live", tmp_path / "old")
+        for name in "her", typed:
+            erasing.erase(database, [desk[name].id], "ada")
+        desk.decide("delete", "spam")
+        bin.empty(database, [desk["spam"].id], "ada")
+    torn = (tmp_path / "live" / ledger_file.NAME).read_text() + "0f3"
+    (tmp_path / "old" / ledger_file.NAME).write_text(torn)
+    with Database(load_settings(tmp_path / "old")) as restored:
+        assert erasing.reapply(restored) == 3
+        assert [record.url for record in stock.every_record(restored)] == ["https://site.example/namesake"]

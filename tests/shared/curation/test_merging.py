@@ -1,0 +1,146 @@
+import random
+
+import pytest
+
+from shared.curation import proposals
+from shared.curation.likeness import Traits, evidence
+from shared.errors import BoleError
+from shared.store import records, shortlists
+from shared.store.records import Page, Record
+from tests.support import stock
+from tests.support.site import filler
+
+SHEN = {"name": "沈若兰", "organization": "青岚大学", "email": "srl@qinglan.example"}
+ENGLISH = {"name": "Ruolan Shen", "organization": "Qinglan University", "research_areas": ["Batteries"]}
+PAPER = {"papers": [{"text": "Interfaces in solid cells. Tarn Letters, 2021"}]}
+HOME = "https://qinglan.example/shen"
+
+
+def traits(profile, url=HOME, language="zh", **fields):
+    page = Page(url=url, title="t", profile=profile, language=language, **fields)
+    return Traits(Record(url, "new", False, "crawl", 0.5, 1, 0, 0, [page]))
+
+
+@pytest.mark.parametrize(
+    ("profile", "page", "expected"),
+    [
+        ({"name": "沈若兰"}, {}, []),
+        ({"name": "沈若兰", "organization": "云川大学"}, {}, []),
+        ({"name": "沈若蘭", "organization": "青岚大学材料学院"}, {"url": f"{HOME}2"}, ["organization"]),
+        (SHEN | {"email": "other@qinglan.example"}, {}, []),
+        (SHEN | {"name": "沈若岚"}, {}, []),
+        ({"name": "Tom Reed", "email": SHEN["email"]}, {}, []),
+        ({"name": "Grace Shen", "email": "SRL@qinglan.example"}, {}, ["email"]),
+        (ENGLISH, {"language": "en"}, []),
+        (ENGLISH, {"language": "en", "url": "https://en.qinglan.example/s"}, ["language"]),
+        (ENGLISH | {"homepage": "http://www.qinglan.example/shen/"}, {}, ["link"]),
+        ({"name": "Shen Ruolan", "email": "s@else.example"} | PAPER, {}, ["paper"]),
+        ({"name": "沈若兰"}, {"url": f"{HOME}.pdf", "file_type": "pdf"}, ["document"]),
+        ({"name": "沈若兰", "organization": "云川医院"}, {"url": f"{HOME}.pdf", "file_type": "pdf"}, []),
+    ],
+)
+def test_a_merge_needs_more_than_a_name(profile, page, expected):
+    one, two = traits(SHEN | PAPER), traits(profile, **{"url": "https://else.example/x"} | page)
+    assert (
+        [each.kind for each in evidence(one, two)] == [each.kind for each in evidence(two, one)] == expected
+    )
+    assert one.keys() & two.keys() or not expected
+
+
+@pytest.fixture
+def pair(desk):
+    desk.crawl("zh", SHEN, language="zh")
+    desk.crawl("en", ENGLISH, language="en")
+    return desk
+
+
+def test_a_merge_loses_nothing_outlasts_a_recrawl_and_can_be_undone(pair, database):
+    desk, ids = pair, (pair["zh"].id, pair["en"].id)
+    assert desk.proposed() == {"en+zh": ["language"]}
+    shortlist = desk.run(shortlists.create, stock.add_account(database, "member"), "calls")
+    desk.run(shortlists.add, shortlist, ids[1], "met in May")
+    desk.edit("en", phone="555 0100")
+    merging = desk.merge("en", "zh")
+    desk.crawl("en", ENGLISH, text=filler("rewritten"))
+    merged = desk.run(records.heir, ids[1])
+    assert merged.id == ids[0] and filler("rewritten") in merged.full_text and desk.proposed() == {}
+    assert merged.profile == SHEN | {
+        "other_names": ["Ruolan Shen"],
+        "research_areas": ["Batteries"],
+        "phone": "555 0100",
+    }
+    assert [(each.record.id, each.note) for each in desk.run(shortlists.contents, shortlist)] == [
+        (ids[0], "met in May")
+    ]
+
+    desk.decide("hide", "zh")
+    desk.undo(merging)
+    assert (desk["zh"].id, desk["en"].id) == ids and desk["zh"].profile == SHEN
+    assert (desk["en"].status, desk["en"].profile["phone"]) == ("hidden", "555 0100")
+
+
+def test_a_typed_record_merges_into_a_crawled_one(pair):
+    typed = pair.enter(SHEN | {"title": "院长"}, "Met at a fair.")
+    assert pair.proposed()["typed+zh"] == ["email", "organization"]
+    pair.merge(typed, "zh")
+    record = pair["zh"]
+    assert (record.status, record.profile["title"]) == ("kept", "院长")
+    assert record.text == f"{filler('zh')}\nMet at a fair." and pair.queue("changed") == []
+
+
+def test_two_people_are_not_proposed_again_and_a_hidden_one_is_never_merged(pair):
+    dismissal = pair.run(proposals.dismiss, pair["zh"], pair["en"], "ada")
+    pair.crawl("en", ENGLISH | {"title": "Reader"}, language="en")
+    assert pair.proposed() == {}
+    pair.undo(dismissal)
+    assert list(pair.proposed()) == ["en+zh"]
+    pair.decide("hide", "en")
+    assert pair.proposed() == {}
+    with pytest.raises(BoleError, match="hidden"):
+        pair.merge("zh", "en")
+
+
+def test_a_copy_that_was_split_off_stays_apart_through_recrawls(desk):
+    for name in "ab":
+        desk.crawl(name, SHEN, text=filler("same"))
+    splitting = desk.split("b")
+    for name in "ab":
+        desk.crawl(name, SHEN, text=filler("changed alike"))
+    assert desk["a"].id != desk["b"].id and desk["b"].topics and desk.proposed() == {}
+    desk.undo(splitting)
+    assert desk["a"].id == desk["b"].id and desk.queue("all") == ["a"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_run_of_changes_undone_in_reverse_restores_the_records(desk, database, seed):
+    chance, names = random.Random(seed), "abcde"
+    for name in names:
+        desk.crawl(name, {"name": name})
+
+    def state():
+        every = stock.every_record(database)
+        assert not any(each.pages for each in every if each.status == "merged")
+        return [
+            (each.id, each.status, each.profile, [page.url for page in each.pages])
+            for each in every
+            if each.pages
+        ]
+
+    steps = [
+        lambda: desk.merge(*chance.sample(names, 2)),
+        lambda: desk.merge(*chance.sample(names, 2)),
+        lambda: desk.split(chance.choice(names)),
+        lambda: desk.edit(chance.choice(names), title=str(chance.random())),
+        lambda: desk.decide(chance.choice(["keep", "keep", "hide", "delete"]), chance.choice(names)),
+    ]
+    trail = []
+    for _ in range(25):
+        before = state()
+        try:
+            trail.append((chance.choice(steps)(), before))
+        except BoleError:
+            assert state() == before
+    assert len(trail) > 8
+    for change, before in reversed(trail):
+        desk.undo(change)
+        assert state() == before
