@@ -2,9 +2,9 @@
 
     python benchmarks/proofread.py DATA [--records N]
 
-DATA holds corpus.jsonl.gz (`title`, `text`), and proofread.jsonl.gz and scans.jsonl.gz (`source`, `target`), as
-docs/proofreading.md describes. Every suggestion is applied, and a sentence is mended only if it then equals its
-target. Speed includes finding the examples. The exit status is 1 under 5,000 characters a second.
+DATA holds corpus.jsonl.gz (`title`, `text`), and proofread.jsonl.gz and scans.jsonl.gz (`source`, `target`),
+as docs/proofreading.md describes. Every suggestion is applied, and a sentence is mended only if it then
+equals its target. Speed includes finding the examples. The exit status is 1 under 5,000 characters a second.
 """
 
 import argparse

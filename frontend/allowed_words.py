@@ -1,7 +1,7 @@
 """Words that the proofreader leaves alone.
 
-A curator's hold for everyone and a member's for that account. A visitor's stay in a cookie, so that no stranger
-can blind the proofreader for others.
+A curator's hold for everyone and a member's for that account. A visitor's stay in a cookie, so that no
+stranger can blind the proofreader for others.
 """
 
 import base64

@@ -52,7 +52,7 @@ def overview(fault: str = "") -> str:
 
 @blueprint.post("/proofread")
 def review() -> Any:
-    """Also takes the page of findings back, for a browser without JavaScript to allow a word or accept all."""
+    """Also takes the page of findings back, so that allowing a word needs no JavaScript."""
     try:
         document, name = carried() if "document" in request.form else _submitted()
         if word := request.form.get("allow"):

@@ -25,6 +25,7 @@ def proofread() -> Any:
 
 
 def _sent() -> Document:
+    data = request.get_data()  # before the form: curl calls any body a form, unless it is told otherwise
     if request.is_json:
         body = request.get_json(silent=True)
         if isinstance(body, dict) and isinstance(body.get("text"), str):
@@ -33,10 +34,8 @@ def _sent() -> Document:
         return read_file(request.files["file"].read())
     elif "text" in request.form:
         return Document.of_text(request.form["text"])
-    elif not request.form and (data := request.get_data()):
+    elif data and request.mimetype != "multipart/form-data":
         return read_file(data)
     raise BoleError(
-        _(
-            "Send JSON with a string named text, a form with a file named file, or a file with its Content-Type."
-        )
+        _("Send JSON with a string named text, a form with a file named file, or the file itself.")
     )

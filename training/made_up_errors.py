@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 
-from shared.extract.people.vocabulary import words as listed
 from shared.lexicon.proofreading import shapes, sounds
 from shared.lexicon.proofreading.alphabet import (
     SYMBOL_COUNT,
@@ -16,7 +15,7 @@ from shared.lexicon.proofreading.alphabet import (
     everyday_characters,
 )
 from shared.lexicon.proofreading.judge import TYPING
-from shared.lexicon.proofreading.names import TELLING_SURNAMES
+from shared.lexicon.proofreading.names import name_characters
 from shared.lexicon.proofreading.words import general_counts
 from shared.text.pinyin import readings
 
@@ -58,8 +57,11 @@ class Spoiler:
                 if len(word) == 2 and count > 30:
                     self.by_sound[self.sound_of(word)].append(word)
         self.frequency = np.array(list(frequency.values()))
-        self.given_names = choices(self.usual, self.frequency**0.35)
-        self.surnames = sorted(listed("chinese.surnames")) + list(TELLING_SURNAMES) * 3
+        surnames, given = np.expm1(name_characters()[:, everyday()])
+        self.surnames, self.given_names = (
+            choices(self.usual, surnames),
+            choices(self.usual, given**0.8 + 0.05),
+        )
         twins = shapes.glyphs().twins
         self.twins = {character(twins[rare]): character(rare) for rare in np.flatnonzero(twins)}
         self.vectors = shapes.glyphs().vectors[everyday()]
@@ -75,10 +77,10 @@ class Spoiler:
     def with_names(self, sentence: str) -> str:
         """Judgments are full of names, which statutes lack."""
         for role in PEOPLE:
-            if role in sentence and self.random.random() < 0.3:
+            if role in sentence and self.random.random() < 0.5:
                 given = "".join(self.pick(self.given_names) for _ in range(self.random.randint(1, 2)))
-                kept = role if self.random.random() < 0.3 else ""
-                return sentence.replace(role, kept + self.random.choice(self.surnames) + given, 1)
+                kept = role if self.random.random() < 0.15 else ""
+                return sentence.replace(role, kept + self.pick(self.surnames) + given, 1)
         return sentence
 
     def spoil(self, sentence: str, kind: int, rate: float) -> str:
@@ -97,13 +99,13 @@ class Spoiler:
             if others := [word for word in self.by_sound.get(self.sound_of(meant), ()) if word != meant]:
                 return self.random.choices(others, [self.counts[word] ** 0.4 for word in others])[0]
             return "".join(self.pick(self.alike(each, "sound")) for each in meant)
-        return self.pick(self.alike(meant[0], "sound" if self.random.random() < 0.75 else "shape"))
+        return self.pick(self.alike(meant[0], "sound" if self.random.random() < 0.7 else "shape"))
 
     def _misread(self, meant: str) -> str:
         luck = self.random.random()
         if luck < 0.15 and meant in self.twins:
             return self.twins[meant]
-        return self.pick(self.alike(meant, "shape" if luck < 0.15 else "scan"))
+        return self.pick(self.alike(meant, "shape" if luck < 0.25 else "scan"))
 
     def _alike(self, meant: str, how: str) -> Choices:
         symbol, glyphs = encode_folded(meant), shapes.glyphs()
@@ -117,7 +119,7 @@ class Spoiler:
         else:
             parts = sum(glyphs.shared_parts(symbol, everyday()))
             weights = (
-                np.exp(11 * self.vectors @ glyphs.vectors[symbol[0]] + 1.1 * parts) * self.frequency**0.45
+                np.exp(8 * self.vectors @ glyphs.vectors[symbol[0]] + 1.0 * parts) * self.frequency**0.45
             )
         weights[everyday() == symbol[0]] = 0
         weights[weights < np.partition(weights, -150)[-150]] = 0

@@ -30,16 +30,16 @@ from shared.lexicon.proofreading.sentences import sentences
 
 # The share of the field's texts that a model is built from, and the characters that are then proofread.
 MODELS = [
-    (0.85, 900_000),
-    (0.5, 500_000),
-    (0.12, 200_000),
-    (0.02, 120_000),
-    (0.003, 80_000),
-    (0.0007, 80_000),
+    (0.85, 1_500_000),
+    (0.5, 700_000),
+    (0.12, 300_000),
+    (0.02, 200_000),
+    (0.003, 150_000),
+    (0.0007, 150_000),
 ]
 OTHERS_SHARE = 0.3
 RATES = {TYPING: 0.02, SCANNING: 0.016}  # to a character, in a sentence of that kind
-HIDDEN, EPOCHS = (128, 48), 8
+HIDDEN, EPOCHS = (128, 48), 10
 
 
 def texts_of(path: Path) -> list[str]:

@@ -152,7 +152,7 @@ def test_a_member_cannot_remove_a_curators_word(app, member, database, law_ids):
 
 def test_a_term_that_curators_approved_is_left_alone(client, database, law_ids):
     with database.write() as connection:
-        decisions.decide(connection, ["子以"], "approved", "curator@bole.example")
+        decisions.decide(connection, [decisions.Decision("子以", "approved")], "curator@bole.example")
     assert findings(client) == []
 
 

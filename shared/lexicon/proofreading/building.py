@@ -9,7 +9,7 @@ import numpy as np
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.lexicon.proofreading import model, ngrams, pairs, words
+from shared.lexicon.proofreading import model, names, ngrams, pairs, words
 from shared.lexicon.proofreading.alphabet import FIRST_HAN, encode_folded
 from shared.text.fold import fold_aligned
 from shared.text.words import HAN_RUN
@@ -35,6 +35,7 @@ def learn(texts: Iterable[str]) -> model.Model:
         ngrams.count_ngrams(symbols),
         words.count_words(word_counts),
         pairs.count_pairs(symbols),
+        names.name_characters(),
     )
 
 

@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from shared.lexicon.proofreading import judge, shapes
+from shared.lexicon.proofreading import judge, names, shapes
 from shared.lexicon.proofreading.alphabet import FIRST_HAN, Floats, Indexes, character, encode_folded
 from shared.lexicon.proofreading.candidates import Changes, Proposer
 from shared.lexicon.proofreading.evidence import REACH, weigh
 from shared.lexicon.proofreading.model import Model
 from shared.lexicon.proofreading.protected import Protection, makes_a_number
 
-SURE = 0.6  # the probability from which a change is suggested
+SURE = 0.65  # the probability from which a change is suggested
 ECHO = 0.1  # the same for a change that is sure elsewhere in the text, beside the same character
+SURE_OF_NO_NAME = 0.98  # the same for one after a surname
 ROUNDS = 3
 _BATCH = 3000  # characters
 _BREAK = "\n" * (REACH + 1)
@@ -50,6 +51,33 @@ class _Option:
     odds: Floats  # by kind of error
 
 
+@dataclass(slots=True)
+class _Draft:
+    original: str
+    text: str
+    made: list[Correction] = field(default_factory=list)
+
+    def consider(self, correction: Correction, as_judged: str, proven: set[tuple[str, str]]) -> None:
+        """`proven` gathers the sure changes of the whole text, each with one neighbouring character."""
+        start, end = correction.place, correction.place + len(correction.meant)
+        near = slice(max(0, start - _APART), end + _APART)
+        if self.text[near] != as_judged[near] or self.text[start:end] != self.original[start:end]:
+            return
+        mended = self.text[:start] + correction.meant + self.text[end:]
+        widened = ((self.text[a:b], mended[a:b]) for a, b in ((start - 1, end), (start, end + 1)))
+        in_context = {pair for pair in widened if len(pair[0]) > end - start and pair[0].isalpha()}
+        is_sure = correction.confidence >= SURE
+        if not is_sure and not (correction.confidence >= ECHO and in_context & proven):
+            return
+        may_be_name = any(first < end and start < last for first, last in names.possible(self.text))
+        if (may_be_name and correction.confidence < SURE_OF_NO_NAME) or makes_a_number(mended, start, end):
+            return
+        if is_sure:
+            proven |= in_context
+        self.text = mended
+        self.made.append(correction)
+
+
 class Corrector:
     def __init__(
         self, model: Model, network: judge.Judge | None = None, misreadings: shapes.Misreadings | None = None
@@ -66,33 +94,17 @@ class Corrector:
     ) -> list[list[Correction]]:
         """For each folded sentence, corrections that don't overlap."""
         network = self._network or judge.shipped()
-        current = dict(enumerate(sentences))
-        made: list[list[Correction]] = [[] for _ in sentences]
-        sure_in_context: set[tuple[str, str]] = set()
-        options = self._options(network, current, protection, advance)
+        drafts = [_Draft(sentence, sentence) for sentence in sentences]
+        options = self._options(network, dict(enumerate(sentences)), protection, advance)
         weights = _error_weights(options, network.rates * sum(map(len, sentences)))
-        for round_number in range(1, ROUNDS + 1):
-            changed: dict[int, str] = {}
-            for option, chance in sorted(_chances(options, weights), key=lambda each: -each[1]):
-                number, start, end = option.sentence, option.place, option.place + len(option.meant)
-                before = changed.get(number, current[number])
-                after = before[:start] + option.meant + before[end:]
-                contexts = {(before[a:b], after[a:b]) for a, b in ((start - 1, end), (start, end + 1))}
-                contexts = {pair for pair in contexts if len(pair[0]) > end - start and pair[0].isalpha()}
-                near = slice(max(0, start - _APART), end + _APART)
-                if (
-                    chance >= (ECHO if contexts & sure_in_context else SURE)
-                    and before[near] == current[number][near]
-                    and before[start:end] == sentences[number][start:end]
-                    and not makes_a_number(after, start, end)
-                ):
-                    changed[number] = after
-                    kind = int((option.odds * weights).argmax())
-                    made[number].append(Correction(start, option.meant, kind, chance))
-                    sure_in_context |= contexts if chance >= SURE else set()
-            current |= changed
-            options = self._options(network, changed, protection) if round_number < ROUNDS else []
-        return made
+        proven: set[tuple[str, str]] = set()
+        for rounds_left in reversed(range(ROUNDS)):
+            unmended = [draft.text for draft in drafts]
+            for number, correction in _surest_first(options, weights):
+                drafts[number].consider(correction, unmended[number], proven)
+            changed = {n: draft.text for n, draft in enumerate(drafts) if draft.text != unmended[n]}
+            options = self._options(network, changed, protection) if rounds_left else []
+        return [draft.made for draft in drafts]
 
     def batches(self, sentences: dict[int, str], protection: Protection) -> Iterator[tuple[Batch, int]]:
         """With the number of characters that each covers."""
@@ -132,16 +144,17 @@ class Corrector:
         return options
 
 
-def _chances(options: list[_Option], weights: Floats) -> list[tuple[_Option, float]]:
-    """Changes to one character exclude each other, so they share its probability."""
-    odds = [float(option.odds @ weights) for option in options]
+def _surest_first(options: list[_Option], weights: Floats) -> list[tuple[int, Correction]]:
+    """With the sentence of each. Changes to one character exclude each other, and share its probability."""
     totals: defaultdict[tuple[int, int], float] = defaultdict(lambda: 1.0)
-    for option, each in zip(options, odds, strict=True):
-        totals[option.sentence, option.place] += each
-    return [
-        (option, each / totals[option.sentence, option.place])
-        for option, each in zip(options, odds, strict=True)
-    ]
+    for option in options:
+        totals[option.sentence, option.place] += float(option.odds @ weights)
+    found = []
+    for option in options:
+        chances = option.odds * weights / totals[option.sentence, option.place]
+        correction = Correction(option.place, option.meant, int(chances.argmax()), float(chances.sum()))
+        found.append((option.sentence, correction))
+    return sorted(found, key=lambda each: -each[1].confidence)
 
 
 def _error_weights(options: list[_Option], usual: Floats) -> Floats:

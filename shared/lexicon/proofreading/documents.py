@@ -1,4 +1,4 @@
-"""A file to proofread, and the same file with corrections. Unlike a crawled page, nothing is tidied or cut."""
+"""A file to proofread, and the same file corrected. Unlike a crawled page, it is neither tidied nor cut."""
 
 import codecs
 import re
@@ -77,9 +77,7 @@ def read(data: bytes, limits: Limits, max_characters: int) -> Document:
         with closing(Workers(f"{__name__}:extracted_text", 1, limits)) as worker:
             document = Document.of_text(worker.call(data, file_type, limits), "extracted")
     else:
-        encoding, _text = html_to_unicode(
-            "text/plain", data, url="http://proofread.example.cn"
-        )  # a hint: Chinese
+        encoding, _text = html_to_unicode("text/plain", data)
         document = Document(_STRAY_BYTE.sub("\ufffd", _decoded(data, encoding)[1]), data, "text", encoding)
     check_length(document.text, max_characters)
     return document
@@ -104,7 +102,7 @@ def extracted_text(data: bytes, file_type: FileType, limits: Limits) -> str:
 
 
 def _decoded(data: bytes, encoding: str) -> tuple[bytes, str]:
-    """The byte-order mark and the text. A byte that is no character is held, so that it can be written back."""
+    """The byte-order mark and the text. A byte that is no character is held, to be written back."""
     mark = next(filter(data.startswith, _MARKS), b"")
     try:
         return mark, data[len(mark) :].decode(encoding, "surrogateescape")

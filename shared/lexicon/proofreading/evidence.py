@@ -8,7 +8,6 @@ from shared.lexicon.proofreading import shapes, sounds
 from shared.lexicon.proofreading.alphabet import FIRST_HAN, Floats, Indexes, Symbols, columns
 from shared.lexicon.proofreading.candidates import Changes, slip_odds
 from shared.lexicon.proofreading.model import Model
-from shared.lexicon.proofreading.names import surname_symbols
 from shared.lexicon.proofreading.ngrams import read_ngrams
 from shared.lexicon.proofreading.words import read_words
 
@@ -98,7 +97,8 @@ def weigh(
             is_double & (second_sound == sounds.SAME),
             model.pairs.shares[np.stack([found, changes.first, changes.second])],
             near[[0, 1, 3, 4]] < FIRST_HAN,
-            np.isin(near[:3], surname_symbols()),
+            model.name_characters[0, near[:4]],
+            model.name_characters[1, near[1:]],
             _familiarity(model, symbols, at),
             np.full(len(at), np.log1p(model.characters[0]).clip(7, 16)),
         ],

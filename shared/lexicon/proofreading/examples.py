@@ -8,13 +8,17 @@ from dataclasses import dataclass
 from shared.index import query
 from shared.index.engine import SearchUnavailable
 from shared.index.keeper import Index
-from shared.lexicon.corpus import sentences_of
+from shared.lexicon import cleaning
+from shared.lexicon.proofreading.alphabet import encode_folded
 from shared.lexicon.proofreading.findings import Finding
+from shared.lexicon.proofreading.model import Model
+from shared.lexicon.proofreading.ngrams import read_ngrams
 from shared.store import records
 from shared.text.contacts import mask_contacts
 from shared.text.fold import fold_aligned
 
 _RECORDS_A_SEARCH = 2
+_RECORDS_KEPT = 30
 _REACH = 30  # characters on either side
 
 
@@ -31,65 +35,60 @@ class Example:
         return self.before + self.word + self.after
 
 
-@dataclass(frozen=True, slots=True)
-class _Quotable:
-    record_id: str
-    title: str
-    text: str
-    folded: str
-
-
 class Examples:
-    """For one text. Most words are found in the records that were read for the words before them."""
+    """For one text. Many words are found in the records that were read for the words before them."""
 
-    def __init__(self, index: Index) -> None:
-        self._index = index
-        self._read: dict[str, _Quotable] = {}
-        self._known: dict[str, tuple[_Quotable, int] | None] = {}
+    def __init__(self, index: Index, model: Model) -> None:
+        self._index, self._model = index, model
+        self._read: list[tuple[records.Record, str, str]] = []  # with its text, as written and folded
+        self._known: dict[tuple[str, str], Example | None] = {}
         self._is_down = False
 
     def of(self, finding: Finding) -> Example | None:
-        """With the same neighbours if the corpus has them; a lone character only ever with one."""
+        """With the same neighbours, if the corpus has them."""
         word = finding.phrases[-1]
-        for phrase in finding.phrases[:-1] if len(word) == 1 else finding.phrases:
-            if phrase not in self._known:
-                self._known[phrase] = self._seek(phrase, may_search=phrase == word or len(phrase) == 2)
-            if where := self._known[phrase]:
-                return _quoted(where[0], where[1] + phrase.index(word), len(word))
+        for phrase in [*filter(self._was_seen, finding.phrases[:-1]), word]:
+            if (phrase, word) not in self._known:
+                self._known[phrase, word] = self._among_read(phrase, word) or self._searched(phrase, word)
+            if example := self._known[phrase, word]:
+                return example
         return None
 
-    def _seek(self, phrase: str, *, may_search: bool) -> tuple[_Quotable, int] | None:
-        for record in self._read.values():
-            if (place := record.folded.find(phrase)) >= 0:
-                return record, place
-        if may_search and not self._is_down:
-            self._read_records_with(phrase)
-            return self._seek(phrase, may_search=False)
+    def _was_seen(self, phrase: str) -> bool:
+        _chances, counts = read_ngrams(self._model.ngrams, encode_folded(phrase))
+        return bool(counts[min(len(phrase), len(counts)) - 1].all())
+
+    def _among_read(self, phrase: str, word: str) -> Example | None:
+        for record, text, folded in self._read:
+            if (place := folded.find(phrase)) >= 0:
+                line = text[text.rfind("\n", 0, place) + 1 :].partition("\n")[0]
+                for sentence in cleaning.sentences(mask_contacts(line, record.contacts)):
+                    if (start := fold_aligned(sentence).find(phrase)) >= 0:
+                        return _quoted(record, sentence, start + phrase.index(word), len(word))
         return None
 
-    def _read_records_with(self, phrase: str) -> None:
+    def _searched(self, phrase: str, word: str) -> Example | None:
+        if self._is_down:
+            return None
         try:
             tree = query.parse(self._index, f'"{phrase}"', may_see_contacts=False, expand=False).full
             ids = self._index.search(tree, _RECORDS_A_SEARCH).scores
         except SearchUnavailable:  # the findings are of use without examples
             self._is_down = True
-            return
+            return None
         with self._index.database.read() as connection:
-            loaded = records.load(connection, [each for each in ids if each not in self._read])
-        for record in loaded.values():
-            if record.is_searchable:
-                text, title = "\n".join(sentences_of(record)), mask_contacts(record.title, record.contacts)
-                self._read[record.id] = _Quotable(record.id, title, text, fold_aligned(text))
+            found = [record for record in records.load(connection, ids).values() if record.is_searchable]
+        fresh = [(record, record.full_text, fold_aligned(record.full_text)) for record in found]
+        self._read = (fresh + self._read)[:_RECORDS_KEPT]
+        return self._among_read(phrase, word)
 
 
-def _quoted(record: _Quotable, start: int, length: int) -> Example:
-    end = start + length
-    before = record.text[max(0, start - _REACH - 1) : start].rpartition("\n")[2]
-    after = record.text[end : end + _REACH + 1].partition("\n")[0]
+def _quoted(record: records.Record, sentence: str, start: int, length: int) -> Example:
+    before, after = sentence[:start], sentence[start + length :]
     return Example(
         "…" + before[-_REACH:] if len(before) > _REACH else before,
-        record.text[start:end],
+        sentence[start : start + length],
         after[:_REACH] + "…" if len(after) > _REACH else after,
-        record.record_id,
-        record.title,
+        record.id,
+        mask_contacts(record.title, record.contacts),
     )

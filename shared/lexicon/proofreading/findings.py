@@ -110,13 +110,8 @@ def _findings(
             least_sure = min(
                 (by_place[n] for n in range(start, end) if n in by_place), key=lambda c: c.confidence
             )
-            widened = [(start - 1, end + 1), (start, end + 1), (start - 1, end), (start, end)]
-            spans = [
-                (a, b) for a, b in widened if a >= 0 and b <= len(mended) and HAN_RUN.fullmatch(mended[a:b])
-            ]
-            left, right = (
-                spans[-1] if end - start > 1 else min(spans[:-1] or spans, key=lambda s: s[1] - s[0])
-            )
+            spans = _with_neighbours(mended, start, end)
+            left, right = next((span for span in reversed(spans) if span[1] - span[0] > 1), spans[-1])
             yield Finding(
                 first,
                 first + len(found),
@@ -129,15 +124,28 @@ def _findings(
             )
 
 
+def _with_neighbours(mended: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The stretch with less and less of the Chinese around it."""
+    spans = ((start - before, end + after) for before, after in ((0, 2), (2, 0), (1, 0), (0, 1), (0, 0)))
+    return [(a, b) for a, b in spans if a >= 0 and b <= len(mended) and HAN_RUN.fullmatch(mended[a:b])]
+
+
+def _shortest_words(folded: str) -> Iterator[str]:
+    """违约责任 is 违约 and 责任."""
+    import rjieba
+
+    for word in rjieba.cut(folded, False):
+        head = next((word[:n] for n in range(2, len(word) - 1) if len(rjieba.cut(word[:n], False)) == 1), "")
+        yield from [head, *_shortest_words(word[len(head) :])] if head else [word]
+
+
 def _words(
     mended: str, sentence: Sentence, changed: dict[int, Correction], protection: Protection
 ) -> Iterator[tuple[int, int]]:
     """The words that changed. One ends early at a line end or a space, and at a name or a number."""
-    import rjieba
-
     is_kept = protection.mask(sentence.folded)
     is_kept[list(changed)] = False
-    ends = set(np.cumsum([len(word) for word in rjieba.cut(mended, False)]).tolist())
+    ends = set(np.cumsum(list(map(len, _shortest_words(mended)))).tolist())
     ends -= {each.place + 1 for each in changed.values() if len(each.meant) == 2}
     start = 0
     for end in range(1, len(mended) + 1):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from shared.lexicon.proofreading.hashing import Table
 from shared.lexicon.proofreading.pairs import Pairs
 
-SUFFIX = ".model1"  # the number rises with any change to what the file holds
+SUFFIX = ".model2"  # the number rises with any change to what the file holds
 _ALIGNMENT = 64
 
 
@@ -23,6 +23,7 @@ class Model:
     ngrams: Table
     words: Table
     pairs: Pairs
+    name_characters: NDArray[np.float32]
 
 
 def folder_of(home: Path) -> Path:
@@ -49,7 +50,7 @@ def save(model: Model, path: Path) -> None:
 
 
 def load(path: Path) -> Model:
-    """Maps the file, so that only the pages that a text needs are read. Raises ValueError if it is damaged."""
+    """Maps the file, so that only what a text needs is read. Raises ValueError if it is damaged."""
     with path.open("rb") as file:
         model: Model = _read(Model, file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
         return model

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from shared.lexicon.proofreading.alphabet import Floats, Symbols
+from shared.lexicon.proofreading.alphabet import SYMBOL_COUNT, Floats, Symbols
 from shared.lexicon.proofreading.hashing import Table, extended, runs
 
 ORDER = 4
 DISCOUNT = 0.85
-UNSEEN = -13.0  # the log-probability of a character that the corpus lacks
+_ALPHABET = 6000  # characters that share what the corpus leaves for those that it lacks
+_UNSEEN = extended(None, np.array([SYMBOL_COUNT], np.uint16))  # the key of that share
 
 
 def count_ngrams(symbols: Symbols) -> Table:
@@ -27,7 +28,7 @@ def count_ngrams(symbols: Symbols) -> Table:
     del hashes, shorter, numbers
 
     values = [np.zeros((len(each), 3), np.float16) for each in keys]
-    lower = np.array([1 / 6000])
+    lower = np.array([1 / _ALPHABET])
     for n, (prefix, suffix) in enumerate(zip(prefixes, suffixes, strict=True)):
         # Below the highest order, an n-gram counts once for each character that it was seen after.
         weight = counts[n] if n == ORDER - 1 else np.bincount(suffixes[n + 1], minlength=len(prefix)).clip(1)
@@ -38,12 +39,14 @@ def count_ngrams(symbols: Symbols) -> Table:
         values[n][:, 0], values[n][:, 2] = np.log(lower), np.log1p(counts[n])
         if n:
             values[n - 1][:, 1] = np.log(spare)
-    return Table.of(np.concatenate(keys), np.concatenate(values))
+        else:
+            unseen = np.array([[np.log(spare[0] / _ALPHABET), 0, 0]], np.float16)
+    return Table.of(np.concatenate([*keys, _UNSEEN]), np.concatenate([*values, unseen]))
 
 
 def read_ngrams(table: Table, symbols: Symbols) -> tuple[Floats, list[Floats]]:
     """Along the first axis: each symbol's log-probability, and by length each run's log count."""
-    chances = np.full(symbols.shape, UNSEEN, np.float32)
+    chances = np.full(symbols.shape, table.look_up(_UNSEEN)[0, 0], np.float32)
     counts, back_off = [], None
     for skipped, hashes in enumerate(runs(symbols, ORDER)):
         chance, next_back_off, count = table.look_up(hashes)

@@ -52,7 +52,7 @@ class Pairs:
     by_sound: Symbols  # the pair of each key
 
     def sound_alikes(self, first: Symbols, second: Symbols) -> tuple[Indexes, Symbols]:
-        """The common pairs that sound like the given ones, each with the number of the pair that it is for."""
+        """The common pairs that sound like the given ones, each with the number of the one it is for."""
         keys = sounds.pair_keys(first, second)
         places = np.searchsorted(self.sound_keys, keys)[..., None] + np.arange(_SOUND_ALIKES)
         matches = self.sound_keys.take(places, mode="clip") == keys[..., None]

@@ -74,7 +74,7 @@ def proofread(
     corrector = _best_fitting(model_paths(index.database), text)
     with index.database.read() as connection:
         words = {*own_words, *allowed.of_owner(connection, None), *terms.approved(connection)}
-    lines, examples = Lines(text), Examples(index)
+    lines, examples = Lines(text), Examples(index, corrector.model)
     found = find(corrector, text, words, advance)
     return [Remark(each, *lines.place(each.start), examples.of(each)) for each in found]
 

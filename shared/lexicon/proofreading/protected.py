@@ -12,7 +12,7 @@ _NUMERAL = "[\\d〇○零一二两三四五六七八九十廿百千万亿壹贰�
 _UNIT = "[元圆角分整年月日号时条款项章节编目岁份倍股吨米克亩天周次名人]"
 _NUMBERS = re.compile(
     rf"[(\[〔【](?:19|20)\d\d[)\]〕】][^,。;\n]{{1,30}}?号"  # (2021)京0105民初12号
-    rf"|[一-鿿]{{1,6}}[\[〔【](?:19|20)\d\d[\]〕】]"  # 法释〔2020〕
+    rf"|[一-鿿]{{1,3}}[\[〔【](?:19|20)\d\d[\]〕】]"  # 法释〔2020〕
     rf"|[京津冀晋蒙辽吉黑沪苏浙皖闽赣鲁豫鄂湘粤桂琼渝川贵云藏陕甘青宁新][a-z][·\dx×*]"  # a number plate
     rf"|(?:第|分之|之){_NUMERAL}+{_UNIT}?|{_NUMERAL}+[余多]?{_UNIT}+|{_NUMERAL}{{2,}}|\({_NUMERAL}\)|^{_NUMERAL}、"
 )
@@ -29,7 +29,7 @@ class Protection:
     def mask(self, folded: str) -> NDArray[np.bool_]:
         """Which characters of a sentence must stay."""
         spans = [match.span() for match in _NUMBERS.finditer(folded)]
-        spans += names.name_spans(folded, self._names)
+        spans += names.certain(folded, self._names)
         spans += [
             (start, start + length)
             for start, opening in enumerate(folded)

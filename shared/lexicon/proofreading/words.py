@@ -22,14 +22,18 @@ _LONE_FLOOR = 2.0
 _NO_CHARACTER = 16.0  # punctuation and digits are as good as a common word
 
 
-def general_counts() -> dict[str, float]:
-    """jieba's two lists, read without the cost of importing it, and CC-CEDICT's headwords."""
+def jieba_list(name: str) -> str:
+    """Read without the cost of importing jieba."""
     package = util.find_spec("jieba")
     assert package and package.origin
-    folder = Path(package.origin).parent
-    entries = (folder / "dict.txt").read_text("utf-8").split()
+    return (Path(package.origin).parent / name).read_text("utf-8")
+
+
+def general_counts() -> dict[str, float]:
+    """From jieba's two lists and CC-CEDICT's headwords."""
+    entries = jieba_list("dict.txt").split()
     counts = dict(zip(entries[::3], map(float, entries[1::3]), strict=True))
-    entries = (folder / "analyse" / "idf.txt").read_text("utf-8").split()
+    entries = jieba_list("analyse/idf.txt").split()
     for word, rarity in zip(entries[::2], map(float, entries[1::2]), strict=True):
         counts[word] = counts.get(word, 0) + math.exp(13.5 - rarity)  # it is from newer text
     for word in _headwords():
