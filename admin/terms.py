@@ -15,7 +15,6 @@ from shared.lexicon.decisions import Decision
 from shared.lexicon.terms import STATUSES, Status
 from shared.store import audit, topics
 from shared.store.database import DatabaseUnavailable
-from shared.store.edits import storable
 from shared.web.app import error_page
 from shared.web.forms import form_page, text_field
 from shared.web.signin import next_page, required_account
@@ -79,7 +78,7 @@ def decide() -> Any:
 
 @blueprint.post("/add")
 def add() -> Any:
-    text = keys.checked(storable(request.form.get("text", "")))
+    text = keys.checked(request.form.get("text", ""))
     with current_index().database.write() as connection:
         decisions.decide(connection, [Decision(text, "approved")], author())
         audit.log(connection, "terms", author(), _SAID["approved"], count=1)
@@ -133,7 +132,7 @@ def _asked_status() -> Status | None:
 
 
 def _ticked() -> list[str]:
-    if texts := [keys.checked(storable(text)) for text in request.form.getlist("id")]:
+    if texts := [keys.checked(text) for text in request.form.getlist("id")]:
         return texts
     raise BoleError(_("Tick some terms first."))
 

@@ -72,9 +72,7 @@ def list_terms(
 
     with open_database() as database, database.read() as connection:
         chosen = _lexicon(connection, topic)
-        found = terms.listing(
-            connection, chosen and chosen.id, [status] if status else terms.IN_USE, text, 0, limit
-        )
+        found = terms.listing(connection, chosen, [status] if status else terms.IN_USE, text, 0, limit)
     show_table(
         [_("Term"), _("Uses"), _("Records"), _("Decision")],
         ((term.text, term.uses, term.record_count, _(terms.STATUS_NAMES[term.status])) for term in found),
@@ -181,7 +179,7 @@ def keywords(
         # Another topic's terms would lead this one astray.
         chosen = live.get(topic.name) or live.get(None) or _lexicon(connection, topic.name if live else None)
         found = terms.listing(
-            connection, chosen and chosen.id, ["approved"] if only_approved else terms.IN_USE, limit=limit
+            connection, chosen, ["approved"] if only_approved else terms.IN_USE, limit=limit
         )
         said = add_to_topic(connection, topic, [term.text for term in found], AUTHOR)
     say(said)

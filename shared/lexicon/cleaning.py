@@ -37,7 +37,8 @@ _GLOSS = re.compile(
 _TONE = re.compile(f"[{_TONED}\u0300-\u030c]")
 _SYLLABLE = re.compile("(?:[zcs]h|[b-df-hj-np-tw-z])?[aeiouv]{1,3}(?:ng?|r)?")
 _SENTENCE_END = re.compile(
-    r"(?<=[。！？])(?![”’」』）)。！？])|(?<=[。！？][”」])|(?<=[a-z)\d]{3}[.!?])(?<!Prof\.) +(?=[A-Z“\"])|(?<= \.) "
+    r"(?<=[。！？])(?![”’」』）)。！？])|(?<=[。！？][”」])|(?<=[a-z)\d]{3}[.!?])(?<!Prof\.) +(?=[A-Z“\"])"
+    r"|(?<= \.) "
 )
 _STRETCH = re.compile(rf".{{1,{MAX_SENTENCE}}}(?:$|(?<=[，；,; ]))|.{{{MAX_SENTENCE}}}")
 

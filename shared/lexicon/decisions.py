@@ -44,7 +44,7 @@ def decide(connection: sql.Connection, decisions: Iterable[Decision], author: st
         rows = {row.key: dict(row._mapping) for row in stored}
         for key, decision in zip(wanted, batch, strict=True):
             decision.check()
-            text = known[key].text if key in known else keys.spaced(decision.text)
+            text = known[key].text if key in known else keys.checked(decision.text)
             blank: dict[str, object] = {
                 "key": key,
                 "text": text,

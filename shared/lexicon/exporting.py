@@ -76,6 +76,6 @@ def export(
 ) -> int:
     """Best first. Returns how many terms were written."""
     chosen = FORMATS[name]
-    found = terms.listing(connection, build and build.id, ("approved",) if only_approved else chosen.statuses)
+    found = terms.listing(connection, build, ("approved",) if only_approved else chosen.statuses)
     chosen.write(file, found, connection)
     return len(found)

@@ -44,6 +44,6 @@ class _Reader(HTMLParser):
 
 def read(page: str) -> Rows:
     reader = _Reader()
-    reader.feed(page)
+    reader.feed(page.replace("<![", "<!"))  # it fails an assertion on a marked section that it doesn't know
     reader.close()
     return [(line, ["".join(cell).strip() for cell in cells]) for line, cells in reader.rows]

@@ -83,7 +83,7 @@ def _is_comment(cells: list[str]) -> bool:
 
 
 def _plain(cell: str) -> str:
-    return fold(cell).strip(" \t*:")
+    return fold(cell).strip(" \t*:.。")
 
 
 def _column(heading: str) -> str | None:
@@ -101,15 +101,22 @@ def _by_heading(rows: Rows) -> list[tuple[int, dict[str, str]]]:
     for at, (_line, header) in enumerate(rows[: _ABOVE_HEADER if is_table else 1]):
         columns = [_column(cell) for cell in header]
         if "term" in columns and (widths[at] > 1 or not is_table):
-            below = ((line, cells) for line, cells in rows[at + 1 :] if cells != header)
-            found = [
-                (line, {name: cell for name, cell in zip(columns, cells, strict=False) if name and cell})
-                for line, cells in below
-            ]
+            found = [(line, _named(columns, cells)) for line, cells in rows[at + 1 :] if cells != header]
             if not found:
                 raise BoleError(_("The file holds no terms."))
             return found
     return []
+
+
+def _named(columns: list[str | None], cells: list[str]) -> dict[str, str]:
+    """Two columns of definitions or notes are joined. Of two others with one meaning, the first counts."""
+    said: dict[str, str] = {}
+    for name, cell in zip(columns, cells, strict=False):
+        if name in ("definition", "note") and name in said and cell:
+            said[name] += f"\n{cell}"
+        elif name and cell:
+            said.setdefault(name, cell)
+    return said
 
 
 def _as_list(rows: Rows) -> Iterator[tuple[int, dict[str, str]]]:

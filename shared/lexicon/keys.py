@@ -11,6 +11,7 @@ from shared.text.words import HAN, HAN_RUN
 MAX_LENGTH = 80
 
 _NEEDLESS_SPACE = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
+_INVISIBLE = re.compile("[\0\u00ad\u200b-\u200f\u2060\ufeff]")  # these come along with pasted text
 _PLURAL = re.compile(r"(?<=[a-z]{2})ies\b|(?<=[a-z]{2}(?:ss|ch|sh))es\b|(?<=[a-z]{2}[a-hj-rtv-z])s\b")
 _BLURRED = re.compile("(?<=[zcs])h|(?<=n)g")  # what many speakers, and so their typing, don't tell apart
 
@@ -60,7 +61,7 @@ def blurred(sound: str) -> str:
 
 def checked(text: str) -> str:
     """A term as a curator typed or imported it."""
-    text = spaced(text)
+    text = spaced(_INVISIBLE.sub("", text))
     if len(text) > MAX_LENGTH or not text.isprintable() or not any(map(str.isalpha, key_of(text))):
         raise BoleError(
             _(

@@ -8,6 +8,7 @@ import sqlalchemy as sql
 
 from shared.i18n import N_, _
 from shared.lexicon import builds
+from shared.lexicon.builds import Build
 from shared.lexicon.keys import MAX_LENGTH, blurred, key_of
 from shared.store.database import batches
 from shared.store.tables import records
@@ -59,7 +60,7 @@ class Vocabulary:
     rejected: frozenset[str]
 
 
-def _rows(build_id: int | None = None) -> sql.Subquery:
+def _rows(build: Build | None = None) -> sql.Subquery:
     """One build's terms or every live one's, and those that curators added.
 
     A mined term that no curator has decided on lasts only while a record that uses it is shown.
@@ -81,7 +82,7 @@ def _rows(build_id: int | None = None) -> sql.Subquery:
             *said,
         )
         .outerjoin(term_decisions, decided.key == terms.c.key)
-        .where(_IS_LIVE if build_id is None else terms.c.build_id == build_id, is_curated | _HAS_SOURCE)
+        .where(terms.c.build_id == build.id if build else _IS_LIVE, is_curated | _HAS_SOURCE)
     )
     zeros = (sql.literal(0) for _count in range(3))
     added = sql.select(sql.null(), *decided["key", "text", "sound"], sql.null(), *zeros, *said).where(
@@ -104,21 +105,21 @@ def _holding(rows: sql.Subquery, text: str) -> sql.ColumnElement[bool]:
 
 def listing(
     connection: sql.Connection,
-    build_id: int | None,
+    build: Build | None,
     statuses: Collection[Status] = IN_USE,
     text: str = "",
     offset: int = 0,
     limit: int | None = None,
 ) -> list[Term]:
     """The terms that hold `text`: itself, then the approved, then by rank."""
-    rows = _rows(build_id)
+    rows = _rows(build)
     query = sql.select(rows).where(rows.c.status.in_(statuses), _holding(rows, text))
     query = query.order_by(rows.c.key != key_of(text[:MAX_LENGTH]), *_best_first(rows))
     return [Term(*row) for row in connection.execute(query.offset(offset).limit(limit))]
 
 
-def count(connection: sql.Connection, build_id: int | None, text: str = "") -> dict[Status, int]:
-    rows = _rows(build_id)
+def count(connection: sql.Connection, build: Build | None, text: str = "") -> dict[Status, int]:
+    rows = _rows(build)
     query = sql.select(rows.c.status, sql.func.count()).where(_holding(rows, text)).group_by(rows.c.status)
     return dict.fromkeys(STATUSES, 0) | {row[0]: row[1] for row in connection.execute(query)}
 

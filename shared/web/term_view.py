@@ -52,11 +52,10 @@ def term_list(connection: sql.Connection, statuses: tuple[Status, ...]) -> TermL
     """The page of terms that the request asks for."""
     live, text = builds.current(connection), storable(request.args.get("q", "").strip()[:MAX_LENGTH])
     lexicon = asked_lexicon(live)
-    build_id = lexicon.id if lexicon else None
-    counts = terms.count(connection, build_id, text)
+    counts = terms.count(connection, lexicon, text)
     last_page = max(1, ceil(sum(counts[each] for each in statuses) / PAGE_SIZE))
     page = min(page_number(), last_page)
-    found = terms.listing(connection, build_id, statuses, text, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+    found = terms.listing(connection, lexicon, statuses, text, (page - 1) * PAGE_SIZE, PAGE_SIZE)
     definitions = {key: quote.definition for key, quote in sources.definitions(connection, found).items()}
     definitions |= {term.key: mask_contacts(term.definition) for term in found if term.definition}
     return TermList(live, lexicon, text, counts, page, last_page, found, definitions)

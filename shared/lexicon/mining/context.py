@@ -42,7 +42,7 @@ class Context:
         self._sentence_count = np.bincount(self._terms_by_sentence, minlength=size)
 
     def _misfits(self) -> Numbers:
-        """How poor an example each use makes: far from a good length, unfinished, or inside a longer phrase."""
+        """How poor an example each use is: far from a good length, unfinished, or in a longer phrase."""
         tokens, found = self._tokens, self._found
         length = np.bincount(tokens.sentence_at[1:], minlength=len(tokens.sentences))[self._sentence]
         is_unfinished = np.array([not each.endswith(("。", ".", "！", "？")) for each in tokens.sentences])

@@ -11,8 +11,9 @@ from shared.text.words import HAN
 # The patterns read folded text, whose punctuation is ASCII but for 。、 and the quotation marks.
 _OPEN, _CLOSE = "[“\"「‘']?", "[”\"」']?"
 _TERM = rf"{_OPEN}([{HAN}a-z0-9]{{2,20}}?){_CLOSE}(?:\([^()]{{1,40}}\))? ?"
-_START = rf"^(?:第[^ ]{{1,9}}条 ?|\(?[一二三四五六七八九十\d]{{1,3}}[).、] ?)?"
+_START = r"^(?:第[^ ]{1,9}条 ?|\(?[一二三四五六七八九十\d]{1,3}[).、] ?)?"
 _WORDS = r"([a-z][a-z-]+(?: [a-z][a-z-]+){0,4}?)"
+_SHORT = r"(?: \(\w{2,8}\))?"  # an abbreviation
 _MEANS = r"(?:means|shall mean|refers? to|(?:is|are) defined as|denotes)\b"
 
 # These make a term of whatever they define.
@@ -30,9 +31,9 @@ _EXPLICIT = [
 _IMPLICIT = [
     re.compile(rf"{_START}{_TERM},?是(?![否由在对从为])[^。;]{{8,}}的[{HAN}]{{2,8}}。"),
     re.compile(rf".{{8}}(?:称为|称作|叫做|叫作){_TERM}。"),
-    re.compile(rf"^(?:in [a-z ]{{3,30}}, )?(?:the term |an? |the )?{_WORDS}(?: \(\w{{2,8}}\))? {_MEANS}.{{15}}"),
-    re.compile(rf"^(?:an? )?{_WORDS}(?: \(\w{{2,8}}\))? is an? [a-z -]{{3,50}} (?:that|which|where|whose|for)\b"),
-]  # fmt: skip
+    re.compile(rf"^(?:in [a-z ]{{3,30}}, )?(?:the term |an? |the )?{_WORDS}{_SHORT} {_MEANS}.{{15}}"),
+    re.compile(rf"^(?:an? )?{_WORDS}{_SHORT} is an? [a-z -]{{3,50}} (?:that|which|where|whose|for)\b"),
+]
 _MAY_DEFINE = re.compile("[是指称稱谓謂叫]| (?:means?|refers?|defined|denotes|is an?) ")
 
 

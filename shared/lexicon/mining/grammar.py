@@ -77,6 +77,8 @@ def general_share(word: str, entry: tuple[int, str] | None) -> float:
 def role_of(word: str, entry: tuple[int, str] | None) -> Role:
     if word in listed("joiner"):
         return Role.JOINER
+    if word in listed("prefix"):
+        return Role.PREFIX
     if word in _function_words():
         return Role.FUNCTION
     return _chinese_role(word, entry[1] if entry else "n") if HAN_RUN.match(word) else _english_role(word)
@@ -91,8 +93,6 @@ def _chinese_role(word: str, tag: str) -> Role:
         return Role.FUNCTION
     if len(word) > 1:
         return _BY_TAG.get(tag[:2]) or _BY_TAG.get(tag[0], Role.FUNCTION)
-    if word in listed("prefix"):
-        return Role.PREFIX
     if word in listed("suffix"):
         return Role.SUFFIX
     return Role.FUNCTION if tag[0] in "cpuryeof" else Role.LONE

@@ -47,7 +47,7 @@ def mine(
     wanted: Collection[str] = (),
     advance: Callable[[float], None] = lambda _share: None,
 ) -> list[Mined]:
-    """Best first. The keys in `wanted` are terms wherever they occur. `advance` is told shares of the work."""
+    """Best first. The keys in `wanted` are terms wherever they occur. `advance` takes shares of 1."""
     defined: defaultdict[str, list[Definition]] = defaultdict(list)
     for definition in definitions.find(tokens.sentences):
         defined[definition.key].append(definition)

@@ -10,24 +10,24 @@ from shared.lexicon.mining.scoring import Candidate
 from shared.lexicon.mining.tokens import Tokens
 
 _WIDELY_USED = 10  # records; the dictionary takes many a plain word for a name, as it does 许可证
+_CAPITALISED = re.compile(r"[A-Z][a-z'-][A-Za-z'-]*[a-z]")
 
 
 def holds_chinese_name(tokens: Tokens, candidate: Candidate, record_count: int) -> bool:
-    """A surname that stands apart before one or two characters, or a word that the dictionary calls a name."""
+    """A lone surname before one or two characters, or a word that the dictionary calls a name."""
+    if record_count >= _WIDELY_USED:
+        return False
     spelt = [tokens.words[word] for word in candidate.words]
-    for at, word in enumerate(candidate.words):
-        if spelt[at][0] in words("chinese.surnames") and record_count < _WIDELY_USED:
-            is_given_name = (
-                1 <= len("".join(spelt[at + 1 : at + 2])) <= 2
-                and tokens.roles[candidate.words[-1]] != Role.SUFFIX
-            )
-            role = tokens.roles[word]
-            if (role == Role.PROPER and len(spelt[at]) <= 3) or (role == Role.LONE and is_given_name):
-                return True
+    roles = tokens.roles[candidate.words].tolist()
+    for word, role, following in zip(spelt, roles, [*spelt[1:], ""], strict=True):
+        is_surname = role == Role.LONE and 1 <= len(following) <= 2 and roles[-1] != Role.SUFFIX
+        is_full_name = role == Role.PROPER and len(word) <= 3
+        if (is_surname or is_full_name) and word[0] in words("chinese.surnames"):
+            return True
     return False
 
 
 def is_english_name(spelling: str) -> bool:
     """Always capitalised, and with no everyday word at its end: John Smith, but not Supreme Court."""
-    is_capitalised = re.fullmatch(r"(?:[A-Z][a-z'-]+[A-Z]?[a-z]* ?)+", spelling)
-    return bool(is_capitalised) and key_of(spelling.split()[-1]) not in grammar.everyday_english()
+    parts = spelling.split()
+    return all(map(_CAPITALISED.fullmatch, parts)) and key_of(parts[-1]) not in grammar.everyday_english()

@@ -38,7 +38,7 @@ class Phrases:
 
 
 def count(tokens: Tokens) -> Iterator[Phrases]:
-    """A run can only repeat if it does without its last word, so each length sorts less than the one before."""
+    """A run can only repeat if its start does, so each length has less to sort than the one before."""
     stream, size = tokens.stream, len(tokens.words)
     role_at = tokens.roles[stream]
     starts = np.flatnonzero(role_at > Role.FUNCTION)

@@ -40,7 +40,7 @@ class Candidate:
 
 def candidates(tokens: Tokens, most: int) -> list[Candidate]:
     """The best first."""
-    share = (np.bincount(tokens.stream, minlength=len(tokens.words)) + 1) / len(tokens.stream)
+    share = (np.bincount(tokens.stream, minlength=len(tokens.words)) - 1).clip(min=1) / len(tokens.stream)
     contrast = np.log(share / tokens.general)
     letters = np.array([len(word) for word in tokens.words])
     is_english = np.array([word.isascii() for word in tokens.words])
@@ -49,8 +49,9 @@ def candidates(tokens: Tokens, most: int) -> list[Candidate]:
     for counted in phrases.count(tokens):
         words = tokens.stream[counted.start[:, None] + np.arange(counted.length)]
         roles, length, english = tokens.roles[words], letters[words].sum(1), is_english[words].all(1)
-        fits = _is_whole(counted) & _is_well_formed(roles, length, english)
+        fits = _is_whole(counted, english) & _is_well_formed(roles, length, english)
         fits &= (roles != Role.JOINER).all(1) | (counted.cohesion > _JOINED)
+        fits &= counted.uses >= _uses_needed(roles, length)
         scores = (
             _by_use(counted) + _by_form(roles, length, english) + 0.3 * contrast[words].mean(1).clip(max=6)
         )
@@ -71,11 +72,11 @@ def candidates(tokens: Tokens, most: int) -> list[Candidate]:
     return sorted(found, key=lambda each: (-each.score, each.key))[:most]
 
 
-def _is_whole(counted: Phrases) -> NDArray[np.bool_]:
+def _is_whole(counted: Phrases, english: NDArray[np.bool_]) -> NDArray[np.bool_]:
     is_free = np.minimum(counted.left.entropy, counted.right.entropy) >= _FREE
-    return (np.maximum(counted.left.bound, counted.right.bound) <= _MOST_BOUND) & (
-        (counted.whole > 0) | is_free
-    )
+    is_in_dictionary = ~english & (counted.length == 1)
+    is_bound = np.maximum(counted.left.bound, counted.right.bound) > _MOST_BOUND
+    return ~is_bound & ((counted.whole > 0) | is_free | is_in_dictionary)
 
 
 def _is_well_formed(
@@ -86,6 +87,15 @@ def _is_well_formed(
     english_form = (length >= 3) & (last == Role.NOUN) & (roles.shape[1] <= MAX_ENGLISH_WORDS)
     has_edges = ~np.isin(first, [Role.JOINER, Role.SUFFIX]) & ~np.isin(last, [Role.JOINER, Role.PREFIX])
     return has_edges & np.where(english, english_form, chinese_form)
+
+
+def _uses_needed(roles: NDArray[np.int8], length: Numbers) -> Numbers:
+    """The less a phrase looks like a term, the more often it must be said."""
+    if roles.shape[1] == 1:
+        return np.where((roles[:, 0] < Role.NOUN) & (length == 2), 5, phrases.MIN_USES)
+    is_loose = (roles[:, [0, -1]] == Role.LONE).any(1) | (roles[:, -1] == Role.MODIFIER)
+    is_doubtful = (is_loose | (roles.shape[1] > 3)) & (roles[:, -1] != Role.SUFFIX)
+    return np.where(is_doubtful, 3, phrases.MIN_USES)
 
 
 def _by_use(counted: Phrases) -> Measures:
@@ -114,8 +124,15 @@ def _by_form(roles: NDArray[np.int8], length: Numbers, english: NDArray[np.bool_
     words = roles.shape[1]
     # The shorter a word, the likelier that it is an everyday one.
     is_short = np.where(english, words == 1, length == 2)
+    # After a noun, a verb makes a clause (部门批准); after anything else, it names an act (紧急避险).
+    is_act = (
+        (words == 2)
+        & np.isin(roles[:, 0], [Role.MODIFIER, Role.ACTION])
+        & np.isin(roles[:, -1], [Role.VERB, Role.ACTION])
+    )
     scores: Measures = (
-        worth(_AS_FIRST)[roles[:, 0]]
+        0.5 * is_act
+        + worth(_AS_FIRST)[roles[:, 0]]
         + worth(_AS_INNER)[roles[:, 1:-1]].sum(1)
         + worth(_AS_LAST)[roles[:, -1]]
         + (np.where(is_short, -0.3, 0.9) if words == 1 else -0.25 * (words - 2))

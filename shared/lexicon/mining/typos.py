@@ -48,7 +48,7 @@ def _is_typo(
     rivals = (each for key in _shortened(doubted.key) for each in near[key] if each.key != doubted.key)
     if doubted.key.isascii():
         return any(_is_english_slip(doubted, rival) for rival in rivals)
-    if len(doubted.words) == 1:  # the dictionary has it
+    if len(doubted.words) == 1 or " " in doubted.key:  # the dictionary has it, or it is mostly English
         return False
     # A wrong character breaks its word up, and is left standing alone.
     is_stray = [tokens.roles[word] == Role.LONE for word in doubted.words for _ in tokens.words[word]]
@@ -62,7 +62,7 @@ def _hides_a_word(key: str, is_stray: list[bool]) -> bool:
     return len(key) > 2 and any(
         rjieba.has_word(key[:at] + other + key[at + 1 :])
         for at, character in enumerate(key)
-        if is_stray[at : at + 1] == [True]
+        if is_stray[at]
         for other in pinyin.homophones(character)[1:]
     )
 
@@ -74,7 +74,7 @@ def _is_chinese_slip(
     if len(rival.key) == len(key) + 1 and len(rival.words) <= len(doubted.words):
         # 善意取, which is what 善意取的 leaves of 善意取得.
         return has_other_sites and len(key) > 2 and is_stray[-1 if rival.key.startswith(key) else 0]
-    if len(rival.key) != len(key) or len(is_stray) != len(key):
+    if len(rival.key) != len(key):
         return False
     at, *others = (at for at in range(len(key)) if key[at] != rival.key[at])
     if others:
@@ -90,10 +90,8 @@ def _is_chinese_slip(
 
 
 def _is_english_slip(doubted: Candidate, rival: Candidate) -> bool:
-    odd, usual = (
-        set(doubted.key.split()) - set(rival.key.split()),
-        set(rival.key.split()) - set(doubted.key.split()),
-    )
+    own, others = set(doubted.key.split()), set(rival.key.split())
+    odd, usual = own - others, others - own
     if len(odd) != 1 or len(usual) != 1:
         return False
     word, other = odd.pop(), usual.pop()
