@@ -1,6 +1,7 @@
 """The embedded engine: tantivy, a folder a generation. It serves one machine."""
 
 import contextlib
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Match
 from shared.index.tree import Node
 
 WRITER_MEMORY = 100_000_000
+_DISK_FULL = re.compile("StorageFull|No space left")
 
 
 @contextlib.contextmanager
@@ -22,6 +24,10 @@ def _faults() -> Iterator[None]:
     try:
         yield
     except (ValueError, OSError) as error:  # tantivy raises ValueError for everything
+        if _DISK_FULL.search(str(error)):
+            raise SearchUnavailable(
+                _("The disk of the embedded index is full. Changes wait until there is room.")
+            ) from error
         raise SearchUnavailable(
             _("The embedded index failed: {cause}. If it is damaged, `bole reindex` mends it.", cause=error)
         ) from error

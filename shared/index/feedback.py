@@ -52,6 +52,6 @@ def _terms(index: Index, shares: dict[str, float]) -> list[tuple[tuple[str, str]
     for field in {field for (field, _), _ in candidates}:
         own = {term: weight for (its_field, term), weight in candidates if its_field == field}
         seen = index.frequencies(field, list(own))
-        for term, weight in own.items():
-            telling[field, term] = weight * math.log(1 + seen.records / (seen.holding[term] + 0.5))
+        for word, weight in own.items():
+            telling[field, word] = weight * math.log(1 + seen.records / (seen.holding[word] + 0.5))
     return sorted(telling.items(), key=lambda each: (-each[1], each[0]))[:TERMS]

@@ -58,7 +58,7 @@ class Index:
         self.database = database
         self.installation_id: str = self._state().id
         self.engine = _open_engine(database, self.installation_id)
-        self._last_fault = ""
+        self._fault: type[Exception] | None = None
         self._wake = threading.Event()
 
     def __enter__(self) -> Self:
@@ -170,16 +170,17 @@ class Index:
                 thread.join(5)
 
     def _tick(self) -> None:
-        fault = ""
+        """A fault is logged as it begins: its words may differ each time, by the name of a file."""
         try:
             self.catch_up(wait=False)
         except Exception as error:  # this thread must outlive any fault
-            fault = str(error)
-            if fault != self._last_fault:
-                log.warning("%s", fault, exc_info=not isinstance(error, BoleError))
-        if self._last_fault and not fault:
-            log.info(_("The search index answers again."))
-        self._last_fault = fault
+            if type(error) is not self._fault:
+                log.warning("%s", error, exc_info=not isinstance(error, BoleError))
+            self._fault = type(error)
+        else:
+            if self._fault:
+                log.info(_("The search index answers again."))
+            self._fault = None
 
     def _keep_purging(self, stop: threading.Event, seconds: float) -> None:
         def give_way(_count: int) -> None:
@@ -192,7 +193,7 @@ class Index:
                 if state.purges_asked > state.purges_done and time.time() >= state.rest_until:
                     self.purge(give_way, wait=False)
             except Exception as error:  # this thread must outlive any fault
-                if not stop.is_set() and str(error) != self._last_fault:
+                if not stop.is_set() and not self._fault:
                     log.warning("%s", error, exc_info=not isinstance(error, BoleError))
                 stop.wait(RETRY_SECONDS)
 

@@ -19,6 +19,7 @@ from shared.text.fold import fold
 
 MAX_TERMS = 6  # of one word
 _KEPT_BY_STEM = 14
+_GUESSED_BY_STEM = 2
 # A word's merit as a translation is the logarithm of its frequency, less the place of that sense.
 _OWN_TERM_BONUS = 3.0
 _LONE_CHARACTER_PENALTY = 2.0
@@ -43,7 +44,7 @@ class Dictionary:
         # A stem is too coarse to translate by: it is the same for university and universe.
         same = [word for word, term in entries if _uninflected(term) == _uninflected(english)]
         found: list[str] = []
-        for word in same or (word for word, _ in entries):
+        for word in same or (word for word, _ in entries[:_GUESSED_BY_STEM]):
             # A search for 电池 finds 蓄电池 anyway, and a lone character stands inside too many words.
             if not found or (len(word) > 1 and not any(each in word for each in found)):
                 found.append(word)

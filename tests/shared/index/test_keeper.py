@@ -106,6 +106,20 @@ def test_the_background_drains(index, database):
         assert eventually(lambda: found(index)) == ["a"]
 
 
+def test_a_lasting_fault_is_logged_once(index, database, monkeypatch, caplog):
+    tries = []
+
+    def fail(_generation, _changes):
+        tries.append(len(tries))
+        raise SearchUnavailable(f"no room for file {len(tries)}")
+
+    stock.add(database, a="kelp")
+    monkeypatch.setattr(index.engine, "write", fail)
+    with index.kept_fresh(0.01):
+        eventually(lambda: len(tries) > 3)
+    assert [line for line in caplog.messages if "no room" in line] == ["no room for file 1"]
+
+
 def test_two_installations_share_an_engine_without_meeting(index, database, settings, tmp_path):
     stock.add(database, ours="kelp")
     (tmp_path / "other").mkdir()
