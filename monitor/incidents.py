@@ -53,7 +53,7 @@ def news_of(incident: Incident, state: State, settings: Settings, now: float) ->
         return None
     if not incident.mailed_at:
         return "alert"
-    is_waiting = any(letter.incident_key == incident.key for letter in state.unsent)
+    is_waiting = any(each.incident_key == incident.key and not each.reached for each in state.unsent)
     return "reminder" if now - incident.mailed_at >= settings.remind_seconds and not is_waiting else None
 
 

@@ -2,7 +2,7 @@
 
 from monitor import findings
 from monitor.incidents import STEADY_ROUNDS, News
-from monitor.state import Incident, Letter, State
+from monitor.state import Incident, Letter
 from monitor.times import length, moment
 from shared.i18n import _
 from shared.settings import Settings
@@ -20,7 +20,7 @@ def why_none_is_sent(settings: Settings, admins: list[str]) -> str | None:
     return None
 
 
-def write(news: News, incident: Incident, state: State, settings: Settings, now: float) -> Letter:
+def write(news: News, incident: Incident, settings: Settings, now: float) -> Letter:
     if news == "recovery":
         title, paragraphs = findings.recovery(incident.subject), _of_recovery(incident, now)
         subject = _("[Bole] Recovered: {title}", title=title)
@@ -33,7 +33,6 @@ def write(news: News, incident: Incident, state: State, settings: Settings, now:
     status = _("Status page: {address}", address=settings.url_of("monitor"))
     return Letter(
         incident_key=incident.key,
-        recipients=recipients(settings, state.admins),
         subject=subject,
         body="\n\n".join([title, *paragraphs, status]) + "\n",
         written_at=now,

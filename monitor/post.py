@@ -7,6 +7,7 @@ import urllib.request
 from email.utils import formatdate
 from urllib.parse import urlsplit
 
+from monitor import letters
 from monitor.state import Letter, State, StateFile
 from shared import deadline, mail
 from shared.errors import BoleError
@@ -17,6 +18,7 @@ from shared.settings import Settings
 log = logging.getLogger(__name__)
 
 MOST_LETTERS = 100
+INSISTING_SECONDS = 1800  # after which a mail that is refused is offered only this often
 KEPT_SECONDS = 7 * 24 * 3600
 
 
@@ -26,48 +28,49 @@ def enqueue(state: State, letter: Letter) -> None:
 
 def deliver(file: StateFile, settings: Settings) -> None:
     """Oldest first. An address that the server refuses holds up no other."""
-    if not (letters := file.read().unsent):
+    state, now, fault = file.read(), time.time(), None
+    if not (due := [letter for letter in state.unsent if letter.retry_at <= now]):
         return
-    fault = None
-    for letter in letters:
+    wanted = letters.recipients(settings, state.admins)  # today's, so that a mended address gets its mail
+    for letter in due:
+        recipients = [each for each in wanted if each not in letter.reached]
         try:
-            _send(letter, settings)
+            if recipients:
+                _send(letter, recipients, settings)
         except mail.MailRefused as error:
             fault = str(error)
-            _keep(file, letter, error.recipients)
+            _note_refusal(file, letter, [each for each in recipients if each not in error.recipients], now)
         except BoleError as error:
             fault = str(error)
             break
         else:
-            log.info(_("Mailed: {subject}", subject=letter.subject))
-            _keep(file, letter, [])
+            with file.changing() as state:
+                state.unsent = [each for each in state.unsent if each.id != letter.id]
     with file.changing() as state:
         if fault and not state.mail_fault:
             log.error("%s %s", fault, _("The mail is kept, and tried again."))
-        state.unsent = [each for each in state.unsent if each.written_at > time.time() - KEPT_SECONDS]
-        state.mail_fault = fault if state.unsent else None
+        state.unsent = [each for each in state.unsent if each.written_at > now - KEPT_SECONDS]
+        state.mail_fault = fault or state.mail_fault if state.unsent else None
 
 
-def _send(letter: Letter, settings: Settings) -> None:
+def _send(letter: Letter, recipients: list[str], settings: Settings) -> None:
     # The same id at each try: should a crash repeat a mail, mailboxes show it once.
     headers = {"Message-ID": f"<{letter.id}@bole.invalid>", "Date": formatdate(letter.written_at, True)}
-    mail.send(settings, letter.recipients, letter.subject, letter.body, headers=headers)
+    mail.send(settings, recipients, letter.subject, letter.body, headers=headers)
+    log.info(_("Mailed: {subject}", subject=letter.subject))
 
 
-def _keep(file: StateFile, letter: Letter, recipients: list[str]) -> None:
-    if recipients != letter.recipients:
-        with file.changing() as state:
-            for each in state.unsent:
-                if each.id == letter.id:
-                    each.recipients, each.has_reached_someone = recipients, True
-            state.unsent = [each for each in state.unsent if each.recipients]
+def _note_refusal(file: StateFile, letter: Letter, reached: list[str], now: float) -> None:
+    with file.changing() as state:
+        for each in (each for each in state.unsent if each.id == letter.id):
+            each.reached += reached
+            if now - each.written_at > INSISTING_SECONDS:
+                each.retry_at = now + INSISTING_SECONDS
 
 
 def beat(file: StateFile, settings: Settings) -> None:
     """None while an alert can reach nobody, so that the outside service raises the alarm instead."""
-    if not (url := settings.heartbeat_url) or not all(
-        each.has_reached_someone for each in file.read().unsent
-    ):
+    if not (url := settings.heartbeat_url) or not all(each.reached for each in file.read().unsent):
         return
     fault = None
     try:

@@ -1,7 +1,9 @@
 """Asks a process to prove that it can do its work."""
 
+import contextlib
 import time
 from dataclasses import dataclass
+from functools import cache
 
 import requests
 from pydantic import ValidationError
@@ -14,6 +16,7 @@ from shared.i18n import N_
 from shared.settings import Service, Settings
 
 MAX_REPLY_BYTES = 16_384
+_tls_context = cache(tls_context)  # loading the authorities would count as response time
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +40,8 @@ def ask(subject: str, address: str, settings: Settings) -> Answer:
 
 def own_address(subject: str, settings: Settings) -> str | None:
     """Of an app that is reached through a proxy."""
-    service: Service = "frontend" if subject == "frontend" else "admin"
-    if subject == service and settings.url_of(service).startswith("https:"):
+    apps: dict[str, Service] = {"frontend": "frontend", "admin": "admin", "monitor": "monitor"}
+    if (service := apps.get(subject)) and settings.url_of(service).startswith("https:"):
         return settings.url_of(service, settings.port_of(service))
     return None
 
@@ -73,10 +76,12 @@ def silence(subject: str, address: str, settings: Settings) -> Answer:
 
 
 def monitor_answers(settings: Settings) -> bool:
-    try:
-        return _get(settings.url_of("monitor"), settings)[0] == 200
-    except requests.RequestException:
-        return False
+    """At its address, or else on its own port, since the proxy may be what is down."""
+    for address in filter(None, [settings.url_of("monitor"), own_address("monitor", settings)]):
+        with contextlib.suppress(requests.RequestException):
+            if _get(address, settings)[0] == 200:
+                return True
+    return False
 
 
 def _get(address: str, settings: Settings) -> tuple[int, bytes]:
@@ -84,7 +89,7 @@ def _get(address: str, settings: Settings) -> tuple[int, bytes]:
         session.trust_env = False  # no outbound proxy stands between Bole's own processes
         if address.startswith("https:"):
             pools = session.get_adapter(address).poolmanager  # type: ignore[attr-defined]
-            pools.connection_pool_kw["ssl_context"] = tls_context(settings.ca_file)
+            pools.connection_pool_kw["ssl_context"] = _tls_context(settings.ca_file)
         with session.get(
             f"{address}/healthz",
             headers={PROBE_HEADER: probe_token(settings)},

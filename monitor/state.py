@@ -45,11 +45,11 @@ class Silence(BaseModel):
 class Letter(BaseModel):
     id: str = Field(default_factory=lambda: secrets.token_hex(8))
     incident_key: str
-    recipients: list[str]  # that have yet to get it
-    has_reached_someone: bool = False
     subject: str
     body: str
     written_at: float
+    reached: list[str] = []  # the recipients who have it already
+    retry_at: float = 0
 
 
 class State(BaseModel):

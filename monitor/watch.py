@@ -87,7 +87,7 @@ class Watch:
         if letters.recipients(self.settings, state.admins):
             for incident in current:
                 if news := incidents.news_of(incident, state, self.settings, now):
-                    post.enqueue(state, letters.write(news, incident, state, self.settings, now))
+                    post.enqueue(state, letters.write(news, incident, self.settings, now))
                     incident.mailed_at = now
 
     @contextlib.contextmanager

@@ -173,7 +173,7 @@ def _process(service: "Service", port: int | None) -> Iterator[Serve]:
 
     settings = load_settings()
     start_log(service)
-    stop = stop_event()
+    stop, port = stop_event(), port or settings.port_of(service)
 
     @contextlib.contextmanager
     def serve(app: "Flask") -> Iterator[threading.Event]:
@@ -181,7 +181,7 @@ def _process(service: "Service", port: int | None) -> Iterator[Serve]:
             log.info(_("Listening at {address}", address=settings.url_of(service, port)))
             yield stop
 
-    listener = listen(settings.listen, port or settings.port_of(service))
+    listener = listen(settings.listen, port)
     yield serve
 
 

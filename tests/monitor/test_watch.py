@@ -1,6 +1,7 @@
 """When the monitor mails, and when it keeps quiet."""
 
 import errno
+import signal
 import time
 
 import pytest
@@ -14,6 +15,7 @@ from tests.support import stock
 from tests.support.command import eventually
 
 ALERT, RECOVERY = "Alert: The admin process fails its probe", "Recovered: The admin process is back"
+REMINDER = ALERT.replace("Alert", "Reminder")
 
 
 @pytest.fixture
@@ -30,7 +32,7 @@ def test_a_blip_sends_nothing(processes, mailed):
 def test_reminders_come_until_it_is_acknowledged(processes, mailed, bole):
     processes.report("admin", state="broken")
     assert mailed(2) == [ALERT]
-    assert mailed(remind_seconds=0.001) == [ALERT.replace("Alert", "Reminder")]
+    assert mailed(remind_seconds=0.001) == [REMINDER]
     assert "Name one of" in bole.run("monitor", "--acknowledge", "admn", status=1).stderr
     bole.run("monitor", "--acknowledge", "admin")
     assert mailed(remind_seconds=0.001) == []
@@ -97,9 +99,12 @@ def test_a_refused_address_gets_its_mail_later_and_the_others_only_once(processe
     mailbox.handle_RCPT = greylist
     mailbox.start()
     processes.report("admin", state="broken")
-    assert mailed(2, alert_to=["one@bole.example", "Two <two@bole.example>"]) == [ALERT]
+    assert mailed(alert_to=["two@bole.example"]) == []
+    both = ["one@bole.example", "Two <two@bole.example>"]
+    assert mailed(2, alert_to=both) == [ALERT]
+    assert mailed(alert_to=both, remind_seconds=0.001) == [REMINDER]
     refused.clear()
-    assert mailed(2) == [ALERT] and mailbox[-1]["To"] == "Two <two@bole.example>"
+    assert mailed(2, alert_to=both) == [ALERT, REMINDER] and mailbox[-1]["To"] == "Two <two@bole.example>"
 
 
 def test_an_incident_from_before_mail_was_set_is_mailed_then(processes, mailed):
@@ -140,6 +145,17 @@ def test_it_probes_at_start_and_alone(settings, file):
         eventually(lambda: file.read().probed_at, seconds=settings.probe_seconds / 2)
         with pytest.raises(BoleError, match="already running"), Watch(settings).running():
             pass
+
+
+def test_a_tick_that_comes_late_still_runs(bole, overrides, file):
+    bole.set(**overrides, probe_seconds=3)
+    monitor = bole.serve("monitor")
+    first = eventually(lambda: file.read().probed_at)
+    monitor.send_signal(signal.SIGSTOP)
+    time.sleep(4.2)  # past the next tick, by more than the scheduler's usual grace
+    monitor.send_signal(signal.SIGCONT)
+    eventually(lambda: file.read().probed_at != first)
+    assert "missed" not in monitor.log()
 
 
 def test_years_of_history_stay_bounded(settings):
