@@ -21,7 +21,7 @@ from shared.text.contacts import MASK
 from shared.text.fold import fold_aligned
 
 Report = Callable[[str, int], None]  # the step, in English, and the percentage of the whole that is done
-_TERMS_AT_ONCE = 400  # a transaction of some 30 ms
+_TERMS_AT_ONCE = 400  # in one transaction, which keeps other writers waiting
 
 
 class _Progress:
@@ -88,7 +88,7 @@ def _fill(database: Database, build_id: int, topic: str | None, progress: _Progr
 
 def _without_names(text: corpus.Corpus, advance: Callable[[float], None]) -> Iterator[str]:
     """The model is a file, which an erasure doesn't reach."""
-    names = [name for name in text.names if len(name) > 1 and not name.isascii()]
+    names = [name for name in text.names if not name.isascii()]
     pattern = re.compile(any_of(names)) if names else None
     for source in text.sources:
         for sentence in source.sentences:

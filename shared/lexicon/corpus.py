@@ -57,7 +57,11 @@ def read(
             advance(1)
     # Ids are random. In this order, the same records always give the same lexicon.
     found.sort(key=lambda each: each[:2])
-    return Corpus(_without_repeats([source for *_order, source in found]), topic, names - {""})
+    return Corpus(
+        _without_repeats([source for *_order, source in found]),
+        topic,
+        {name for name in names if len(name) > 1},
+    )
 
 
 def of_texts(texts: Iterable[tuple[str, str, str]]) -> Corpus:
