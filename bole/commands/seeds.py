@@ -61,7 +61,7 @@ def preview(
         found = previewing.preview(seed, topic, database.settings)
         rows = [(_("entry"), link.anchor[:60], link.url) for link in found.entries]
         rows += [(_("list page"), link.anchor[:60], link.url) for link in found.paging]
-        show_table([_("Kind"), _("Text"), _("Address")], rows)
+        show_table([_("Kind"), _("Link text"), _("Address")], rows)
         say(
             _(
                 "{url}: {entries} entries and {pages} more list pages. Nothing was stored.",

@@ -25,7 +25,7 @@ _FAILURE_NAMES = {
     "connection": N_("No connection"),
     "timeout": N_("Timeout"),
     "tls": N_("Certificate"),
-    "proxy": N_("Proxy"),
+    "proxy": N_("Proxy failure"),
     "broken_reply": N_("Broken reply"),
     "oversized": N_("Too large"),
     "http_error": N_("Request refused"),

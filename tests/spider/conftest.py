@@ -23,7 +23,7 @@ class Crawl:
         return self.go_on(max_pages)
 
     def go_on(self, max_pages=None):
-        crawler = Crawler(self.database, Errand(self.topic.id, max_pages))
+        crawler = self.crawler = Crawler(self.database, Errand(self.topic.id, max_pages))
         with crawler.running():
             while crawler.step():
                 pass

@@ -140,3 +140,39 @@ def test_documents_are_read_and_other_downloads_dropped(crawl, site):
     ] and "/photo.JPG" not in site.paths
     reasons = [crawl.address(f"{site.url}/{path}").reason for path in ("get?2", "film", "bad.pdf")]
     assert reasons == ["not_a_document", "not_a_document", "damaged"]
+
+
+def test_a_run_of_broken_pages_does_not_close_the_site(crawl, site, monkeypatch):
+    monkeypatch.setattr("spider.settling.RETRY_SECONDS", (120,) * 4)
+    site.pages = {f"/broken/{n}": (502, HTML, "") for n in range(5)} | {
+        f"/{n}": page(f"{n}") for n in range(4)
+    }
+    site.pages["/"] = page("home", list(site.pages))
+    assert crawl(f"{site.url}/") == ["0", "1", "2", "3", "home"] and len(site.paths) == 10
+
+
+def test_a_host_that_refuses_every_page_is_left_in_peace(crawl, site, monkeypatch):
+    monkeypatch.setattr("spider.settling.FIRST_SUSPENSION", 600)
+    site.pages, site.otherwise = {"/": page("home", [f"/{n}" for n in range(30)])}, (403, HTML, "Forbidden")
+    crawl(f"{site.url}/")
+    assert len(site.paths) < 15 and "403" in explain_host(troubled(crawl)[0])
+
+
+@pytest.mark.parametrize("overrides", [{"fetch_seconds": 3}])
+def test_a_page_that_hangs_is_waited_for_once(crawl, site):
+    is_over = threading.Event()
+    site.pages = {
+        "/": page("home", ["/hangs", "/a"]),
+        "/hangs": lambda _: is_over.wait(60) and None,
+        "/a": page("a"),
+    }
+    titles = crawl(f"{site.url}/")
+    is_over.set()
+    assert titles == ["a", "home"] and site.paths.count("/hangs") == 1
+    assert crawl.outcome(f"{site.url}/hangs") == ("waiting", "timeout")
+
+
+def test_a_server_that_keeps_naming_a_time_is_asked_at_that_time(crawl, site):
+    answers = iter([(503, {"Retry-After": "0.2"}, "")] * 4 + [page("at last")])
+    site.pages["/"] = lambda _: next(answers)
+    assert crawl(f"{site.url}/") == ["at last"]

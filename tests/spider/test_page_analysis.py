@@ -1,5 +1,6 @@
 import gzip
 
+import pytest
 from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
@@ -79,3 +80,37 @@ def test_copies_become_one_record_under_the_canonical_address(crawl, site):
 )
 def test_any_sitemap_gives_only_web_addresses(pieces):
     assert all(url.startswith("http://") for url in read_sitemap(b"".join(pieces)).urls)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        (200, HTML | {"Refresh": "0; url=/new"}, ""),
+        '<script>window.location.href = "/new";</script>',
+        "<p>正在跳转，请稍候…</p><script>location.replace('new')</script>",
+    ],
+    ids=["header", "script", "notice"],
+)
+def test_a_page_that_only_forwards_is_followed_and_not_stored(crawl, site, answer):
+    site.pages = {"/": answer, "/new": page("new")}
+    assert crawl(f"{site.url}/") == ["new"] and crawl.outcome(f"{site.url}/") == ("done", "forwards")
+
+
+def test_a_seed_may_be_a_sitemap(crawl, site):
+    site.pages = {
+        "/sitemap-staff.xml": (200, XML, f"<urlset><loc>{site.url}/a</loc></urlset>"),
+        "/a": page("a"),
+    }
+    assert crawl(f"{site.url}/sitemap-staff.xml") == ["a"]
+
+
+def test_a_short_session_number_is_part_of_the_address(crawl, site):
+    site.pages = {f"/talks?session_id={n}": page(f"session {n}") for n in (1, 2)}
+    site.pages["/"] = page("home", list(site.pages))
+    assert crawl(f"{site.url}/") == ["home", "session 1", "session 2"]
+
+
+def test_a_link_that_was_nofollow_on_one_page_is_followed_from_another(crawl, site):
+    site.pages = {"/": page("home", ["/a"]) + '<a rel="nofollow" href="/b">more</a>', "/a": page("a", ["/b"])}
+    site.pages["/b"] = page("b")
+    assert crawl(f"{site.url}/") == ["a", "b", "home"]

@@ -1,8 +1,9 @@
 import time
+from dataclasses import replace
 
 import pytest
 
-from shared.store import tables
+from shared.store import tables, topics
 from tests.support.site import HTML, filler, page
 
 TEXT = filler("kelp")
@@ -50,10 +51,11 @@ def test_a_changed_page_updates_its_record(crawl, site, stored):
     "answer",
     [
         (404, HTML, ""),
+        (302, {"Location": "/error/404.htm"}, ""),
         "<title>系统提示</title><p>抱歉，该页面不存在！</p>",
         page("Oops", text="Sorry, that page could not be found."),
     ],
-    ids=["404", "zh", "en"],
+    ids=["404", "redirect", "zh", "en"],
 )
 def test_a_page_that_is_gone_is_flagged_until_it_returns_and_never_overwritten(crawl, site, stored, answer):
     original, site.pages["/a"] = site.pages["/a"], answer
@@ -105,3 +107,13 @@ def test_something_off_topic_at_the_address_does_not_overwrite(crawl, site):
     crawl(f"{site.url}/", keywords={"kelp": 1})
     site.pages["/"] = page("This domain is for sale")
     assert crawl.again() == ["Kelp"] and crawl.records[0].is_gone
+
+
+def test_a_seed_that_was_taken_away_is_not_revisited(crawl, site, new_site, database):
+    other = new_site()
+    site.pages["/"], other.pages["/"] = page("kept"), page("dropped")
+    crawl(f"{site.url}/", f"{other.url}/", include=[f":{site.port}/"])
+    with database.write() as connection:
+        topics.revise(connection, crawl.topic, replace(crawl.topic, seeds=crawl.topic.seeds[:1]))
+    assert crawl.again() == ["dropped", "kept"]
+    assert crawl.outcome(f"{other.url}/") == ("set_aside", "not_included")

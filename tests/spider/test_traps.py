@@ -35,3 +35,22 @@ def test_a_long_roster_and_its_many_pages_finish(crawl, site):
         }
     titles = crawl(f"{site.url}/list?page=0", keywords={"kelp": 1})
     assert set(titles) == {f"Case {n}" for n in range(300)}
+
+
+def test_a_path_that_repeats_itself_ends_whatever_its_pages_say(crawl, site):
+    site.otherwise = lambda request: page(filler(request.path, 3), ["staff/"])
+    crawl(f"{site.url}/")
+    assert site.paths[-1] == "/staff/staff/staff/staff/"
+
+
+def test_a_calendar_with_many_changing_lines_ends(crawl, site):
+    def month(request):
+        n = int(request.path.partition("=")[2] or 0)
+        rows = "".join(
+            f"<p>{2000 + n // 12}年{n % 12 + 1}月{day}日 {filler(day, 2)}</p>" for day in range(1, 29)
+        )
+        return f'<title>日历</title>{rows}<a href="/?m={n + 1}">下个月</a>'
+
+    site.otherwise = month
+    crawl(f"{site.url}/")
+    assert len(site.paths) < 100

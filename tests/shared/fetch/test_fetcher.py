@@ -2,12 +2,13 @@ import gzip
 import socket
 import ssl
 import time
+from base64 import b64encode
 
 import pytest
 import trustme
 
 from shared.fetch.failure import FetchFailure
-from shared.fetch.fetcher import Fetcher
+from shared.fetch.fetcher import Fetcher, Reply
 from tests.support.site import HTML
 
 
@@ -98,3 +99,40 @@ def test_a_proxy_is_used_and_the_guard_checks_the_target(get, site, new_site):
     assert get(f"{target.url}/", proxy=site.url).body == b"by proxy"
     assert failure(get, f"{target.url}/", granted=False, proxy=site.url).reason == "private_address"
     assert len(site.requests) == 1 and not target.requests
+
+
+def test_a_proxy_gets_its_password(get, site, new_site):
+    target = new_site()
+    site.otherwise = "by proxy"
+    get(f"{target.url}/", proxy=f"http://ada:p%40ss@127.0.0.1:{site.port}")
+    assert site.requests[0].headers["proxy-authorization"] == "Basic " + b64encode(b"ada:p@ss").decode()
+
+
+def test_a_connection_is_used_again_but_not_after_a_dropped_download(settings, site):
+    ports = []
+    site.otherwise = lambda request: (
+        ports.append(request.client_address[1])
+        or (
+            (200, {"Content-Type": "video/mp4"}, b"x" * 999) if request.path == "/film" else (404, {}, "none")
+        )
+    )
+    with Fetcher(settings) as fetcher:
+        fetcher.guard.grant([site.url])
+        fetcher.get(f"{site.url}/a")
+        with pytest.raises(FetchFailure):
+            fetcher.get(f"{site.url}/film")
+        assert fetcher.get(f"{site.url}/b").body == b"none"
+    assert ports[0] == ports[1] != ports[2]
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({"Retry-After": "7"}, 7),
+        ({"Retry-After": "Mon, 01 Jan 2001 00:01:00 GMT", "Date": "Mon, 01 Jan 2001 00:00:00 GMT"}, 60),
+        ({"Retry-After": "Mon, 01 Jan 2001 00:01:00 GMT"}, 0),
+        ({"Retry-After": "soon"}, None),
+    ],
+)
+def test_retry_after_is_counted_on_the_servers_clock(headers, seconds):
+    assert Reply("https://site.example/", 503, headers).retry_after == seconds

@@ -69,3 +69,27 @@ def test_the_cosine_weighs_titles_and_headings_and_matches_phrases_and_scripts()
         > 0
         == topic.cosine("", [], "a solid block in this state")
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Web 2.0\nkelp", {"Web 2.0": 1, "kelp": 1}),
+        ("固态电池 2\nsolid state 0.5", {"固态电池": 2, "solid state": 0.5}),
+        ("电池、电解质：2，锂", {"电池": 1, "电解质": 2, "锂": 1}),
+        ("1,3-butadiene, kelp", {"1,3-butadiene": 1, "kelp": 1}),
+        ("Our list\n\nword,weight\nkelp,2", {"kelp": 2}),
+    ],
+)
+def test_numbers_and_commas_are_read_as_they_were_meant(text, wanted):
+    assert keywords.parse_lines(text) == wanted
+
+
+def test_a_third_column_is_refused_and_not_taken_for_keywords():
+    with pytest.raises(BoleError, match="line 1: kelp,2,a seaweed is unclear"):
+        keywords.parse_lines("kelp,2,a seaweed")
+
+
+def test_keywords_come_back_from_the_form_unchanged():
+    odd = WANTED | {"Web 2.0": 1.0, "health, safety": 0.25, "ISO 9001": 3.0}
+    assert keywords.parse_lines(keywords.format_for_typing(odd)) == odd
