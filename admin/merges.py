@@ -10,10 +10,12 @@ from admin.author import author
 from admin.bulk import ticked_ids
 from admin.selection import freshen
 from shared.curation import merging, proposals, queues
+from shared.curation.undo import undo as undo_change
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.store import records
 from shared.store.database import DatabaseUnavailable
+from shared.store.edits import storable
 from shared.web.app import error_page
 from shared.web.forms import page_number
 from shared.web.signin import next_page
@@ -68,8 +70,17 @@ def dismiss() -> Any:
 
 @blueprint.post("/split")
 def split() -> Any:
-    record_id = next(iter(ticked_ids()), "")
-    with current_index().database.write() as connection:
-        own_id, change = merging.split(connection, record_id, request.form.get("url", ""), author())
+    database, url = current_index().database, storable(request.form.get("url", ""))
+    with database.read() as connection:
+        record = records.get(connection, next(iter(ticked_ids()), "")) or abort(404)
+    if merged := merging.merge_behind(record, url):
+        change = undo_change(database, merged.change, author()).change
+        with database.write() as connection:
+            first, second = records.load(connection, [record.id, merged.value["from"]]).values()
+            proposals.dismiss(connection, first, second, author())
+            own_id = records.ids_by_url(connection, [url])[url]
+    else:
+        with database.write() as connection:
+            own_id, change = merging.split(connection, record.id, url, author())
     undo.offer(_("The page now has this record of its own."), change)
     return redirect(url_for("review.record_page", record_id=own_id))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import sqlalchemy as sql
 
@@ -21,6 +22,30 @@ class Lookalike:
     record: Record
     evidence: list[Evidence]
     is_likely: bool  # else it is more likely a namesake
+
+
+class _Marks(NamedTuple):
+    """The fingerprints by which the ledger may know a record."""
+
+    erased: set[str]
+    personal: set[str]
+    spared: set[str]
+    discarded: set[str]
+    addresses: set[str]  # as deleted
+
+    @classmethod
+    def of(cls, key: bytes, record: Record) -> Self:
+        return cls(
+            {_own_print(key, "erased", record), *erasures.fingerprints(key, _page_urls(record), None)},
+            _person_prints(key, record),
+            {_own_print(key, "spared", record)},
+            set(erasures.deletion_prints(key, [], "", record.id)),
+            set(erasures.deletion_prints(key, _page_urls(record), "")),
+        )
+
+    @property
+    def every(self) -> set[str]:
+        return set().union(*self)
 
 
 def lookalikes(database: Database, record: Record) -> list[Lookalike]:
@@ -64,27 +89,14 @@ def reapply(database: Database, advance: Callable[[int], object] = lambda _: Non
         prints = ledger_file.read(database.settings)
         erasures.remember(connection, prints - erasures.erased_among(connection, prints))
     for batch in records.every(database):
-        asked = {
-            record.id: (
-                {_own_print(key, "erased", record), *erasures.fingerprints(key, _page_urls(record), None)},
-                _person_prints(key, record),
-                _own_print(key, "spared", record),
-                set(erasures.deletion_prints(key, [], "", record.id)),
-                set(erasures.deletion_prints(key, _page_urls(record), "")),
-            )
-            for record in batch
-        }
+        marks = [_Marks.of(key, record) for record in batch]
         with database.write() as connection:
-            known = erasures.erased_among(
-                connection,
-                [each for a, b, spared, c, d in asked.values() for each in (*a, *b, spared, *c, *d)],
-            )
-            for record in batch:
-                own, personal, spared, discarded, addresses = asked[record.id]
-                if own & known or (personal & known and spared not in known):
+            known = erasures.erased_among(connection, [each for own in marks for each in own.every])
+            for record, own in zip(batch, marks, strict=True):
+                if own.erased & known or (own.personal & known and not own.spared & known):
                     _erase(connection, database, [record], "Bole", again=True)
                     count += 1
-                elif discarded & known or (addresses and addresses <= known):
+                elif own.discarded & known or (own.addresses and own.addresses <= known):
                     bin.discard(connection, database, [record])
                     count += 1
         advance(len(batch))

@@ -53,7 +53,7 @@ class Traits:
         papers = (paper.get("text", "") for paper in (record.profile or {}).get("papers", [])[:50])
         self.papers = {key: text for text in papers if len(key := bare(text)) >= _SHORTEST_PAPER}
 
-    def keys(self) -> set[int]:
+    def lookup_keys(self) -> set[int]:
         """Two records with any evidence in common share one of these, or nearly always do."""
         if not self.names:
             return set()

@@ -9,7 +9,7 @@ from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.store import audit, edits, pages, records, revisions, saved_searches, shortlists, tables
 from shared.store.edits import Change
-from shared.store.record import DOCUMENT_TYPES, PROFILE_FIELD, Record
+from shared.store.record import DOCUMENT_TYPES, PROFILE_FIELD, Edit, Record
 
 
 def merge(connection: sql.Connection, ids: Collection[str], author: str) -> tuple[str, str]:
@@ -55,6 +55,16 @@ def split(connection: sql.Connection, record_id: str, url: str, author: str) -> 
     connection.execute(tables.pages.update().where(tables.pages.c.url == url).values(is_copy=False))
     audit.log(connection, "records", author, N_("Split a page off"), record=own_id, change=change.token)
     return own_id, change.token
+
+
+def merge_behind(record: Record, url: str) -> Edit | None:
+    """The last merge, if undoing it parts just this page from the rest: each then has its own edits back."""
+    move = record.standing_edits.get("pages")
+    if not move or move.action != "merge" or not can_split(record):
+        return None
+    brought = set(move.value["urls"])
+    others = {page.url for page in record.pages} - brought
+    return move if brought and others and {url} in (brought, others) else None
 
 
 def can_split(record: Record) -> bool:

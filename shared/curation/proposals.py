@@ -14,10 +14,9 @@ from shared.store.record import DISTINCT_FIELD, Record
 from shared.store.tables.curation import likenesses, merge_proposals
 
 _CROWD = 12  # a key that more records share is an office's, or a very common name's
-_KEYS = sql.bindparam("keys", expanding=True)  # type: ignore[var-annotated]
 _PAIRED = (
     sql.select(likenesses.c.key)
-    .where(likenesses.c.key.in_(_KEYS))
+    .where(likenesses.c.key.in_(sql.bindparam("keys", expanding=True)))
     .group_by(likenesses.c.key)
     .having(sql.func.count().between(2, _CROWD))
 )
@@ -36,7 +35,9 @@ def refresh(connection: sql.Connection, changed: Mapping[str, Traits]) -> None:
     ids, table = list(changed), merge_proposals
     connection.execute(likenesses.delete().where(likenesses.c.record_id.in_(ids)))
     connection.execute(table.delete().where(table.c.first_id.in_(ids) | table.c.second_id.in_(ids)))
-    rows = [{"key": key, "record_id": each} for each, traits in changed.items() for key in traits.keys()]  # noqa: SIM118
+    rows = [
+        {"key": key, "record_id": each} for each, traits in changed.items() for key in traits.lookup_keys()
+    ]
     if not rows:
         return
     connection.execute(likenesses.insert(), rows)
@@ -67,7 +68,7 @@ def refresh(connection: sql.Connection, changed: Mapping[str, Traits]) -> None:
 def sharing_a_key(connection: sql.Connection, people: Collection[Traits]) -> list[Traits]:
     """Every other record that has a key of theirs, however common."""
     ids: set[str] = set()
-    for batch in batches({key for each in people for key in each.keys()}):  # noqa: SIM118
+    for batch in batches({key for each in people for key in each.lookup_keys()}):
         ids.update(connection.scalars(sql.select(likenesses.c.record_id).where(likenesses.c.key.in_(batch))))
     ids -= {each.record.id for each in people}
     return [Traits(record) for record in records.load(connection, sorted(ids)).values()]

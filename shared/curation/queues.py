@@ -59,7 +59,8 @@ def counts(connection: sql.Connection, selection: Selection) -> Counter[Queue]:
     group = [_unindexed(each) if selection.text else each for each in summaries.c["status", "attention"]]
     query = sql.select(*group, sql.func.count()).where(*_filters(selection)).group_by(*group)
     totals: Counter[Any] = Counter()
-    for status, attention, count in connection.execute(query):
+    for row in connection.execute(query):
+        status, attention, count = row[0], row[1], row[2]
         totals.update({status: count, attention: count, "all": count * (status in _LISTED)})
     return Counter({queue: totals[queue] for queue in QUEUES})
 

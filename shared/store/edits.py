@@ -213,7 +213,8 @@ def set_status(connection: sql.Connection, ids: Collection[str], status: Status,
 
 def decide(connection: sql.Connection, ids: Collection[str], status: Status, change: Change) -> list[str]:
     """Give the records a status, even the one that they have. Returns those that exist and aren't stubs."""
-    table, decided = tables.records, []
+    table = tables.records
+    decided: list[str] = []
     records.lock(connection, ids)
     for batch in batches(ids):
         wanted = sql.select(table.c.id, table.c.status).where(table.c.id.in_(batch))

@@ -17,7 +17,7 @@ _CANDIDATES = 4
 _BY_URL = (
     sql.select(pages, tables.records.c.status).join(tables.records).where(pages.c.url == sql.bindparam("url"))
 )
-_INSERT, _INSERT_SKETCHES = pages.insert(), sketches.insert()
+_INSERT, _INSERT_SKETCHES = pages.insert().returning(pages.c.id), sketches.insert()
 _UPDATE = pages.update().where(pages.c.id == sql.bindparam("page"))
 _JOIN = tables.memberships.insert()
 _RATE = tables.memberships.update().where(
@@ -116,7 +116,7 @@ def _add(connection: sql.Connection, page: Page, hold: bool) -> tuple[str, Chang
     twin = next(iter(_twins(connection, page, shingles, keys)), None)
     record_id = twin.record_id if twin else records.create(connection, "crawl", held=hold)
     values = page.columns() | {"record_id": record_id, "is_copy": bool(twin)}
-    (page_id,) = connection.execute(_INSERT, values).inserted_primary_key or ()
+    page_id = connection.execute(_INSERT, values).scalar_one()
     if twin:
         return record_id, "copy"
     connection.execute(_INSERT_SKETCHES, [{"key": key, "page_id": page_id} for key in keys])

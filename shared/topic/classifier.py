@@ -114,4 +114,5 @@ def _agreement(odds: Floats, is_kept: NDArray[np.bool_]) -> float:
 
 
 def _logistic(odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
+    chances: Floats = 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
+    return chances

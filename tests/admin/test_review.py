@@ -128,9 +128,14 @@ def test_ticked_records_are_merged_split_and_deleted_for_good(visit, desk):
     ids = [desk[name].id for name in "ab"]
     assert "The same organisation Marlow College" in visit("/merges").text
     assert "exactly two" in visit().press("Merge", id=ids[:1]).text
+    desk.edit("b", phone="555 0100")
     visit().press("Merge", id=ids)
     visit(f"/record/{ids[1]}").press("Split off")
-    assert desk["a"].id != desk["b"].id
+    assert [(desk[name].id, "phone" in desk[name].profile) for name in "ab"] == [
+        (ids[0], False),
+        (ids[1], True),
+    ]
+    assert desk.proposed() == {}
     visit().press("Delete", id=[desk["a"].id])
     visit("/?queue=deleted").follow("Delete for good…").press("Delete all 1 for good")
     assert desk.queue("all") == ["b"] and desk.crawl("a") == "deleted"

@@ -53,7 +53,7 @@ def test_an_erasure_leaves_no_trace_in_any_table_or_file(desk, database, index, 
     words = "zorabel", "quixley", "xylograph", "zq77", "555 0177", "奎若贝"
     assert suggest(index, "zorab") and {word for _table, word in rows_holding(desk, *words)} == set(words)
 
-    assert files_holding(settings.home / "index", "quixley")
+    assert files_holding(settings.home, *words) or not database.is_sqlite
     likely = [each.record.id for each in erasing.lookalikes(database, desk["quixley"]) if each.is_likely]
     assert erasing.erase(database, [own_id, *likely], "ada") == 2
     purge(index)

@@ -44,7 +44,7 @@ def test_a_merge_needs_more_than_a_name(profile, page, expected):
     assert (
         [each.kind for each in evidence(one, two)] == [each.kind for each in evidence(two, one)] == expected
     )
-    assert one.keys() & two.keys() or not expected
+    assert one.lookup_keys() & two.lookup_keys() or not expected
 
 
 @pytest.fixture
