@@ -1,7 +1,7 @@
 """The status page, and what an admin can do on it."""
 
 import time
-from typing import Any, cast
+from typing import Any
 
 from flask import Blueprint, Flask, abort, flash, redirect, render_template, request
 
@@ -101,6 +101,6 @@ def _incident(state: State, key: str) -> Incident:
 def _span(state: State) -> Span:
     """Unless one is asked for: single rounds until there are hours to show."""
     if (asked := request.args.get("span")) in BUCKETS:
-        return cast(Span, asked)
+        return asked
     hours = max((len(track.buckets.get("hours", [])) for track in state.tracks.values()), default=0)
     return "hours" if hours > 5 else "rounds"

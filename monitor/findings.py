@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from shared.i18n import N_, _
 
 Trouble = Literal[
+    "starting",  # never an incident: the round waits for it
     "gone", "frozen", "broken", "stuck", "no_database", "no_search", "cut_off",  # of a process
     "proxy", "database", "search", "lag", "failures", "low_disk", "full_disk",
 ]  # fmt: skip

@@ -27,7 +27,7 @@ class Survey:
         self._state = state
 
     def confirmed(self, stop: threading.Event) -> dict[str, Finding]:
-        """A subject is left out if it could not be checked, or if its failure may yet be a blip."""
+        """A subject is left out if it could not be checked, is still starting, or may have had a mere blip."""
         patience, since = self._settings.recheck_seconds, dict[str, float]()
         known = {incident.subject for incident in self._state.open_incidents}
         for _look in range(MOST_LOOKS):
@@ -37,7 +37,7 @@ class Survey:
                 name
                 for name in since.keys() - known
                 if not findings[name].cause and asked_at - since[name] < patience
-            }
+            } | {name for name in since if findings[name].trouble == "starting"}
             if not doubtful or stop.wait(patience / RECHECKS):
                 break
         return {

@@ -49,7 +49,7 @@ def backup(
                 _("Can't use {place}: {cause}", place=error.filename, cause=error.strerror)
             ) from error
     show(target)
-    size = f"{target.stat().st_size / 2**20:,.1f}"
+    size = f"{max(0.1, target.stat().st_size / 2**20):,.1f}"
     say(
         _(
             "Saved {size} MB. It holds contact details and keys: keep it private, and on another machine.",

@@ -39,14 +39,12 @@ def frontend(port: Port = None) -> None:
     from frontend.new_matches import mailing
     from shared.health import gate, self_test
     from shared.health.metrics import StoreCollector
-    from shared.index.search import warm_up
 
     with _process("frontend", port) as serve, _fresh_index() as index:
-        threading.Thread(target=warm_up, args=(index,), daemon=True).start()
         settings = index.database.settings
         address = settings.frontend_url or settings.url_of("frontend", port)
         app = create_app(index, address)
-        gate.install(app, settings, StoreCollector(index.database), partial(self_test.of_frontend, index))
+        gate.install(app, settings, StoreCollector(index.database), self_test.OfFrontend(index))
         with serve(app) as stop, mailing(index, address):
             stop.wait()
 

@@ -21,7 +21,9 @@ class Disk(BaseModel):
 
 class Report(BaseModel):
     service: Service
-    state: Literal["working", "idle", "stuck", "frozen", "no_database", "no_search", "broken"] = "working"
+    state: Literal["starting", "working", "idle", "stuck", "frozen", "no_database", "no_search", "broken"] = (
+        "working"
+    )
     detail: str = ""  # the error, in the process's own words
     seconds_since_step: float = 0  # of a spider's loop
     seconds_since_progress: float = 0

@@ -20,6 +20,7 @@ from shared.store.database import DatabaseUnavailable
 
 log = logging.getLogger(__name__)
 
+START_SECONDS = 120
 QUERY = "教授 research"  # both languages, so that both analysers and the dictionary run
 _OLDEST = sql.select(tables.records.c.id).order_by(tables.records.c.created_at).limit(10)
 
@@ -33,10 +34,19 @@ def of_admin(index: Index, seconds: float) -> Report:
     return _attempt("admin", index, [(_read_the_store, "no_database")], seconds)
 
 
-def of_frontend(index: Index, seconds: float) -> Report:
-    # Loading the dictionaries is a step of its own, so that a slow start is not blamed on the engine.
-    steps: list[_Step] = [(_read_the_store, "no_database"), (warm_up, "frozen"), (_search, "no_search")]
-    return _attempt("frontend", index, steps, seconds)
+class OfFrontend:
+    """Making it starts to load the dictionaries, so that no search has to wait for them."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._warming = deadline.begin(partial(warm_up, index))
+        self._warm_by = time.monotonic() + START_SECONDS
+
+    def __call__(self, seconds: float) -> Report:
+        if not self._warming.done() and time.monotonic() < self._warm_by:
+            return Report(service="frontend", state="starting")
+        steps: list[_Step] = [(_read_the_store, "no_database"), (_search, "no_search")]
+        return _attempt("frontend", self._index, steps, seconds)
 
 
 def _attempt(service: Service, index: Index, steps: list[_Step], seconds: float) -> Report:

@@ -19,6 +19,15 @@ def test_an_idle_spider_is_well(processes, mailed):
     assert mailed() == []
 
 
+def test_a_frontend_that_is_starting_is_neither_down_nor_back(processes, mailed):
+    processes.report("frontend", state="starting")
+    assert mailed() == []
+    processes.report("frontend", state="broken")
+    assert len(mailed()) == 1
+    processes.report("frontend", state="starting")
+    assert mailed() == []
+
+
 @pytest.mark.parametrize(
     "reply", ["<h1>Welcome to nginx</h1>", '{"service": "admin"}', (302, {"Location": "/"}, "")]
 )

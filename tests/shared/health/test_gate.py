@@ -1,6 +1,5 @@
 import shutil
 import threading
-from functools import partial
 
 import pytest
 
@@ -9,6 +8,7 @@ from shared.health import gate, self_test
 from shared.health.access import PROBE_HEADER, probe_token
 from shared.health.metrics import StoreCollector
 from tests.support import stock
+from tests.support.command import eventually
 
 TOKEN = "a-token-for-prometheus"
 
@@ -21,8 +21,12 @@ def overrides(request):
 @pytest.fixture
 def client(index, settings):
     app = create_app(index)
-    gate.install(app, settings, StoreCollector(index.database), partial(self_test.of_frontend, index))
-    return app.test_client()
+    gate.install(app, settings, StoreCollector(index.database), self_test.OfFrontend(index))
+    client = app.test_client()
+    eventually(
+        lambda: client.get("/healthz", headers={PROBE_HEADER: probe_token(settings)}).status_code == 200
+    )
+    return client
 
 
 def probe(client):
