@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from shared.index import names
@@ -62,8 +63,10 @@ def marks(folded: str) -> list[str]:
     return words.units(words.HAN_RUN.sub(" ", folded)) + words.pairs(folded)
 
 
-def telling_terms(folded: str) -> tuple[str, tuple[str, ...]]:
+@lru_cache(maxsize=5000)
+def telling_terms(term: str) -> tuple[str, tuple[str, ...]]:
     """The field and the terms by which a word or short phrase is best looked up."""
+    folded = fold(term)
     if len(folded) > 1 and words.HAN_RUN.fullmatch(folded):
         return "pairs", tuple(dict.fromkeys(words.pairs(folded)))
     parts = folded.replace("-", " ").split()

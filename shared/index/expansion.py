@@ -112,7 +112,8 @@ def expand(index: Index, stretch: Stretch) -> None:
     _add_synonyms(index, stretch)
     _add_chinese_names(index, [span for span in stretch.spans if span.sound_keys and _is_pinyin(span)])
     for span in chain(stretch.spans, *stretch.pieces.values()):
-        span.equivalents = _each_once(span.equivalents)
+        if span.equivalents[1:]:
+            span.equivalents = _each_once(span.equivalents)
 
 
 def _each_once(terms: list[str]) -> list[str]:

@@ -171,16 +171,17 @@ class Index:
 
     def _tick(self) -> None:
         """A fault is logged as it begins: its words may differ each time, by the name of a file."""
+        drained: list[int] = []
         try:
-            self.catch_up(wait=False)
+            self.catch_up(wait=False, advance=drained.append)
+            # Finding the lock taken by another process, which is failing too, is no recovery.
+            if self._fault and (drained or not self.waiting()):
+                self._fault = None
+                log.info(_("The search index answers again."))
         except Exception as error:  # this thread must outlive any fault
             if type(error) is not self._fault:
                 log.warning("%s", error, exc_info=not isinstance(error, BoleError))
             self._fault = type(error)
-        else:
-            if self._fault:
-                log.info(_("The search index answers again."))
-            self._fault = None
 
     def _keep_purging(self, stop: threading.Event, seconds: float) -> None:
         def give_way(_count: int) -> None:

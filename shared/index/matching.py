@@ -75,7 +75,7 @@ def some_word(stretch: Stretch) -> Node:
         telling = [word for word in telling if not _is_lone(word)] or telling
         ways.append(every_word(stretch))
     ways += (way for word in telling for way in _marks(word))
-    return either([*ways, *(each_of(_marks(fold(term))) for term in terms)])
+    return either([*ways, *(each_of(_marks(term)) for term in terms)])
 
 
 def in_main_sense(stretch: Stretch) -> Node:
@@ -106,8 +106,8 @@ def _in_pieces(pieces: list[Span], field: str) -> Node:
     return each_of(either([literal(each.text, field), *_equivalents(each, field)]) for each in pieces)
 
 
-def _marks(folded: str) -> list[Node]:
-    field, terms = documents.telling_terms(folded)
+def _marks(text: str) -> list[Node]:
+    field, terms = documents.telling_terms(text)
     return [Terms(field, (term,)) for term in terms]
 
 

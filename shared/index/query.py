@@ -120,7 +120,7 @@ def _query(typed: Typed, stretches: dict[Item, Stretch], may_see_contacts: bool)
     )
 
     def unless_barred(nodes: list[Node]) -> Node:
-        return Bool(must=tuple(dict.fromkeys(nodes)) or (Everything(),), must_not=barred)
+        return Bool(must=tuple(nodes) or (Everything(),), must_not=barred)
 
     items = [item for group in typed.groups for item in group if item in stretches and item.field != "site"]
     searched = [stretches[item] for item in dict.fromkeys(items)]

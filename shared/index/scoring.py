@@ -11,7 +11,6 @@ from shared.index import documents, matching
 from shared.index.expansion import Span, Stretch, is_chinese
 from shared.index.tree import Best, Boost, Constant, Node, Phrase, Terms, each_of, either
 from shared.text import words
-from shared.text.fold import fold
 
 # Beside a weight of 1 for each stem and each Chinese character.
 CHINESE_PAIR = 0.5
@@ -42,7 +41,7 @@ def text_score(stretches: list[Stretch], title_weight: float) -> Node:
     # Chinese stop words stay: their characters and pairs say what kind of sentence is wanted.
     units, pairs = stems + list("".join(words.HAN_RUN.findall(text))), words.pairs(text)
     senses = {span.text: span for stretch in stretches for span in stretch.senses}.values()
-    translated = [mark for span in senses for mark in documents.telling_terms(fold(span.equivalents[0]))[1]]
+    translated = [mark for span in senses for mark in documents.telling_terms(span.equivalents[0])[1]]
     nodes = [*_weighted("body", units, 1), *_weighted("pairs", pairs, CHINESE_PAIR)]
     for field, weight in ("title", title_weight), ("headings", title_weight * HEADINGS):
         nodes += _weighted(field, stems, weight)
@@ -93,7 +92,7 @@ def _best_equivalent(span: Span) -> Node:
     """Only the best one counts, or a word with many senses would outweigh the others."""
     ways: list[Node] = []
     for place, term in enumerate(span.equivalents):
-        field, terms = documents.telling_terms(fold(term))
+        field, terms = documents.telling_terms(term)
         ways.append(Boost(Terms(field, terms), 1 / max(1, len(terms)) / (1 + LESSER_SENSE * place)))
     is_lone = len(span.text) == 1 and is_chinese(span.text)
     return Boost(Best(tuple(ways)), EQUIVALENT * (LONE_CHARACTER if is_lone else 1))
