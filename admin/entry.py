@@ -21,6 +21,7 @@ from shared.extract.limits import MEGABYTE, Limits
 from shared.extract.people.layout import ENTRY_KINDS
 from shared.i18n import _, current_language
 from shared.store import edits, records, sites
+from shared.store.database import DatabaseUnavailable
 from shared.store.records import PROFILE_FIELD, Edit, Record
 from shared.web.signin import next_page, required_account
 from shared.web.site import current_index
@@ -57,15 +58,14 @@ def new_record() -> Any:
     typed.guess_country(profile)
     # The same form with the same content names the same record, however often it is sent.
     record_id = hashlib.blake2b(json.dumps([version, *content]).encode(), digest_size=8).hexdigest()
-    if "anyway" not in request.form and (twins := _twins(record_id, content)):
-        return _page(draft, None, version, twins=twins)
     database = current_index().database
     try:
+        if "anyway" not in request.form and (twins := _twins(record_id, content)):
+            return _page(draft, None, version, twins=twins)
         with database.lock("entry"), database.write() as connection:
             edits.enter(connection, database.erasure_key, title, text, profile, author(), record_id=record_id)
     except BoleError as error:
-        draft.errors["name"] = str(error)
-        return _page(draft, None, version)
+        return _refused(error, draft, None, version)
     current_index().nudge()
     flash(
         _("Saved: {title}", title=((profile or {}).get("name") or edits.scrubbed(title, "", None)[0])[:80]),
@@ -88,8 +88,8 @@ def edit_record(record_id: str) -> Any:
         return _page(_stored(record), record, edits.version_of(record))
     draft, version = Draft.of_form(request.form), request.form.get("version", "")
     if not record:
-        draft.errors["name"] = _("This record has been deleted or merged meanwhile. Nothing is saved.")
-        return _page(draft, None, version)
+        gone = BoleError(_("This record has been deleted or merged meanwhile. Nothing is saved."))
+        return _refused(gone, draft, None, version)
     is_only_reshaped = _is_only_reshaped(draft)
     if "into" in request.form:
         return _added_to(record, draft)
@@ -108,12 +108,16 @@ def _save(record: Record, draft: Draft, content: Content, version: str) -> Any:
     except edits.Conflict as conflict:
         return _conflict_page(record, conflict)
     except BoleError as error:
-        draft.errors["name"] = str(error)
-        return _page(draft, record, version)
+        return _refused(error, draft, record, version)
     undo.offer(_("Saved.") if change else _("Nothing was changed."), change)
     if change:
         _tell_of_cuts(content)
     return redirect(next_page(url_for("review.record_page", record_id=record.id)))
+
+
+def _refused(error: BoleError, draft: Draft, record: Record | None, version: str) -> tuple[str, int]:
+    flash(str(error), "error")
+    return _page(draft, record, version)[0], 503 if isinstance(error, DatabaseUnavailable) else 400
 
 
 def _conflict_page(record: Record, conflict: edits.Conflict) -> Any:

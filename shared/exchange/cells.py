@@ -94,7 +94,9 @@ def patch_of(row: Iterable[tuple[str, str]]) -> dict[str, Any]:
         parts = (_CONTROLS.sub("", cell).strip() for cell in cells)
         if filled := [part for part in parts if part and (stamps or part not in _NO_VALUE)]:
             values[column] = _value(column, filled, is_exported=bool(stamps))
-    patch = {name: values.pop(name) for name in ("title", "text", "date", "topics") if name in values}
+    patch: dict[str, Any] = {
+        name: values.pop(name) for name in ("title", "text", "date", "topics") if name in values
+    }
     patch["urls"] = values.pop("url", [])
     if spare := _gather(values):
         patch["text"] = "\n".join(filter(None, [patch.get("text"), *spare]))
@@ -160,7 +162,7 @@ def _gather(values: dict[str, Any]) -> list[str]:
     if "job_title" in values:
         values["title"] = values.pop("job_title")
     contacts = values.pop("contact", [])
-    emails = values.pop("email", []) + [each for each in contacts if "@" in each]
+    emails: list[str] = values.pop("email", []) + [each for each in contacts if "@" in each]
     phones = [values.pop("phone", ""), *(typed.phone(each) for each in contacts if "@" not in each)]
     if any(phones):
         values["phone"] = "; ".join(filter(None, phones))

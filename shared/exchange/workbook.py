@@ -18,7 +18,7 @@ from shared.extract.workers import Workers
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineWorkbook
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_UNPACKED_MB = 1000
@@ -85,7 +85,7 @@ def unpack(path: Path, folder: Path) -> list[tuple[str, bool]]:
             if about.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
             with Path(folder, str(len(sheets))).open("w", encoding="utf-8") as spool:
-                for cells in _rows(book.get_sheet_by_index(index, load_merged_cells=True)):
+                for cells in _rows(book, index):
                     room -= spool.write(json.dumps(cells, ensure_ascii=False) + "\n")
                     if room < 0:
                         raise Unreadable("too_large")
@@ -104,19 +104,23 @@ def _why_unreadable(path: Path) -> str:
     return "damaged" if b"xl/" in data or "Workbook".encode("utf-16-le") in data else "unsupported"
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[Cells]:
+def _rows(book: "CalamineWorkbook", index: int) -> Iterator[Cells]:
     from python_calamine import MergedCellsNotSupported
 
+    try:
+        sheet = book.get_sheet_by_index(index, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # in .ods
+        sheet, merged = book.get_sheet_by_index(index, load_merged_cells=False), []
     if sheet.start is None:
         return
     left = sheet.start[1]  # rows come from the top of the sheet, but columns only from the first in use
     starting, spanning = defaultdict(list), set()
-    with contextlib.suppress(MergedCellsNotSupported):
-        for (top, column), (bottom, right) in sheet.merged_cell_ranges:
-            if right - column + 1 > max(1, sheet.width / 2):
-                spanning.add(top)
-            if bottom > top and 0 <= column - left < sheet.width:
-                starting[top].append((column - left, bottom))
+    for (top, column), (bottom, right) in merged:
+        if right - column + 1 > max(1, sheet.width / 2):
+            spanning.add(top)
+        if bottom > top and 0 <= column - left < sheet.width:
+            starting[top].append((column - left, bottom))
     running: dict[int, tuple[int, str]] = {}  # by column: the last row of its merged cell, and the value
     for number, row in enumerate(sheet.iter_rows()):
         values = [_as_text(value) for value in row]

@@ -75,6 +75,22 @@ def test_a_workbook_with_a_title_numbers_and_several_sheets(exchange):
     assert exchange.faults == ["sheet 补充, line 3: a person needs a name"]
 
 
+def test_an_opendocument_sheet(exchange):
+    rows = "".join(
+        "<table:table-row>"
+        + "".join(
+            f'<table:table-cell office:value-type="string"><text:p>{cell}</text:p></table:table-cell>'
+            for cell in row
+        )
+        + "</table:table-row>"
+        for row in CELLS
+    )
+    content = f'<office:document-content><table:table table:name="名单">{rows}</table:table></office:document-content>'
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    exchange.load(archive({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content}))
+    assert exchange.people() == [SHEN, GU]
+
+
 def test_merged_cells_repeat_and_a_merged_name_is_one_person(exchange):
     rows = [
         ["单位", "姓名", "成果", None],
