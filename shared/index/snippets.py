@@ -65,7 +65,7 @@ def _one_line(text: str) -> str:
     """A dot keeps a heading or an item of a list apart from the next line."""
     joined = ""
     for line in text.split("\n"):
-        if said := " ".join(line.removeprefix("• ").split()):
+        if said := " ".join(line.removeprefix("•").split()):
             joined += (" " if joined[-1] in _PAUSES else " · ") + said if joined else said
     return joined
 

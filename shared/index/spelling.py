@@ -28,6 +28,7 @@ LONG_WORD = 8  # letters; it may be two keys away
 CHARACTERS = range(2, 11)
 WITNESSES = 6  # records
 READ = 100_000  # characters of each
+_ENDINGS = ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e")
 _PLAIN_WORD = re.compile("[a-z]{3,24}")
 
 
@@ -84,12 +85,9 @@ def _texts(index: Index, holding: Node, context: Node) -> Iterator[str]:
 
 def _spelt_like(index: Index, word: str, context: Node) -> str | None:
     near = one_key_away(word)
-    stems = set(words.stems_once(near))
-    texts = _texts(index, any_of("body", stems), context)
-    said = Counter(chain.from_iterable(map(_PLAIN_WORD.findall, texts)))
-    seen = Counter({each: said[each] for each in near.intersection(said)})
-    # Records that have only "batteries" still answer "batery".
-    seen = seen or Counter({each: said[each] for each in said if words.stem(each) in stems})
+    # The first letter is seldom the wrong one.
+    alike_start = {each for each in near if each[0] == word[0]}
+    seen = _seen(index, alike_start, context) or _seen(index, near - alike_start, context)
     if not seen and len(word) >= LONG_WORD:
         texts = _texts(index, either(Near("body", each) for each in (word, words.stem(word))), context)
         alike = re.compile(rf"\b{word[0]}[a-z]{{{len(word) - 3},{len(word) + 1}}}\b")
@@ -97,6 +95,20 @@ def _spelt_like(index: Index, word: str, context: Node) -> str | None:
         close = (each for each in counts if len(set(each) ^ set(word)) <= 4)
         seen = Counter({each: counts[each] for each in close if not near.isdisjoint(one_key_away(each))})
     return min(seen, key=lambda each: (-seen[each], each), default=None)
+
+
+def _seen(index: Index, candidates: set[str], context: Node) -> Counter[str]:
+    """Those that records have; else their inflections, so that "batteries" still answers "batery"."""
+    texts = _texts(index, any_of("body", words.stems_once(candidates)), context)
+    said = Counter(chain.from_iterable(map(_PLAIN_WORD.findall, texts)))
+    inflected = (each for each in said if _is_inflection(each, candidates))
+    return Counter({each: said[each] for each in candidates.intersection(said) or inflected})
+
+
+def _is_inflection(word: str, candidates: set[str]) -> bool:
+    return any(
+        word.endswith(ending) and word.removesuffix(ending) + bare in candidates for ending, bare in _ENDINGS
+    )
 
 
 def one_key_away(word: str) -> set[str]:

@@ -35,7 +35,7 @@ def test_a_record_just_hidden_is_never_suggested(index, stocked):
 
 def test_slips_are_put_right_from_the_records(index, stocked):
     stocked(
-        one="Perovskite batteries and a semiconductor",
+        one="Materials, materials. Perovskite batteries and a semiconductor",
         two="虚拟专用网络与固态电池",
         wei={"profile": {"name": "Wei Zeng"}},
     )
