@@ -2,7 +2,7 @@
 
 import logging
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sqlalchemy as sql
@@ -23,6 +23,7 @@ from spider.mission import Mission
 
 log = logging.getLogger(__name__)
 
+LONGEST_WAIT = 30  # seconds that a visit may sleep between two requests
 MAX_ATTEMPTS = 5  # only an address on which spiders keep dying gets this far
 
 
@@ -102,6 +103,8 @@ def _fetch(visit: Visit, fetcher: Fetcher) -> None:
             visit.fetched_robots = fetch_robots(fetcher, urls.origin(url), visit.delay)
             return
         reply = visit.reply = fetcher.get(url, visit.validators, any_type=visit.is_sitemap)
+        if reply.redirect == url:
+            reply = visit.reply = _with_session(visit, visit.robots, reply, fetcher)
     finally:
         visit.asked_at = time.time()
 
@@ -121,6 +124,16 @@ def _fetch(visit: Visit, fetcher: Fetcher) -> None:
         raise FetchFailure("server_error", reply.status, retry_after=reply.retry_after)
     else:
         raise FetchFailure("http_error", reply.status)
+
+
+def _with_session(visit: Visit, robots: Robots, reply: Reply, fetcher: Fetcher) -> Reply:
+    """Some sites serve a page only under a session id in its address, which the frontier never holds."""
+    exact, delay = reply.exact_redirect or reply.url, max(visit.delay, robots.delay)
+    is_usable = exact != reply.url and urls.host(exact) == urls.host(reply.url) and robots.allow(exact)
+    if not is_usable or delay > LONGEST_WAIT:
+        return reply
+    time.sleep(delay)
+    return replace(fetcher.get(exact, visit.validators, any_type=visit.is_sitemap), url=reply.url)
 
 
 def _read(visit: Visit, reply: Reply, reader: Reader) -> None:

@@ -8,6 +8,7 @@ from shared.text.fold import fold
 
 # A notice is short. A longer text that uses the same words is about them.
 NOTICE, TITLED_NOTICE = 300, 1000
+BARE_NOTICE_BYTES, HEADLINE = 400, 60  # in bytes, since Chinese says more with a character
 
 _SAYS_GONE = re.compile(
     r"(页面|网页|文章|内容|信息|栏目|资源|文件|链接|地址|主页|教师|用户)[^，。\n]{0,8}"
@@ -37,6 +38,7 @@ _SIGN_IN = re.compile(
     r"|(please|must|need to) (log|sign) ?in|(log|sign) ?in (is )?required"
     r"|(log|sign) ?in to (view|continue|see)"
 )
+_EXPLAINS = re.compile(r"如何|怎[么样]|为什么|解决|研究|\b(how|why|what|fix(ing)?)\b")
 _FORWARDS = re.compile(r"跳转|转向|已[迁搬]|redirect|\bmoved\b|click here|please wait")
 _NEEDS_SCRIPTS = re.compile(
     r"(enable|requires?|without|启用|开启|打开|支持)[^.。\n]{0,12}javascript|^\W*(loading|加载中|正在加载)\W*$"
@@ -50,8 +52,7 @@ def of_page(reading: Reading) -> str | None:
     if size > TITLED_NOTICE or content.file_type != "html":
         return None
     title, text = fold(content.title), fold(content.text)
-    # A short profile may say "no papers found", or carry a sign-in box.
-    said = f"{title}\n{text}" if size <= NOTICE and not reading.is_profile else title
+    said = _prominent(title, text, reading.is_profile)
     if _SAYS_GONE.search(said):
         return "says_gone"
     if _MAINTENANCE.search(said):
@@ -71,6 +72,17 @@ def of_page(reading: Reading) -> str | None:
     if content.has_scripts and (not size or (size <= NOTICE and _NEEDS_SCRIPTS.search(text))):
         return "needs_scripts"
     return None if size else "no_text"
+
+
+def _prominent(title: str, text: str, is_profile: bool) -> str:
+    """Where a notice would stand."""
+    if is_profile:  # a short one may say "no papers found", or carry a sign-in box
+        return title
+    if len(text.encode()) <= BARE_NOTICE_BYTES:
+        return f"{title}\n{text}"
+    first = text.partition("\n")[0]
+    lines = [title, first] if len(text) <= NOTICE and len(first) <= HEADLINE else [title]
+    return "\n".join(line for line in lines if not _EXPLAINS.search(line))
 
 
 def of_refusal(reply: Reply) -> str | None:

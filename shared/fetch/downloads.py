@@ -9,7 +9,7 @@ _OTHER_ENDING = re.compile(
     r"|woff2?|ttf|otf|eot|xlsx?|pptx?|csv|e?ps|dvi)[\"']?$"
 )
 _READABLE_TYPE = re.compile(r"text/html|xhtml|text/plain|pdf|msword|ms-word|wordprocessingml")
-_VAGUE_TYPE = re.compile(r"octet-stream|download|binary|unknown|application/zip")
+_VAGUE_TYPE = re.compile(r"octet-stream|download|binary|unknown|application/zip|\*|^[^/]+$")
 _DOCUMENT_STARTS = (b"%PDF", b"\xd0\xcf\x11\xe0", b"PK\x03\x04", b"<")
 _SITEMAP_NAME = re.compile(r"(?i)sitemap[^/]*\.xml(\.gz)?$")
 

@@ -21,7 +21,7 @@ from shared.fetch import downloads, urls
 from shared.fetch.deadlines import Deadlines
 from shared.fetch.failure import FetchFailure
 from shared.fetch.guard import Guard
-from shared.fetch.transport import connections
+from shared.fetch.transport import Connections
 from shared.settings import Settings
 
 ROBOT_NAME = "Bole"
@@ -44,11 +44,16 @@ class Reply:
 
     @property
     def redirect(self) -> str | None:
+        return self.exact_redirect and urls.normalise(self.exact_redirect)
+
+    @property
+    def exact_redirect(self) -> str | None:
+        """With its session id, and whatever else `normalise` takes out."""
         if self.status not in (301, 302, 303, 307, 308) or "Location" not in self.headers:
             return None
         try:  # escape the header's own bytes, whatever their encoding
             location = quote(self.headers["Location"].strip().encode("latin-1"), safe=_PRINTABLE)
-            return urls.normalise(join_url(self.url, location))
+            return join_url(self.url, location).partition("#")[0]
         except ValueError:
             return None
 
@@ -75,7 +80,7 @@ class Fetcher:
         self.guard = Guard(settings.allow_private)
         self._settings = settings
         self._deadlines = Deadlines(settings.fetch_seconds)
-        self._connections = connections(self.guard, self._deadlines, settings.ca_file, settings.proxy)
+        self._connections = Connections(self.guard, self._deadlines, settings.ca_file, settings.proxy)
         self._timeout = Timeout(
             connect=min(settings.fetch_seconds, CONNECT_SECONDS), read=settings.fetch_seconds
         )
@@ -91,7 +96,7 @@ class Fetcher:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._connections.clear()
+        self._connections.close()
         self._deadlines.close()
 
     def get(self, url: str, headers: Mapping[str, str] | None = None, *, any_type: bool = False) -> Reply:
@@ -124,15 +129,7 @@ class Fetcher:
         if len(cookies):
             cookies.add_cookie_header(request := Request(url))
             headers |= request.unredirected_hdrs
-        response = self._connections.urlopen(
-            "GET",
-            url,
-            headers=headers,
-            timeout=self._timeout,
-            redirect=False,
-            retries=False,
-            preload_content=False,
-        )
+        response = self._connections.open(url, headers, self._timeout)
         try:
             if "Set-Cookie" in response.headers:
                 cookies.extract_cookies(response, Request(url))  # type: ignore[arg-type]

@@ -3,22 +3,35 @@
 import contextlib
 import socket
 import ssl
+from contextvars import ContextVar
+from http.client import HTTPResponse
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from requests.utils import DEFAULT_CA_BUNDLE_PATH
-from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, PoolManager, ProxyManager, make_headers
+from urllib3 import (
+    BaseHTTPResponse,
+    HTTPConnectionPool,
+    HTTPSConnectionPool,
+    PoolManager,
+    ProxyManager,
+    Timeout,
+    make_headers,
+)
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util import parse_url
 from urllib3.util.connection import create_connection
 
 from shared.errors import BoleError
+from shared.fetch import urls
 from shared.fetch.deadlines import Deadlines
 from shared.fetch.guard import Guard
 from shared.i18n import _
 
 OPEN_HOSTS = 300  # kept-alive connections; well under the usual limit of 1,024 open files
+
+_asked_for: ContextVar[str] = ContextVar("address")
 
 
 def tls_context(ca_file: Path | None) -> ssl.SSLContext:
@@ -33,20 +46,50 @@ def tls_context(ca_file: Path | None) -> ssl.SSLContext:
     return context
 
 
-def connections(guard: Guard, deadlines: Deadlines, ca_file: Path | None, proxy: str | None) -> PoolManager:
-    # One context for all: loading the authorities costs more than a handshake.
-    options: dict[str, Any] = {"num_pools": OPEN_HOSTS, "ssl_context": tls_context(ca_file)}
-    if proxy:
-        account = unquote(parse_url(proxy).auth or "") or None
-        options["proxy_headers"] = make_headers(proxy_basic_auth=account)
-    manager = ProxyManager(proxy, maxsize=OPEN_HOSTS, **options) if proxy else PoolManager(**options)
-    # The proxy is a setting, so it may be private. The fetcher checks the target instead.
-    manager.pool_classes_by_scheme = _pools(None if proxy else guard, deadlines)  # type: ignore[assignment]
-    return manager
+class Connections:
+    def __init__(self, guard: Guard, deadlines: Deadlines, ca_file: Path | None, proxy: str | None) -> None:
+        # One context for all: loading the authorities costs more than a handshake.
+        options: dict[str, Any] = {"num_pools": OPEN_HOSTS, "ssl_context": tls_context(ca_file)}
+        if proxy:
+            options["proxy_headers"] = make_headers(
+                proxy_basic_auth=unquote(parse_url(proxy).auth or "") or None
+            )
+        self._manager = (
+            ProxyManager(proxy, maxsize=OPEN_HOSTS, **options) if proxy else PoolManager(**options)
+        )
+        # The proxy is a setting, so it may be private. The fetcher checks the target instead.
+        self._manager.pool_classes_by_scheme = _pools(None if proxy else guard, deadlines)  # type: ignore[assignment]
+
+    def open(self, url: str, headers: dict[str, str], timeout: Timeout) -> BaseHTTPResponse:
+        """Ask once. The body is left unread."""
+        _asked_for.set(url)
+        return self._manager.urlopen(
+            "GET", url, headers=headers, timeout=timeout, redirect=False, retries=False, preload_content=False
+        )
+
+    def close(self) -> None:
+        self._manager.clear()
+
+
+class _FinalResponse(HTTPResponse):
+    def begin(self) -> None:
+        """Pass over 103 Early Hints, or the real reply would be taken for the next request's."""
+        super().begin()
+        while 102 <= self.status < 200:
+            self.headers = None  # type: ignore[assignment]
+            super().begin()
 
 
 def _pools(guard: Guard | None, deadlines: Deadlines) -> dict[str, type[HTTPConnectionPool]]:
     class Connection(HTTPConnection):
+        response_class = _FinalResponse
+
+        def putrequest(self, method: str, url: str, *rest: Any, **options: Any) -> None:
+            # urllib3 has respelt the escapes, and some servers know only their own spelling.
+            exact = _asked_for.get()
+            target = exact.removeprefix(urls.origin(exact)) if url.startswith("/") else exact
+            super().putrequest(method, target, *rest, **options)
+
         def _new_conn(self) -> socket.socket:
             if guard is None:
                 return super()._new_conn()

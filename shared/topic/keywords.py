@@ -1,11 +1,13 @@
 """Step 1, the topic: weighted keywords, typed, read from a file, or computed from sample texts."""
 
+import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
@@ -19,19 +21,27 @@ from shared.topic.topic import MAX_KEYWORDS, Preset, checked_keywords
 PRESETS = Path(__file__).parent / "presets"
 FROM_SAMPLES = 40
 MAX_LENGTH, MAX_WEIGHT = 100, 1000
-MAX_FILE_BYTES = 1_000_000
+MAX_FILE_BYTES, MAX_ROW = 1_000_000, 10_000
+HEADER_WITHIN = 10  # lines
 
-_WEIGHTED = re.compile(r"(.{1,200}?)\s*[:：\t,，;=]\s*([+-]?[\d.,]{1,20}|nan|inf)")
-_SPACED = re.compile(r"([^\t:：,;]*[^\s:：,;]) +(\d+(?:\.\d+)?)")
+_WEIGHTED = re.compile(r"(.{1,200}?)\s*[:：\t,，;=]\s*([+-]?[\d.,]{1,20}(?:[eE][+-]?\d+)?|(?i:nan|inf))")
+_SPACED = re.compile(r"[^\t:：,;]*[^\s:：,;] +\d+(?:\.\d+)?")
 _BETWEEN = re.compile(r"[、，；;]|(?<!\d),|,(?!\d)")  # not the comma of 1,3-butadiene
-_HEADER = re.compile(r"(?i)\W*(keywords?|words?|terms?|关键词|词语?)\W+(weights?|权重)\W*")
+_COLUMNS = (
+    {"keyword", "keywords", "word", "words", "term", "terms", "关键词", "关键字", "词", "词语", "术语"},
+    {"weight", "weights", "权重"},
+)
 
 
 def parse_keyword(text: str) -> tuple[str, float]:
     """WORD or WORD:WEIGHT."""
     text = text.replace('"', "").strip()
     match = _WEIGHTED.fullmatch(text)
-    word, written = match.groups() if match else (text, "1")
+    return _checked(match[1], match[2], text) if match else _checked(text, "1", text)
+
+
+def _checked(word: str, written: str, text: str) -> tuple[str, float]:
+    """`text` is what a message quotes."""
     word = " ".join(word.lstrip("# \t,;:=").rstrip(" \t,;:=").split())
     try:
         weight = float(written.replace(",", "."))
@@ -39,7 +49,11 @@ def parse_keyword(text: str) -> tuple[str, float]:
         weight = math.nan
     if not 0 < weight <= MAX_WEIGHT:
         raise BoleError(
-            _("The weight in {text} must be a number above 0, up to {most}.", text=text, most=MAX_WEIGHT)
+            _(
+                "The weight in {text} must be a number above 0, up to {most}.",
+                text=text[:120],
+                most=MAX_WEIGHT,
+            )
         )
     if len(word) > MAX_LENGTH or not word.isprintable() or not words.units(fold(word)):
         raise BoleError(
@@ -64,24 +78,40 @@ def parse_line(line: str) -> dict[str, float]:
 
 
 def parse_lines(text: str) -> dict[str, float]:
-    """Lines that start with # are comments, and a header with all above it is passed over."""
-    lines = dict(enumerate(text.splitlines(), 1))
-    header = next((number for number, line in lines.items() if _HEADER.fullmatch(line)), 0)
+    """Lines that start with # are comments. Under a header, they are a table's rows."""
     lines = {
-        number: line.strip()
-        for number, line in lines.items()
-        if number > header and line.strip(' \t,;"\u3000\x1a') and not line.lstrip(' "').startswith("#")
+        number: line
+        for number, line in enumerate(text.splitlines(), 1)
+        if line.strip(' \t,;"\u3000\x1a') and not line.lstrip(' "').startswith("#")
     }
-    # A space parts word from weight only if it does so on every line, or "Web 2.0" would lose its number.
-    is_spaced = len(lines) > 1 and all(_SPACED.fullmatch(line) for line in lines.values())
+    start, parse = _layout(lines)
     keywords: dict[str, float] = {}
     for number, line in lines.items():
         try:
-            keywords |= parse_line(_SPACED.sub(r"\1\t\2", line) if is_spaced else line)
+            keywords |= parse(line) if number >= start else {}
         except BoleError as error:
             raise BoleError(_("line {line}: {cause}", line=number, cause=error)) from None
         checked_keywords(keywords)
     return keywords
+
+
+def _layout(lines: Mapping[int, str]) -> tuple[int, Callable[[str], dict[str, float]]]:
+    """The line at which the keywords start, and how to read each."""
+    for number, line in islice(lines.items(), HEADER_WITHIN):
+        for separator in "\t,;|":
+            names = [cell.strip(' "').lower() for cell in line.split(separator)]
+            columns = [next((at for at, name in enumerate(names) if name in kind), None) for kind in _COLUMNS]
+            if columns[0] is not None and columns[1] is not None:
+                return number + 1, partial(_parse_row, separator, columns[0], columns[1])
+    # A space parts word from weight only if it does so on every line, or "Web 2.0" would lose its number.
+    if len(lines) > 1 and all(_SPACED.fullmatch(line.strip()) for line in lines.values()):
+        return 0, lambda line: parse_line("\t".join(line.rsplit(maxsplit=1)))
+    return 0, parse_line
+
+
+def _parse_row(separator: str, word_at: int, weight_at: int, line: str) -> dict[str, float]:
+    cells = dict(enumerate(next(csv.reader([line[:MAX_ROW]], delimiter=separator, skipinitialspace=True))))
+    return dict([_checked(cells.get(word_at, ""), cells.get(weight_at, "").strip() or "1", line)])
 
 
 def parse_file(data: bytes, name: object) -> dict[str, float]:

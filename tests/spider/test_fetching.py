@@ -176,3 +176,19 @@ def test_a_server_that_keeps_naming_a_time_is_asked_at_that_time(crawl, site):
     answers = iter([(503, {"Retry-After": "0.2"}, "")] * 4 + [page("at last")])
     site.pages["/"] = lambda _: next(answers)
     assert crawl(f"{site.url}/") == ["at last"]
+
+
+def test_a_page_that_insists_on_a_session_id_is_stored_without_it(crawl, site):
+    site.pages = {"/a": (302, {"Location": "/a;jsessionid=AB12"}, ""), "/a;jsessionid=AB12": page("inside")}
+    assert crawl(f"{site.url}/a", delay=0.2) == ["inside"] and min(gaps(site)) >= 0.2
+    assert crawl.records[0].url == f"{site.url}/a"
+
+
+def test_a_short_article_about_errors_or_with_a_sign_in_box_is_no_notice(crawl, site):
+    advice = "先检查网址是否拼写正确，再看看网站有没有改版，最后可以联系管理员。" * 5
+    site.pages = {
+        "/how": page("如何处理页面不存在的错误", text=advice),
+        "/box": page("使用指南", text=advice) + '<form>请登录<input type="password"></form>',
+        "/notice": page("页面不存在", text=advice),
+    }
+    assert crawl(*(site.url + path for path in site.pages)) == ["使用指南", "如何处理页面不存在的错误"]

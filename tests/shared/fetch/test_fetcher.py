@@ -65,6 +65,18 @@ def test_escapes_and_a_redirects_own_bytes_reach_the_server(get, site):
     assert get(f"{site.url}/a%252Fb?n=%7E%D5").body == b"there"
 
 
+def test_escapes_are_not_respelt(get, site):
+    site.pages["/%e4%b8%ad%20?a[]=1|2&b=100%"] = "as written"
+    assert get(f"{site.url}/%e4%b8%ad%20?a[]=1|2&b=100%").body == b"as written"
+
+
+def test_early_hints_are_not_the_reply(get, site):
+    site.pages["/"] = lambda request: (
+        request.wfile.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n") and "real"
+    )
+    assert get(f"{site.url}/").body == b"real"
+
+
 def test_a_tls_failure_names_the_host_and_a_ca_file_mends_it(get, new_site, tmp_path):
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(tls)

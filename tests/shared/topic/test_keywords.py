@@ -14,7 +14,7 @@ WANTED = {"固态电池": 2.0, "电解质材料": 1.0, "solid state": 0.5, "C++"
     [
         (keywords.format_keywords(WANTED), "utf-8"),
         ("# 说明\r\n固态电池：2\r\n\r\n电解质材料\r\nsolid state = 0.5\r\nC++\r\n", "gbk"),
-        ('关键词,权重\n"固态电池",2\n电解质材料,\nsolid state;0,5\nC++,1\n,\n', "utf-16"),
+        ('关键词,权重\n"固态电池",2\n电解质材料,\nsolid state,"0,5"\nC++,1\n,\n', "utf-16"),
     ],
 )
 def test_a_keyword_file_reads_as_people_save_it(tmp_path, text, encoding):
@@ -78,6 +78,7 @@ def test_the_cosine_weighs_titles_and_headings_and_matches_phrases_and_scripts()
         ("固态电池 2\nsolid state 0.5", {"固态电池": 2, "solid state": 0.5}),
         ("电池、电解质：2，锂", {"电池": 1, "电解质": 2, "锂": 1}),
         ("1,3-butadiene, kelp", {"1,3-butadiene": 1, "kelp": 1}),
+        ('note;weight;word\nsee; 5E-01;"health; safety"', {"health; safety": 0.5}),
         ("Our list\n\nword,weight\nkelp,2", {"kelp": 2}),
     ],
 )
