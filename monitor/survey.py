@@ -27,7 +27,7 @@ class Survey:
         self._state = state
 
     def confirmed(self, stop: threading.Event) -> dict[str, Finding]:
-        """A subject is left out if it could not be checked, is still starting, or may have had a mere blip."""
+        """Left out is what could not be checked, is still starting, or may have had a mere blip."""
         patience, since = self._settings.recheck_seconds, dict[str, float]()
         known = {incident.subject for incident in self._state.open_incidents}
         for _look in range(MOST_LOOKS):
