@@ -11,6 +11,7 @@ import sqlalchemy as sql
 from shared.fetch import urls
 from shared.store import frontier
 from shared.store.database import Database, DatabaseUnavailable
+from shared.store.tables import addresses
 from shared.topic.reasons import KEPT
 from spider import settling, storing
 from spider.bookkeeping import Bookkeeper
@@ -79,7 +80,7 @@ class Crawler:
             next_turn = self._turn()
         except DatabaseUnavailable as error:  # what has arrived is held, and written in a later turn
             for mission in self._missions.by_topic.values():
-                mission.offered.clear()
+                mission.forget_offers()
             if getattr(getattr(error.__cause__, "orig", None), "sqlstate", None) == _DEADLOCK:
                 return True  # two topics met at the same rows, and the other has gone ahead
             raise
@@ -97,8 +98,8 @@ class Crawler:
         """Returns when there may be more to claim."""
         arrived = Counter(visit.address.topic_id for visit in self._unsettled)
         with self._database.write(durable=False) as connection:
-            present = {topic_id for topic_id in sorted(arrived) if frontier.lock(connection, topic_id)}
-            outcomes = [self._settle(connection, visit, present) for visit in self._unsettled]
+            versions = {topic_id: frontier.lock(connection, topic_id) for topic_id in sorted(arrived)}
+            outcomes = [self._settle(connection, visit, versions) for visit in self._unsettled]
             fetched = self.fetched.total() + sum(bool(outcome.fetched) for outcome in outcomes)
             visits, next_turn = self._claim(connection, self.in_flight - arrived, fetched)
         # Only now, since a transaction that failed is tried again.
@@ -114,14 +115,17 @@ class Crawler:
         self.has_work_due = bool(self.in_flight) or (next_turn is not None and next_turn <= time.time())
         return next_turn
 
-    def _settle(self, connection: sql.Connection, visit: Visit, present: set[int]) -> Outcome:
+    def _settle(self, connection: sql.Connection, visit: Visit, versions: dict[int, int | None]) -> Outcome:
         address = visit.address
         is_ours = self._claims.free(connection, address, settling.host_values(visit))
-        if not is_ours or address.topic_id not in present:
+        if not is_ours or not versions[address.topic_id]:
             return Outcome(address.topic_id)
         if visit.fetched_robots:
             self._robots.keep(connection, urls.origin(address.url), visit.fetched_robots)
-        visit.mission = self._missions.by_topic.get(address.topic_id, visit.mission)
+        if not self._missions.still_holds(connection, visit, versions[address.topic_id]):
+            frontier.requeue(connection, address.topic_id, addresses.c.id == address.id)
+            self._chores_at = 0.0
+            return Outcome(address.topic_id)
         return settling.settle(connection, self._database.erasure_key, visit)
 
     def _claim(

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sql
 from ada_url import join_url
 
-from shared.extract.reading import Content
+from shared.extract.reading import Content, Link
 from shared.fetch import urls
 from shared.fetch.downloads import named_as_other_download
 from shared.fetch.robots import Robots
@@ -47,7 +47,8 @@ class Follower:
         mission, parent = self.mission, self.parent
         links = page_analysis.links_of(content, mission.topic)
         kind = mission.model.features.parent_kind(on_topic, links)
-        fresh, targets = {}, []
+        fresh: dict[int, Link] = {}
+        targets: list[int] = []
         if mission.topic.mode != "index":  # there, what a link is depends on the others around it
             fresh, targets = mission.offered.sift(links, (kind, 0 if on_topic else parent.steps, is_new))
             links = list(fresh.values())

@@ -27,6 +27,11 @@ class Mission:
         self.rescored_to = first_id - 1  # the last of them that the model scored again
         self.rescored_at = self.saved_lessons = self.model.lessons
 
+    def forget_offers(self) -> None:
+        """They may not have reached the frontier."""
+        self.offered.clear()
+        self.mapped_origins.clear()
+
     def take_landings(self, topic: Topic) -> None:
         """Seeds' redirects widen the scope, and the count of fetched pages moves, without a new version."""
         if topic.seeds != self.topic.seeds:

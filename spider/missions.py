@@ -10,6 +10,7 @@ from shared.store import classifiers, frontier, sites, topics
 from shared.store.database import Database, upsert
 from shared.store.tables import addresses, link_models
 from shared.topic.topic import Topic
+from spider.fetching import Visit
 from spider.mission import Mission
 
 SAVE_SECONDS = 10.0
@@ -49,6 +50,19 @@ class Missions:
                 mission = self._brought_up_to(connection, topic, trainings.get(topic.id))
             if mission:
                 self.by_topic[topic.id] = mission
+
+    def still_holds(self, connection: sql.Connection, visit: Visit, version: int | None) -> bool:
+        """False if the visit went by a topic that has since changed, and so has to be made again."""
+        address = visit.address
+        if visit.mission.topic.version != version:
+            return False
+        mission = visit.mission = self.by_topic.get(address.topic_id, visit.mission)
+        # Another spider may only just have followed a seed's redirect to this site.
+        if not mission.scope.is_on_site(address.url) and (
+            address.role == "seed" or visit.reason == "other_site"
+        ):
+            mission.take_landings(topics.by_id(connection, address.topic_id) or mission.topic)
+        return not (visit.reason == "other_site" and mission.scope.is_on_site(address.url))
 
     def save_models(self) -> None:
         for topic_id, mission in self.by_topic.items():

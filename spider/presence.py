@@ -9,6 +9,7 @@ from pathlib import Path
 import sqlalchemy as sql
 from filelock import FileLock, Timeout
 
+from shared.errors import BoleError
 from shared.store import frontier, spiders
 from shared.store.database import Database
 from shared.store.spiders import Spider
@@ -30,11 +31,15 @@ class Presence:
         """Hold a lock that the system frees when we die, so that the next run needn't wait to know it."""
         self._folder.mkdir(exist_ok=True)
         with FileLock(self._lock_of(self.id)):
+            crashed = False
             try:
                 yield
+            except Exception as error:
+                crashed = not isinstance(error, BoleError)
+                raise
             finally:
                 with self._database.write() as connection:
-                    self._release(connection, self.id, crashed=False)
+                    self._release(connection, self.id, crashed=crashed)
                     spiders.remove(connection, self.id)
         self._lock_of(self.id).unlink(missing_ok=True)
 

@@ -76,7 +76,7 @@ def _graph(connection: sql.Connection, topic_id: int) -> tuple[NDArray[np.int64]
     places[nodes - nodes[0]] = np.arange(len(nodes))
 
     def placed(ids: NDArray[np.int64]) -> Numbers:
-        return places[np.clip(ids - nodes[0], -1, len(places) - 1)]
+        return np.asarray(places[np.clip(ids - nodes[0], -1, len(places) - 1)])
 
     for rows in connection.execute(fetched.add_columns(links.c.targets)).partitions():
         sources = np.repeat(placed(np.array([row[0] for row in rows])), [len(row[1]) // 8 for row in rows])

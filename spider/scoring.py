@@ -53,7 +53,7 @@ def rescore_if_due(connection: sql.Connection, mission: Mission) -> None:
     frontier.refresh_queues(connection, mission.topic.id, stirred)
 
 
-def _next_stretch(connection: sql.Connection, mission: Mission) -> Sequence[sql.Row[Any]]:
+def _next_stretch(connection: sql.Connection, mission: Mission) -> Sequence[sql.Row[*tuple[Any, ...]]]:
     after = mission.rescored_to
     rows = connection.execute(
         _STRETCH, {"topic": mission.topic.id, "after": after, "until": after + STRETCH}

@@ -90,12 +90,14 @@ def _patience_with_host(visit: Visit) -> int | None:
 def _note_trouble(connection: sql.Connection, visit: Visit, patience: int) -> None:
     reason, detail = (visit.failure.reason, visit.failure.detail) if visit.failure else (visit.reason, "")
     this_host = hosts.update().where(hosts.c.host == visit.address.host).returning(hosts)
-    noted = this_host.values(failures=hosts.c.failures + 1, reason=reason, detail=detail)
-    host = connection.execute(noted).one()
-    if host.failures >= patience:
-        pause = min(FIRST_SUSPENSION * 4 ** min(host.failures - patience, 10), LONGEST_PAUSE)
-        host = connection.execute(this_host.values(suspended_until=time.time() + pause)).one()
+    failures = connection.execute(this_host.values(failures=hosts.c.failures + 1)).one().failures
+    said: dict[str, Any] = {"reason": reason, "detail": detail}
+    if failures >= patience:
+        pause = min(FIRST_SUSPENSION * 4 ** min(failures - patience, 10), LONGEST_PAUSE)
+        host = connection.execute(this_host.values(**said, suspended_until=time.time() + pause)).one()
         log.warning("%s", explain_host(host))
+    elif patience == FAILURES_TO_SUSPEND:  # a few refusals are not worth showing
+        connection.execute(this_host.values(said))
 
 
 def _fail(connection: sql.Connection, visit: Visit, failure: FetchFailure) -> str | None:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import accumulate
 from typing import Literal
 
 import sqlalchemy as sql
@@ -162,7 +161,9 @@ def _share(slots: list[Counter[str]]) -> Series:
 
 def _queues(slots: list[Counter[str]], now: Mapping[State, int]) -> list[Series]:
     """A size holds until the next is noted."""
-    sizes = list(accumulate(slots[:-1], lambda earlier, counts: counts or earlier))
+    sizes = slots[:1]
+    for counts in slots[1:-1]:
+        sizes.append(counts or sizes[-1])
     return [
         Series(
             _(reasons.STATE_NAMES[state]),

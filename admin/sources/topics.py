@@ -18,7 +18,7 @@ PAGE_SIZE = 50
 SHOWN_HOSTS = 20
 
 blueprint = Blueprint("topics", __name__, url_prefix=TOPIC_PATH)
-blueprint.add_app_template_global(reasons, "reasons")
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(crawl_reasons=reasons))
 
 
 @blueprint.get("")
@@ -43,7 +43,9 @@ def dashboard(topic_id: int) -> str:
 
 @blueprint.get("/addresses")
 def addresses(topic_id: int) -> str:
-    state = next((each for each in frontier.STATES if each == request.args.get("state")), "waiting")
+    state = {str(each): each for each in frontier.STATES}.get(
+        request.args.get("state", ""), frontier.STATES[0]
+    )
     reason, text = (storable(request.args.get(name, "")).strip()[:200] for name in ("reason", "q"))
     page = page_number()
     with current_index().database.read() as connection:

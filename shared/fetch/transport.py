@@ -58,7 +58,7 @@ class Connections:
             ProxyManager(proxy, maxsize=OPEN_HOSTS, **options) if proxy else PoolManager(**options)
         )
         # The proxy is a setting, so it may be private. The fetcher checks the target instead.
-        self._manager.pool_classes_by_scheme = _pools(None if proxy else guard, deadlines)  # type: ignore[assignment]
+        self._manager.pool_classes_by_scheme = _pools(None if proxy else guard, deadlines)
 
     def open(self, url: str, headers: dict[str, str], timeout: Timeout) -> BaseHTTPResponse:
         """Ask once. The body is left unread."""

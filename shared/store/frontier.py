@@ -71,13 +71,14 @@ _RAISE_QUEUE = sql.text(
     "ON CONFLICT (topic_id, host) DO UPDATE SET priority = excluded.priority, due_at = excluded.due_at "
     "WHERE queues.due_at > 0 OR queues.priority < excluded.priority"
 )
-_TOPIC = sql.select(tables.topics.c.id).where(tables.topics.c.id == sql.bindparam("topic"))
+_TOPIC = sql.select(tables.topics.c.version).where(tables.topics.c.id == sql.bindparam("topic"))
 _LOCK = {wait: _TOPIC.with_for_update(key_share=True, skip_locked=not wait) for wait in (True, False)}
 
 
-def lock(connection: sql.Connection, topic_id: int, *, wait: bool = True) -> bool:
-    """Until the transaction ends. False if the topic is gone or, unless we `wait`, another has its lock."""
-    return connection.scalar(_LOCK[wait], {"topic": topic_id}) is not None
+def lock(connection: sql.Connection, topic_id: int, *, wait: bool = True) -> int | None:
+    """Until the transaction ends. Returns the topic's version; None if it is gone, or busy without `wait`."""
+    version: int | None = connection.scalar(_LOCK[wait], {"topic": topic_id})
+    return version
 
 
 def offer(
@@ -118,7 +119,7 @@ def past_waiting(connection: sql.Connection, topic_id: int, named: Iterable[str]
     }
 
 
-def _improves(new: Offer, known: sql.Row[Any]) -> bool:
+def _improves(new: Offer, known: sql.Row[*tuple[Any, ...]]) -> bool:
     if known.state not in ("waiting", "set_aside") or new.state != "waiting" or known.attempts:
         return False
     if known.state == "set_aside":

@@ -87,6 +87,8 @@ def _met(connection: sql.Connection, topic: Topic, address: sql.Row[Any]) -> Ite
 def _never_met(connection: sql.Connection, topic: Topic, url: str) -> str:
     if sites.rules(connection).of(urls.host(url)).blocked:
         return explain("blocked")
+    if any(seed.url == url for seed in topic.seeds):
+        return explain("queued")
     if refusal := Scope(topic).refusal(url):
         return explain(refusal)
     if named_as_other_download(url):

@@ -22,8 +22,8 @@ def searxng(new_site):
 
 
 @pytest.fixture
-def overrides(either_database, searxng):
-    return either_database | {"searxng_url": searxng.url}
+def overrides(searxng):
+    return {"searxng_url": searxng.url}
 
 
 @pytest.fixture
@@ -209,7 +209,6 @@ def test_a_site_is_blocked_slowed_and_fetched_afresh(admin, database, crawled, k
     assert admin.get("/sources/sites/rule?site=not a site").status_code == 302
 
 
-@pytest.mark.parametrize("overrides", [{}])
 def test_a_topic_from_its_form_to_its_plots_in_a_browser(bole, database, browser, kelp):
     stock.add_account(database, "admin")
     browser.goto(f"{bole.serve('admin').url}/sources")
@@ -226,3 +225,17 @@ def test_a_topic_from_its_form_to_its_plots_in_a_browser(bole, database, browser
     browser.get_by_role("button", name="Pause").wait_for()
     run_spider(database)
     browser.get_by_role("img", name="Pages fetched: On topic 2").wait_for()  # with no reload
+
+
+@pytest.mark.postgresql
+class TestOnPostgreSQL:
+    """The tests that reach each query of these pages."""
+
+    @pytest.fixture
+    def overrides(self, postgresql, searxng):
+        return postgresql | {"searxng_url": searxng.url}
+
+    test_dashboard = staticmethod(test_the_dashboard_plots_the_crawl_and_explains_each_address)
+    test_site_rules = staticmethod(test_a_site_is_blocked_slowed_and_fetched_afresh)
+    test_metasearch = staticmethod(test_only_sites_that_metasearch_found_are_accepted_and_they_open_nothing)
+    test_deleting = staticmethod(test_deleting_a_topic_spares_what_a_curator_kept)

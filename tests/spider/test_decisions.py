@@ -1,18 +1,12 @@
 """What admins and curators have decided steers the crawl."""
 
+from dataclasses import replace
 from itertools import pairwise
 
-import pytest
-
 from shared.curation import summaries
-from shared.store import classifiers, edits, erasures, frontier, sites
+from shared.store import classifiers, edits, erasures, frontier, sites, topics
 from shared.store.sites import Rule
 from tests.support.site import HTML, chinese_profile, filler, page
-
-
-@pytest.fixture
-def overrides(either_database):
-    return either_database
 
 
 def keep(database, site, **rule):
@@ -100,3 +94,14 @@ def test_keeping_and_hiding_steer_the_next_crawl(crawl, database, site):
     new = [record for record in crawl.records if record.status == "new"]
     assert sum("north" in record.title for record in new) >= 20
     assert {(record.title[:5], record.held) for record in new} == {("north", False), ("south", True)}
+
+
+def test_a_page_in_flight_is_judged_by_the_keywords_that_were_set_meanwhile(crawl, database, site):
+    def change_the_topic(_request):
+        site.pages["/"] = page("Sand", text="Sand and more sand.")
+        with database.write() as connection:
+            topics.revise(connection, crawl.topic, replace(crawl.topic, keywords={"sand": 1}))
+        return site.pages["/"]
+
+    site.pages["/"] = change_the_topic
+    assert crawl(f"{site.url}/", keywords={"kelp": 1}) == ["Sand"]
