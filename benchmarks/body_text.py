@@ -53,7 +53,7 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 def body_text(data: bytes, url: str) -> str:
     """The five stages alone, which is what trafilatura.extract does: no links, date or structured data."""
-    markup = decode(data, None, url)
+    _encoding, markup = decode(data, None, url)
     page = flatten(parse(markup))
     content = Content("html", url, meta=read_meta(page))
     content.title = read_title(page, read_window_title(page), content.meta)

@@ -1,9 +1,10 @@
 """The addresses that a page leads to, each with the words that hint at what is there."""
 
 import re
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
@@ -16,6 +17,10 @@ from shared.i18n import _
 
 _REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _PDF_CALL = re.compile(r"""showVsbpdfIframe\(\s*["']([^"']+)["']""")
+_OPENED_BY_SCRIPT = re.compile(
+    r"""javascript:\s*(?:void\W*)?(?:window\.)?(?:open\(|location(?:\.href)?\s*=)\s*["']([^"']+)["'](?!\s*\+)""",
+    re.IGNORECASE,
+)
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?)\b", re.IGNORECASE)
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 # Addresses that resolving would give back unchanged, as most are. Skipping it saves a tenth of a page's cost.
@@ -28,7 +33,8 @@ _MOST_PIECES = 40
 class Resolver:
     """Makes a page's addresses absolute, as a browser would."""
 
-    def __init__(self, page: Page, url: str) -> None:
+    def __init__(self, page: Page, url: str, encoding: str = "utf-8") -> None:
+        self._encoding = "utf-8" if encoding.startswith("utf") else encoding
         self._set_base(url)
         for node in page.notes["base"]:
             if href := node.attributes.get("href"):
@@ -51,6 +57,9 @@ class Resolver:
         return self._known[href]
 
     def _join(self, href: str) -> str | None:
+        path, mark, query = href.partition("?")
+        if not query.isascii():  # the server expects it in the page's own encoding; a path is always UTF-8
+            href = path + mark + quote(query.encode(self._encoding, "replace"), safe=string.printable)
         try:
             url = join_url(self._base or href, href)
         except ValueError:
@@ -88,6 +97,8 @@ def read_links(
         href = link.url.strip()
         if not href or href[0] == "#" or PROTECTED_PATH in href:
             return
+        if href[0] in "jJ" and (opened := _OPENED_BY_SCRIPT.match(href)):
+            href = opened[1]
         if relations := attributes.get("rel"):
             words = relations.lower().replace(",", " ").split()
             link.nofollow, link.rel_next = "nofollow" in words, "next" in words

@@ -25,7 +25,7 @@ def read_html(
     Raises BoleError if `link_selector` is not CSS. The parser has no limits of its own, so run this
     in a process with caps on time and memory.
     """
-    markup = decode(data, content_type, url)
+    encoding, markup = decode(data, content_type, url)
     tree = parse(markup)
     selected = links.select(tree, link_selector)
     page = flatten(tree)
@@ -43,7 +43,7 @@ def read_html(
     ]
     content.headings = [text for _, text in sorted([*pane_names.items(), *headings], key=itemgetter(0))]
 
-    resolver = links.Resolver(page, url)
+    resolver = links.Resolver(page, url, encoding)
     content.links, content.mailto = links.read_links(page, resolver, body, selected)
     content.links += links.read_scripted_pdfs(tree, markup, resolver, selected)
     content.canonical = links.read_canonical(page, resolver)

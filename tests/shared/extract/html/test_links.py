@@ -21,6 +21,7 @@ def links(markup, url=URL, **options):
         ('<a href=" b.htm#top ">x</a>', "/a/b.htm", "anchor"),
         ('<a href="/a%252Fb?n=%D5%C5">x</a>', "/a%252Fb?n=%D5%C5", "anchor"),
         ('<base href="/sz/"><a href="1.htm">x</a>', "/sz/1.htm", "anchor"),
+        ("""<a href="javascript:window.open('w.htm', 'w')">x</a>""", "/a/w.htm", "anchor"),
         ('<map><area href="m.htm"></map>', "/a/m.htm", "anchor"),
         ('<span hidden><a href="h.htm">x</a></span>', "/a/h.htm", "anchor"),
         ('<frameset><frame src="cv.htm"></frameset>', "/a/cv.htm", "frame"),
@@ -101,3 +102,8 @@ def test_the_shortcut_for_plain_addresses_agrees_with_the_url_standard(start, re
     except ValueError:
         expected = None
     assert Resolver(Page(), URL).resolve(start + rest) == expected
+
+
+def test_a_query_is_sent_in_the_pages_own_encoding():
+    page = '<meta charset="gbk"><a href="/人?n=张三&k=%D5">x</a>'.encode("gbk")
+    assert read_html(page, url=URL).links[0].url == "http://uni.example/%E4%BA%BA?n=%D5%C5%C8%FD&k=%D5"
