@@ -220,8 +220,9 @@ def reschedule(connection: sql.Connection, topic: Topic) -> None:
 
 def retry_now(connection: sql.Connection, topic_id: int, host: str | None = None) -> None:
     """A server or a setting may have been mended: that of one host, or any."""
-    troubled = _c.state.in_(["waiting", "failed"]), _c.reason.in_(_MENDABLE)
-    requeue(connection, topic_id, *troubled, _c.host == host if host else sql.true())
+    troubled = _c.reason.in_(_MENDABLE), _c.host == host if host else sql.true()
+    requeue(connection, topic_id, _c.state == "waiting", _c.due_at > 0, *troubled)
+    requeue(connection, topic_id, _c.state == "failed", *troubled)
     own = hosts.c.host.in_(sql.select(queues.c.host).where(queues.c.topic_id == topic_id))
     lift_suspensions(connection, hosts.c.host == host if host else own)
 

@@ -83,7 +83,7 @@ def explain(reason: str, detail: str = "") -> str:
 
 def failure_name(reason: str) -> str:
     """A word or two, which several reasons may share."""
-    return _(_FAILURE_NAMES.get(reason, N_("Unreadable file")))
+    return _(_FAILURE_NAMES[reason]) if reason in _FAILURE_NAMES else _("Unreadable file")
 
 
 def is_suspended(host: sql.Row[Any]) -> bool:
