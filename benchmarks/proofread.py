@@ -13,13 +13,17 @@ import json
 import sys
 import tempfile
 import time
+import zlib
+from functools import partial
 from pathlib import Path
 from statistics import fmean
+from unittest import mock
 
 from shared.exchange.importing import import_rows
 from shared.exchange.rows import Row
 from shared.index.keeper import Index
 from shared.lexicon import builds, corpus
+from shared.lexicon.proofreading import correcting
 from shared.lexicon.proofreading.building import build_model
 from shared.lexicon.proofreading.documents import Change, Document
 from shared.lexicon.proofreading.proofreader import proofread
@@ -27,6 +31,13 @@ from shared.settings import Settings
 from shared.store.database import Database
 
 LEAST_SPEED = 5000
+SETS = [
+    ("typed", "proofread.jsonl.gz", 0.05),
+    ("scanned", "scans.jsonl.gz", 0.03),
+]  # with false alarms to bear
+FOLDS, THRESHOLDS = 5, (0.45, 0.55, 0.65, 0.75, 0.85)
+
+Pair = dict[str, str]
 
 
 def rows(path: Path) -> list[dict[str, str]]:
@@ -57,16 +68,39 @@ def corrected(index: Index, sentences: list[str]) -> list[str]:
     )
 
 
-def report(name: str, pairs: list[dict[str, str]], outputs: list[str]) -> None:
+def scores(pairs: list[Pair], outputs: list[str]) -> dict[str, float]:
     cases = [(pair["source"], pair["target"], output) for pair, output in zip(pairs, outputs, strict=True)]
     changed = sum(source != output for source, _, output in cases)
     wrong = sum(source != target for source, target, _ in cases)
     mended = sum(source != target == output for source, target, output in cases)
-    false_alarms = fmean(source != output for source, target, output in cases if source == target)
-    print(
-        f"{name:<28} precision {mended / max(1, changed):.3f}  recall {mended / wrong:.3f}"
-        f"  F1 {2 * mended / (changed + wrong):.3f}  false alarms {false_alarms:.3f}"
-    )
+    return {
+        "precision": mended / max(1, changed),
+        "recall": mended / wrong,
+        "F1": 2 * mended / (changed + wrong),
+        "false alarms": fmean(source != output for source, target, output in cases if source == target),
+    }
+
+
+def report(name: str, pairs: list[Pair], outputs: list[str]) -> None:
+    print(f"{name:<30}", *(f" {what} {score:.3f}" for what, score in scores(pairs, outputs).items()))
+
+
+def cross_validated(index: Index, pairs: list[Pair], most_false_alarms: float) -> list[str]:
+    """Only the threshold was chosen with these sentences in view. Here the other folds choose it for each."""
+    by_threshold = []
+    for threshold in THRESHOLDS:
+        with mock.patch.object(correcting, "SURE", threshold):
+            by_threshold.append(corrected(index, [pair["source"] for pair in pairs]))
+    # Some sentences recur with other errors, and share a fold.
+    folds = [zlib.crc32(pair["target"].encode()) % FOLDS for pair in pairs]
+
+    def merit(outputs: list[str], left_out: int) -> tuple[bool, float]:
+        kept = [n for n, fold in enumerate(folds) if fold != left_out]
+        found = scores([pairs[n] for n in kept], [outputs[n] for n in kept])
+        return found["false alarms"] <= most_false_alarms, found["F1"]
+
+    best = [max(by_threshold, key=partial(merit, left_out=fold)) for fold in range(FOLDS)]
+    return [best[fold][n] for n, fold in enumerate(folds)]
 
 
 def main() -> None:
@@ -82,13 +116,14 @@ def main() -> None:
     ):
         install(index, laws[:: len(laws) // (arguments.records or len(laws))][: arguments.records])
         corrected(index, ["本院子以支持。"])  # loads the dictionaries, as a server has
-        for name, file in ("typed", "proofread.jsonl.gz"), ("scanned", "scans.jsonl.gz"):
+        for name, file, most_false_alarms in SETS:
             pairs = rows(arguments.data / file)
             sources, start = [pair["source"] for pair in pairs], time.process_time()
             outputs = corrected(index, sources)
             speeds.append(sum(map(len, sources)) / (time.process_time() - start))
             report(name, pairs, outputs)
             report(f"{name}, a sentence at a time", pairs, [corrected(index, [each])[0] for each in sources])
+            report(f"{name}, cross-validated", pairs, cross_validated(index, pairs, most_false_alarms))
             clean = list(dict.fromkeys(pair["target"] for pair in pairs))
             alarms = len(proofread(index, "\n".join(clean)))
             print(f"{name}, with no errors: {alarms} findings in {sum(map(len, clean)):,} characters")

@@ -1,13 +1,17 @@
 """Records which characters an OCR engine misreads, and as what, and writes misread.txt.
 
-    python training/scanning_errors.py [--minutes 13]
+    python training/scanning_errors.py --minutes 11
+    python training/scanning_errors.py --minutes 2 --add LAWS.jsonl.gz
 
 Lines of dictionary words are printed small, blurred and noisy in several fonts, and Tesseract reads them
-back. Each round prints more of the characters that went wrong before. Needs `pip install pillow`, and from
-Debian tesseract-ocr-chi-sim and the fonts that printing.py names.
+back. Each round prints more of the characters that went wrong before. With --add, clauses of each row's
+`text` are printed instead, and the counts join those in the table: what is misread depends on what stands
+beside it. Needs `pip install pillow`, and from Debian tesseract-ocr-chi-sim and the fonts in printing.py.
 """
 
 import argparse
+import gzip
+import json
 import os
 import resource
 import subprocess
@@ -67,6 +71,30 @@ class Printer:
         return Image.fromarray(np.clip(np.asarray(picture) + grain, 0, 255).astype(np.uint8))
 
 
+class Clauses:
+    """Draws real clauses, those with less common characters more often."""
+
+    def __init__(self, path: Path, random: np.random.Generator) -> None:
+        texts = (json.loads(row)["text"] for row in gzip.decompress(path.read_bytes()).splitlines())
+        self.clauses = sorted({run for text in texts for run in HAN_RUN.findall(text) if 6 <= len(run) <= 24})
+        counts = Counter("".join(self.clauses))
+        weights = np.array([sum(counts[each] ** -0.5 for each in run) / len(run) for run in self.clauses])
+        self.shares, self.random = weights / weights.sum(), random
+
+    def lines(self) -> list[str]:
+        return [self.clauses[n] for n in self.random.choice(len(self.clauses), LINES_A_ROUND, p=self.shares)]
+
+
+def recorded() -> dict[str, Counter[str]]:
+    readings = {}
+    for printed, total, *cells in map(
+        str.split, MISREAD.read_text("utf-8").removeprefix(HEADER).splitlines()
+    ):
+        readings[printed] = Counter({cell[0]: int(cell[1:]) for cell in cells})
+        readings[printed][printed] = int(total) - readings[printed].total()
+    return readings
+
+
 def read_back(pictures: list[Image.Image]) -> list[str]:
     with tempfile.NamedTemporaryFile(suffix=".tif") as file:
         pictures[0].save(file.name, save_all=True, append_images=pictures[1:])
@@ -104,16 +132,20 @@ def write(readings: dict[str, Counter[str]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--minutes", type=float, default=13, help="of Tesseract's CPU time")
-    minutes = parser.parse_args().minutes
+    parser.add_argument("--minutes", type=float, default=11, help="of Tesseract's CPU time")
+    parser.add_argument("--add", type=Path)
+    arguments = parser.parse_args()
     printer = Printer(np.random.default_rng(0))
     readings: dict[str, Counter[str]] = {character: Counter() for character in printer.characters}
-    while (spent := resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime / 60) < minutes:
+    clauses = Clauses(arguments.add, printer.random) if arguments.add else None
+    readings |= recorded() if clauses else {}
+    while (spent := resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime / 60) < arguments.minutes:
         rates = [1 - (seen[each] + 1) / (seen.total() + 1.5) for each, seen in readings.items()]
-        lines = printer.lines(np.array(rates))
+        lines = clauses.lines() if clauses else printer.lines(np.array(rates))
         for line, read in zip(lines, read_back(list(map(printer.picture, lines))), strict=True):
             for printed, seen in compare(line, read):
-                readings[printed][seen] += 1
+                if printed in readings:
+                    readings[printed][seen] += 1
         write(readings)
         total = sum(seen.total() for seen in readings.values())
         right = sum(seen[each] for each, seen in readings.items())

@@ -88,7 +88,7 @@ def test_a_spoilt_form_is_refused(client, law_ids, spoiling):
 
 def test_past_the_limits_the_text_comes_back_with_the_cause(client, law_ids):
     reply = stock.post(client, "/proofread", text="法" * 200_001)
-    assert reply.status_code == 400 and "the limit is 200,000" in reply.text and "法" * 200_001 in reply.text
+    assert reply.status_code == 400 and "limit of 200,000" in reply.text and "法" * 200_001 in reply.text
     for megabytes, status in (11, 400), (16, 413):
         reply = client.post("/api/proofread", data=b"a" * megabytes * 2**20, content_type="text/plain")
         assert reply.status_code == status and "at most 10 MB" in reply.json["error"]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.lexicon.proofreading import shapes, sounds
-from shared.lexicon.proofreading.alphabet import FIRST_HAN, Floats, Indexes, Symbols, columns, everyday
+from shared.lexicon.proofreading.alphabet import Floats, Indexes, Symbols, columns, everyday
 from shared.lexicon.proofreading.model import Model
 from shared.lexicon.proofreading.pairs import STEPS
 
@@ -29,6 +29,9 @@ class Changes:
     def only(self, chosen: Indexes) -> "Changes":
         return Changes(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
+    def plus(self, other: "Changes") -> "Changes":
+        return Changes(*(np.append(getattr(self, f.name), getattr(other, f.name)) for f in fields(self)))
+
 
 def slip_odds(
     sound: NDArray[np.int8], shape: Floats, parts: Indexes, misread: Floats, printed: Floats, rate: Floats
@@ -49,10 +52,9 @@ class Proposer:
 
     def changes(self, symbols: Symbols, places: Indexes) -> Changes:
         """`places` hold Chinese characters that may change, and are not at either end."""
-        singles, doubles = self._singles(symbols, places), self._doubles(symbols, places)
-        return Changes(*(np.concatenate(both) for both in zip(singles, doubles, strict=True)))
+        return self._singles(symbols, places).plus(self._doubles(symbols, places))
 
-    def _singles(self, symbols: Symbols, places: Indexes) -> tuple[Indexes, Symbols, Symbols, Indexes]:
+    def _singles(self, symbols: Symbols, places: Indexes) -> Changes:
         found, rows = symbols[places], np.arange(len(places))
         scores = self._pairs.after.rows(symbols[places - 1]) + self._pairs.before.rows(symbols[places + 1])
         own = columns()[found]
@@ -67,14 +69,14 @@ class Proposer:
             meant.append(everyday()[best[is_close]])
             scores[rows, best] = -128
         places = np.concatenate(at)
-        return places, np.concatenate(meant), symbols[places + 1], np.ones_like(places)
+        return Changes(places, np.concatenate(meant), symbols[places + 1], np.ones_like(places))
 
-    def _doubles(self, symbols: Symbols, places: Indexes) -> tuple[Indexes, Symbols, Symbols, Indexes]:
+    def _doubles(self, symbols: Symbols, places: Indexes) -> Changes:
         places = places[:-1][np.diff(places) == 1]
         asked, meant = self._pairs.sound_alikes(symbols[places], symbols[places + 1])
         places, (first, second) = places[asked], meant.T
-        kept = (first != symbols[places]) & (second != symbols[places + 1]) & (first >= FIRST_HAN)
-        return places[kept], first[kept], second[kept], np.full(kept.sum(), 2)
+        both_differ = (first != symbols[places]) & (second != symbols[places + 1])
+        return Changes(places, first, second, np.full(len(places), 2)).only(np.flatnonzero(both_differ))
 
     def _prior(self, found: int) -> NDArray[np.int8]:
         """For each everyday character, the odds that it is meant and `found` is written."""

@@ -15,7 +15,7 @@ from shared.lexicon.proofreading.protected import Protection, makes_a_number
 
 SURE = 0.65  # the probability from which a change is suggested
 ECHO = 0.1  # the same for a change that is sure elsewhere in the text, beside the same character
-SURE_OF_NO_NAME = 0.98  # the same for one after a surname
+SURE_OF_NO_NAME = 0.98  # the same for a change to what may be a name
 ROUNDS = 3
 _BATCH = 3000  # characters
 _BREAK = "\n" * (REACH + 1)

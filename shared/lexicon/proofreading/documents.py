@@ -70,7 +70,7 @@ def read(data: bytes, limits: Limits, max_characters: int) -> Document:
         raise BoleError(_("A file to proofread may have at most {most} MB.", most=limits.max_bytes >> 20))
     file_type = tell_format(data, "text/plain")
     if file_type == "docx":
-        document = Document(word_file.text_of(data), data, "docx")
+        document = Document(word_file.text_of(data, max_characters + 1), data, "docx")
         if not document.text.strip():
             raise Unreadable("image_only" if b"media/" in data else "empty")
     elif file_type in ("pdf", "doc"):
@@ -87,9 +87,8 @@ def check_length(text: str, most: int) -> None:
     if len(text) > most:
         raise BoleError(
             _(
-                "The text has {count} characters, and the limit is {most}. Proofread it in parts.",
-                count=f"{len(text):,}",
-                most=f"{most:,}",
+                "The text is over the limit of {most} characters. Proofread it in parts.",
+                most=format(most, ","),
             )
         )
 

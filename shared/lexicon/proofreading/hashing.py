@@ -65,7 +65,7 @@ class Table:
 
 
 def _home(hashes: Hashes, homes: NDArray[np.uint64]) -> Indexes:
-    return ((hashes >> _HALF) * homes[0] >> _HALF).astype(np.intp)
+    return np.asarray((hashes >> _HALF) * homes[0] >> _HALF, np.intp)
 
 
 def _mark(hashes: Hashes) -> NDArray[np.uint32]:

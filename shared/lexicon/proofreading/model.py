@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from shared.lexicon.proofreading.hashing import Table
 from shared.lexicon.proofreading.pairs import Pairs
 
-SUFFIX = ".model2"  # the number rises with any change to what the file holds
+SUFFIX = ".model1"  # the number rises with any change to what the file holds
 _ALIGNMENT = 64
 
 

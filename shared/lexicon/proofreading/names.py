@@ -37,6 +37,7 @@ _DISGUISED = re.compile(rf"{_HAN}[某x×*]+[甲乙丙丁]?|{_HAN}{{0,4}}(?:[·�
 _FIRM = re.compile(
     rf"(?<![^市省县区:\s、,。(与和向告人]){_HAN}{{2,10}}?(?=(?:股份)?有限(?:责任)?公司|律师事务所)"
 )
+_PLACE = re.compile(rf"(?<=[省市区县镇乡道]){_HAN}{{2,3}}?(?=[市区县镇乡村路街巷])")
 _SHORT_FORM = re.compile(rf"(?:简称|下称)[:“]*({_HAN}{{2,6}}?)(?:公司)?”?\)")
 _LONGEST_LIST = 2000  # names that are looked for all through a text
 
@@ -73,14 +74,20 @@ def certain(folded: str, known: re.Pattern[str]) -> list[Span]:
 
 
 def possible(folded: str) -> Iterator[Span]:
-    """A common surname that is no part of a word, and what follows. It may be a slip: 程续 for 程序."""
+    """A common surname that is no part of a word, and what follows; and the names of places.
+
+    Each may as well be a slip, as 程续 is for 程序.
+    """
     import rjieba
 
+    yield from (match.span() for match in _PLACE.finditer(folded))
     start = 0
     for word, tag in rjieba.tag(folded, False):
         surname = _surname_at(folded, start)
         if (surname in _TELLING or len(surname) > 1) and (word == surname or tag.startswith("nr")):
             yield start, start + len(surname) + 2
+        elif tag == "ns" and len(word) > 1:
+            yield start, start + len(word)
         start += len(word)
 
 

@@ -89,7 +89,7 @@ class Misreadings:
     def count(self, found: Symbols, meant: Symbols) -> Floats:
         keys = found.astype(np.intp) * SYMBOL_COUNT + meant
         places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        return self.counts[places] * (self.keys[places] == keys)
+        return np.where(self.keys[places] == keys, self.counts[places], 0)
 
     def row(self, found: int) -> Floats:
         """How often each everyday character was read as this one."""

@@ -29,7 +29,7 @@ def likeness(found: Symbols, meant: Symbols) -> NDArray[np.int8]:
     (found_main, found_other), (main, other) = sounds.syllables[:, found], sounds.syllables[:, meant]
     crossed = np.maximum(sounds.likeness[found_main, other], sounds.likeness[found_other, main])
     by_other_reading = np.array([UNLIKE, UNLIKE, UNLIKE, NEAR, NEAR, OTHER_READING], np.int8)[crossed]
-    return np.maximum(sounds.likeness[found_main, main], by_other_reading)
+    return np.asarray(np.maximum(sounds.likeness[found_main, main], by_other_reading))
 
 
 def pair_keys(first: Symbols, second: Symbols) -> Indexes:

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import islice
 
 from shared.extract.documents.containers import check_docx
 from shared.extract.limits import MEGABYTE, Limits
@@ -21,9 +22,10 @@ _TAG = re.compile(
 _CHARACTER = re.compile(r"&#?\w{1,8};|.", re.DOTALL)
 
 
-def text_of(data: bytes) -> str:
+def text_of(data: bytes, at_most: int) -> str:
     """A line for each paragraph: the body, then notes, headers and footers."""
-    return "".join(shown for markup in _parts(data).values() for shown, _span in _characters(markup))
+    characters = (shown for markup in _parts(data).values() for shown, _span in _characters(markup))
+    return "".join(islice(characters, at_most))
 
 
 def with_changes(data: bytes, changes: dict[int, str]) -> bytes:

@@ -101,7 +101,7 @@ def test_a_pdf_becomes_text_with_nothing_cut():
         (files.docx(), "no text"),
         (files.archive({"xl/workbook.xml": "<a/>"}), "isn't"),
         (b"\x89PNG\r\n\x1a\n" + bytes(200), "isn't"),
-        ("法".encode() * 10_001, "10,001 characters, and the limit is 10,000"),
+        ("法".encode() * 10_001, "over the limit of 10,000"),
     ],
     ids=["cut short", "empty", "spreadsheet", "picture", "too long"],
 )
