@@ -40,7 +40,7 @@ def build() -> typer.Typer:
     app.command(help=_("Say why a page is, or isn't, in the index."))(crawl.why)
     app.command(help=_("Show what Bole reads from files or addresses."))(extract.extract)
     app.command("import", help=_("Add the records in a JSON Lines, CSV or Excel file."))(exchange.import_file)
-    app.command(help=_("Print the records."))(exchange.export)
+    app.command(help=_("Write the records as JSON Lines, CSV or Excel."))(exchange.export)
     app.command(help=_("Fill a new search index, and switch to it."))(search.reindex)
     app.command(help=_("Check that the index and the store agree."))(search.check)
     app.command(help=_("Erase a person for good."))(erase.erase)
