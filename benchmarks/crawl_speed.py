@@ -2,8 +2,8 @@
 
     python benchmarks/crawl_speed.py DATA [--peer PYTHON] [--runs 3]
 
-The pages of DATA's `articles`, `chinese` and `nonarticle` sets are served on loopback, with every link turned to
-another of them. A crawl of four pages is subtracted as the start. Each side's child processes count.
+The pages of DATA's `articles`, `chinese` and `nonarticle` sets are served on loopback, with every link
+turned to another of them. A crawl of four pages is subtracted as the start. Child processes count.
 """
 
 import argparse
