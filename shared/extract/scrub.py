@@ -1,5 +1,7 @@
 """Applies `shared.text.sensitive` to everything in a reading or a profile that could be stored."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any, cast
 
 from shared.extract.profile import Profile
@@ -19,12 +21,13 @@ def scrub_reading(reading: Reading) -> Reading:
     """Cuts in place: identity numbers always, the other facts whenever a person was found."""
     content = reading.content
     about_a_person = reading.person is not None or reading.is_profile
-    cut = cut_sensitive_facts if about_a_person else cut_identity_numbers
+    cut: Callable[[str], str] = cut_sensitive_facts if about_a_person else cut_identity_numbers
     content.title = cut(content.title)
     uncut, content.text = content.text, cut(content.text)
     if content.text != uncut:
         lines = set(content.text.split("\n"))
         content.headings = [heading for heading in map(cut, content.headings) if heading and heading in lines]
+        cut = cache(cut)
         for link in content.links:  # the words around a link are pieces of the text
             if link.in_body:
                 link.anchor, link.context = cut(link.anchor), cut(link.context)
