@@ -5,7 +5,7 @@
 During a crawl on loopback, with a curator editing and a searcher searching, each of the four processes is
 killed --kills times, in an order and at moments that the seed fixes. In between:
 
-    by default      the index folder is deleted, and the disk is filled: a small tmpfs, which takes root
+    by default      the index folder is deleted, and every write to a file fails, as on a full disk
     with --servers  PostgreSQL crashes and restarts, and one node of a two-node OpenSearch is killed
 
 It starts every server itself, as the tests do. The exit status is 1 if a promise was broken.
@@ -14,9 +14,10 @@ It starts every server itself, as the tests do. The exit status is 1 if a promis
 import argparse
 import contextlib
 import json
+import os
 import random
+import resource
 import shutil
-import subprocess
 import sys
 import tempfile
 import threading
@@ -37,8 +38,8 @@ from tests.support.ports import free_port
 from tests.support.servers import OpenSearch, PostgreSQL
 from tests.support.site import Site
 
-DISK_MB = 400
 OUTAGE_SECONDS = 3
+REFUSED_EDITS = 8
 SETTLE_SECONDS = 300
 Faults = dict[str, Callable[[], None]]
 
@@ -66,6 +67,15 @@ class Installation:
         self._processes[service].kill()
         eventually(lambda: not _answers(self.urls[service]))
 
+    def limit_files(self, size: int) -> None:
+        """Of the four and their workers. Unlike a small disk to fill, this takes no privilege."""
+        groups = {process.pid for process in self._processes.values()}
+        _soft, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
+        for pid in (int(path.name) for path in Path("/proc").glob("[0-9]*")):
+            with contextlib.suppress(ProcessLookupError):
+                if os.getpgid(pid) in groups:
+                    resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, hard))
+
 
 def _answers(url: str) -> bool:
     with contextlib.suppress(requests.RequestException):
@@ -73,28 +83,20 @@ def _answers(url: str) -> bool:
     return False
 
 
-def embedded_faults(stack: contextlib.ExitStack, home: Path) -> Faults:
-    def fill_the_disk() -> None:
-        filler = home / "filler"
-        with filler.open("wb", buffering=0) as file:
-            ends = time.monotonic() + OUTAGE_SECONDS
-            while time.monotonic() < ends:  # taking whatever is freed meanwhile, too
-                try:
-                    file.write(bytes(2**20))
-                    ends = max(ends, time.monotonic() + 1)
-                except OSError:
-                    time.sleep(0.05)
-        filler.unlink()
+def embedded_faults(installation: Installation, traffic: Traffic, home: Path) -> Faults:
+    def refuse_writes() -> None:
+        """Until the curator has been turned away often enough to prove that it bites."""
+        for service in SERVICES:
+            installation.await_service(service)
+        enough = traffic.counts["edits turned away"] + REFUSED_EDITS
+        installation.limit_files(0)
+        eventually(lambda: traffic.counts["edits turned away"] >= enough, SETTLE_SECONDS)
+        installation.limit_files(resource.getrlimit(resource.RLIMIT_FSIZE)[0])
 
-    faults: Faults = {"index deleted": lambda: shutil.rmtree(home / "index", ignore_errors=True)}
-    mounting = subprocess.run(
-        ["mount", "-t", "tmpfs", "-o", f"size={DISK_MB}m", "bole", home], capture_output=True
-    )
-    if mounting.returncode:
-        print(f"The disk is not filled: {mounting.stderr.decode().strip()}", file=sys.stderr)
-        return faults
-    stack.callback(subprocess.run, ["umount", "--lazy", home], check=True)
-    return faults | {"disk filled": fill_the_disk}
+    return {
+        "index deleted": lambda: shutil.rmtree(home / "index", ignore_errors=True),
+        "writes refused": refuse_writes,
+    }
 
 
 def server_faults(stack: contextlib.ExitStack, settings: dict[str, str]) -> Faults:
@@ -172,7 +174,7 @@ def run(*, servers: bool, kills: int, seed: int, folder: Path) -> dict[str, obje
     home.mkdir()
     with contextlib.ExitStack() as stack:
         places: dict[str, str] = {}
-        faults = server_faults(stack, places) if servers else embedded_faults(stack, home)
+        faults = server_faults(stack, places) if servers else {}
         site, pages = stack.enter_context(contextlib.closing(Site())), EndlessSite()
         site.otherwise = pages
         bole = stack.enter_context(contextlib.closing(Bole(folder)))
@@ -186,8 +188,9 @@ def run(*, servers: bool, kills: int, seed: int, folder: Path) -> dict[str, obje
         stack.enter_context(repeating(installation.revive, 0.1, traffic.broken))
         installation.await_service("admin")
         traffic.sign_in()
+        faults = faults or embedded_faults(installation, traffic, home)
         plan = [*faults.items()] * max(1, kills // 5) + [
-            (f"{service} killed", partial(installation.kill, service, chance.uniform(0, 2)))
+            (f"{service} killed", partial(installation.kill, service, chance.uniform(0, 1)))
             for service in SERVICES * kills
         ]
         chance.shuffle(plan)

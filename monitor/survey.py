@@ -5,6 +5,7 @@ import time
 from concurrent.futures import Future
 from functools import partial
 from typing import Literal, TypeVar
+from urllib.parse import urlsplit
 
 from monitor import causes, inspection, probes
 from monitor.findings import Finding, Trouble, Words
@@ -38,7 +39,7 @@ class Survey:
                 for name in since.keys() - known
                 if not findings[name].cause and asked_at - since[name] < patience
             } | {name for name in since if findings[name].trouble == "starting"}
-            if not doubtful or stop.wait(patience / RECHECKS):
+            if not doubtful or stop.wait(asked_at + patience / RECHECKS - time.time()):
                 break
         return {
             name: each.model_copy(update={"since": since.get(name)})
@@ -94,7 +95,8 @@ class Survey:
 
     def _addresses(self) -> dict[str, str]:
         url_of = self._settings.url_of
-        further = {f"spider {each}": each for each in self.contacts.spiders if each != url_of("spider")}
+        usual = _socket_of(url_of("spider"))
+        further = {f"spider {each}": each for each in self.contacts.spiders if _socket_of(each) != usual}
         return {
             "frontend": url_of("frontend"),
             "admin": url_of("admin"),
@@ -117,6 +119,12 @@ class Survey:
             except TimeoutError:
                 answers.append(probes.silence(subject, address, self._settings))
         return answers
+
+
+def _socket_of(address: str) -> tuple[str | None, int | None]:
+    """The same however it is spelt, or one spider's death would be two mails."""
+    url = urlsplit(address)
+    return "127.0.0.1" if url.hostname == "localhost" else url.hostname, url.port
 
 
 def _believe_the_processes(findings: dict[str, Finding]) -> None:

@@ -124,7 +124,7 @@ class Settings(BaseSettings):
     metrics_token: Annotated[str, Field(pattern=r"^[!-~]{16,}$")] | None = Field(None, repr=False)
     probe_seconds: Seconds = 300
     probe_deadline_seconds: Seconds = 10
-    recheck_seconds: Seconds = 10
+    recheck_seconds: Seconds = Field(default_factory=lambda given: min(10, 4 + given.get("probe_seconds", 0)))
     remind_seconds: Seconds = 2 * 3600
     stuck_seconds: Seconds = 180
     max_lag_seconds: Seconds = 600

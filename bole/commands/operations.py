@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bole.commands.alerts import status
-from bole.opening import open_database, open_index
+from bole.opening import make_searchable, open_database, open_index
 from bole.terminal import progress, say, show
 from shared.errors import BoleError
 from shared.i18n import _
@@ -76,6 +76,24 @@ def restore(
         return
     restored = restoring.restore(file, load_settings(), progress)
     say(_("Restored the backup of {time}. Everyone has to sign in again.", time=moment(restored.made_at)))
+    if restored.hidden_again is None:
+        say(
+            _(
+                "Accounts, passwords, API tokens and hidden records are as they were then, since the "
+                "database that knew of later changes is not here. Repeat what was hidden, changed or "
+                "revoked since before you let visitors in."
+            )
+        )
+    else:
+        say(_("Later passwords, open removal requests and withdrawals of access have been kept."))
+    if restored.hidden_again:
+        say(
+            _(
+                "Records hidden again, having been hidden or moved to the bin since: {count}. "
+                "To undo that, see “Who did what” in the admin app.",
+                count=restored.hidden_again,
+            )
+        )
     if restored.erased_again:
         say(
             _(
@@ -87,19 +105,8 @@ def restore(
         say(_("What was here before is in {place}. Delete it once you are sure.", place=restored.set_aside))
     if restored.took_settings:
         say(_("Its settings are in bole.toml, with database_url and search_url turned into comments."))
-    _rebuild_index()
-    say(_("If you use proofreading, run `bole lexicon build` to make its model again."))
-
-
-def _rebuild_index() -> None:
-    from shared.index.engine import SearchUnavailable
-
-    try:
-        with open_index() as index, progress(_("Indexing")) as advance:
-            index.rebuild(advance)
-    except SearchUnavailable as error:
-        say(error)
-        say(_("Everything is stored. It becomes searchable when the search engine is back."))
+    with open_index() as index:
+        make_searchable(index)
 
 
 def move(

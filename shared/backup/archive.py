@@ -1,29 +1,30 @@
-"""The backup file: a zip of the database as SQLite, the erasure key, the settings, and their checksums."""
+"""The backup file: a zip of the database as SQLite, the files that go with it, and their checksums."""
 
 import hashlib
 import lzma
+import re
 import shutil
 import time
 import zipfile
 import zlib
-from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
 from pydantic import BaseModel, ValidationError
 
+from shared.backup.staging import Advance
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.private_files import replacing
 
 DATABASE, KEY, SETTINGS, MANIFEST = "bole.db", "erasure.key", "bole.toml", "manifest.json"
 MEMBERS = DATABASE, KEY, SETTINGS
+MODELS = "proofreading"  # a folder
+_MODEL = re.compile(rf"{MODELS}/\w+\.model\d+", re.ASCII)
 FORMAT = 1
 MEGABYTE = 2**20
 # What zipfile raises for a file that is cut short, altered, encrypted or no zip at all.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, ValueError)
-
-Advance = Callable[[int], object]  # by megabytes
 
 
 class Manifest(BaseModel):
@@ -32,7 +33,13 @@ class Manifest(BaseModel):
     sha256: dict[str, str]
 
 
+def models_in(home: Path) -> dict[str, Path]:
+    found = {f"{MODELS}/{path.name}": path for path in (home / MODELS).glob("*")}
+    return {name: path for name, path in found.items() if _MODEL.fullmatch(name)}
+
+
 def pack(files: dict[str, Path], target: Path, advance: Advance) -> None:
+    """It advances by megabytes."""
     with (
         replacing(target) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -57,6 +64,8 @@ def unpack(source: Path, folder: Path, advance: Advance) -> Manifest:
                     _("{file} was made by a newer Bole. Upgrade Bole to restore it.", file=source)
                 )
             names = [name for name in MEMBERS if name != SETTINGS or name in manifest.sha256]
+            names += filter(_MODEL.fullmatch, manifest.sha256)
+            (folder / MODELS).mkdir(mode=0o700)
             _require_room(folder, sum(archive.getinfo(name).file_size for name in names))
             for name in names:
                 (folder / name).touch(mode=0o600)

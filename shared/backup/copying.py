@@ -1,18 +1,18 @@
 """Copies every table between SQLite and PostgreSQL, with the counters that give rows their ids."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sql
 
+from shared.backup.staging import Advance
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.store import tables
 from shared.store.database import batches
 from shared.store.tables import metadata
 
-Advance = Callable[[int], object]
 ROWS_AT_ONCE = 200
+_MADE_BY_STARTING = {"installation", "cookie_key", "request_counts", "setup_links", "spiders"}
 
 
 def count_rows(connection: sql.Connection) -> dict[str, int]:
@@ -24,8 +24,8 @@ def count_rows(connection: sql.Connection) -> dict[str, int]:
 
 def holds_data(connection: sql.Connection) -> bool:
     """Anything that someone would miss, unlike the rows that merely starting Bole makes."""
-    wanted = tables.records, tables.topics, tables.users, tables.erasures, tables.synonyms
-    return any(connection.scalar(sql.select(1).select_from(table).limit(1)) for table in wanted)
+    wanted = (metadata.tables.keys() - _MADE_BY_STARTING) & set(sql.inspect(connection).get_table_names())
+    return any(connection.scalar(sql.select(1).select_from(sql.table(name)).limit(1)) for name in wanted)
 
 
 def replace_all(source: sql.Connection, target: sql.Connection, advance: Advance) -> None:
@@ -42,7 +42,7 @@ def replace_all(source: sql.Connection, target: sql.Connection, advance: Advance
     for table in metadata.sorted_tables:
         (_copy_into_postgresql if is_postgresql else _insert)(target, table, _rows(source, table, advance))
         if (column := table.autoincrement_column) is not None:
-            _set_counter(target, column, _counter(source, column))
+            _set_counter(target, column, last_id(source, column))
     if count_rows(source) != count_rows(target):
         raise BoleError(_("The copy does not have the same rows as the original, so it was undone."))
     if is_postgresql:
@@ -82,7 +82,7 @@ def _copy_into_postgresql(target: sql.Connection, table: sql.Table, rows: Iterat
         ) from error
 
 
-def _counter(connection: sql.Connection, column: sql.Column[Any]) -> int:
+def last_id(connection: sql.Connection, column: sql.Column[Any]) -> int:
     """The highest id ever given out. It may be a deleted row's, and must not come to mean another."""
     if connection.dialect.name == "postgresql":
         given = connection.exec_driver_sql(

@@ -12,10 +12,12 @@ from typing import Any
 import sqlalchemy as sql
 
 from shared.backup import archive, copying, saving, settings_file, staging
+from shared.backup.safeguards import Safeguards
 from shared.backup.staging import Progress, no_progress
 from shared.curation import erasing, ledger_file
 from shared.errors import BoleError
 from shared.i18n import _
+from shared.index.engine import EMBEDDED_FOLDER
 from shared.private_files import write_privately
 from shared.settings import Settings
 from shared.store import occupancy, tables
@@ -24,13 +26,14 @@ from shared.store.tables.accounts import reset_links, sessions, setup_links
 
 # A copy must never write to the servers of the installation that it came from.
 PLACES = "database_url", "search_url"
-DERIVED_FOLDERS = "index", "proofreading"
+_INSTALLATION_ID = sql.select(tables.installation.c.id)
 
 
 @dataclass(slots=True)
 class Restored:
     made_at: float
     erased_again: int = 0
+    hidden_again: int | None = None  # None if the later safeguards could not be known
     set_aside: Path | None = None  # what was there before
     took_settings: bool = False
 
@@ -41,7 +44,9 @@ class _Present:
 
     is_damaged: bool = False
     has_data: bool = False
+    installation_id: str | None = None
     erasures: list[dict[str, Any]] = field(default_factory=list)
+    safeguards: Safeguards | None = None
 
 
 def check(source: Path, settings: Settings, progress: Progress = no_progress) -> archive.Manifest:
@@ -56,16 +61,23 @@ def restore(source: Path, settings: Settings, progress: Progress = no_progress) 
     with occupancy.alone(home), Database(settings, passive=True) as live, staging.folder_in(home) as folder:
         restored = Restored(_stage(source, folder, settings, progress).made_at)
         present = _look_at(live)
-        is_same = _is_same_installation(folder, settings, present)
+        has_same_key = _has_same_key(folder, settings, present)
         with staging.database_in(folder, settings) as staged:
-            _prepare(staged, present, is_same)
+            with staged.read() as connection:
+                original_id = connection.scalar(_INSTALLATION_ID)
+            if present.safeguards and present.installation_id == original_id:
+                restored.hidden_again = present.safeguards.apply(staged)
+            # The id names the index. A copy must not take the original's from a cluster that they share.
+            own_id = present.installation_id if present.has_data else original_id if has_same_key else None
+            _prepare(staged, present, own_id or secrets.token_hex(4))
             restored.erased_again = _erase_again(staged, settings, progress)
             restored.set_aside = _set_aside(live, present, progress)
             # Before the data, so that a crash in between leaves nothing open that the backup had closed.
             restored.took_settings = _take_files(folder, home)
             _replace(staged, live, progress)
-        for name in DERIVED_FOLDERS:
+        for name in EMBEDDED_FOLDER, archive.MODELS:
             shutil.rmtree(home / name, ignore_errors=True)
+        (folder / archive.MODELS).rename(home / archive.MODELS)
     return restored
 
 
@@ -98,6 +110,8 @@ def _look_at(live: Database) -> _Present:
                 ledger = sql.Table(tables.erasures.name, sql.MetaData(), autoload_with=connection)
                 present.erasures = [dict(row) for row in connection.execute(ledger.select()).mappings()]
                 present.has_data = copying.holds_data(connection)
+                present.installation_id = connection.scalar(_INSTALLATION_ID)
+                present.safeguards = Safeguards.read(connection)
             present.is_damaged = (
                 live.is_sqlite and connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok"
             )
@@ -109,7 +123,7 @@ def _look_at(live: Database) -> _Present:
     return present
 
 
-def _is_same_installation(folder: Path, settings: Settings, present: _Present) -> bool:
+def _has_same_key(folder: Path, settings: Settings, present: _Present) -> bool:
     own_key = settings.home / archive.KEY
     if not own_key.exists() or not own_key.stat().st_size:
         return False
@@ -125,7 +139,7 @@ def _is_same_installation(folder: Path, settings: Settings, present: _Present) -
     return False
 
 
-def _prepare(staged: Database, present: _Present, is_same_installation: bool) -> None:
+def _prepare(staged: Database, present: _Present, installation_id: str) -> None:
     with staged.write() as connection:
         for batch in batches(present.erasures):
             rows = [
@@ -137,11 +151,8 @@ def _prepare(staged: Database, present: _Present, is_same_installation: bool) ->
             connection.execute(table.delete())
         # So the first spider takes over their claims at once, and the monitor does not look for them.
         connection.execute(tables.spiders.update().values(beat_at=0, address=None))
-        connection.execute(
-            tables.installation.update().values(engine=None, generation=None, rebuilding=False)
-        )
-        if not is_same_installation:  # or it would drop the original's index from a cluster that they share
-            connection.execute(tables.installation.update().values(id=secrets.token_hex(4)))
+        without_index = tables.installation.update().values(engine=None, generation=None, rebuilding=False)
+        connection.execute(without_index.values(id=installation_id))
 
 
 def _erase_again(staged: Database, settings: Settings, progress: Progress) -> int:

@@ -26,11 +26,12 @@ def save(database: Database, target: Path, progress: Progress = no_progress) -> 
     settings.secret("erasure")
     with staging.folder_in(target.parent) as folder:
         _snapshot(database, folder, progress)
-        files = {name: settings.home / name for name in archive.MEMBERS}
-        files[archive.DATABASE] = folder / archive.DATABASE
-        megabytes = files[archive.DATABASE].stat().st_size // archive.MEGABYTE + len(files)
+        places = {name: settings.home / name for name in archive.MEMBERS} | archive.models_in(settings.home)
+        places[archive.DATABASE] = folder / archive.DATABASE
+        files = {name: path for name, path in places.items() if path.exists()}
+        megabytes = sum(path.stat().st_size // archive.MEGABYTE + 1 for path in files.values())
         with progress(_("Packing"), megabytes) as advance:
-            archive.pack({name: path for name, path in files.items() if path.exists()}, target, advance)
+            archive.pack(files, target, advance)
 
 
 def prune(folder: Path, keep: int) -> list[Path]:

@@ -102,6 +102,14 @@ def test_each_spider_is_watched_until_it_is_forgotten(database, processes, maile
     assert mailed(2, remind_seconds=0.001) == []
 
 
+def test_a_spider_whose_address_is_spelt_two_ways_is_one_mail(database, processes, mailed):
+    spider = processes["spider"]
+    with database.write() as connection:
+        connection.execute(tables.spiders.insert().values(id="a", address=spider.url, beat_at=0))
+    spider.close()
+    assert mailed(spider_url=f"http://localhost:{spider.port}") == ["Alert: The spider process is down"]
+
+
 def test_an_index_that_falls_behind(database, index, mailed):
     stock.add(database, kelp="Kelp")
     assert mailed() == []

@@ -11,6 +11,7 @@ from monitor.findings import Finding
 from monitor.state import State, StateFile
 from monitor.watch import Watch
 from shared.errors import BoleError
+from shared.settings import Settings
 from tests.support import stock
 from tests.support.command import eventually
 
@@ -27,6 +28,11 @@ def test_a_blip_sends_nothing(processes, mailed):
     well, answers = processes["admin"].pages["/healthz"], iter([(500, {}, "")])
     processes["admin"].pages["/healthz"] = lambda _: next(answers, well)
     assert mailed() == [] and len(processes["admin"].requests) == 2
+
+
+@pytest.mark.parametrize(("every", "recheck"), [(300, 10), (1, 5)])
+def test_who_probes_often_waits_less_for_a_recheck(tmp_path, every, recheck):
+    assert Settings(home=tmp_path, probe_seconds=every).recheck_seconds == recheck
 
 
 def test_reminders_come_until_it_is_acknowledged(processes, mailed, bole):

@@ -8,10 +8,11 @@ import pytest
 import sqlalchemy as sql
 
 from shared.backup import archive, restoring, saving
-from shared.curation import erasing
+from shared.curation import erasing, merging, undo
 from shared.errors import BoleError
+from shared.lexicon.proofreading import model
 from shared.settings import load_settings
-from shared.store import migrations, tables
+from shared.store import accounts, audit, edits, migrations, tables
 from shared.store.database import Database
 from tests.support import stock
 from tests.support.command import eventually
@@ -60,15 +61,11 @@ class TestOnEitherDatabase:
             crawl = bole.start("crawl", "all")
             eventually(lambda: len(stock.every_record(database)) > 5)
             saving.save(database, tmp_path / "during.zip")
-        assert (
-            "Bole is running" in bole.run("restore", "during.zip", status=1).stderr
-            or crawl.poll() is not None
-        )
         crawl.kill()
         go_on.set()
 
         bole.set(home=tmp_path / "elsewhere", database_url="")
-        bole.run("restore", "during.zip")
+        assert "hidden records are as they were then" in bole.run("restore", "during.zip").stderr
         assert 5 < len(bole.export()) < count and bole.search('"Page 3"')[0] == "Page 3"
         bole.run("crawl", "all")
         assert sorted(record["title"] for record in bole.export()) == sorted(
@@ -85,6 +82,41 @@ class TestOnEitherDatabase:
             assert stock.add(database, ada=ADA, nori="Nori")["ada"] is None
         restoring.restore(restored.set_aside, settings)
         assert titles(settings) == ["dulse", "kelp"]
+
+    def test_later_hidings_requests_and_withdrawals_of_access_stay(self, settings, tmp_path):
+        with Database(settings) as database:
+            ids = stock.add(database, ada=ADA, kelp="Kelp", nori="Nori", wrack="Wrack")
+            admin, curator, member = (stock.add_account(database, role) for role in accounts.ROLES[::-1])
+            with database.write() as connection:
+                for name in "kept", "leaked":
+                    token = {"user_id": admin.id, "name": name, "token_hash": name, "created_at": 0}
+                    connection.execute(tables.api_tokens.insert(), token)
+            saving.save(database, tmp_path / "backup.zip")
+            later = stock.add(database, dulse="Dulse")
+            with database.write() as connection:
+                accounts.set_password(connection, admin, "another long password")
+                accounts.set_role(connection, curator, "member")
+                accounts.delete(connection, member)
+                connection.execute(tables.api_tokens.delete().where(tables.api_tokens.c.name == "leaked"))
+                merged, _change = merging.merge(connection, [ids["nori"], ids["wrack"]], admin.email)
+                edits.set_status(connection, [ids["ada"], merged], "hidden", admin.email)
+                words = dict.fromkeys(("subject", "message", "contact"), "Me") | {"kind": "remove"}
+                for each in ids["kelp"], later["dulse"]:
+                    request = words | {"receipt_hash": each, "record_id": each, "created_at": 0}
+                    connection.execute(tables.removal_requests.insert(), request)
+
+        assert restoring.restore(tmp_path / "backup.zip", settings).hidden_again == 3
+        with Database(settings) as database:
+            assert [each.title for each in stock.every_record(database) if each.is_searchable] == ["kelp"]
+            assert accounts.authenticate(database, admin.email, "another long password")
+            with database.read() as connection:
+                assert [each.role for each in accounts.every(connection)] == ["admin", "member"]
+                assert connection.scalars(sql.select(tables.api_tokens.c.name)).all() == ["kept"]
+                asked = set(connection.scalars(sql.select(tables.removal_requests.c.record_id)))
+                (hiding,) = audit.latest(connection, "records", 0, 9, actor="Bole")
+            assert asked == {ids["kelp"], None}
+            undo.undo(database, hiding.detail["change"], admin.email)
+            assert all(each.is_searchable for each in stock.every_record(database))
 
     def test_a_failure_midway_changes_nothing(self, settings, backup):
         @contextlib.contextmanager
@@ -142,9 +174,29 @@ def test_a_new_machine_gets_keys_and_settings_but_not_the_old_servers(bole, sett
     assert new.members_only and not new.database_url and new.secret("erasure") == settings.secret("erasure")
     private = file, *(new.home / name for name in archive.MEMBERS)
     assert {path.stat().st_mode & 0o777 for path in private} == {0o600}
+    restoring.restore(file, new)  # as a nightly trial does, now with the original's key in place
     with Database(new) as copy, copy.read() as theirs, database.read() as ours:
         named = sql.select(tables.installation.c.id)
         assert theirs.scalar(named) != ours.scalar(named), "or they would share an index on a cluster"
+
+
+def test_going_forward_again_brings_back_later_accounts(settings, backup):
+    with Database(settings) as database:
+        admin = stock.add_account(database, "admin")
+    restoring.restore(restoring.restore(backup, settings).set_aside, settings)
+    with Database(settings) as database:
+        assert accounts.authenticate(database, admin.email, stock.PASSWORD)
+
+
+def test_the_proofreaders_models_come_back_and_later_ones_go(settings, tmp_path):
+    earlier, later = (model.path_of(settings.home, topic) for topic in (None, "法律"))
+    earlier.parent.mkdir()
+    earlier.write_bytes(b"earlier")
+    with Database(settings) as database:
+        saving.save(database, tmp_path / "backup.zip")
+    earlier.rename(later)
+    restoring.restore(tmp_path / "backup.zip", settings)
+    assert earlier.read_bytes() == b"earlier" and not later.exists()
 
 
 def test_a_damaged_file_is_refused_before_anything_is_replaced(settings, backup, tmp_path):
