@@ -1,5 +1,6 @@
 """Answering requests to correct or remove a record."""
 
+import re
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
@@ -18,6 +19,7 @@ from shared.web.site import current_index
 PAGE_SIZE = 50
 CANDIDATES = 10
 OVERDUE_DAYS = 15
+_MOST_WORDS = 5
 
 blueprint = Blueprint("removal", __name__, url_prefix="/requests")
 
@@ -25,6 +27,7 @@ blueprint = Blueprint("removal", __name__, url_prefix="/requests")
 class AnswerForm(FlaskForm):
     answer = text_field(removal_requests.MAX_TEXT)
     hide = BooleanField()
+    clear = BooleanField()
 
 
 @blueprint.get("")
@@ -61,6 +64,8 @@ def answer(request_id: int) -> Any:
                 audit.log(
                     connection, "requests", author(), N_("Answered request {number}"), number=request_id
                 )
+            if is_closed and form.clear.data:
+                removal_requests.clear(connection, request_id)
             if is_closed and record and record.status in ("new", "kept") and form.hide.data:
                 edits.decide(connection, [record.id], "hidden", edits.Change(author(), "request"))
         if is_closed:
@@ -87,8 +92,12 @@ def attach(request_id: int) -> Any:
 
 
 def _matching(text: str) -> list[records.Record]:
-    database = current_index().database
+    """People write a name and then whatever else, so the last words are dropped until something matches."""
+    database, words = current_index().database, re.sub("[,;，；、（）()]", " ", text).split()[:_MOST_WORDS]
     freshen(database)
     with database.read() as connection:
-        found = queues.stretch(connection, queues.Selection(queue="all", text=text), 0, CANDIDATES)
-        return list(records.load(connection, [each.record_id for each in found]).values())
+        for length in range(len(words), 0, -1):
+            selection = queues.Selection(queue="all", text=" ".join(words[:length]))
+            if found := queues.stretch(connection, selection, 0, CANDIDATES):
+                return list(records.load(connection, [each.record_id for each in found]).values())
+    return []

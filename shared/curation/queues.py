@@ -57,7 +57,7 @@ _STANDING = summaries.c[tuple(Standing.__slots__)]
 def counts(connection: sql.Connection, selection: Selection) -> Counter[Queue]:
     """How many records pass the selection's filters in each queue."""
     group = [_unindexed(each) if selection.text else each for each in summaries.c["status", "attention"]]
-    query = sql.select(*group, sql.func.count()).where(*_filters(selection)).group_by(*group)
+    query = sql.select(*group, sql.func.count()).where(*_filters(connection, selection)).group_by(*group)
     totals: Counter[Any] = Counter()
     for row in connection.execute(query):
         status, attention, count = row[0], row[1], row[2]
@@ -66,7 +66,7 @@ def counts(connection: sql.Connection, selection: Selection) -> Counter[Queue]:
 
 
 def stretch(connection: sql.Connection, selection: Selection, offset: int, limit: int) -> list[Standing]:
-    query = _ordered(selection, by_scan=selection.is_filtered).offset(offset).limit(limit)
+    query = _ordered(connection, selection, by_scan=selection.is_filtered).offset(offset).limit(limit)
     ids = connection.scalars(query).all()
     found = standings(connection, list(ids))
     return [found[each] for each in ids if each in found]
@@ -90,15 +90,19 @@ def neighbour(
         sql.tuple_(key, summaries.c.record_id),
     )
     beyond = other > own if _ascends(selection) != back else other < own
-    query = _ordered(selection, by_scan=bool(selection.text), back=back)
+    query = _ordered(connection, selection, by_scan=bool(selection.text), back=back)
     return connection.scalar(query.where(_unindexed(beyond) if selection.text else beyond).limit(1))
 
 
 def to_decide(connection: sql.Connection, selection: Selection, status: Status | None) -> list[str]:
     """Every record of the selection for which this status would settle anything."""
-    query = sql.select(summaries.c.record_id).where(_in_queue(selection, by_scan=True), *_filters(selection))
+    query = sql.select(summaries.c.record_id).where(
+        _in_queue(selection, by_scan=True), *_filters(connection, selection)
+    )
     if status:
         query = query.where((summaries.c.status != status) | (summaries.c.attention != ""))
+    if status == "kept" and selection.queue != "hidden":  # no sweep brings back what someone hid
+        query = query.where(_unindexed(summaries.c.status) != "hidden")
     return list(connection.scalars(query))
 
 
@@ -110,14 +114,16 @@ def _order_key(selection: Selection) -> sql.Column[Any]:
     return summaries.c.certainty if selection.queue in TO_REVIEW else summaries.c.moment
 
 
-def _ordered(selection: Selection, *, by_scan: bool, back: bool = False) -> sql.Select[str]:
+def _ordered(
+    connection: sql.Connection, selection: Selection, *, by_scan: bool, back: bool = False
+) -> sql.Select[str]:
     """With a filter, one pass over the table beats following an index to rows that mostly fail it."""
     key = _order_key(selection)
     order: list[Any] = [key + 0 if by_scan else key, summaries.c.record_id]
     if _ascends(selection) == back:
         order = [each.desc() for each in order]
     wanted = sql.select(summaries.c.record_id).where(
-        _in_queue(selection, by_scan=by_scan), *_filters(selection)
+        _in_queue(selection, by_scan=by_scan), *_filters(connection, selection)
     )
     return wanted.order_by(*order)
 
@@ -134,7 +140,7 @@ def _unindexed(expression: sql.ColumnElement[Any]) -> sql.ColumnElement[Any]:
     return sql.func.coalesce(expression, sql.null())
 
 
-def _filters(selection: Selection) -> list[sql.ColumnElement[bool]]:
+def _filters(connection: sql.Connection, selection: Selection) -> list[sql.ColumnElement[bool]]:
     filters: list[sql.ColumnElement[bool]] = []
     if selection.topic_id:
         filters.append(summaries.c.topics.like(f"% {selection.topic_id} %"))
@@ -147,16 +153,22 @@ def _filters(selection: Selection) -> list[sql.ColumnElement[bool]]:
         filters.append(summaries.c.moment + 0 <= selection.until)
     for word in selection.text.split()[:_MOST_WORDS]:
         in_gist = summaries.c.gist.like(_anywhere(re.sub("^https?://", "", fold(word))), escape="\\")
-        filters.append(in_gist | _in_whole_text(word) if selection.in_whole_text else in_gist)
+        filters.append(in_gist | _in_whole_text(connection, word) if selection.in_whole_text else in_gist)
     return filters
 
 
-def _in_whole_text(word: str) -> sql.ColumnElement[bool]:
-    pages, edits, pattern = tables.pages, tables.edits, _anywhere(word)
+def _in_whole_text(connection: sql.Connection, word: str) -> sql.ColumnElement[bool]:
+    def holds(text: sql.ColumnElement[str]) -> sql.ColumnElement[bool]:
+        # SQLite's LIKE ignores case already, and `ilike` would copy every text to lower it.
+        return (text.like if connection.dialect.name == "sqlite" else text.ilike)(
+            _anywhere(word), escape="\\"
+        )
+
+    pages, edits = tables.pages, tables.edits
     holders = sql.union_all(
-        sql.select(pages.c.record_id).where(pages.c.text.ilike(pattern, escape="\\")),
+        sql.select(pages.c.record_id).where(holds(pages.c.text)),
         sql.select(edits.c.record_id).where(
-            edits.c.action == "edit", sql.cast(edits.c.value, sql.Text).ilike(pattern, escape="\\")
+            edits.c.action == "edit", holds(sql.cast(edits.c.value, sql.Text))
         ),
     )
     return _unindexed(summaries.c.record_id).in_(holders)

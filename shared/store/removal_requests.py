@@ -118,10 +118,18 @@ def forget(
         typed = f"{row.subject}\n{row.message}\n{row.contact}"
         if row.record_id or (cut_all if row.closed_at else cut_particulars)(typed) != typed:
             close(connection, row.id, _("The record has been erased."), author)
-            blank = {"subject": "", "message": "", "contact": ""} | (
-                {"answer": cut_all(row.answer)} if row.answer else {}
-            )
-            connection.execute(requests.update().where(requests.c.id == row.id).values(blank))
+            clear(connection, row.id)
+            if row.answer:
+                connection.execute(
+                    requests.update().where(requests.c.id == row.id).values(answer=cut_all(row.answer))
+                )
+
+
+def clear(connection: sql.Connection, request_id: int) -> None:
+    """Forget what its sender wrote."""
+    connection.execute(
+        requests.update().where(requests.c.id == request_id).values(subject="", message="", contact="")
+    )
 
 
 def _hash(receipt: str) -> str:

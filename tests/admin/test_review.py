@@ -120,6 +120,7 @@ def test_all_that_match_are_counted_first_changed_and_brought_back(visit, desk, 
     done = asking.press("Hide all 119")
     assert sorted(desk.queue()) == ["notice-that-came-later", "other"]
     done.press("Undo")
+    visit("/?q=notice&queue=all").follow("Keep…").press("Keep all 120")
     assert desk.queue("hidden") == ["notice0"]
 
 
@@ -143,14 +144,25 @@ def test_ticked_records_are_merged_split_and_deleted_for_good(visit, desk):
 
 def test_a_request_is_matched_to_its_record_and_ends_in_an_erasure(visit, desk, index, settings):
     desk.crawl("a", ADA)
-    receipt = desk.run(removal_requests.submit, None, "remove", "Ada Quill", "Please remove me", "")
-    asking = visit("/requests").follow("Ada Quill").press("This one").follow("Erase this person…")
+    receipt = desk.run(
+        removal_requests.submit, None, "remove", "Ada Quill, of Marlow", "Please remove me", ""
+    )
+    asking = visit("/requests").follow("Ada Quill, of Marlow").press("This one").follow("Erase this person…")
     assert asking.press("Erase for good").status == 400 and desk["a"]
     assert "being rewritten" in asking.press("Erase for good", sure="1").text
     assert desk.run(removal_requests.by_receipt, receipt).closed_by == "curator@bole.example"
     with upkeep.running(index), index.kept_fresh(0.1):
         eventually(lambda: "being rewritten" not in visit("/requests").text)
     assert not files_holding(settings.home, "Quill", "Please remove")
+
+
+def test_an_answer_can_hide_the_record_and_clear_the_request(visit, desk):
+    desk.crawl("a", ADA)
+    receipt = desk.run(removal_requests.submit, desk["a"].id, "remove", "Ada Quill", "Please", "555 0100")
+    assert "Less than a day old" in visit("/requests").text
+    visit("/requests").follow("Ada Quill").press("Answer and close", answer="Done.", clear="y")
+    request = desk.run(removal_requests.by_receipt, receipt)
+    assert (request.answer, request.subject, request.contact, desk["a"].status) == ("Done.", "", "", "hidden")
 
 
 def test_a_backlog_is_named_and_left_to_the_upkeep(visit, database, index):
