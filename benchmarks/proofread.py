@@ -89,7 +89,7 @@ def cross_validated(index: Index, pairs: list[Pair], most_false_alarms: float) -
     """Only the threshold was chosen with these sentences in view. Here the other folds choose it for each."""
     by_threshold = []
     for threshold in THRESHOLDS:
-        with mock.patch.object(correcting, "SURE", threshold):
+        with mock.patch.multiple(correcting, SURE=threshold, SURE_WITH_LITTLE=threshold):
             by_threshold.append(corrected(index, [pair["source"] for pair in pairs]))
     # Some sentences recur with other errors, and share a fold.
     folds = [zlib.crc32(pair["target"].encode()) % FOLDS for pair in pairs]

@@ -18,6 +18,7 @@ import subprocess
 import tempfile
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter

@@ -13,7 +13,9 @@ from shared.lexicon.proofreading.evidence import REACH, weigh
 from shared.lexicon.proofreading.model import Model
 from shared.lexicon.proofreading.protected import Protection, makes_a_number
 
-SURE = 0.65  # the probability from which a change is suggested
+SURE = 0.78  # the probability from which a change is suggested
+SURE_WITH_LITTLE = 0.62  # the same with a small corpus, which is seldom surer even of a plain error
+_LITTLE = 1_000_000  # characters
 ECHO = 0.1  # the same for a change that is sure elsewhere in the text, beside the same character
 SURE_OF_NO_NAME = 0.98  # the same for a change to what may be a name
 ROUNDS = 3
@@ -57,7 +59,9 @@ class _Draft:
     text: str
     made: list[Correction] = field(default_factory=list)
 
-    def consider(self, correction: Correction, as_judged: str, proven: set[tuple[str, str]]) -> None:
+    def consider(
+        self, correction: Correction, sure: float, as_judged: str, proven: set[tuple[str, str]]
+    ) -> None:
         """`proven` gathers the sure changes of the whole text, each with one neighbouring character."""
         start, end = correction.place, correction.place + len(correction.meant)
         near = slice(max(0, start - _APART), end + _APART)
@@ -66,7 +70,7 @@ class _Draft:
         mended = self.text[:start] + correction.meant + self.text[end:]
         widened = ((self.text[a:b], mended[a:b]) for a, b in ((start - 1, end), (start, end + 1)))
         in_context = {pair for pair in widened if len(pair[0]) > end - start and pair[0].isalpha()}
-        is_sure = correction.confidence >= SURE
+        is_sure = correction.confidence >= sure
         if not is_sure and not (correction.confidence >= ECHO and in_context & proven):
             return
         may_be_name = any(first < end and start < last for first, last in names.possible(self.text))
@@ -97,11 +101,12 @@ class Corrector:
         drafts = [_Draft(sentence, sentence) for sentence in sentences]
         options = self._options(network, dict(enumerate(sentences)), protection, advance)
         weights = _error_weights(options, network.rates * sum(map(len, sentences)))
+        sure = SURE if self.model.characters[0] >= _LITTLE else SURE_WITH_LITTLE
         proven: set[tuple[str, str]] = set()
         for rounds_left in reversed(range(ROUNDS)):
             unmended = [draft.text for draft in drafts]
             for number, correction in _surest_first(options, weights):
-                drafts[number].consider(correction, unmended[number], proven)
+                drafts[number].consider(correction, sure, unmended[number], proven)
             changed = {n: draft.text for n, draft in enumerate(drafts) if draft.text != unmended[n]}
             options = self._options(network, changed, protection) if rounds_left else []
         return [draft.made for draft in drafts]
