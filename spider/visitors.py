@@ -14,7 +14,8 @@ from spider.fetching import Visit, make_visit
 
 MOST_READERS = 8
 # While others are out, arrivals are gathered this long: fewer commits, and a gap for curators' writes.
-GATHER_SECONDS = 0.02
+GATHER_SECONDS = 0.015
+MOST_AT_ONCE = 16  # or a long turn would leave the threads idle, and they would then all arrive together
 
 
 class Visitors:
@@ -49,8 +50,10 @@ class Visitors:
         gathered_at = time.monotonic() + GATHER_SECONDS
         with contextlib.suppress(queue.Empty):
             arrived.append(self._arrivals.get(timeout=seconds))
-            while len(arrived) < self._out:
+            while len(arrived) < min(self._out, MOST_AT_ONCE):
                 arrived.append(self._arrivals.get(timeout=max(0.0, gathered_at - time.monotonic())))
+        if len(arrived) == MOST_AT_ONCE:
+            time.sleep(max(0.0, gathered_at - time.monotonic()))
         self._out -= len(arrived)
         return arrived
 
