@@ -7,6 +7,7 @@ import contextlib
 import logging
 import os
 import resource
+import select
 import signal
 import subprocess
 import sys
@@ -45,6 +46,8 @@ class Worker:
         self.calls = 0
         self.ready = False
         self.connection, theirs = Pipe()
+        self._answers = select.poll()  # the connection's own builds a selector at each call
+        self._answers.register(self.connection, select.POLLIN)
         self.complaints = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
         arguments = [theirs.fileno(), job, limits.seconds, limits.memory_mb]
         with theirs:
@@ -96,7 +99,7 @@ class Worker:
                 stream.close()
 
     def _receive(self, seconds: float) -> Any:
-        if not self.connection.poll(seconds):
+        if not self._answers.poll(1000 * seconds):
             raise TimeoutError
         return self.connection.recv()
 

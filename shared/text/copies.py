@@ -10,17 +10,17 @@ Shingles = NDArray[np.uint64]
 RUN = 8
 ALIKE = 0.9  # the share of runs in common (Jaccard) from which two texts are one
 BANDS, BAND_SIZE = 6, 4  # finds 99.8% of the pairs at that likeness
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def shingles(text: str) -> Shingles:
     """A sorted hash for each distinct run of characters, white space aside."""
     letters = "".join(text.split()).ljust(RUN).encode("utf-32-le", "replace")
-    codes = np.frombuffer(letters, dtype=np.uint32).astype(np.uint64)
-    count = len(codes) - RUN + 1
-    hashes = np.zeros(count, dtype=np.uint64)
-    for offset in range(RUN):
-        hashes = (hashes ^ codes[offset : offset + count]) * np.uint64(0x9E3779B97F4A7C15)
+    hashes = np.frombuffer(letters, dtype=np.uint32).astype(np.uint64)
+    for length in 1, 2, 4:  # two runs of this length make one twice as long
+        hashes = hashes[:-length] * _SCATTER + hashes[length:]
         hashes ^= hashes >> np.uint64(29)
+        hashes *= _SCATTER
     hashes.sort()
     return hashes[np.concatenate(([True], hashes[1:] != hashes[:-1]))]
 
