@@ -4,6 +4,7 @@ import contextlib
 import json
 import signal
 import sqlite3
+import time
 
 import pytest
 import requests
@@ -39,9 +40,12 @@ class Monitor:
     def start(self):
         self.process = self.bole.start("monitor", "--port", free_port())
 
-    def finish_a_round(self):
-        before = self.state().probed_at
-        eventually(lambda: self.state().probed_at != before and not self.state().unsent)
+
+def finish_a_round(*monitors):
+    """And send its mail, so that one too many would be seen."""
+    since = time.time()
+    for each in monitors:
+        eventually(lambda: (each.state().probed_at or 0) > since and not each.state().unsent)  # noqa: B023
 
 
 def test_each_fault_is_one_alert_and_one_recovery(bole, site, search_server, tmp_path, request):
@@ -53,7 +57,7 @@ def test_each_fault_is_one_alert_and_one_recovery(bole, site, search_server, tmp
     bole.set(
         **search_server | {"search_url": engine.url},
         database_url=f"sqlite:///{home}/bole.db", port=port, members_only=True, rate_limit=1,
-        probe_seconds=1, recheck_seconds=1, probe_deadline_seconds=4, stuck_seconds=4, min_free_mb=0,
+        probe_seconds=0.5, recheck_seconds=1, probe_deadline_seconds=4, stuck_seconds=4, min_free_mb=0,
     )  # fmt: skip
     database = stack.enter_context(Database(Settings(home=home)))
     stock.add(database, kelp="Kelp farming")
@@ -67,17 +71,14 @@ def test_each_fault_is_one_alert_and_one_recovery(bole, site, search_server, tmp
         Monitor(tmp_path / f"m{n}", bole.environment, each, stack) for n, each in enumerate(mailboxes)
     ]
     undisturbed, restarted, without_mail = monitors
-    for each in monitors:
-        each.finish_a_round()
+    finish_a_round(*monitors)
 
     @contextlib.contextmanager
     def killed_frontend():
         processes["frontend"].kill()
         yield
-        status = bole.run("status", "--json", status=1)
-        assert {"subject": "frontend", "level": "down"}.items() <= json.loads(status.stdout)["subjects"][
-            0
-        ].items()
+        first, *_others = json.loads(bole.run("status", "--json", status=1).stdout)["subjects"]
+        assert (first["subject"], first["level"]) == ("frontend", "down")
         bole.start("frontend")
 
     @contextlib.contextmanager
@@ -116,17 +117,17 @@ def test_each_fault_is_one_alert_and_one_recovery(bole, site, search_server, tmp
     ]:
         without_mail.mailbox.stop()
         with fault():
-            eventually(lambda: undisturbed.mailbox and restarted.mailbox and not restarted.state().unsent)
+            eventually(lambda: restarted.mailbox and not restarted.state().unsent)
             restarted.process.kill()
             restarted.process.wait()
             restarted.start()
             eventually(lambda: without_mail.state().mail_fault)
             without_mail.mailbox.start()
-            eventually(lambda: without_mail.mailbox)
-            restarted.finish_a_round()
+            finish_a_round(restarted)
+            eventually(lambda: undisturbed.mailbox and without_mail.mailbox)
         eventually(lambda: all(len(each.mailbox) > 1 for each in monitors))
+        finish_a_round(*monitors)
         for each in monitors:
-            each.finish_a_round()
             assert [message["Subject"] for message in each.mailbox] == [
                 f"[Bole] Alert: {alert}",
                 f"[Bole] Recovered: {recovery}",
