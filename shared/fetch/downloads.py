@@ -10,6 +10,7 @@ _OTHER_ENDING = re.compile(
 )
 _READABLE_TYPE = re.compile(r"text/html|xhtml|text/plain|pdf|msword|ms-word|wordprocessingml")
 _VAGUE_TYPE = re.compile(r"octet-stream|download|binary|unknown|application/zip|\*|^[^/]+$")
+_XML_TYPE = re.compile(r"(?:text|application)/xml")  # XHTML, or else a feed or data
 _DOCUMENT_STARTS = (b"%PDF", b"\xd0\xcf\x11\xe0", b"PK\x03\x04", b"<")
 _SITEMAP_NAME = re.compile(r"(?i)sitemap[^/]*\.xml(\.gz)?$")
 
@@ -26,10 +27,13 @@ def declared_as_other_download(headers: Mapping[str, str]) -> bool:
     kind = headers.get("Content-Type", "").lower()
     if _OTHER_ENDING.search(headers.get("Content-Disposition", "").rstrip("; ")):
         return True
-    return bool(kind) and not _READABLE_TYPE.search(kind) and not _VAGUE_TYPE.search(kind)
+    return bool(kind) and not any(each.search(kind) for each in (_READABLE_TYPE, _VAGUE_TYPE, _XML_TYPE))
 
 
 def starts_as_other_download(headers: Mapping[str, str], start: bytes) -> bool:
     """Download scripts call everything an octet stream, so there the first bytes decide."""
-    vague = _VAGUE_TYPE.search(headers.get("Content-Type", "").lower())
+    kind = headers.get("Content-Type", "").lower()
+    if _XML_TYPE.search(kind):
+        return b"<html" not in start[:2000]
+    vague = _VAGUE_TYPE.search(kind)
     return bool(vague) and not start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(_DOCUMENT_STARTS)

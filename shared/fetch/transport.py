@@ -1,6 +1,7 @@
 """Connections that go only where the guard allows, verify certificates, and end by a deadline."""
 
 import contextlib
+import http.client
 import socket
 import ssl
 from contextvars import ContextVar
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from requests.utils import DEFAULT_CA_BUNDLE_PATH
+import certifi
 from urllib3 import (
     BaseHTTPResponse,
     HTTPConnectionPool,
@@ -30,6 +31,7 @@ from shared.fetch.guard import Guard
 from shared.i18n import _
 
 OPEN_HOSTS = 300  # kept-alive connections; well under the usual limit of 1,024 open files
+MOST_HEADERS = 500  # some sites send a cookie or a preload for every asset, past the usual 100
 
 _asked_for: ContextVar[str] = ContextVar("address")
 
@@ -37,7 +39,7 @@ _asked_for: ContextVar[str] = ContextVar("address")
 def tls_context(ca_file: Path | None) -> ssl.SSLContext:
     """Trusts the system's authorities, certifi's, and those in `ca_file`."""
     context = ssl.create_default_context()
-    context.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)
+    context.load_verify_locations(certifi.where())
     if ca_file:
         try:
             context.load_verify_locations(ca_file)
@@ -48,6 +50,7 @@ def tls_context(ca_file: Path | None) -> ssl.SSLContext:
 
 class Connections:
     def __init__(self, guard: Guard, deadlines: Deadlines, ca_file: Path | None, proxy: str | None) -> None:
+        http.client._MAXHEADERS = MOST_HEADERS  # type: ignore[attr-defined]  # it has no public setting
         # One context for all: loading the authorities costs more than a handshake.
         options: dict[str, Any] = {"num_pools": OPEN_HOSTS, "ssl_context": tls_context(ca_file)}
         if proxy:

@@ -148,3 +148,15 @@ def test_a_connection_is_used_again_but_not_after_a_dropped_download(settings, s
 )
 def test_retry_after_is_counted_on_the_servers_clock(headers, seconds):
     assert Reply("https://site.example/", 503, headers).retry_after == seconds
+
+
+def test_a_reply_may_have_hundreds_of_headers(get, site):
+    site.pages["/"] = 200, HTML | {f"X-Asset-{n}": "a" for n in range(300)}, "<p>Kelp</p>"
+    assert get(site.url + "/").body == b"<p>Kelp</p>"
+
+
+def test_xml_is_read_only_if_it_is_a_page(get, site):
+    for path, root in ("/page", "html"), ("/feed", "rss"):
+        site.pages[path] = 200, {"Content-Type": "text/xml"}, f'<?xml version="1.0"?><{root}></{root}>'
+    assert get(site.url + "/page").status == 200
+    assert failure(get, site.url + "/feed").reason == "not_a_document"
