@@ -80,8 +80,8 @@ def restore(
         say(
             _(
                 "Accounts, passwords, API tokens and hidden records are as they were then, since the "
-                "database that knew of later changes is not here. Repeat what was hidden, changed or "
-                "revoked since before you let visitors in."
+                "database that knew of later changes is not here. Before you let visitors in, repeat "
+                "any later hiding, change of password or revocation."
             )
         )
     else:
