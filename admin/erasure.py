@@ -6,9 +6,9 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, s
 
 from admin.author import author
 from admin.bulk import ticked_ids
-from shared.curation import erasing
+from shared.curation import erasing, traces
 from shared.i18n import _
-from shared.store import records, removal_requests
+from shared.store import records
 from shared.web.site import current_index
 
 blueprint = Blueprint("erasure", __name__)
@@ -19,7 +19,7 @@ def confirm(record_id: str) -> Any:
     index = current_index()
     with index.database.read() as connection:
         record = records.heir(connection, record_id) or abort(404)
-        requests = removal_requests.open_about(connection, record.id)
+        requests = traces.open_requests(connection, record)
     lookalikes = erasing.lookalikes(index.database, record)
     if request.method != "POST":
         ticked = [each.record.id for each in lookalikes if each.is_likely]

@@ -1,11 +1,10 @@
 """One uploaded file on its way from preview to import. A large one takes minutes, so it has a thread."""
 
+import io
 import logging
 import secrets
-import tempfile
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Literal
 
 from werkzeug.datastructures import FileStorage
@@ -14,6 +13,7 @@ from shared import i18n
 from shared.errors import BoleError
 from shared.exchange import importing
 from shared.exchange.columns import Choices
+from shared.exchange.files import on_disk
 from shared.exchange.findings import Findings
 from shared.exchange.matching import author_for
 from shared.exchange.staging import Stage
@@ -25,11 +25,12 @@ log = logging.getLogger(__name__)
 
 State = Literal["checking", "ready", "importing", "done", "failed"]
 KEPT_SECONDS = 3600
+_MOST_BYTES = 400_000_000  # of all waiting uploads; past it the oldest go
 _QUICK_SECONDS = 3  # work that ends this soon needs no progress page
 
 
 class ImportJob:
-    """The file may hold private columns, so it stays out of the data folder and goes as soon as it can."""
+    """The file may hold private columns, so it waits in memory, and is on disk only while it is read."""
 
     def __init__(self, index: Index, account: str, upload: FileStorage) -> None:
         self.token = secrets.token_hex(12)
@@ -44,11 +45,11 @@ class ImportJob:
         self._index = index
         self._stage = Stage()
         self._busy = threading.Lock()
-        self._folder = tempfile.TemporaryDirectory(prefix="bole-")
-        self._path = Path(
-            self._folder.name, "upload.jsonl" if self.name.lower().endswith(".jsonl") else "upload"
-        )
-        upload.save(self._path)
+        self._upload = upload.read()
+
+    @property
+    def size(self) -> int:
+        return len(self._upload)
 
     def check(self, choices: Choices) -> None:
         self._start("checking", lambda: self._check(choices))
@@ -92,7 +93,9 @@ class ImportJob:
     def _check(self, choices: Choices) -> State:
         self._stage.close()
         self._stage, self.choices = Stage(), choices
-        importing.stage_file(self._stage, self._path, choices, self._advance, author_for(self.account))
+        suffix = ".jsonl" if self.name.lower().endswith(".jsonl") else ""
+        with on_disk(io.BytesIO(self._upload), suffix) as path:
+            importing.stage_file(self._stage, path, choices, self._advance, author_for(self.account))
         self.findings, self.done, self.total = self._stage.findings, 0, self._stage.count
         self.tally = importing.preview(self._index.database, self._stage, self._advance)
         return "ready"
@@ -109,7 +112,7 @@ class ImportJob:
 
     def _release(self) -> None:
         self._stage.close()
-        self._folder.cleanup()
+        self._upload = b""
 
 
 class ImportJobs:
@@ -120,6 +123,12 @@ class ImportJobs:
 
     def add(self, job: ImportJob) -> None:
         self._by_token[job.token] = job
+        for old in list(self._by_token.values())[:-1]:
+            if (
+                old.state == "ready"
+                and sum(each.size for each in list(self._by_token.values())) > _MOST_BYTES
+            ):
+                self.drop(old.token)
         timer = threading.Timer(KEPT_SECONDS, self.drop, [job.token])
         timer.daemon = True
         timer.start()

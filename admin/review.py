@@ -9,10 +9,10 @@ from admin import bulk, history, merges, undo, wording
 from admin.author import author
 from admin.evidence import MOST_CHARACTERS, Sheet
 from admin.selection import OUTLOOK_NAMES, QUEUE_NAMES, arguments, asked_selection, freshen
-from shared.curation import bin, decisions, merging, proposals, queues
+from shared.curation import bin, decisions, merging, proposals, queues, traces, withheld
 from shared.curation.decisions import STATUS_AFTER
 from shared.i18n import N_, _
-from shared.store import classifiers, records, removal_requests, revisions, topics
+from shared.store import classifiers, records, revisions, topics
 from shared.store.edits import Change
 from shared.topic.classifier import LEAST_EXAMPLES
 from shared.web.forms import page_number
@@ -98,7 +98,8 @@ def record_page(record_id: str) -> Any:
             "proposals": proposals.listing(connection, 0, 3, of=record.id),
             "topics": own_topics,
             "progress": classifiers.progress(connection),
-            "requests": removal_requests.open_about(connection, record.id),
+            "requests": traces.open_requests(connection, record),
+            "hidden_twin": withheld.twins(connection, [record] if record.is_held else []).get(record.id),
         }
         if selection:
             context |= {

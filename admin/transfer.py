@@ -12,7 +12,7 @@ from admin.import_job import ImportJob, ImportJobs
 from shared.exchange import exporting
 from shared.exchange.cells import EDITABLE, as_cell
 from shared.exchange.columns import LABELS, PRIVATE, UNUSED
-from shared.exchange.matching import Plan
+from shared.exchange.plans import Plan
 from shared.extract.limits import MEGABYTE
 from shared.i18n import _
 from shared.store import edits

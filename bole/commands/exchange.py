@@ -1,7 +1,6 @@
 """`bole import` and `bole export`."""
 
 import contextlib
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -43,7 +42,7 @@ def import_file(
 
     choices = _choices(column or [])
     with open_index() as index, Stage() as stage:
-        with _on_disk(file) as path, progress(_("Checking")) as advance:
+        with _readable(file) as path, progress(_("Checking")) as advance:
             importing.stage_file(stage, path, choices, advance)
         if dry_run:
             _show_columns(stage.findings)
@@ -76,17 +75,16 @@ def _choices(options: list[str]) -> dict[str, str]:
 
 
 @contextlib.contextmanager
-def _on_disk(file: Path) -> Iterator[Path]:
+def _readable(file: Path) -> Iterator[Path]:
     """A pipe can be read only once, so it is copied. An error names the file."""
+    from shared.exchange.files import on_disk
+
     try:
         if file.is_file():
             yield file
             return
-        with tempfile.NamedTemporaryFile(prefix="bole-") as copy:
-            with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
-                shutil.copyfileobj(source, copy)
-            copy.flush()
-            yield Path(copy.name)
+        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source, on_disk(source) as copy:
+            yield copy
     except (BoleError, OSError) as error:
         cause = getattr(error, "strerror", None) or error
         raise BoleError(_("Can't read {file}: {cause}", file=file, cause=cause)) from error

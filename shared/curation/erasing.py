@@ -9,6 +9,7 @@ import sqlalchemy as sql
 
 from shared.curation import bin, ledger_file, likeness, proposals, summaries, traces
 from shared.curation.likeness import Evidence, Traits
+from shared.extract.profile import Profile
 from shared.i18n import N_
 from shared.store import audit, erasures, index_purges, records
 from shared.store.database import Database
@@ -118,7 +119,7 @@ def _erase(
     for person in people:
         prints |= {_own_print(key, "erased", person.record), *bin.prints_of(key, person.record)}
         if not again:  # the first time settled what is theirs alone
-            prints |= _person_prints(key, person.record)
+            prints.update(*(erasures.prints_left_by(key, each) for each in _profiles(person.record)))
     for email in {email for person in people for email in person.emails}:
         if _OFFICE_MAILBOX.match(email) or any(email in other.emails for other in others):
             prints -= set(erasures.fingerprints(key, [], {"email": email}))  # it would bar colleagues
@@ -153,9 +154,11 @@ def _own_print(key: bytes, fate: str, record: Record) -> str:
 
 
 def _person_prints(key: bytes, record: Record) -> set[str]:
-    """Of each of its names with each of its organisations, whichever page or edit gave them."""
+    return {found for each in _profiles(record) for found in erasures.fingerprints(key, [], each)}
+
+
+def _profiles(record: Record) -> list[Profile]:
+    """Each with all of the record's names, whichever page or edit gave them."""
     profiles = [each for each in (record.profile, *(page.profile for page in record.pages)) if each]
     names = [name for each in profiles for name in (each.get("name", ""), *each.get("other_names", []))]
-    return {
-        found for each in profiles for found in erasures.fingerprints(key, [], each | {"other_names": names})
-    }
+    return [each | {"other_names": names} for each in profiles]

@@ -1,13 +1,13 @@
 """Tells whether two records describe one person, and on what evidence. A name alone never does."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from shared.fetch import urls
 from shared.index import names
-from shared.store.erasures import bare, bare_url
+from shared.store.erasures import bare, bare_url, institution
 from shared.store.record import DOCUMENT_TYPES, Record
 
 Kind = Literal["email", "link", "homepage", "paper", "phone", "organization", "language", "document"]
@@ -59,11 +59,14 @@ class Traits:
             return set()
         # Sorted letters make one key of "Wei Zeng" and "Zeng Wei".
         sounds = dict.fromkeys("".join(sorted(each)) for each in self.terms.sounds or self.terms.written)
-        details = [*self.organizations, *self.sites, *self.phones, *sorted(self.papers)[:_PAPERS]]
+        employers = {*self.organizations, *map(institution, self.organizations.values())}
+        details = [*employers, *self.sites, *self.phones, *sorted(self.papers)[:_PAPERS]]
         facts = [f"{name} {detail}" for name in list(sounds)[:_SPELLINGS] for detail in details]
-        facts += [*self.emails, *self.homepages, *self.addresses]
-        digests = (hashlib.blake2b(fact.encode(errors="replace"), digest_size=8).digest() for fact in facts)
-        return {int.from_bytes(digest, signed=True) for digest in digests}
+        return _keys([*facts, *self.emails, *self.homepages, *self.addresses])
+
+    def title_keys(self) -> set[int]:
+        """By which a hidden record is found again where no person is recognised in it."""
+        return _keys(f"title {title}" for title in [bare(self.record.title)] if title)
 
     def has_name_of(self, other: "Traits") -> bool:
         """王伟 and 王薇 are two names, though Wei Wang may be either."""
@@ -94,6 +97,11 @@ def evidence(first: Traits, second: Traits) -> list[Evidence]:
 
 def strength(found: list[Evidence]) -> int:
     return sum(WEIGHTS[each.kind] for each in found)
+
+
+def _keys(facts: Iterable[str]) -> set[int]:
+    digests = (hashlib.blake2b(fact.encode(errors="replace"), digest_size=8).digest() for fact in facts)
+    return {int.from_bytes(digest, signed=True) for digest in digests}
 
 
 def _in_common(first: Traits, second: Traits) -> Iterator[Evidence]:

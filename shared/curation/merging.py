@@ -5,11 +5,12 @@ from typing import Any
 
 import sqlalchemy as sql
 
+from shared.curation import following
 from shared.errors import BoleError
 from shared.i18n import N_, _
-from shared.store import audit, edits, pages, records, revisions, saved_searches, shortlists, tables
+from shared.store import audit, edits, pages, records, revisions, saved_searches, tables
 from shared.store.edits import Change
-from shared.store.record import DOCUMENT_TYPES, PROFILE_FIELD, Edit, Record
+from shared.store.record import DOCUMENT_TYPES, PROFILE_FIELD, Edit, Record, joined
 
 
 def merge(connection: sql.Connection, ids: Collection[str], author: str) -> tuple[str, str]:
@@ -85,7 +86,7 @@ def after_moving(connection: sql.Connection, giver_id: str, taker_id: str, autho
     if giver.status == "merged":
         move_pages(connection, giver_id, taker_id, [page.url for page in giver.pages])
         pages.inherit_topics(connection, giver_id, taker_id)
-        shortlists.follow_merge(connection, giver_id, taker_id)
+        following.follow(connection, giver_id, taker_id)
         saved_searches.follow_merge(connection, giver_id, taker_id)
     elif giver.status == "hidden":
         edits.set_status(connection, [taker_id], "hidden", author)
@@ -113,6 +114,13 @@ def _carried_edits(giver: Record, heir: Record) -> dict[str, Any]:
         if name.startswith(PROFILE_FIELD) and not heir.edited.get(name, name in heir.edited and heir.pages)
     }
     people = [each.profile or {} for each in (heir, giver)]
+    shown = edits.as_fields("", "", people[0])
+    for name, value in giver.edited.items():
+        # What was typed for a record without pages corrects none: it adds to what they say.
+        if not giver.pages and (not value or value == shown.get(name)):
+            carried.pop(name, None)
+        elif isinstance(value, list) and (not giver.pages or heir.edited.get(name)):
+            carried[name] = joined(shown.get(name, []), value)
     if {f"{PROFILE_FIELD}name", f"{PROFILE_FIELD}other_names"} & {*giver.edited, *heir.edited}:
         name = carried.get(f"{PROFILE_FIELD}name") or people[0].get("name")
         called = (each for person in people for each in (person.get("name"), *person.get("other_names", [])))

@@ -10,7 +10,7 @@ from shared.curation.likeness import Evidence, Traits
 from shared.i18n import N_
 from shared.store import audit, edits, records
 from shared.store.database import batches, upsert
-from shared.store.record import DISTINCT_FIELD, Record
+from shared.store.record import DISTINCT_FIELD, WITHHELD, Record
 from shared.store.tables.curation import likenesses, merge_proposals
 
 _CROWD = 12  # a key that more records share is an office's, or a very common name's
@@ -38,9 +38,14 @@ def refresh(connection: sql.Connection, changed: Mapping[str, Traits]) -> None:
     rows = [
         {"key": key, "record_id": each} for each, traits in changed.items() for key in traits.lookup_keys()
     ]
-    if not rows:
-        return
-    connection.execute(likenesses.insert(), rows)
+    titles = [
+        {"key": key, "record_id": each}
+        for each, traits in changed.items()
+        if traits.record.status in WITHHELD
+        for key in traits.title_keys()
+    ]
+    if rows or titles:
+        connection.execute(likenesses.insert(), rows + titles)
     bearers: dict[int, list[str]] = {}
     for batch in batches({row["key"] for row in rows}):
         for key, record_id in connection.execute(_BEARERS, {"keys": batch}):

@@ -1,4 +1,8 @@
-"""Rewrites the database's files, in which deleted rows would otherwise linger."""
+"""Clears the database's files of deleted rows.
+
+SQLite overwrites what is deleted, but now and then a row that once moved between pages has left a stale
+copy behind. That will do for the bin. For an erased person the whole file is rewritten.
+"""
 
 import sqlalchemy as sql
 
@@ -24,10 +28,18 @@ def purge(database: Database) -> None:
         if not database.is_sqlite:
             connection.execution_options(isolation_level="AUTOCOMMIT")
         connection.exec_driver_sql("VACUUM")
-        if database.is_sqlite and connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-            return
+    if not empty_the_log(database):
+        return
     with database.write() as connection:
         for batch in batches(owed):
             connection.execute(
                 erasures.update().where(erasures.c.fingerprint.in_(batch)).values(is_purged=True)
             )
+
+
+def empty_the_log(database: Database) -> bool:
+    """False if a reader still needs SQLite's write-ahead log."""
+    if not database.is_sqlite:
+        return True
+    with database.connect() as connection:
+        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()

@@ -103,6 +103,7 @@ def to_decide(connection: sql.Connection, selection: Selection, status: Status |
         query = query.where((summaries.c.status != status) | (summaries.c.attention != ""))
     if status == "kept" and selection.queue != "hidden":  # no sweep brings back what someone hid
         query = query.where(_unindexed(summaries.c.status) != "hidden")
+        query = query.where(~summaries.c.faults.contains("like_hidden"))
     return list(connection.scalars(query))
 
 

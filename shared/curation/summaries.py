@@ -5,19 +5,19 @@ from typing import Any, Literal
 
 import sqlalchemy as sql
 
-from shared.curation import proposals
+from shared.curation import proposals, withheld
 from shared.curation.likeness import Traits
 from shared.fetch import urls
 from shared.store import classifiers, records, revisions, tables
 from shared.store.database import Database, batches
-from shared.store.record import Record
+from shared.store.record import WITHHELD, Record
 from shared.store.tables.curation import features, summaries
 from shared.text.fold import fold
 from shared.topic import classifier
 from shared.topic.classifier import Classifier, Features
 
 Attention = Literal["", "doubtful", "changed", "gone"]
-Fault = Literal["no_name", "little_text"]
+Fault = Literal["no_name", "little_text", "like_hidden"]
 
 DOUBTFUL_BELOW = 0.7  # the chance of being kept
 BATCH = 200
@@ -37,15 +37,18 @@ def waiting(connection: sql.Connection) -> int:
     return connection.execute(sql.select(sql.func.count()).where(_STALE)).scalar_one()
 
 
-def take_in(database: Database, most: int = BATCH) -> int:
+def take_in(database: Database, most: int = BATCH, *, only_withheld: bool = False) -> int:
     """Summarise the records that changed last. Returns how many there were."""
     table = tables.records
     with database.read() as connection:
         latest = sql.select(table.c.id).where(_STALE).order_by(table.c.updated_at.desc()).limit(most)
+        if only_withheld:
+            latest = latest.where(table.c.status.in_(WITHHELD))
         found = records.load(connection, connection.scalars(latest).all())
         if not found:
             return 0
         revised = revisions.unseen(connection, found.values())
+        twins = withheld.twins(connection, [each for each in found.values() if each.is_held])
         models = classifiers.load_all(connection)
         topic_ids = {
             row.name: row.id for row in connection.execute(sql.select(*tables.topics.c["id", "name"]))
@@ -55,7 +58,7 @@ def take_in(database: Database, most: int = BATCH) -> int:
         for each, record in found.items()
     }
     rows = {
-        each: _summary(record, bool(revised.get(each)), topic_ids, models, seen[each])
+        each: _summary(record, bool(revised.get(each)), each in twins, topic_ids, models, seen[each])
         for each, record in found.items()
     }
     traits = {each: Traits(record) for each, record in found.items()}
@@ -76,8 +79,8 @@ def take_in(database: Database, most: int = BATCH) -> int:
     return len(found)
 
 
-def catch_up(database: Database) -> None:
-    while take_in(database) == BATCH:
+def catch_up(database: Database, *, only_withheld: bool = False) -> None:
+    while take_in(database, only_withheld=only_withheld) == BATCH:
         pass
 
 
@@ -113,12 +116,15 @@ def rescore(database: Database, topic_id: int) -> None:
 def _summary(
     record: Record,
     is_revised: bool,
+    is_like_hidden: bool,
     topic_ids: Mapping[str, int],
     models: Mapping[int, Classifier],
     seen: Features,
 ) -> dict[str, Any]:
     own_topics = [topic_ids[name] for name in record.topics if name in topic_ids]
     learned, faults = _learned_chance(models, own_topics, seen), _faults(record)
+    if is_like_hidden:
+        faults.append("like_hidden")
     chance = _first_guess(record) if learned is None else learned
     hosts = dict.fromkeys(urls.host(page.url) for page in record.pages)
     sites = dict.fromkeys([*hosts, *(host.rpartition(":")[0] for host in hosts if ":" in host)])

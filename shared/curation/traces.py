@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection
 
 import sqlalchemy as sql
 
+from shared.curation import queues
 from shared.curation.likeness import Traits
 from shared.lexicon import terms
 from shared.store import audit, frontier, records, removal_requests, tables
 from shared.store.database import batches
-from shared.store.erasures import bare_url
+from shared.store.erasures import bare, bare_url
 from shared.store.record import Record
 from shared.text.words import HAN
 
@@ -36,6 +37,11 @@ def with_stubs(connection: sql.Connection, found: Collection[Record]) -> list[Re
     return list(whole.values())
 
 
+def open_requests(connection: sql.Connection, record: Record) -> list[removal_requests.RemovalRequest]:
+    """Those about the record, or about one that was merged into it."""
+    return removal_requests.open_about(connection, [each.id for each in with_stubs(connection, [record])])
+
+
 def remove(
     connection: sql.Connection, people: Collection[Traits], urls: Collection[str], author: str
 ) -> None:
@@ -45,7 +51,12 @@ def remove(
     contacts = {contact for each in people for contact in each.record.contacts}
     particulars = {*contacts, *map(bare_url, urls)}
     cut = cutter({*names, *particulars})
-    removal_requests.forget(connection, ids, cutter(particulars), cut, author)
+
+    def is_theirs_alone(subject: str) -> bool:
+        named = [name for name in names if cutter([name])(subject) != subject]
+        return bool(named) and not any(_has_a_namesake(connection, name, ids) for name in named)
+
+    removal_requests.forget(connection, ids, cutter(particulars), cut, is_theirs_alone, author)
     audit.redact(connection, cut)
     _leave_the_frontier(connection, urls)
     records.delete(connection, ids | _leave_other_histories(connection, ids, set(urls)))
@@ -64,6 +75,13 @@ def cutter(phrases: Collection[str]) -> Callable[[str], str]:
     )
     pattern = re.compile("|".join(choices), re.IGNORECASE)
     return lambda text: pattern.sub("…", text)
+
+
+def _has_a_namesake(connection: sql.Connection, name: str, ids: set[str]) -> bool:
+    """Whether a record besides these bears the name, or a longer one that holds it."""
+    listed = queues.to_decide(connection, queues.Selection(queue="all", text=name), None)
+    others = records.load(connection, set(listed) - ids).values()
+    return any(bare(name) in bare(each) for other in others for each in Traits(other).names)
 
 
 def _leave_the_frontier(connection: sql.Connection, urls: Collection[str]) -> None:

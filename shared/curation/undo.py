@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sql
 
-from shared.curation import merging
+from shared.curation import following, merging
 from shared.curation.decisions import AT_ONCE
 from shared.errors import BoleError
 from shared.i18n import N_, _
@@ -80,6 +80,8 @@ def _undo(connection: sql.Connection, ids: list[str], change: Change) -> list[st
         edits.put_status(connection, given, status)
     edits.write(connection, rows)
     if move:
+        if any(edit.field == "status" and edit.value == "merged" for edit in made[move["from"]]):
+            following.go_back(connection, move["to"], move["from"])
         merging.after_moving(connection, move["to"], move["from"], change.author)
     return [each for each, own in free.items() if own]
 

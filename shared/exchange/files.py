@@ -1,9 +1,12 @@
 """Tells by its bytes what kind of file this is, since names lie, and opens it as grids."""
 
+import contextlib
+import io
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 
 from shared.errors import BoleError
 from shared.exchange.delimited import read_delimited
@@ -14,6 +17,15 @@ from shared.i18n import _
 
 Kind = Literal["jsonl", "delimited", "workbook"]
 _OPENING = 4096
+
+
+@contextlib.contextmanager
+def on_disk(source: IO[bytes], suffix: str = "") -> Iterator[Path]:
+    """A private copy, for as long as it is read."""
+    with tempfile.NamedTemporaryFile(prefix="bole-", suffix=suffix) as copy:
+        shutil.copyfileobj(source, copy)
+        copy.flush()
+        yield Path(copy.name)
 
 
 def kind_of(path: Path) -> Kind:
@@ -40,10 +52,8 @@ def read_grids(path: Path, recognise: Recognise = lambda _cells: 0) -> Iterator[
 def read_cells(data: bytes, recognise: Recognise = lambda _cells: 0) -> list[tuple[int, list[str]]]:
     """The rows of a small CSV or workbook, each with its line number."""
     found = []
-    with tempfile.NamedTemporaryFile(prefix="bole-") as file:
-        file.write(data)
-        file.flush()
-        for grid in read_grids(Path(file.name), recognise):
+    with on_disk(io.BytesIO(data)) as path:
+        for grid in read_grids(path, recognise):
             for cells in () if grid.is_hidden else grid.rows:
                 if cells.fault:
                     raise BoleError(_("line {line}: {cause}", line=cells.line, cause=cells.fault))

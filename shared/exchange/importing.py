@@ -1,21 +1,21 @@
 """Imports a file. `stage_file` checks all of it, `preview` says what it would do, and `write` does that."""
 
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 import sqlalchemy as sql
 
+from shared.curation import summaries
 from shared.errors import BoleError
 from shared.exchange.columns import Choices, recognise
 from shared.exchange.files import kind_of, read_grids
 from shared.exchange.findings import Findings, Place
 from shared.exchange.incoming import incoming
 from shared.exchange.jsonl import read_jsonl
-from shared.exchange.matching import AUTHOR, Outcome, Plan, plan
+from shared.exchange.matching import plan
+from shared.exchange.plans import AUTHOR, Outcome, Plan
 from shared.exchange.rows import Row
 from shared.exchange.staging import Stage
 from shared.exchange.table import read_tables
@@ -27,10 +27,6 @@ from shared.topic.topic import Topic
 
 Advance = Callable[[int], object]
 SHOWN = 8  # examples of each outcome
-# One transaction takes this many batches, which is all of an ordinary file. A longer one would hold up
-# the other writers, so they get a turn in between.
-_BATCHES_AT_ONCE = 20
-_OTHERS_TURN = 0.15  # seconds; a waiting SQLite writer tries every tenth
 
 
 @dataclass
@@ -38,10 +34,12 @@ class Tally:
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     examples: dict[Outcome, list[tuple[Place, Plan]]] = field(default_factory=dict)
     overruled: int = 0  # rows that differ from a curator's edit
+    held: int = 0  # new records that are like a hidden one
 
     def add(self, place: Place, planned: Plan) -> None:
         self.outcomes[planned.outcome] += 1
         self.overruled += planned.yields_to_curator
+        self.held += planned.is_like_hidden
         if len(examples := self.examples.setdefault(planned.outcome, [])) < SHOWN:
             examples.append((place, planned))
 
@@ -54,6 +52,7 @@ class Tally:
         notes = [
             (erased, _("Left out, as people who asked to be removed: {count}.", count=erased)),
             (deleted, _("Left out, as records that a curator deleted: {count}.", count=deleted)),
+            (self.held, _("Held for review, being like a hidden record: {count}.", count=self.held)),
             (
                 self.overruled,
                 _("Rows that differ from a curator's edit, which stays: {count}.", count=self.overruled),
@@ -85,6 +84,7 @@ def _read(path: Path, choices: Choices, findings: Findings) -> Iterator[tuple[Pl
 
 def preview(database: Database, stage: Stage, advance: Advance) -> Tally:
     tally = Tally(Counter({"unchanged": stage.repeats}))
+    summaries.catch_up(database, only_withheld=True)
     for batch in stage.batches():
         with database.read() as connection:
             plans = plan(connection, database.erasure_key, [row for _place, row in batch])
@@ -95,21 +95,18 @@ def preview(database: Database, stage: Stage, advance: Advance) -> Tally:
 
 
 def write(database: Database, stage: Stage, advance: Advance, author: str = AUTHOR) -> Tally:
-    """The records are then in the outbox, and not yet in the index."""
+    """All or nothing. The records are then in the outbox, and not yet in the index."""
     tally = Tally(Counter({"unchanged": stage.repeats}))
-    batches, left = stage.batches(), stage.count
-    with database.lock("import"):  # or two imports of one file would each find its records new
-        while left:
-            with database.write() as connection:
-                for batch in islice(batches, _BATCHES_AT_ONCE):
-                    plans = plan(connection, database.erasure_key, [row for _place, row in batch])
-                    _carry_out(connection, database.erasure_key, plans, author)
-                    for (place, _row), planned in zip(batch, plans, strict=True):
-                        tally.add(place, planned)
-                    left -= len(batch)
-                    advance(len(batch))
-            if left:
-                time.sleep(_OTHERS_TURN)
+    summaries.catch_up(database, only_withheld=True)
+    # Under a lock, or two imports of one file would each find its records new.
+    with database.lock("import"), database.write() as connection:
+        for batch in stage.batches():
+            plans = plan(connection, database.erasure_key, [row for _place, row in batch])
+            _carry_out(connection, database.erasure_key, plans, author)
+            for (place, _row), planned in zip(batch, plans, strict=True):
+                tally.add(place, planned)
+            advance(len(batch))
+    summaries.catch_up(database, only_withheld=True)  # so that a crawl knows the hidden ones that came in
     return tally
 
 

@@ -1,30 +1,17 @@
 """Decides what each incoming row does to the store. It only reads, so a preview and an import agree."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sql
 
+from shared.exchange import barring
 from shared.exchange.cells import COLUMN_OF, as_cell, stamp
 from shared.exchange.incoming import Incoming
+from shared.exchange.plans import AUTHOR, Plan
 from shared.exchange.spreadsheet import MAX_CELL
-from shared.store import edits, erasures, records, tables
+from shared.store import edits, erasures, records
 from shared.store.database import batches
 from shared.store.records import Page, Record
-
-Outcome = Literal["added", "updated", "unchanged", "erased", "deleted"]
-AUTHOR = "import"
-
-
-@dataclass(slots=True)
-class Plan:
-    outcome: Outcome
-    record: Record  # the new one, or the known one
-    fields: dict[str, Any] = field(default_factory=dict)  # to lay over it
-    pages: list[Page] = field(default_factory=list)  # to put under its edits
-    topics: dict[str, float] = field(default_factory=dict)  # to join
-    hides: bool = False
-    yields_to_curator: bool = False  # in some field
 
 
 def author_for(account: str) -> str:
@@ -38,7 +25,9 @@ def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -
     known = records.load(connection, {*owners.values(), *(each for row in rows for each in _ids(row))})
     by_address = {url: known[owner] for url, owner in owners.items() if owner in known}
     plans = [_plan(row, by_address, known) for row in rows]
-    _apply_ledger(connection, erasure_key, rows, plans)
+    plans = [_passed_to_the_heir(connection, *pair) for pair in zip(plans, rows, strict=True)]
+    barring.apply_ledger(connection, erasure_key, rows, plans)
+    barring.hold_twins_of_the_hidden(connection, plans)
     return plans
 
 
@@ -113,6 +102,22 @@ def _update(old: Record, row: Incoming) -> Plan:
     return update
 
 
+def _passed_to_the_heir(connection: sql.Connection, planned: Plan, row: Incoming) -> Plan:
+    """What a row changes in a record that has since been merged, it changes in the merged one."""
+    stub = planned.record
+    if not (planned.outcome == "unchanged" and stub.status == "merged" and row.is_patch):
+        return planned
+    heir = records.heir(connection, stub.id)
+    if not heir or heir.status in ("deleted", "merged"):
+        return planned
+    update, news = Plan("unchanged", heir), _cells_that_differ(stub, row)
+    now = edits.as_fields(*_content(heir))
+    differing = {name: value for name, value in news.items() if _differs(name, value, now.get(name))}
+    _lay_over(update, differing, row.touched or {})
+    update.outcome = "updated" if update.fields else "unchanged"
+    return update
+
+
 def _content(source: Record | Page) -> tuple[str, str, Any]:
     return source.title, source.text, source.profile
 
@@ -137,16 +142,25 @@ def _cells_that_differ(old: Record, row: Incoming) -> dict[str, Any]:
         said.pop("profile.country", None)
     # An export may be days old: what nobody touched in it must not overrule a later crawl.
     is_whole = row.touched is None or old.origin == "import"
-    wanted = {name: value for name, value in said.items() if value and is_whole} | {
-        name: said.get(name) for name in touched
-    }
+    known = _said_by_its_page(old, new)
+    wanted = {
+        name: value
+        for name, value in said.items()
+        if value and is_whole and _differs(name, value, known.get(name))
+    } | {name: said.get(name) for name in touched}
     if row.touched is not None and len(old.text) > MAX_CELL:  # its cell was cut
         wanted.pop("text", None)
-    return {
-        name: value
-        for name, value in wanted.items()
-        if _cell(name, value).split() != _cell(name, now.get(name)).split()
-    }
+    return {name: value for name, value in wanted.items() if _differs(name, value, now.get(name))}
+
+
+def _said_by_its_page(old: Record, new: Record) -> dict[str, Any]:
+    """In a merged record another page may outrank the row's own. To repeat that one is no correction."""
+    own = (page for page in old.pages if page.url == new.url and len(old.pages) > 1)
+    return next((edits.as_fields(*_content(page)) for page in own), {})
+
+
+def _differs(name: str, value: Any, other: Any) -> bool:
+    return _cell(name, value).split() != _cell(name, other).split()
 
 
 def _cell(name: str, value: Any) -> str:
@@ -164,29 +178,3 @@ def _lay_over(update: Plan, fields: dict[str, Any], stamps: dict[str, str]) -> N
             update.fields[name] = value
         else:
             update.yields_to_curator = True
-
-
-def _apply_ledger(connection: sql.Connection, key: bytes, rows: list[Incoming], plans: list[Plan]) -> None:
-    """Bar erased people and deleted records."""
-    if not connection.execute(tables.erasures.select().limit(1)).first():
-        return
-    checks: list[tuple[Plan, set[str], list[str]]] = []
-    for row, each in zip(rows, plans, strict=True):
-        if each.outcome == "added":
-            urls = [page.url for page in each.record.pages]
-            deleted = erasures.deletion_prints(key, urls, each.record.text, each.record.id)
-            checks.append((each, _prints(key, row.record), deleted))
-        elif each.outcome == "updated":  # what it said before is no reason: an erasure has spared that
-            checks.append((each, _prints(key, row.record) - _prints(key, each.record), []))
-    found = erasures.erased_among(
-        connection, [one for _plan, *both in checks for some in both for one in some]
-    )
-    for each, erased, deleted in checks:
-        if found & erased or found.intersection(deleted):
-            each.outcome = "erased" if found & erased else "deleted"
-
-
-def _prints(key: bytes, record: Record) -> set[str]:
-    homepage = (record.profile or {}).get("homepage")
-    urls = [page.url for page in record.pages] + ([homepage] if homepage else [])
-    return set(erasures.fingerprints(key, urls, record.profile))

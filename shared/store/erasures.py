@@ -15,6 +15,8 @@ from shared.text.fold import fold
 
 Bar = Literal["erased", "deleted"]
 _TELLING_TEXT = 200  # characters, from which the same text is the same page
+_CHINESE_INSTITUTION = re.compile(r".+?(?:大学|大學)|.+?(?:学院|學院|研究院|研究所|医院|醫院|公司)")
+_ENGLISH_INSTITUTION = re.compile(r"(?i)universit"), re.compile(r"(?i)institute|college|academy|hospital")
 _AMONG = sql.select(erasures.c.fingerprint).where(
     erasures.c.fingerprint.in_(sql.bindparam("prints", expanding=True))
 )
@@ -31,9 +33,35 @@ def fingerprints(key: bytes, urls: Collection[str], profile: Profile | None) -> 
     if email := person.get("email"):
         facts.append(f"email {email.strip().lower()}")
     if organization := person.get("organization"):
-        names = filter(None, [person.get("name"), *person.get("other_names", [])])
-        facts += (f"person {bare(name)} {bare(organization)}" for name in names)
+        own, whole = bare(organization), institution(organization)
+        facts += _named(person, [f"at {own}", f"within {whole}" if own == whole else f"at {whole}"])
     return [fingerprint(key, fact) for fact in facts]
+
+
+def prints_left_by(key: bytes, person: Profile) -> list[str]:
+    """What an erased person leaves in the ledger, for `fingerprints` to meet.
+
+    A department and its university match either way round. Two departments don't: that may be a namesake.
+    """
+    prints = fingerprints(key, [], {"email": person.get("email", "")})
+    if organization := person.get("organization"):
+        places = [f"at {bare(organization)}", f"within {institution(organization)}"]
+        prints += (fingerprint(key, fact) for fact in _named(person, places))
+    return prints
+
+
+def institution(organization: str) -> str:
+    """The organisation, bare and without its department."""
+    if found := _CHINESE_INSTITUTION.match(organization):
+        return bare(found[0])
+    parts = organization.split(",")
+    named = (part for kind in _ENGLISH_INSTITUTION for part in parts if kind.search(part))
+    return bare(next(named, organization))
+
+
+def _named(person: Profile, places: list[str]) -> list[str]:
+    names = filter(None, [person.get("name"), *person.get("other_names", [])])
+    return [f"person {bare(name)} {place}" for name in names for place in places]
 
 
 def deletion_prints(key: bytes, urls: Collection[str], text: str, record_id: str = "") -> list[str]:
@@ -69,10 +97,10 @@ def barred(connection: sql.Connection, key: bytes, urls: Collection[str]) -> dic
     }
 
 
-def remember(connection: sql.Connection, prints: Collection[str]) -> None:
-    """Also notes that the database's files are owed a purge."""
+def remember(connection: sql.Connection, prints: Collection[str], *, purge: bool = True) -> None:
+    """With `purge`, also notes that the database's files must be rewritten."""
     if prints:
-        add = upsert(connection, erasures).on_conflict_do_update(
-            index_elements=["fingerprint"], set_={"is_purged": False}
-        )
-        connection.execute(add, [{"fingerprint": each, "erased_at": time.time()} for each in set(prints)])
+        owed = {"is_purged": erasures.c.is_purged & (not purge)}
+        add = upsert(connection, erasures).on_conflict_do_update(index_elements=["fingerprint"], set_=owed)
+        values = {"erased_at": time.time(), "is_purged": not purge}
+        connection.execute(add, [values | {"fingerprint": each} for each in set(prints)])

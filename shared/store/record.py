@@ -15,6 +15,7 @@ Status = Literal["new", "kept", "hidden", "deleted", "merged"]
 Origin = Literal["crawl", "import", "hand"]
 Action = Literal["edit", "accept", "ignore", "decide", "bulk", "request", "merge", "split", "undo"]
 STATUSES: tuple[Status, ...] = ("new", "kept", "hidden", "deleted", "merged")
+WITHHELD: tuple[Status, ...] = ("hidden", "deleted")  # a curator has taken it out of search
 PROFILE_FIELD = "profile."  # how the field of an edit to a profile starts
 DISTINCT_FIELD = "distinct."  # and of one that says: the record with this id is someone else
 DOCUMENT_TYPES = ("pdf", "docx", "doc")
@@ -83,6 +84,15 @@ def standing(edits: Sequence[Edit]) -> dict[str, Edit]:
         else:
             last.setdefault(edit.field, edit)
     return dict(reversed(last.items()))
+
+
+def joined(first: list[Any], second: list[Any]) -> list[Any]:
+    """Both lists, without the entries that only repeat one in another letter case."""
+    entries: dict[str, Any] = {}
+    for entry in *first, *second:
+        said = entry.get("text") or sorted(entry.items()) if isinstance(entry, dict) else entry
+        entries.setdefault(str(said).casefold(), entry)
+    return list(entries.values())
 
 
 @dataclass
@@ -165,7 +175,7 @@ class Record:
                 told["other_names"] = [told["name"], *told.get("other_names", [])]
             for name, value in told.items():
                 if name in ("other_names", "research_areas"):
-                    both = dict.fromkeys([*values.get(name, []), *value])
+                    both = joined(values.get(name, []), value)
                     values[name] = [each for each in both if each != values.get("name")]
                 elif not values.get(name) or (isinstance(value, list) and len(value) > len(values[name])):
                     values[name] = value
@@ -205,6 +215,10 @@ class Record:
     @property
     def is_gone(self) -> bool:
         return bool(self.pages) and all(page.gone_at for page in self.pages)
+
+    @property
+    def is_held(self) -> bool:
+        return self.status == "new" and self.held
 
     @property
     def is_searchable(self) -> bool:

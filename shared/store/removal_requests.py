@@ -96,8 +96,8 @@ def attach(connection: sql.Connection, request_id: int, record_id: str) -> None:
     connection.execute(requests.update().where(requests.c.id == request_id).values(record_id=record_id))
 
 
-def open_about(connection: sql.Connection, record_id: str) -> list[RemovalRequest]:
-    query = requests.select().where(requests.c.record_id == record_id, requests.c.closed_at.is_(None))
+def open_about(connection: sql.Connection, record_ids: Collection[str]) -> list[RemovalRequest]:
+    query = requests.select().where(requests.c.record_id.in_(record_ids), requests.c.closed_at.is_(None))
     return [RemovalRequest.of_row(row) for row in connection.execute(query.order_by(requests.c.id))]
 
 
@@ -106,17 +106,19 @@ def forget(
     record_ids: Collection[str],
     cut_particulars: Callable[[str], str],
     cut_all: Callable[[str], str],
+    is_theirs_alone: Callable[[str], bool],
     author: str,
 ) -> None:
     """For an erasure: close the person's requests, and keep only their dates and answers.
 
-    A request that names no record is theirs if it holds an address or number of theirs, or if it is
-    closed and holds their name. An open one with the name alone may be a namesake's.
+    A request that names no record is theirs if it holds an address or number of theirs, if it is closed
+    and holds their name, or if its subject has their name and can mean nobody else.
     """
     theirs = requests.c.record_id.in_(record_ids) | requests.c.record_id.is_(None)
     for row in connection.execute(requests.select().where(theirs)).all():
         typed = f"{row.subject}\n{row.message}\n{row.contact}"
-        if row.record_id or (cut_all if row.closed_at else cut_particulars)(typed) != typed:
+        is_about_them = (cut_all if row.closed_at else cut_particulars)(typed) != typed
+        if row.record_id or is_about_them or is_theirs_alone(row.subject):
             close(connection, row.id, _("The record has been erased."), author)
             clear(connection, row.id)
             if row.answer:

@@ -4,7 +4,7 @@ import tempfile
 
 import pytest
 
-from admin import transfer
+from admin import import_job, transfer
 from admin.app import create_app
 from shared.index.search import search
 from shared.store import audit
@@ -72,13 +72,19 @@ def test_bad_rows_are_left_out_only_on_request(curator, database):
     assert "2 records added" in press(curator, path, **{"import": "good"})
 
 
-def test_an_upload_is_its_owners_and_goes_when_cancelled(curator, database, uploads):
+def test_an_upload_is_its_owners_waits_in_no_file_and_goes_when_cancelled(curator, database, uploads):
     path = upload(curator, TABLE.encode())
     settled(curator, path)
     other = stock.signed_in(curator.application.test_client(), database, "admin")
-    assert other.get(path).status_code == 302 and list(uploads.iterdir())
+    assert other.get(path).status_code == 302 and not list(uploads.iterdir())
     stock.post(curator, path, cancel="1")
-    assert list(uploads.iterdir()) == [] and "no longer here" in curator.get(path, follow_redirects=True).text
+    assert "no longer here" in curator.get(path, follow_redirects=True).text
+
+
+def test_the_oldest_waiting_upload_gives_way_when_they_fill_too_much_memory(curator, monkeypatch):
+    monkeypatch.setattr(import_job, "_MOST_BYTES", 2 * len(TABLE.encode()))
+    paths = [path for _ in range(3) if settled(curator, path := upload(curator, TABLE.encode()))]
+    assert [curator.get(path).status_code for path in paths] == [302, 200, 200]
 
 
 def test_a_file_that_cannot_be_used_is_explained(curator, monkeypatch):

@@ -56,7 +56,7 @@ classifiers = Table(
 )
 
 likenesses = Table(
-    "likenesses",  # records that share a key are compared: see shared.store.likeness
+    "likenesses",  # records that share a key are compared: see shared.curation.likeness
     metadata,
     Column("key", BigInteger, primary_key=True),
     owner("record_id", "records.id", primary_key=True, index=True),

@@ -86,6 +86,32 @@ def test_the_erased_stay_out_while_namesakes_and_colleagues_are_untouched(desk, 
     assert erasing.reapply(database) == 0
 
 
+@pytest.mark.parametrize(
+    ("erased", "returning", "expected"),
+    [
+        ("青岚大学材料学院", "青岚大学", "erased"),
+        ("青岚大学", "青岚大学材料学院", "erased"),
+        ("School of Law, Marlow University", "Marlow University", "erased"),
+        ("青岚大学材料学院", "青岚大学法学院", "stored"),
+    ],
+)
+def test_a_department_counts_as_its_university_but_not_as_another(desk, erased, returning, expected):
+    desk.crawl("her", {"name": "沈若兰", "organization": erased})
+    erasing.erase(desk.database, [desk["her"].id], "ada")
+    assert desk.crawl("moved", {"name": "沈若兰", "organization": returning}) == expected
+
+
+@pytest.mark.parametrize("namesake", [None, "沈若兰", "沈若兰心"])
+def test_a_request_with_only_a_name_goes_unless_it_may_be_a_namesakes(desk, namesake):
+    desk.crawl("her", {"name": "沈若兰"})
+    desk.crawl("other", {"name": namesake or "顾言舟"}, text="沈若兰的同事。")
+    own = desk.run(removal_requests.submit, None, "remove", "沈若兰", "请删除", "")
+    other = desk.run(removal_requests.submit, None, "correct", "顾言舟", "我的导师不是沈若兰", "")
+    erasing.erase(desk.database, [desk["her"].id], "ada")
+    assert desk.run(removal_requests.by_receipt, own).subject == ("沈若兰" if namesake else "")
+    assert not desk.run(removal_requests.by_receipt, other).closed_at
+
+
 def test_the_bin_gives_back_until_its_time_is_up_and_then_bars_the_page(desk, index, settings, monkeypatch):
     text = f"Xylography {filler('spam')}"
     desk.crawl("spam", ZORA, text=text), desk.crawl("hidden")
@@ -100,7 +126,9 @@ def test_the_bin_gives_back_until_its_time_is_up_and_then_bars_the_page(desk, in
     with monkeypatch.context() as later:
         later.setattr(time, "time", lambda: due + 1)
         assert bin.empty_what_is_due(desk.database) == 1
-    purge(index)
+    index.catch_up()
+    index.purge()
+    assert not desk.run(purging.is_owed)  # the bin never stops the writers for a rewrite
     assert rows_holding(desk, "xylograph") == files_holding(settings.home, "xylograph") == set()
     assert desk.crawl("spam") == desk.crawl("mirror", text=text) == "deleted"
     assert desk.crawl("her-real-page", ZORA) == "stored"

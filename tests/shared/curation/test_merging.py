@@ -79,6 +79,36 @@ def test_a_merge_loses_nothing_outlasts_a_recrawl_and_can_be_undone(pair, databa
     assert (desk["en"].status, desk["en"].profile["phone"]) == ("hidden", "555 0100")
 
 
+@pytest.mark.parametrize("listed", [["zh"], ["en"], ["zh", "en"]])
+def test_undoing_a_merge_gives_shortlist_entries_back(pair, database, listed):
+    shortlist = pair.run(shortlists.create, stock.add_account(database, "member"), "calls")
+    for name in listed:
+        pair.run(shortlists.add, shortlist, pair[name].id, f"about {name}")
+
+    def entries():
+        return {each.record.id: each.note for each in pair.run(shortlists.contents, shortlist)}
+
+    before, change = entries(), pair.merge("zh", "en")
+    merged = entries()
+    assert merged == {pair["zh"].id: "\n\n".join(before[key] for key in sorted(before, key=before.get)[::-1])}
+    undoing = pair.undo(change).change
+    assert entries() == before
+    pair.undo(undoing)
+    assert entries() == merged
+
+
+def test_typed_lists_add_to_the_others_in_a_merge(pair):
+    def papers(*texts):
+        return {"papers": [{"text": text} for text in texts]}
+
+    pair.crawl("en", ENGLISH | papers("One", "Two"))
+    for text in "Three", "Four":
+        pair.merge("en", pair.enter(ENGLISH | {"research_areas": ["batteries", text]} | papers("Two", text)))
+    areas = {"research_areas": ["Batteries", "Three", "Four"]}
+    assert pair["en"].profile == ENGLISH | areas | papers("One", "Two", "Three", "Four")
+    assert "profile.organization" not in pair["en"].edited
+
+
 def test_a_typed_record_merges_into_a_crawled_one(pair):
     typed = pair.enter(SHEN | {"title": "院长"}, "Met at a fair.")
     assert pair.proposed()["typed+zh"] == ["email", "organization"]

@@ -2,10 +2,11 @@ import pytest
 
 from shared.curation import bin, erasing, merging
 from shared.errors import BoleError
-from shared.exchange import importing
+from shared.exchange import importing, staging
 from shared.exchange.rows import Row
 from shared.store import edits, records
 from tests.support import stock
+from tests.support.desk import Desk
 
 PAGE = {
     "url": "https://qinglan.example/shen",
@@ -109,14 +110,49 @@ def test_a_merged_row_does_not_come_back(exchange, database):
     assert exchange.load(table) == {"unchanged": 2} and len(exchange.records()) == 1
 
 
-def test_a_failure_while_writing_leaves_nothing(database):
+def test_a_row_corrects_the_record_that_its_own_was_merged_into(exchange, database):
+    desk = Desk(database)
+    desk.crawl("shen", {"name": "沈若兰"})
+    exchange.load(HEADER + SHEN)
+    desk.merge(*ids(database))
+    corrected = "姓名,邮箱,电话\n沈若兰,shen@qinglan.example,5550100\n"
+    assert [exchange.load(corrected) for _ in range(2)] == [{"updated": 1}, {"unchanged": 1}]
+    assert desk["shen"].profile["phone"] == "5550100"
+
+
+def test_importing_merged_pages_again_changes_nothing(exchange, database):
+    table = (
+        "姓名,职称,链接\n沈若兰,教授,https://site.example/zh\nRuolan Shen,Professor,https://site.example/en\n"
+    )
+    exchange.load(table)
+    Desk(database).merge("zh", "en")
+    assert exchange.load(table) == {"unchanged": 2}
+
+
+@pytest.mark.parametrize("verdict", ["hide", "delete"])
+def test_a_row_like_a_hidden_or_deleted_person_is_held(exchange, database, verdict):
+    desk = Desk(database)
+    desk.crawl(
+        "shen", {"name": "沈若兰", "organization": "青岚大学材料学院", "email": "shen@qinglan.example"}
+    )
+    desk.decide(verdict, "shen")
+    table = HEADER + "Ruolan Shen,,,shen@qinglan.example\n沈若兰,青岚大学,,\n沈若兰,云川医院,,\n"
+    assert exchange.load(table) == {"added": 3}
+    assert exchange.tally.notes() == ["Held for review, being like a hidden record: 2."]
+    exchange.load([{"profile": {"name": "沈若兰", "email": "shen@qinglan.example"}, "status": "kept"}])
+    assert [each["organization"] for each in exchange.people()] == ["云川医院"]
+
+
+def test_a_failure_while_writing_leaves_nothing(database, monkeypatch):
+    monkeypatch.setattr(staging, "BATCH", 2)
+
     def fail_late(_steps):
-        if calls.append(1) or len(calls) == 2:
+        if calls.append(1) or len(calls) == 30:
             raise BoleError("the disk is full")
 
     calls = []
     with pytest.raises(BoleError, match="disk"):
-        importing.import_rows(database, (Row(title=f"r{n}") for n in range(600)), fail_late)
+        importing.import_rows(database, (Row(title=f"r{n}") for n in range(70)), fail_late)
     with database.read() as connection:
         assert not records.any_exist(connection)
 
