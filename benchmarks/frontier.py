@@ -62,7 +62,7 @@ def claim_milliseconds(database: Database) -> float:
     claims, began = Claims("benchmark"), time.process_time()
     for _ in range(CLAIMS):
         with database.write(durable=False) as connection:
-            (address,) = claims.claim(connection, Wish(TOPIC, 1))
+            ((address,),) = claims.claim(connection, Wish(TOPIC, 1))
             claims.free(connection, address, {})
             frontier.change(connection, address.id, state="done", due_at=None)
             frontier.refresh_queues(connection, TOPIC, [address.host])

@@ -1,4 +1,4 @@
-"""Shares the frontier between spiders. A host is leased with its address, so only one ever asks it.
+"""Shares the frontier between spiders. A host is leased with its addresses, so only one ever asks it.
 
 Claiming waits for no lock: it skips the rows that another spider is writing.
 """
@@ -22,7 +22,7 @@ _READY_AT = sql.func.coalesce(hosts.c.suspended_until, 0)
 _OF_TOPIC = queues.c.topic_id == sql.bindparam("topic"), queues.c.priority >= sql.bindparam("floor")
 _NOW: sql.BindParameter[float] = sql.bindparam("now")
 _FREE = (
-    sql.select(queues.c.host, queues.c.priority, hosts.c.failures)
+    sql.select(queues.c.host, queues.c.priority, hosts.c.failures, hosts.c.delay)
     .join(hosts)
     .where(*_OF_TOPIC, queues.c.due_at <= _NOW)
     .where(hosts.c.next_at <= _NOW, _READY_AT <= _NOW, hosts.c.claimed_by.is_(None))
@@ -56,17 +56,23 @@ _HELD_BY_OTHERS = sql.select(hosts.c.host).where(
 )
 
 
+_TAKE = addresses.update().values(state="in_progress").returning(addresses)
+
+
 def _taking_first(choice: sql.Select[int]) -> Any:
-    first = choice.where(addresses.c.priority >= sql.bindparam("floor")).limit(1)
-    chosen = first.with_for_update(skip_locked=True, key_share=True).correlate(None).scalar_subquery()
-    return addresses.update().where(addresses.c.id == chosen).values(state="in_progress").returning(addresses)
+    return _TAKE.where(addresses.c.id == choice.limit(1).correlate(None).scalar_subquery())
 
 
-_DUE = sql.select(addresses.c.id).where(frontier.DUE)
-_TAKE_BEST = _taking_first(_DUE.order_by(addresses.c.priority.desc(), addresses.c.id))
-_TAKE_LAST = _taking_first(
-    _DUE.where(addresses.c.attempts == 0).order_by(addresses.c.priority, addresses.c.id.desc())
+_DUE = (
+    sql.select(addresses.c.id)
+    .where(frontier.DUE, addresses.c.priority >= sql.bindparam("floor"))
+    .with_for_update(skip_locked=True, key_share=True)
 )
+_UNTRIED = _DUE.where(addresses.c.attempts == 0)
+_TAKE_BEST = _taking_first(_DUE.order_by(addresses.c.priority.desc(), addresses.c.id))
+_TAKE_LAST = _taking_first(_UNTRIED.order_by(addresses.c.priority, addresses.c.id.desc()))
+_NEXT_BEST = _UNTRIED.order_by(addresses.c.priority.desc(), addresses.c.id).limit(sql.bindparam("count"))
+_TAKE_THESE = _TAKE.where(addresses.c.id.in_(sql.bindparam("ids", expanding=True)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,23 +80,27 @@ class Wish:
     """What a topic may be given now."""
 
     topic_id: int
-    most: int
+    most: int  # hosts
     floor: float = 0.0  # the least priority
     seed_hosts: Collection[str] = ()  # other hosts give way to a better link on one of these
     patience: float = 0.0  # ... even while it waits this many seconds for its turn
+    run: int = 1  # addresses to one lease, where a host is owed no pause between them
+    pages: int = 0  # addresses in all, which bounds those runs
 
 
 class Claims:
     def __init__(self, spider_id: str) -> None:
         self._spider_id = spider_id
 
-    def claim(self, connection: sql.Connection, wish: Wish) -> list[sql.Row[Any]]:
-        """The best address of each host whose turn has come."""
+    def claim(self, connection: sql.Connection, wish: Wish) -> list[list[sql.Row[Any]]]:
+        """The best addresses of each host whose turn has come."""
         now = time.time()
         asked = {"topic": wish.topic_id, "floor": wish.floor, "now": now}
         claimed = []
         to_beat = None
-        for host, priority, failures in connection.execute(_FREE, asked | {"most": wish.most}).all():
+        free = connection.execute(_FREE, asked | {"most": wish.most}).all()
+        spare = wish.pages - len(free)
+        for host, priority, failures, delay in free:
             if wish.seed_hosts and host not in wish.seed_hosts:
                 if to_beat is None:
                     seeds = {"seed_hosts": list(wish.seed_hosts), "soon": now + wish.patience}
@@ -98,17 +108,20 @@ class Claims:
                 if priority < to_beat:
                     continue
             if address := _take(connection, asked | {"of_host": host}, failures):
-                claimed.append(address)
+                may_run = delay == 0 and not (failures or address.attempts)
+                more = _take_more(connection, asked | {"of_host": host}, min(spare, wish.run - 1) * may_run)
+                spare -= len(more)
+                claimed.append([address, *more])
             elif frontier.lock(connection, wish.topic_id, wait=False):
                 frontier.refresh_queues(connection, wish.topic_id, [host])
         if claimed:
             lease = {"claimed_by": self._spider_id, "claimed_at": now}
-            leases = [lease | {"name": each.host, "claimed_address_id": each.id} for each in claimed]
+            leases = [lease | {"name": run[0].host, "claimed_address_id": run[0].id} for run in claimed]
             connection.execute(_SET_HOST, leases)
         return claimed
 
     def free(self, connection: sql.Connection, address: sql.Row[Any], values: Mapping[str, Any]) -> bool:
-        """False if the lease has lapsed: we were taken for dead, and the address is no longer ours."""
+        """By the lease's first address. False if it has lapsed: we were taken for dead."""
         lease = {"name": address.host, "spider": self._spider_id, "address": address.id}
         return bool(connection.execute(_SET_OWN_HOST, {**lease, **UNCLAIMED, **values}).rowcount)
 
@@ -129,3 +142,10 @@ def _take(connection: sql.Connection, asked: dict[str, Any], failures: int) -> s
     if failures >= FAILURES_TO_LOOK_ELSEWHERE and (last := connection.execute(_TAKE_LAST, asked).first()):
         return last
     return connection.execute(_TAKE_BEST, asked).first()
+
+
+def _take_more(connection: sql.Connection, asked: dict[str, Any], count: int) -> list[sql.Row[Any]]:
+    # Not one statement: PostgreSQL may run a limited subquery more than once.
+    ids = connection.scalars(_NEXT_BEST, asked | {"count": count}).all() if count > 0 else []
+    taken = connection.execute(_TAKE_THESE, {"ids": ids}).all() if ids else []
+    return sorted(taken, key=lambda address: ids.index(address.id))

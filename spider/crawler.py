@@ -5,6 +5,7 @@ import gc
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sql
@@ -31,6 +32,8 @@ SIT_OUT_SECONDS = 30  # a foreground crawl waits this long for a retry
 CHORES_SECONDS = 1.0
 LEAST_PAUSE = 0.02
 LOOK_AGAIN_SECONDS = 0.1
+# Without a delay, several addresses share a lease and a commit. At first each page may change what is best.
+LONGEST_RUN, PAGES_TO_LENGTHEN_RUN = 12, 16
 _DEADLOCK = "40P01"  # PostgreSQL's code
 
 
@@ -51,7 +54,7 @@ class Crawler:
         self._visitors = Visitors(self.settings)
         self._missions = Missions(database, errand, self._visitors.fetcher.guard)
         self._robots = KnownRobots()
-        self._unsettled: list[Visit] = []
+        self._unsettled: list[list[Visit]] = []
         self._chores_at = 0.0
 
     @property
@@ -92,40 +95,50 @@ class Crawler:
             return False
         pause = CHORES_SECONDS if next_turn is None else next_turn - time.time()
         self._unsettled = self._visitors.arrivals(min(CHORES_SECONDS, max(LEAST_PAUSE, pause)))
-        for visit in self._unsettled:
+        for visit in chain.from_iterable(self._unsettled):
             if visit.fatal:
                 raise visit.fatal
         return True
 
     def _turn(self) -> float | None:
         """Returns when there may be more to claim."""
-        arrived = Counter(visit.address.topic_id for visit in self._unsettled)
+        arrived = _by_topic(self._unsettled)
         with self._database.write(durable=False) as connection:
             versions = {topic_id: frontier.lock(connection, topic_id) for topic_id in sorted(arrived)}
-            outcomes = [self._settle(connection, visit, versions) for visit in self._unsettled]
+            outcomes = [
+                each for run in self._unsettled for each in self._settle_run(connection, run, versions)
+            ]
             fetched = self.fetched.total() + sum(bool(outcome.fetched) for outcome in outcomes)
-            visits, next_turn = self._claim(connection, self.in_flight - arrived, fetched)
+            runs, next_turn = self._claim(connection, self.in_flight - arrived, fetched)
         # Only now, since a transaction that failed is tried again.
         self._unsettled = []
-        self.in_flight = self.in_flight - arrived + Counter(visit.address.topic_id for visit in visits)
+        self.in_flight = self.in_flight - arrived + _by_topic(runs)
         for outcome in outcomes:
             self.books.note(outcome)
-        for visit in visits:
-            self._visitors.send(visit)
+        for run in runs:
+            self._visitors.send(run)
         self.stepped_at = time.monotonic()
         if outcomes or not self.has_work_due:
             self.progressed_at = self.stepped_at
         self.has_work_due = bool(self.in_flight) or (next_turn is not None and next_turn <= time.time())
         return next_turn
 
-    def _settle(self, connection: sql.Connection, visit: Visit, versions: dict[int, int | None]) -> Outcome:
+    def _settle_run(
+        self, connection: sql.Connection, run: list[Visit], versions: dict[int, int | None]
+    ) -> list[Outcome]:
+        first = run[0].address
+        is_ours = self._claims.free(connection, first, settling.host_values(run))
+        if not is_ours or not (version := versions[first.topic_id]):
+            return [Outcome(first.topic_id)]
+        outcomes = [self._settle(connection, visit, version) for visit in run]
+        frontier.refresh_queues(connection, first.topic_id, [first.host])
+        return outcomes
+
+    def _settle(self, connection: sql.Connection, visit: Visit, version: int) -> Outcome:
         address = visit.address
-        is_ours = self._claims.free(connection, address, settling.host_values(visit))
-        if not is_ours or not versions[address.topic_id]:
-            return Outcome(address.topic_id)
         if visit.fetched_robots:
             self._robots.keep(connection, urls.origin(address.url), visit.fetched_robots)
-        if not self._missions.still_holds(connection, visit, versions[address.topic_id]):
+        if not self._missions.still_holds(connection, visit, version):
             frontier.requeue(connection, address.topic_id, addresses.c.id == address.id)
             self._chores_at = 0.0
             return Outcome(address.topic_id)
@@ -133,22 +146,22 @@ class Crawler:
 
     def _claim(
         self, connection: sql.Connection, in_flight: Counter[int], fetched: int
-    ) -> tuple[list[Visit], float | None]:
-        """The visits to start, and when there may be more."""
-        visits: list[Visit] = []
+    ) -> tuple[list[list[Visit]], float | None]:
+        """The runs of visits to start, and when there may be more."""
+        runs: list[list[Visit]] = []
         turns: list[float | None] = []
         missions = self._missions.by_topic
         for topic_id, mission in list(missions.items()):
-            wish = self._wish(mission, in_flight.total() + len(visits), in_flight[topic_id], fetched)
+            wish = self._wish(mission, self._visitors.out + len(runs), in_flight[topic_id], fetched)
             if wish.most <= 0:
                 continue
             if claimed := self._claims.claim(connection, wish):
-                visits += (self._prepare(connection, mission, address) for address in claimed)
+                runs += ([self._prepare(connection, mission, each) for each in run] for run in claimed)
                 missions[topic_id] = missions.pop(topic_id)  # topics take turns at a host that they share
                 turns.append(time.time() + LOOK_AGAIN_SECONDS)
             else:
                 turns.append(self._next_turn(connection, wish, is_busy=bool(in_flight)))
-        return visits, min((turn for turn in turns if turn is not None), default=None)
+        return runs, min((turn for turn in turns if turn is not None), default=None)
 
     def _next_turn(self, connection: sql.Connection, wish: Wish, *, is_busy: bool) -> float | None:
         turn = self._claims.next_turn(connection, wish, SIT_OUT_SECONDS)
@@ -161,20 +174,25 @@ class Crawler:
         return turn
 
     def _wish(self, mission: Mission, busy: int, own: int, fetched: int) -> Wish:
-        topic, most, floor = mission.topic, self.settings.crawl_threads - busy, 0.0
-        max_pages = self._errand and self._errand.max_pages
+        topic, threads, floor = mission.topic, self.settings.crawl_threads - busy, 0.0
+        max_pages, pages = self._errand and self._errand.max_pages, threads * LONGEST_RUN
         if max_pages:
-            most = min(most, max_pages - fetched - own)
+            pages = max_pages - fetched - own
         elif topic.page_budget:
             left = topic.page_budget - topic.fetched - own
-            most, floor = (min(most, left), 0.0) if left > 0 else (most, frontier.REVISIT_PRIORITY)
+            pages, floor = (left, 0.0) if left > 0 else (pages, frontier.REVISIT_PRIORITY)
         seed_hosts = mission.scope.hosts if topic.mode == "vertical" else ()
         # With pages to spare, other hosts may use the seed's pauses. On a budget they would use up its pages.
         patience = mission.delay if max_pages or topic.page_budget else 0.0
-        return Wish(topic.id, most, floor, seed_hosts, patience)
+        run = 1 if mission.delay else min(LONGEST_RUN, 1 + topic.fetched // PAGES_TO_LENGTHEN_RUN)
+        return Wish(topic.id, min(threads, pages), floor, seed_hosts, patience, run, pages)
 
     def _prepare(self, connection: sql.Connection, mission: Mission, address: sql.Row[Any]) -> Visit:
         afresh = address.priority >= frontier.AFRESH_PRIORITY
         robots = self._robots.of(connection, urls.origin(address.url), afresh=afresh)
         conditions = {} if afresh else storing.validators(connection, address.url, address.visited_at)
         return Visit(mission, address, self._missions.rules.of(address.host), robots, conditions)
+
+
+def _by_topic(runs: list[list[Visit]]) -> Counter[int]:
+    return Counter(visit.address.topic_id for run in runs for visit in run)

@@ -45,11 +45,19 @@ class Visit:
     sitemap: page_analysis.Sitemap | None = None
     reason: str | None = None  # why it gave nothing to store
     detail: str = ""
+    is_put_off: bool = False  # its run ended before its turn
     fatal: Exception | None = None  # a fault of the spider's own, not of this address
 
     @property
     def delay(self) -> float:
         return max(self.mission.delay, self.rule.delay or 0)
+
+    @property
+    def lets_run_go_on(self) -> bool:
+        """Whether the host may be asked again at once."""
+        is_well = not (self.failure or self.fatal or self.reason == "captcha")
+        is_calm = not self.reply or self.reply.status < 400 or self.reason == "gone"
+        return bool(is_well and is_calm and self.robots and not self.robots.delay and not self.delay)
 
     @property
     def is_sitemap(self) -> bool:

@@ -13,7 +13,7 @@ from shared.errors import BoleError
 from shared.store import frontier, spiders
 from shared.store.database import Database
 from shared.store.spiders import Spider
-from shared.store.tables import addresses, hosts
+from shared.store.tables import addresses, hosts, topics
 from spider.claims import IS_CLAIMED, UNCLAIMED
 
 _HOLDERS = sql.select(hosts.c.claimed_by).where(IS_CLAIMED).distinct()
@@ -74,9 +74,11 @@ class Presence:
 
     def _release(self, connection: sql.Connection, spider_id: str, *, crashed: bool) -> None:
         theirs = hosts.c.claimed_by == spider_id
-        held = addresses.c.id.in_(sql.select(hosts.c.claimed_address_id).where(theirs))
-        for topic_id in sorted(set(connection.scalars(sql.select(addresses.c.topic_id).where(held)))):
+        c = addresses.c
+        held = (c.state == "in_progress") & c.host.in_(sql.select(hosts.c.host).where(theirs))
+        affected = sql.select(topics.c.id).where(sql.exists().where(c.topic_id == topics.c.id, held))
+        for topic_id in sorted(connection.scalars(affected)):
             # Counting a crash as an attempt keeps one page from killing every spider for ever.
-            frontier.requeue(connection, topic_id, held, attempts=addresses.c.attempts + int(crashed))
+            frontier.requeue(connection, topic_id, held, attempts=c.attempts + int(crashed))
         delay = sql.func.coalesce(hosts.c.delay, self._database.settings.crawl_delay)
         connection.execute(hosts.update().where(theirs).values(**UNCLAIMED, next_at=time.time() + delay))

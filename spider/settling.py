@@ -38,8 +38,9 @@ class Outcome:
     failed: str | None = None  # ... and if this try failed
 
 
-def host_values(visit: Visit) -> dict[str, Any]:
+def host_values(run: list[Visit]) -> dict[str, Any]:
     """When the host may be asked again, and whether it is well."""
+    visit = max(run, key=lambda each: each.asked_at or 0)
     failure, robots = visit.failure, visit.fetched_robots or visit.robots
     if visit.asked_at is None or (failure and failure.reason == "private_address"):
         return {}
@@ -55,12 +56,12 @@ def host_values(visit: Visit) -> dict[str, Any]:
 
 
 def settle(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> Outcome:
-    """The caller holds the topic's lock."""
+    """The caller holds the topic's lock, and refreshes the host's queue."""
     address, mission, failure = visit.address, visit.mission, visit.failure
     if (patience := _patience_with_host(visit)) and not (failure and failure.retry_after):
         _note_trouble(connection, visit, patience)
     reason = None
-    if visit.fetched_robots:
+    if visit.fetched_robots or visit.is_put_off:
         frontier.change(connection, address.id, state="waiting")
     elif failure:
         reason = _fail(connection, visit, failure)
@@ -68,7 +69,6 @@ def settle(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> Outc
         frontier.change(connection, address.id, state="set_aside", reason=visit.reason, detail="")
     else:
         reason = _finish(connection, erasure_key, visit)
-    frontier.refresh_queues(connection, address.topic_id, [address.host])
     fetched = reason if visit.reply and not visit.is_sitemap and reason != "redirected" else None
     if fetched and not address.visited_at:
         mission.topic = replace(mission.topic, fetched=topics.count_visit(connection, address.topic_id))

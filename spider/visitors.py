@@ -15,18 +15,22 @@ from spider.fetching import Visit, make_visit
 MOST_READERS = 8
 # While others are out, arrivals are gathered this long: fewer commits, and a gap for curators' writes.
 GATHER_SECONDS = 0.015
+RUN_SECONDS = 0.5  # after which the rest of a run is put off, so that what it has read gets stored
 MOST_AT_ONCE = 16  # or a long turn would leave the threads idle, and they would then all arrive together
 
 
 class Visitors:
-    """One thread sends and awaits. Visiting threads are started as they are needed, and then kept."""
+    """One thread sends and awaits runs: visits to one host, made one after another.
+
+    Visiting threads are started as they are needed, and then kept.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.fetcher = Fetcher(settings)
         self._reader = Reader(min(cpu_count() or 1, MOST_READERS), settings.read_limits())
-        self._departures: queue.SimpleQueue[Visit | None] = queue.SimpleQueue()
-        self._arrivals: queue.SimpleQueue[Visit] = queue.SimpleQueue()
-        self._threads = self._out = 0
+        self._departures: queue.SimpleQueue[list[Visit] | None] = queue.SimpleQueue()
+        self._arrivals: queue.SimpleQueue[list[Visit]] = queue.SimpleQueue()
+        self._threads = self.out = 0
 
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:
@@ -37,27 +41,32 @@ class Visitors:
                 for _ in range(self._threads):
                     self._departures.put(None)
 
-    def send(self, visit: Visit) -> None:
-        self._out += 1
-        if self._out > self._threads:
+    def send(self, run: list[Visit]) -> None:
+        self.out += 1
+        if self.out > self._threads:
             self._threads += 1
             threading.Thread(target=self._work, name="visitor", daemon=True).start()
-        self._departures.put(visit)
+        self._departures.put(run)
 
-    def arrivals(self, seconds: float) -> list[Visit]:
-        """The finished visits; none if `seconds` pass without one."""
-        arrived: list[Visit] = []
+    def arrivals(self, seconds: float) -> list[list[Visit]]:
+        """The finished runs; none if `seconds` pass without one."""
+        arrived: list[list[Visit]] = []
         gathered_at = time.monotonic() + GATHER_SECONDS
         with contextlib.suppress(queue.Empty):
             arrived.append(self._arrivals.get(timeout=seconds))
-            while len(arrived) < min(self._out, MOST_AT_ONCE):
+            while len(arrived) < min(self.out, MOST_AT_ONCE):
                 arrived.append(self._arrivals.get(timeout=max(0.0, gathered_at - time.monotonic())))
         if len(arrived) == MOST_AT_ONCE:
             time.sleep(max(0.0, gathered_at - time.monotonic()))
-        self._out -= len(arrived)
+        self.out -= len(arrived)
         return arrived
 
     def _work(self) -> None:
-        while visit := self._departures.get():
-            make_visit(visit, self.fetcher, self._reader)
-            self._arrivals.put(visit)
+        while run := self._departures.get():
+            goes_on, ends_at = True, time.monotonic() + RUN_SECONDS
+            for visit in run:
+                visit.is_put_off = not goes_on
+                if goes_on:
+                    make_visit(visit, self.fetcher, self._reader)
+                    goes_on = visit.lets_run_go_on and time.monotonic() < ends_at
+            self._arrivals.put(run)

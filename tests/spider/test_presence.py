@@ -77,7 +77,7 @@ def test_claiming_skips_what_another_spider_is_claiming(database):
         other.exec_driver_sql("SET LOCAL lock_timeout = '1ms'")
         first = Claims("one").claim(one, Wish(topic.id, 1))
         second = Claims("other").claim(other, Wish(topic.id, 5))
-    assert sorted(each.host for each in first + second) == ["a.example", "b.example"]
+    assert sorted(each.host for (each,) in first + second) == ["a.example", "b.example"]
 
 
 def test_a_silent_spiders_work_returns_and_it_stays_listed_until_it_is_replaced(database, machine):
