@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import sqlalchemy as sql
 
+from shared.index import sampling
 from shared.index.facets import FACETS, FREE_TEXT, MAX_VALUE
 from shared.index.keeper import Index
 from shared.index.tree import Bool, Constant, Node, any_of
@@ -41,16 +42,22 @@ def unsettled(index: Index) -> Node | None:
     return any_of("id", ids) if len(ids) <= MAX_UNSETTLED else None
 
 
-def count_facets(index: Index, scope: list[Node], chosen: Filters) -> Facets:
-    """Each facet is counted under the filters of the others. Chosen values are always listed."""
-    doubtful = unsettled(index)
+def count_facets(index: Index, scope: list[Node], chosen: Filters, total: int) -> Facets:
+    """Each facet is counted under the filters of the others. Chosen values are always listed.
+
+    With a large `total`, a sample is counted and scaled up to it.
+    """
+    doubtful, sample = unsettled(index), sampling.sample_for(total)
+    scope = [sample, *scope] if sample else scope
 
     def count(names: list[str], nodes: list[Node], limit: int) -> dict[str, dict[str, int]]:
         matching = Bool(must=(*scope, *nodes), must_not=(doubtful,) if doubtful else ())
         return index.count_values(Constant(matching, 0), names, limit) if names else {}
 
     countable = [name for name in FACETS if doubtful is not None or name not in FREE_TEXT]
-    counts = count([name for name in countable if name not in chosen], narrowing(chosen), SHOWN)
+    unchosen = [name for name in countable if name not in chosen]
+    counts = count([*unchosen, sampling.LOT] if sample else unchosen, narrowing(chosen), SHOWN)
+    scale = total / max(1, sum(counts[sampling.LOT].values())) if sample else 1
     for name in (name for name in countable if name in chosen):
         others = narrowing(chosen, but=name)
         counts |= count([name], others, SHOWN)
@@ -60,5 +67,9 @@ def count_facets(index: Index, scope: list[Node], chosen: Filters) -> Facets:
                 counts[name][value] = index.count(matching)
     listed = {name: dict.fromkeys(chosen.get(name, ()), 0) | counts.get(name, {}) for name in FACETS}
     return {
-        name: sorted(values.items(), key=lambda each: (-each[1], each[0])) for name, values in listed.items()
+        name: [
+            (value, round(scale * values[value]))
+            for value in sorted(values, key=lambda each: (-values[each], each))
+        ]
+        for name, values in listed.items()
     }

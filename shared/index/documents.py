@@ -9,15 +9,15 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from shared.index import names
-from shared.index.facets import facet_values, is_showable
+from shared.index import names, sampling
+from shared.index.facets import FACETS, facet_values, is_showable
 from shared.store.records import Record
 from shared.text import words
 from shared.text.contacts import mask_contacts, split_contacts
 from shared.text.fold import fold
 
 # Raise this with any change to the fields or their analysis: an index of another format is rebuilt.
-FORMAT = 4
+FORMAT = 6
 
 Document = dict[str, str | list[str] | int]
 
@@ -26,7 +26,7 @@ Document = dict[str, str | list[str] | int]
 PHRASE_FIELDS = ("body", "pairs", "employer")
 # Terms for ranking, separated by spaces: the `marks` of the title and of the headings.
 BAG_FIELDS = ("title", "headings")
-# Lists of terms, for filtering. Each facet is one too.
+# Lists of terms, for filtering. The counted ones are such lists too.
 KEY_FIELDS = (
     "stamp",
     "contacts",
@@ -37,6 +37,7 @@ KEY_FIELDS = (
     "organization_keys",
     "area_keys",
 )
+COUNTED_FIELDS = (*FACETS, sampling.LOT)
 DATE = "date"  # milliseconds
 
 MAX_CHARACTERS = 1_000_000
@@ -157,6 +158,7 @@ def document(record: Record) -> Document:
         "title": " ".join(marks(title)),
         "headings": " ".join(marks(masked(headings))),
         "stamp": [stamp(record)],
+        sampling.LOT: [sampling.lot_of(record.id)],
         "contacts": list(map(contact_term, record.contacts + title_contacts + contacts)),
         "sites": [site for page in record.pages[:MAX_PAGES] for site in _sites(page.url)],
         "name_keys": person.written,

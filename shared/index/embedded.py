@@ -13,6 +13,7 @@ from shared.i18n import _
 from shared.index.documents import DATE
 from shared.index.embedded_query import schema, translate
 from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Matches, SearchUnavailable
+from shared.index.sampling import LOT
 from shared.index.tree import Node
 
 WRITER_MEMORY = 100_000_000
@@ -49,7 +50,8 @@ class EmbeddedEngine:
     def create(self, generation: str) -> None:
         with _faults():
             (self._folder / generation).mkdir(parents=True)
-            tantivy.Index(schema(), str(self._folder / generation))
+            # With each sample in one stretch of the files, a search within it skips all the rest.
+            tantivy.Index(schema(), str(self._folder / generation), sort_by_field=LOT)
 
     def drop(self, generation: str) -> None:
         shutil.rmtree(self._folder / generation, ignore_errors=True)
@@ -71,14 +73,16 @@ class EmbeddedEngine:
     def search(self, generation: str, query: Node, limit: int, newest: bool) -> Matches:
         with _faults():
             searcher = self._searcher(generation)
-            result = searcher.search(translate(query), limit=limit, order_by_field=DATE if newest else None)
+            translated = translate(query, searcher.doc_freq)
+            result = searcher.search(translated, limit=limit, order_by_field=DATE if newest else None)
             scores = {searcher.doc(at)["id"][0]: 0.0 if newest else score for score, at in result.hits}
             return Matches(result.count, scores)  # type: ignore[attr-defined]
 
     def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
         wanted = {field: {"terms": {"field": field, "size": limit}} for field in fields}
         with _faults():
-            found = self._searcher(generation).aggregate(translate(query), wanted)
+            searcher = self._searcher(generation)
+            found = searcher.aggregate(translate(query, searcher.doc_freq), wanted)
         return {
             field: {each["key"]: each["doc_count"] for each in found[field]["buckets"]} for field in fields
         }

@@ -129,11 +129,20 @@ def _translate(span: Span, own: list[str], lexicon: dictionary.Dictionary) -> No
         span.equivalents = lexicon.english(joined)
     elif span.text.isascii() and len(span.text) > 1 and not span.text.isdigit():
         span.equivalents = lexicon.chinese(" ".join(own))
+        span.equivalents += _spelt_out(span, lexicon)
     # A famous person's name is in the dictionary too, but it is still a name.
     if is_chinese(span.text):
         span.is_common_word = any(not term[0].isupper() for term in span.equivalents)
     else:
         span.is_common_word = bool(span.equivalents) and len(own) == 1
+
+
+def _spelt_out(span: Span, lexicon: dictionary.Dictionary) -> list[str]:
+    """What an abbreviation stands for: NLP and natural language processing share a translation."""
+    terms = lexicon.english(span.equivalents[0]) if span.equivalents else []
+    if span.text.upper() not in terms:
+        return []
+    return [term for term in terms if "".join(re.findall(r"\b\w", term)).lower() == span.text]
 
 
 def _spell(span: Span, *, is_alone: bool) -> None:

@@ -50,8 +50,7 @@ def in_any_way(stretch: Stretch, place: int, field: str = "body") -> Node:
         ways.append(_in_pieces(pieces, field))
     if field == "body":
         ways += [own_page(spans, respelt=False), own_page(spans, respelt=True)]
-        if any(span.sound_keys and not span.is_common_word for span in spans if len(span.places) == 1):
-            ways.append(any_of("name_parts", [word]))
+        ways.append(_partly_named(stretch, spans))
     return either(ways)
 
 
@@ -73,7 +72,7 @@ def some_word(stretch: Stretch) -> Node:
         senses = [span for span in stretch.senses if not _is_lone(span.text)] or stretch.senses
         terms = [term for span in senses for term in span.main_senses]
         telling = [word for word in telling if not _is_lone(word)] or telling
-        ways.append(every_word(stretch))
+        ways += [every_word(stretch), _partly_named(stretch, stretch.spans)]
     ways += (way for word in telling for way in _marks(word))
     return either([*ways, *(each_of(_marks(term)) for term in terms)])
 
@@ -100,6 +99,12 @@ def named(typed: str, stretch: Stretch) -> Node:
 
 def on_site(address: str) -> Node:
     return any_of("sites", ["/".join(documents.site_path(address))[: documents.MAX_KEY]])
+
+
+def _partly_named(stretch: Stretch, spans: list[Span]) -> Node:
+    """The people with such a surname or given name in pinyin: Zeng, or Prof. Zeng."""
+    keys = (key for span in spans if not span.is_common_word for key in span.sound_keys)
+    return any_of("name_parts", (key for key in keys if key in stretch.words and len(key) > 1))
 
 
 def _in_pieces(pieces: list[Span], field: str) -> Node:

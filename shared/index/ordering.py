@@ -1,13 +1,14 @@
 """Puts the matches in order: those with every word, then the others."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import sqlalchemy as sql
 
-from shared.index import feedback, matching, scoring
+from shared.index import feedback, matching, scoring, thrift
 from shared.index.keeper import Index
 from shared.index.query import Query
-from shared.index.tree import NOTHING, Bool, Node, each_of, scored
+from shared.index.tree import NOTHING, Bool, Node, any_of, each_of, scored
 from shared.store.tables import records
 
 # With this many records that have every word, the others would only be in the way.
@@ -37,30 +38,42 @@ def ordered(index: Index, query: Query, filters: list[Node], end: int, *, newest
         found = index.search(tree, max(limit, 1 if newest else RERANKED), newest=newest)
         return found.total, found.scores
 
-    first = each_of([query.full, *query.question_words])
     is_sentence = sum(len(stretch.telling) for stretch in query.loose) >= matching.SENTENCE_WORDS
-    # A sentence seldom has full matches, and merely setting up its ranking takes milliseconds.
-    full, scores = (0, {}) if is_sentence and not index.count(first) else find(first, query.full_ranking, end)
-    ids = list(scores) if newest else _reranked(index, scores, is_sentence=False)
+    plan = thrift.plan(index, query) if is_sentence else thrift.Plan(query)
+    query = plan.query
+    first = each_of([query.full, *query.question_words])
+    full, scores = find(first, query.full_ranking, end)
+    ids = list(scores) if newest else _reranked(index, scores)
     # Filters don't decide whether partial matches count, or a facet's count would be a false promise.
-    must_count = filters and full < ENOUGH
-    unfiltered_full = index.count(first) if must_count else full
-    if query.partial == NOTHING or unfiltered_full >= ENOUGH:
+    if query.partial == NOTHING or full >= ENOUGH or (filters and index.count(first) >= ENOUGH):
         return Ordered(ids, full, full, first)
-    others = Bool(must=(query.partial,), must_not=(first,)) if full else query.partial
+    if end <= full:
+        return Ordered(ids, index.count(each_of([query.partial, *filters])), full, query.partial)
+    others = Bool(must=(query.partial,), must_not=(any_of("id", ids),)) if full else query.partial
     partial, scores = find(others, query.partial_ranking, end - full)
-    if end > full:
-        ids += list(scores) if newest else _reranked(index, scores, is_sentence=is_sentence)
+    if is_sentence and not newest:
+        scores |= feedback.with_feedback(index, _rescored(index, _head(scores), plan.rest))
+    ids += list(scores) if newest else _reranked(index, scores)
     return Ordered(ids, full + partial, full, query.partial)
 
 
-def _reranked(index: Index, scores: dict[str, float], *, is_sentence: bool) -> list[str]:
-    ids = list(scores)
+def _head(scores: dict[str, float]) -> dict[str, float]:
+    return dict(islice(scores.items(), RERANKED))
+
+
+def _rescored(index: Index, scores: dict[str, float], ranking: tuple[Node, ...]) -> dict[str, float]:
+    """With the scores of `ranking` added, best first."""
+    if not ranking or not scores:
+        return scores
+    more = index.search(scored(any_of("id", scores), ranking), len(scores)).scores
+    sums = {record_id: score + more.get(record_id, 0) for record_id, score in scores.items()}
+    return dict(sorted(sums.items(), key=lambda each: -each[1]))
+
+
+def _reranked(index: Index, scores: dict[str, float]) -> list[str]:
+    ids, head = list(scores), _head(scores)
     if len(ids) < 2:
         return ids
-    head = {record_id: scores[record_id] for record_id in ids[:RERANKED]}
-    if is_sentence:
-        head = feedback.with_feedback(index, head)
     with index.database.read() as connection:
         rows = connection.execute(_RANKS, {"ids": list(head)})
         ranks = {row.id: row.rank for row in rows}

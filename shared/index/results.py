@@ -34,6 +34,7 @@ class Results:
     also_searched: dict[str, list[str]] = field(default_factory=dict)  # by the typed word
     did_you_mean: str | None = None  # a whole query
     facets: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # commonest first
+    facets_are_estimates: bool = False
     highlights: tuple[str, ...] = ()  # for `snippets.marked`, to mark any other field alike
 
     def as_json(self) -> dict[str, Any]:
@@ -60,4 +61,5 @@ class Results:
             "also_searched": self.also_searched,
             "did_you_mean": self.did_you_mean,
             "facets": facets,
+            "facets_are_estimates": self.facets_are_estimates,
         }

@@ -39,7 +39,7 @@ def text_score(stretches: list[Stretch], title_weight: float) -> Node:
     telling = (stretch.words[at] for stretch in stretches for at in stretch.telling)
     stems = [words.stem(word) for word in telling if not is_chinese(word)]
     # Chinese stop words stay: their characters and pairs say what kind of sentence is wanted.
-    units, pairs = stems + list("".join(words.HAN_RUN.findall(text))), words.pairs(text)
+    units, pairs = stems + list("".join(words.HAN_RUN.findall(words.alike(text)))), words.pairs(text)
     senses = {span.text: span for stretch in stretches for span in stretch.senses}.values()
     translated = [mark for span in senses for mark in documents.telling_terms(span.equivalents[0])[1]]
     nodes = [*_weighted("body", units, 1), *_weighted("pairs", pairs, CHINESE_PAIR)]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal
 
-from shared.index import counting, hits, ordering, spelling
+from shared.index import counting, hits, ordering, sampling, spelling
 from shared.index import query as queries
 from shared.index.counting import Filters
 from shared.index.keeper import Index
@@ -54,13 +54,14 @@ def search(
         for record in loaded
         if record.is_searchable
     ]
-    may_be_slip = not offset and only_ids is None
+    may_be_slip, scope = not offset and only_ids is None, [found.scope, *restriction]
     return Results(
         total=found.total - (len(wanted) - len(shown)),
         hits=shown,
         also_searched=query.also_searched,
         did_you_mean=spelling.did_you_mean(index, text, query) if may_be_slip else None,
-        facets=counting.count_facets(index, [found.scope, *restriction], chosen) if with_facets else {},
+        facets=counting.count_facets(index, scope, chosen, found.total) if with_facets else {},
+        facets_are_estimates=with_facets and sampling.sample_for(found.total) is not None,
         highlights=query.highlights,
     )
 

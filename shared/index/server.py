@@ -7,9 +7,8 @@ from typing import Any, Literal
 
 from shared.i18n import _
 from shared.index.cluster import Cluster
-from shared.index.documents import BAG_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS, Document
+from shared.index.documents import BAG_FIELDS, COUNTED_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS, Document
 from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Matches, SearchUnavailable
-from shared.index.facets import FACETS
 from shared.index.tree import (
     AnyOf,
     Best,
@@ -51,7 +50,7 @@ class ServerEngine:
             **dict.fromkeys(PHRASE_FIELDS, text),
             **dict.fromkeys(BAG_FIELDS, text | {"index_options": "freqs"}),
             **{name: {"type": "keyword", "doc_values": False} for name in KEY_FIELDS},
-            **{name: {"type": "keyword"} for name in FACETS},
+            **{name: {"type": "keyword"} for name in COUNTED_FIELDS},
             DATE: {"type": "long"},
         }
         body = {

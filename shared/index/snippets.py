@@ -15,6 +15,7 @@ MAX_HITS = 50  # a word
 TYPED = 3  # times the worth of a translation
 _PAUSES = ".,;:!?。，、；：！？…"
 _SENTENCE_END = re.compile(r"[。！？；\n]|[.!?] ")
+_BULLET = re.compile(r"^\s*•(?!•)")  # not the start of a masked contact detail
 _LETTER = rf"[^\W_{words.HAN}]"
 _UNIT = re.compile(words.WORD)
 _IN_WORD = re.compile(f"{_LETTER}{{2}}")
@@ -57,6 +58,7 @@ def snippet(text: str, highlights: Collection[str], typed: Collection[str]) -> t
     end = start + width
     if end < len(text) and (space := text.rfind(" ", end - 15, end)) > 0:
         end = space
+    end = len(text[:end].rstrip("•")) if text.startswith("•", end) else end
     is_cut = start > 0 and not _SENTENCE_END.search(text[max(0, start - 2) : start])
     return marked("…" * is_cut + _one_line(text[start:end]) + "…" * (end < len(text)), found), found
 
@@ -65,7 +67,7 @@ def _one_line(text: str) -> str:
     """A dot keeps a heading or an item of a list apart from the next line."""
     joined = ""
     for line in text.split("\n"):
-        if said := " ".join(line.removeprefix("•").split()):
+        if said := " ".join(_BULLET.sub("", line).split()):
             joined += (" " if joined[-1] in _PAUSES else " · ") + said if joined else said
     return joined
 
@@ -97,16 +99,35 @@ def _best_place(text: str, hits: list[Found], worth: dict[str, int]) -> tuple[in
 
 
 def _hits(text: str, highlights: Collection[str]) -> list[Found]:
-    folded = fold_aligned(text)
-    possible = [each for each in highlights if all(map(folded.__contains__, _analysed(each)[1]))]
-    return sorted((*span, each) for each in possible for span in islice(_occurrences(folded, each), MAX_HITS))
+    folded = words.alike(fold_aligned(text))
+    possible = [
+        each
+        for each, first, others in _openings(tuple(highlights))
+        if first in folded and all(map(folded.__contains__, others))
+    ]
+    hits = [(*span, each) for each in possible for span in islice(_occurrences(folded, each), MAX_HITS)]
+    return sorted(hits or _padded_hits(folded, highlights))
+
+
+@lru_cache(maxsize=200)
+def _openings(highlights: tuple[str, ...]) -> list[tuple[str, str, tuple[str, ...]]]:
+    analysed = ((each, _analysed(each)[1]) for each in highlights)
+    return [(each, openings[0], openings[1:]) for each, openings in analysed if openings]
+
+
+def _padded_hits(folded: str, highlights: Collection[str]) -> Iterator[Found]:
+    """曾伟 in `曾  伟`."""
+    for run in () if folded.isascii() else words.PADDED_RUN.finditer(folded):
+        places = [at for at in range(*run.span()) if folded[at] != " "]
+        closed_up = run[0].replace(" ", "")
+        for each in highlights:
+            for at in _places(closed_up, words.alike(each)) if each else ():
+                yield places[at], places[at + len(each) - 1] + 1, each
 
 
 def _occurrences(folded: str, highlight: str) -> Iterator[Span]:
     """Where the folded text has these characters and these words, in any inflection."""
     wanted, openings = _analysed(highlight)
-    if not wanted:
-        return
     if words.HAN_RUN.fullmatch(first := openings[0]) and len(openings) == 1:
         yield from ((at, at + len(first)) for at in _places(folded, first))
         return
@@ -129,7 +150,7 @@ def _places(text: str, part: str) -> Iterator[int]:
 @lru_cache(maxsize=5000)
 def _analysed(highlight: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Its units, and the strings that a text must have to hold it."""
-    folded = fold(highlight)
+    folded = words.alike(fold(highlight))
     units = tuple(words.units(folded))
     return units, (folded,) if words.HAN_RUN.fullmatch(folded) else tuple(map(_opening, units))
 

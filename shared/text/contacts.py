@@ -9,20 +9,21 @@ _NAME = r"(?<![a-z0-9._%+-])[a-z0-9][a-z0-9._%+-]{0,63}"
 _GAP = r"[^\S\n]{0,2}"
 _DOT = rf"(?:\.|{_GAP}[(\[{{<（【]{_GAP}(?:dot|\.|点){_GAP}[)\]}}>）】]{_GAP}| dot |[-_]dot[-_]| \. )"
 _LABELS = rf"(?:[a-z0-9-]{{1,63}}{_DOT}){{1,6}}"
-_PLAIN_AT = rf"{_GAP}(?:@|[(\[{{<（【]{_GAP}(?:at|@|艾特){_GAP}[)\]}}>）】]|艾特){_GAP}"
+_PLAIN_AT = rf"{_GAP}(?:@\n?|%40|[(\[{{<（【]{_GAP}(?:at|@|艾特){_GAP}[)\]}}>）】]|艾特){_GAP}"
 # These also occur in prose ("hosted at python.org"), so they need more evidence.
 _ENDINGS = "(?:edu|com|org|net|gov|cn|uk|de|fr|jp|ca|au|hk|tw|sg|ch|nl|io|info|example)"
 _NO_NAME = r"(?!(?:\w+ed|found|available|online|looks?|is|are|us|me|it|site|page|here|and|or)\b)"
 _EMAIL = re.compile(
     rf"{_NAME}(?:{_DOT}[a-z0-9]{{1,30}}){{0,2}}{_PLAIN_AT}{_LABELS}[a-z]{{2,24}}"
+    rf"|[{{\[(][a-z0-9._ ,;|/-]{{1,300}}[}}\])]{_GAP}@{_GAP}{_LABELS}[a-z]{{2,24}}"  # {ann, bob}@, as papers have it
     rf"|{_NO_NAME}{_NAME}(?: dot [a-z0-9]{{1,30}}){{0,2}}"
     rf"(?: at |[-_]at[-_]|{_GAP}#{_GAP})(?!www\.){_LABELS}{_ENDINGS}\b",
     re.IGNORECASE | re.ASCII,
 )
 # Each starts with fixed characters, which are found many times faster than the patterns above.
 _AT_SIGNS = [
-    re.compile(rf"{sign}(?=[-_\s)\]}}>】]{{0,5}}(?i:[a-z0-9-]{{1,63}}{_DOT}[a-z0-9]))")
-    for sign in ("@", "#", "艾特", *(f"{at}(?<![A-Za-z]..)(?![A-Za-z])" for at in ("at", "At", "AT")))
+    re.compile(rf"{sign}(?=[-_\s)\]}}>）】]{{0,5}}(?i:[a-z0-9-]{{1,63}}{_DOT}[a-z0-9]))")
+    for sign in ("@", "%40", "#", "艾特", *(f"{at}(?<![A-Za-z]..)(?![A-Za-z])" for at in ("at", "At", "AT")))
 ]
 
 _PHONE_LABEL = (
@@ -36,11 +37,13 @@ _PHONE = re.compile(
     r"|(?:(?:00)?86[ -]?)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}"  # Chinese mobile
     r"|(?:(?:00)?86[ -]0?|\(?0)[1-9]\d{1,2}[ )–-]{1,2}\d{3,4}[ -]?\d{4}"  # Chinese and British landline
     r"|(?:1[ .-])?(?:\(\d{3}\)[ -]?|\d{3}[./-]|\d{3} (?=\d{3}-))\d{3}[ .-]\d{4}"  # North American
+    r"|[2-9]\d{2,3}[ -]?\d{4}(?= ?\((?:办|宅|传真|office|home|fax|[ohf]\)))"  # labelled afterwards
     r")(?![\d_]|[.-]\d{5})",
     re.IGNORECASE | re.ASCII,
 )
 _DIGITS = re.compile(r"[0-9](?:[ ()./–-]{0,3}[0-9]){6,}")
-_LABEL_REACH = 40  # characters
+_LABEL_REACH, _LABEL_AFTER = 40, 9  # characters
+_SHORTEST_PHONE = 7  # digits
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 32, 0xA0: 32, 0x2011: 45}
 _ODD_WIDTH = re.compile("[\uff01-\uff5e\u3000\xa0\u2011]")
 
@@ -51,7 +54,7 @@ def contact_spans(text: str, known: Collection[str] = ()) -> list[tuple[int, int
     for odd in () if text.isascii() else set(_ODD_WIDTH.findall(text)):
         plain = plain.replace(odd, odd.translate(_HALF_WIDTH))
     spans = [match.span() for each in known if len(each) > 4 for match in re.finditer(re.escape(each), text)]
-    spans += [*_emails(plain), *_phones(plain)]
+    spans += [*_emails(plain), *_phones(plain, known)]
     merged: list[tuple[int, int]] = []
     for first, last in sorted(spans):
         if merged and first < merged[-1][1]:
@@ -64,15 +67,23 @@ def contact_spans(text: str, known: Collection[str] = ()) -> list[tuple[int, int
 def _emails(text: str) -> Iterator[tuple[int, int]]:
     end = 0
     for sign in sorted(match.start() for pattern in _AT_SIGNS for match in pattern.finditer(text)):
-        if sign >= end:  # each line is read once
-            start, end = text.rfind("\n", 0, sign) + 1, text.find("\n", sign) + 1 or len(text)
+        if sign >= end - 2:  # each line is read once, but with the next if it ends in the sign
+            start, end = text.rfind("\n", 0, sign) + 1, text.find("\n", sign + 2) + 1 or len(text)
             yield from (match.span() for match in _EMAIL.finditer(text, start, end))
 
 
-def _phones(text: str) -> Iterator[tuple[int, int]]:
+def _phones(text: str, known: Collection[str]) -> Iterator[tuple[int, int]]:
+    numbers = [
+        re.sub(r"\D", "", number) for each in known if "@" not in each for number in _DIGITS.findall(each)
+    ]
     for digits in _DIGITS.finditer(text):
-        for match in _PHONE.finditer(text, max(0, digits.start() - _LABEL_REACH), digits.end() + 1):
-            if match.end() > digits.start():
+        # Spaced in any way, and with or without its codes.
+        if any(number[-_SHORTEST_PHONE:] in re.sub(r"\D", "", digits[0]) for number in numbers):
+            yield digits.span()
+        for match in _PHONE.finditer(
+            text, max(0, digits.start() - _LABEL_REACH), digits.end() + _LABEL_AFTER
+        ):
+            if match.end() > digits.start() and match.start(match.lastgroup or 0) < digits.end():
                 yield match.span(match.lastgroup or 0)
 
 

@@ -17,6 +17,10 @@ _UNIT = re.compile(f"[{HAN}]|{WORD}")
 _WORD = re.compile(WORD)
 _AROUND_HAN = re.compile(f"([{HAN}]+)")
 _RUN_OR_WORD = re.compile(f"([{HAN}]+)|{WORD}")
+# Lone characters with spaces between, as forms and lists of names pad them: 研 究 方 向, 曾 伟.
+_PADDED = f"(?: {{1,4}}[{HAN}](?![{HAN}]))"
+PADDED_RUN = re.compile(f"[{HAN}](?<![{HAN}].){_PADDED}+")
+_RUN_OR_PADDED = re.compile(f"[{HAN}](?:[{HAN}]+|{_PADDED}*)")
 _KEPT_TOKENS, _KEPT_LENGTH = 200_000, 40
 
 _stemming = threading.Lock()  # a Stemmer keeps state
@@ -45,19 +49,29 @@ def stop_words() -> frozenset[str]:
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
+def alike(folded: str) -> str:
+    """Traditional 著 is also simplified 着. `fold` must keep them apart, for 著作 and 随着 to be looked up."""
+    return folded.replace("著", "着")
+
+
 def units(folded: str) -> list[str]:
     """Each Chinese character and each stemmed word, in order. Any literal text is a run of these."""
-    return list(map(stem, _UNIT.findall(folded)))
+    return list(map(stem, _UNIT.findall(alike(folded))))
 
 
 def pairs(folded: str) -> list[str]:
     """Each two neighbouring Chinese characters."""
-    return [pair for run in HAN_RUN.findall(folded) for pair in map(add, run, run[1:])]
+    return [pair for run in HAN_RUN.findall(alike(folded)) for pair in map(add, run, run[1:])]
 
 
 class _SpacedUnits(dict[str, str]):
     def __missing__(self, token: str) -> str:
-        spaced = " ".join(units(token))
+        word = token.strip(",.;:()")
+        if len(word) <= _KEPT_LENGTH and word.isascii() and word.isalnum():  # most tokens, and twice as fast
+            with _stemming:
+                spaced = str(_stemmer().stemWord(word))
+        else:
+            spaced = " ".join(units(token))
         if len(token) <= _KEPT_LENGTH:
             if len(self) >= _KEPT_TOKENS:
                 self.clear()
@@ -70,7 +84,7 @@ _spaced = _SpacedUnits().__getitem__
 
 def spaced_units(folded: str) -> str:
     """The `units` with spaces between, several times as fast for a long text."""
-    parts = _AROUND_HAN.split(folded)
+    parts = _AROUND_HAN.split(alike(folded))
     parts[::2] = [" ".join(map(_spaced, part.split())) for part in parts[::2]]
     parts[1::2] = map(" ".join, parts[1::2])
     return " ".join(parts)
@@ -78,7 +92,9 @@ def spaced_units(folded: str) -> str:
 
 def spaced_pairs(folded: str) -> str:
     """The `pairs` with spaces between, and a filler between runs, or 农业，业务 would hold 农业务."""
-    return " _ ".join([" ".join(map(add, run, run[1:])) for run in HAN_RUN.findall(folded)])
+    runs = [] if folded.isascii() else _RUN_OR_PADDED.findall(alike(folded))
+    closed_up = [run.replace(" ", "") for run in runs]
+    return " _ ".join([" ".join(map(add, run, run[1:])) for run in closed_up])
 
 
 def chinese_words(folded: str) -> list[str]:

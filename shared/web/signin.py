@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Flask, abort, current_app, flash, g, redirect, render_template, request, session, url_for
 from flask_limiter import Limiter
+from flask_limiter.util import get_remote_address
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from flask_wtf import FlaskForm
 from wtforms import EmailField, PasswordField
@@ -16,9 +17,11 @@ from shared.store import accounts, api_tokens, sessions
 from shared.store.accounts import Account
 from shared.store.database import Database
 from shared.store.secret_links import fingerprint
+from shared.web import known_browser
 from shared.web.throttle import limit_posts, typed_email
 
-FAILED_SIGN_INS = "10 per 10 minutes"  # from one address, and for one account
+FAILED_SIGN_INS = "10 per 10 minutes"  # from one address, or one known browser
+FAILED_FOR_ACCOUNT = "30 per 10 minutes"  # more than one address can use up
 
 
 class SignInForm(FlaskForm):
@@ -57,6 +60,7 @@ def sign_in(account: Account) -> None:
     session.clear()
     session.permanent = True
     login_user(_SignedIn(account, secret))
+    known_browser.remember(account.email)
 
 
 def next_page(default: str = "/") -> str:
@@ -111,10 +115,14 @@ def identify_requests(app: Flask, database: Database) -> None:
             g.client = f"token {fingerprint(token)}" if token else f"account {member.id}"
 
 
+def _own_browser() -> str | None:
+    return known_browser.recognised(accounts.clean_email(request.form.get("email", "")) or "")
+
+
 def add_pages(app: Flask, database: Database, limiter: Limiter) -> None:
     @app.route("/sign-in", methods=["GET", "POST"], endpoint="sign_in")
-    @limit_posts(limiter, FAILED_SIGN_INS, counting=401)
-    @limit_posts(limiter, FAILED_SIGN_INS, counting=401, key=typed_email)
+    @limit_posts(limiter, FAILED_SIGN_INS, counting=401, key=lambda: _own_browser() or get_remote_address())
+    @limit_posts(limiter, FAILED_FOR_ACCOUNT, counting=401, key=lambda: _own_browser() or typed_email())
     def sign_in_page() -> Any:
         form = SignInForm()
         if not form.validate_on_submit():

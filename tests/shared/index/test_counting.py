@@ -2,6 +2,7 @@
 
 import pytest
 
+from shared.index import sampling
 from shared.index.facets import degree_of, rank_of
 from shared.index.search import search
 from shared.store import edits
@@ -46,6 +47,25 @@ def test_values_of_one_facet_add_up_and_facets_narrow_each_other(index, staff, k
     facets = search(index, "kelp", filters=filters, with_facets=True).facets
     assert facets["country"] == [("CN", 1), ("GB", 1)]
     assert facets["rank"] == [("postdoc", 1), ("professor", 1), ("associate", 0)]
+
+
+def test_a_broad_search_counts_a_sample_and_says_so(index, stocked, monkeypatch):
+    rows = {
+        f"r{n}": {"text": "kelp", "language": "en", "file_type": "pdf" if n % 2 else "html"}
+        for n in range(120)
+    }
+    sampled = [key for key, record_id in stocked(**rows).items() if sampling.lot_of(record_id) != "0"]
+    assert not search(index, "kelp", with_facets=True).facets_are_estimates
+    monkeypatch.setattr(sampling, "COUNTED_IN_FULL", 100)
+    results = search(index, "kelp", with_facets=True)
+    assert (results.total, results.facets_are_estimates, results.facets["language"]) == (
+        120,
+        True,
+        [("en", 120)],
+    )
+    pdfs = sum(rows[key]["file_type"] == "pdf" for key in sampled)
+    assert 10 < len(sampled) < 60
+    assert dict(results.facets["file_type"])["pdf"] == pytest.approx(120 * pdfs / len(sampled), abs=0.51)
 
 
 def test_a_record_just_hidden_lends_no_value(index, staff):

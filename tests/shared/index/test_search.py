@@ -24,6 +24,28 @@ def test_scripts_widths_accents_and_inflections_match(stocked, keys):
     assert {query: keys(query) for query in expected} == {query: [key] for query, key in expected.items()}
 
 
+def test_either_zhe_and_padded_characters_match(stocked, keys):
+    stocked(traditional="隨著科技", simplified="穿着西装", law="著作权", form="研 究 方 向：量\u3000子")
+    expected = {
+        "随着": "traditional",
+        "穿著": "simplified",
+        "著作權": "law",
+        '"研究方向"': "form",
+        "量子": "form",
+    }
+    assert {query: keys(query) for query in expected} == {query: [key] for query, key in expected.items()}
+
+
+def test_an_abbreviation_finds_what_it_stands_for(stocked, keys):
+    stocked(english="natural language processing", chinese="自然语言处理", other="a natural process")
+    assert sorted(keys("NLP")) == ["chinese", "english"]
+
+
+def test_a_surname_with_a_title_or_an_initial_finds_its_bearer(stocked, keys):
+    stocked(zeng=person("曾伟"), other="Prof. Quill")
+    assert keys("Prof. Zeng")[0] == keys("W. Zeng")[0] == "zeng"
+
+
 def test_every_literal_chinese_substring_finds_its_record_first(stocked, keys):
     text = "中国农业发展银行是政策性的"
     stocked(whole=text, scattered="，".join(reversed(text)) * 3)

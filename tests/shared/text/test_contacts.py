@@ -8,7 +8,7 @@ CONTACTS = [
     "ada.q@marlow.example", "ada＠marlow.example", "ada AT marlow.example", "ada [at] cs [dot] marlow [dot] example",
     "ada(at)marlow.example", "ada#marlow.example", "ada dot q at marlow dot example", "ada @ marlow.example",
     "13800138000", "１３８００１３８０００", "+86 138 0013 8000", "010-62780000", "(0571) 8795 0000", "+44 (0)20 7946 0000",
-    "(607) 555-0100", "607.555.0100",
+    "(607) 555-0100", "607.555.0100", "{ada, bo.reed}@cs.marlow.example", "ada@\nmarlow.example", "ada%40marlow.example",
 ]  # fmt: skip
 
 
@@ -23,6 +23,15 @@ def test_contact_details_are_masked(contact):
 @pytest.mark.parametrize("label", ["电 话：", "Tel. ", "Phone\n", "办公电话\t"])
 def test_a_label_makes_a_short_number_a_phone(label):
     assert mask_contacts(f"{label}6278 0000") == label + MASK
+
+
+def test_a_label_may_follow_the_number():
+    assert mask_contacts("62780000（办）, 555 0100 (O)") == f"{MASK}（办）, {MASK} (O)"
+
+
+def test_a_known_number_is_masked_however_it_is_spaced():
+    masked = mask_contacts("6278 0000, or 62780000; grant 61872345", ["010-6278-0000"])
+    assert masked == f"{MASK}, or {MASK}; grant 61872345"
 
 
 @pytest.mark.parametrize(

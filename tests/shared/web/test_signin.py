@@ -19,6 +19,27 @@ def test_guessing_is_throttled(client):
     assert sign_in(client).status_code == 429
 
 
+def test_strangers_guesses_leave_the_owners_browser_free(client, database):
+    def visitor(address):
+        other = client.application.test_client()
+        other.environ_base["REMOTE_ADDR"] = address
+        return other
+
+    def guess(browser):
+        assert [sign_in(browser, "a wrong guess").status_code for _ in range(11)] == [401] * 10 + [429]
+
+    sign_in(client)
+    stock.post(client, "/sign-out", "/account")
+    guess(visitor("127.0.0.1"))
+    assert sign_in(visitor("127.0.0.9")).status_code == 302
+    guess(visitor("127.0.0.2"))
+    guess(visitor("127.0.0.3"))
+    assert sign_in(visitor("127.0.0.9")).status_code == 429
+    assert sign_in(stock.signed_in(visitor("127.0.0.9"), database, "curator")).status_code == 429
+    assert sign_in(client).status_code == 302
+    guess(client)
+
+
 @pytest.mark.parametrize(
     ("asked", "given"),
     [
