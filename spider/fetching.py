@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sql
 
 from shared.extract.reader import Reader, ReaderUnavailable
-from shared.extract.reading import Reading
+from shared.extract.reading import LinkNeeds, Reading
 from shared.extract.unreadable import Unreadable
 from shared.fetch import urls
 from shared.fetch.downloads import named_as_sitemap
@@ -151,8 +151,8 @@ def _read(visit: Visit, reply: Reply, reader: Reader) -> None:
         visit.reason = "sitemap" if visit.sitemap.urls else "no_sitemap"
         return
     is_list = mission.topic.mode == "index" and visit.address.role != "page"
-    selector = mission.topic.selector if is_list else None
-    reading = reader.read(reply.body, url=reply.url, content_type=reply.content_type, link_selector=selector)
+    needs = LinkNeeds(mission.topic.selector if is_list else None, context=not mission.model.is_idle)
+    reading = reader.read(reply.body, url=reply.url, content_type=reply.content_type, link_needs=needs)
     content, directives = reading.content, header_directives(reply.headers)
     content.nofollow |= "nofollow" in directives
     content.links += page_analysis.forwardings(reply, content)

@@ -8,16 +8,18 @@ from shared.extract.formats import tell_format
 from shared.extract.html import read_html
 from shared.extract.limits import Limits
 from shared.extract.people import read_person
-from shared.extract.reading import Content, Link, Reading
+from shared.extract.reading import Content, Link, LinkNeeds, Reading
 from shared.extract.scrub import scrub_reading
+
+_AS_TUPLE = attrgetter(*(field.name for field in fields(Link)))
 
 
 def read_content(
-    data: bytes, url: str, content_type: str | None, link_selector: str | None, limits: Limits
+    data: bytes, url: str, content_type: str | None, link_needs: LinkNeeds, limits: Limits
 ) -> Content:
     file_type = tell_format(data, content_type)
     if file_type == "html":
-        return read_html(data, url=url, content_type=content_type, link_selector=link_selector)
+        return read_html(data, url=url, content_type=content_type, link_needs=link_needs)
 
     from shared.extract.documents import read_document  # most workers never meet one
 
@@ -25,12 +27,11 @@ def read_content(
 
 
 def read_for_sending(
-    data: bytes, url: str, content_type: str | None, link_selector: str | None, limits: Limits
+    data: bytes, url: str, content_type: str | None, link_needs: LinkNeeds, limits: Limits
 ) -> tuple[Reading, list[tuple[Any, ...]]]:
     """The reading, and its links apart as tuples, which pickle several times faster than objects."""
-    reading = scrub_reading(read_person(read_content(data, url, content_type, link_selector, limits)))
-    as_tuple = attrgetter(*(field.name for field in fields(Link)))
-    links = [as_tuple(link) for link in reading.content.links]
+    reading = scrub_reading(read_person(read_content(data, url, content_type, link_needs, limits)))
+    links = list(map(_AS_TUPLE, reading.content.links))
     reading.content = replace(
         reading.content, links=[], window_title="", visible_text="", meta={}, structured=[], mailto=[]
     )

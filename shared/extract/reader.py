@@ -1,9 +1,10 @@
 """The one way to read a page or file. Parsing is done in worker processes; see `pipeline` for the steps."""
 
+from itertools import starmap
 from typing import Self
 
 from shared.extract.limits import Limits
-from shared.extract.reading import Link, Reading
+from shared.extract.reading import ALL_OF_LINKS, Link, LinkNeeds, Reading
 from shared.extract.unreadable import Unreadable
 from shared.extract.workers import ReaderUnavailable, Workers
 
@@ -18,14 +19,19 @@ class Reader:
         self._workers = Workers("shared.extract.pipeline:read_for_sending", workers, limits)
 
     def read(
-        self, data: bytes, *, url: str = "", content_type: str | None = None, link_selector: str | None = None
+        self,
+        data: bytes,
+        *,
+        url: str = "",
+        content_type: str | None = None,
+        link_needs: LinkNeeds = ALL_OF_LINKS,
     ) -> Reading:
         """Raises `Unreadable` for a fault of the file, and `ReaderUnavailable` for one of our own."""
         if len(data) > self.limits.max_bytes:
             raise Unreadable("too_large")
-        sent = self._workers.call(data, url, content_type, link_selector, self.limits)
+        sent = self._workers.call(data, url, content_type, link_needs, self.limits)
         reading: Reading = sent[0]
-        reading.content.links = [Link(*fields) for fields in sent[1]]
+        reading.content.links = list(starmap(Link, sent[1]))
         return reading
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ row are joined by `CELL`, and a heading is a line that is also in `headings`.
 """
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from shared.extract.profile import Profile
 
@@ -26,6 +26,16 @@ class Link:
     rel_next: bool = False
     in_body: bool = False  # in the page's own content, not in its menus or footer
     selected: bool = False  # inside, or itself, an element that the caller's CSS selector matches
+
+
+class LinkNeeds(NamedTuple):
+    """What the caller wants to know of a page's links."""
+
+    selector: str | None = None  # CSS
+    context: bool = True
+
+
+ALL_OF_LINKS = LinkNeeds()
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from shared.extract.reader import Reader
-from shared.extract.reading import Link
+from shared.extract.reading import Link, LinkNeeds
 from shared.fetch.named import fetch_named
 from shared.settings import Settings
 from shared.topic import lists
@@ -21,7 +21,7 @@ def preview(seed: Seed, topic: Topic, settings: Settings) -> Preview:
     reply = fetch_named(seed.url, settings, trusted=seed.source == "admin")
     with Reader(1, settings.read_limits()) as reader:
         content = reader.read(
-            reply.body, url=reply.url, content_type=reply.content_type, link_selector=topic.selector
+            reply.body, url=reply.url, content_type=reply.content_type, link_needs=LinkNeeds(topic.selector)
         ).content
     links = lists.normalised(content.links)
     scope = Scope(replace(topic, mode="index"))

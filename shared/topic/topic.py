@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from shared.errors import BoleError
+from shared.extract.reading import LinkNeeds
 from shared.i18n import _
 
 Preset = Literal["talent", "legal"]
@@ -78,7 +79,7 @@ def checked_selector(selector: str | None) -> str | None:
     if selector:
         from shared.extract.html import read_html  # heavy, and this module loads with the command
 
-        read_html(b"<p></p>", link_selector=selector)
+        read_html(b"<p></p>", link_needs=LinkNeeds(selector))
     return selector or None
 
 

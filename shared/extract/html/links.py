@@ -85,7 +85,7 @@ def select(tree: LexborHTMLParser, selector: str | None) -> set[int]:
 
 
 def read_links(
-    page: Page, resolver: Resolver, body: Sequence[bool], selected: set[int]
+    page: Page, resolver: Resolver, body: Sequence[bool], selected: set[int], with_context: bool
 ) -> tuple[list[Link], list[Link]]:
     """Links to the web in reading order, and links to e-mail addresses."""
     links: list[Link] = []
@@ -125,7 +125,7 @@ def read_links(
             kind, href = _embedded(pointer)
         first = pointer.first_piece
         anchor = _tidy("".join(page.pieces[first : min(pointer.end_piece, first + _MOST_PIECES)]))
-        context = _context(page, pointer, anchor)
+        context = _context(page, pointer, anchor) if with_context or "@" in (href or "") else ""
         add(pointer.node, pointer.attributes, Link(href or "", anchor, context, kind, in_body=is_in_body))
     return [*links, *_links_in_head(page, resolver)], mailto
 

@@ -14,20 +14,22 @@ from shared.extract.html.prune import prune, unseen, whole_page
 from shared.extract.html.structured import read_structured
 from shared.extract.html.tabs import head_panes
 from shared.extract.html.title import read_title, read_window_title, title_from_body
-from shared.extract.reading import Content
+from shared.extract.reading import ALL_OF_LINKS, Content, LinkNeeds
+
+_LONGEST_WALL = 2000  # characters of a page that may be only a sign-in form or a captcha
 
 
 def read_html(
-    data: bytes, *, url: str = "", content_type: str | None = None, link_selector: str | None = None
+    data: bytes, *, url: str = "", content_type: str | None = None, link_needs: LinkNeeds = ALL_OF_LINKS
 ) -> Content:
     """Read a page. Without `url`, only its absolute links are given.
 
-    Raises BoleError if `link_selector` is not CSS. The parser has no limits of its own, so run this
+    Raises BoleError if the selector is not CSS. The parser has no limits of its own, so run this
     in a process with caps on time and memory.
     """
     encoding, markup = decode(data, content_type, url)
     tree = parse(markup)
-    selected = links.select(tree, link_selector)
+    selected = links.select(tree, link_needs.selector)
     page = flatten(tree)
 
     content = Content("html", url, meta=metadata.read_meta(page), window_title=read_window_title(page))
@@ -44,7 +46,7 @@ def read_html(
     content.headings = [text for _, text in sorted([*pane_names.items(), *headings], key=itemgetter(0))]
 
     resolver = links.Resolver(page, url, encoding)
-    content.links, content.mailto = links.read_links(page, resolver, body, selected)
+    content.links, content.mailto = links.read_links(page, resolver, body, selected, link_needs.context)
     content.links += links.read_scripted_pdfs(tree, markup, resolver, selected)
     content.canonical = links.read_canonical(page, resolver)
 
@@ -54,8 +56,9 @@ def read_html(
     content.noindex = metadata.robots_forbid(content.meta, "noindex")
     content.nofollow = metadata.robots_forbid(content.meta, "nofollow")
     content.has_scripts = bool(page.notes["script"])
-    content.has_password_field = metadata.has_password_field(page)
-    content.has_captcha = metadata.has_captcha(tree, page)
+    if len(content.text) <= _LONGEST_WALL:
+        content.has_password_field = metadata.has_password_field(page)
+        content.has_captcha = metadata.has_captcha(tree, page)
     return content
 
 

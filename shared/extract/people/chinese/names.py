@@ -16,6 +16,7 @@ _ASIDE = r"(?: ?[（(][^（()）\n]{1,30}[)）])?"
 _SEX = r"[男女](?:[，,。；、\s\d]|$)"
 
 _NOT_NAME = pattern("<chinese.not_names>")
+_NAME_LABEL = re.compile(r"名[ \u3000]?[:：\t\n]")  # far quicker to rule out than the whole
 _LABELLED = pattern(
     r"(?:^|[\s，；]|教师|导师)(?:姓[ \u3000\xa0]{0,8}名|中文名)[ \u3000]?[:：\t\n]\s{0,3}"
     rf"({_TRANSLITERATED}|[一-鿿][ \u3000]{{0,2}}[一-鿿]{{1,3}})(?![一-鿿])"
@@ -63,7 +64,7 @@ def find_subject(page: Page) -> Subject | None:
 
 def _candidates(page: Page) -> Iterator[tuple[str, Found]]:
     for text in page.text, page.visible_text:
-        if label := _LABELLED().search(text, 0, 2 * _OPENING):
+        if _NAME_LABEL.search(text, 0, 2 * _OPENING) and (label := _LABELLED().search(text, 0, 2 * _OPENING)):
             yield "label", Found(label[1], label[0].strip())
             break
     for title in page.title, page.window_title:

@@ -7,6 +7,7 @@ from shared.errors import BoleError
 from shared.extract.html import read_html
 from shared.extract.html.links import Resolver
 from shared.extract.html.page import Page
+from shared.extract.reading import LinkNeeds
 
 URL = "http://uni.example/a/page.htm"
 
@@ -76,13 +77,13 @@ def test_a_long_menu_gives_its_links_outside_the_body():
 
 @pytest.mark.parametrize("selector", ["ul.news", ".news a"])
 def test_a_selector_marks_links_in_or_at_its_matches(selector):
-    found = links("<a href=1>a</a><ul class=news><li><a href=2>b</a></ul>", link_selector=selector)
+    found = links("<a href=1>a</a><ul class=news><li><a href=2>b</a></ul>", link_needs=LinkNeeds(selector))
     assert [link.selected for link in found] == [False, True]
 
 
 def test_a_bad_selector_is_named():
     with pytest.raises(BoleError, match=r"ul\[\["):
-        links("<p>", link_selector="ul[[")
+        links("<p>", link_needs=LinkNeeds("ul[["))
 
 
 def test_mailto_gives_bare_addresses():
