@@ -9,7 +9,7 @@ import numpy as np
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.lexicon.proofreading import model, names, ngrams, pairs, words
+from shared.lexicon.proofreading import model, names, ngrams, pairs, repeated_errors, words
 from shared.lexicon.proofreading.alphabet import FIRST_HAN, encode_folded
 from shared.text.fold import fold_aligned
 from shared.text.words import HAN_RUN
@@ -21,15 +21,18 @@ _BATCH = 2000
 def learn(texts: Iterable[str]) -> model.Model:
     import rjieba
 
-    pieces, word_counts = [encode_folded(BREAK * 2)], Counter[str]()
+    pieces, word_counts, strays = [encode_folded(BREAK * 2)], Counter[str](), Counter[str]()
     sentences = (line for text in texts for line in text.split("\n"))
     chinese = (sentence.rstrip("。；！？") for sentence in sentences if HAN_RUN.search(sentence))
     while batch := list(islice(chinese, _BATCH)):
         folded = fold_aligned(BREAK.join(batch) + BREAK)
         pieces.append(encode_folded(folded))
-        word_counts.update(rjieba.cut(" ".join(HAN_RUN.findall(folded)), False))
+        cut = rjieba.cut(" ".join(HAN_RUN.findall(folded)), False)
+        word_counts.update(cut)
+        strays.update(repeated_errors.stray_pairs(cut))
     del word_counts[" "]
     symbols = np.concatenate(pieces)
+    repeated_errors.mend(symbols, strays, word_counts)
     return model.Model(
         np.array([np.count_nonzero(symbols >= FIRST_HAN)]),
         ngrams.count_ngrams(symbols),

@@ -15,7 +15,7 @@ from shared.lexicon.proofreading.protected import Protection, makes_a_number
 
 SURE = 0.78  # the probability from which a change is suggested
 SURE_WITH_LITTLE = 0.62  # the same with a small corpus, which is seldom surer even of a plain error
-_LITTLE = 1_000_000  # characters
+_LITTLE = 250_000  # characters
 ECHO = 0.1  # the same for a change that is sure elsewhere in the text, beside the same character
 SURE_OF_NO_NAME = 0.98  # the same for a change to what may be a name
 ROUNDS = 3

@@ -73,3 +73,11 @@ def test_a_saved_model_finds_the_same_and_holds_no_text(tmp_path):
 @pytest.mark.parametrize("texts", [[], ["Only English."], ["法"]])
 def test_a_corpus_with_hardly_any_chinese_raises_no_false_alarm(texts):
     assert find(Corrector(building.learn(texts)), laws.JUDGMENT) == []
+
+
+def test_an_error_that_the_corpus_repeats_is_not_learnt():
+    endings = "支持", "确认", "减少"
+    sound = [f"对第{n}项，人民法院予以{ending}。" for n in range(4) for ending in endings]
+    scanned = [f"对该项，人民法院子以{ending}。" for ending in endings] * 2
+    learnt = building.learn([*laws.LAWS.values(), *sound, *scanned, "发送电子以外的文件。"])
+    assert [each.suggestion for each in find(Corrector(learnt), "本院子以支持。")] == ["予以"]
