@@ -10,7 +10,7 @@ from wtforms import BooleanField
 from admin.author import author
 from admin.bulk import ticked_ids
 from admin.selection import freshen
-from shared.curation import purging, queues
+from shared.curation import proposals, purging, queues
 from shared.i18n import N_, _
 from shared.store import audit, edits, records, removal_requests
 from shared.web.forms import ROW_ID, form_page, page_number, text_field
@@ -53,9 +53,11 @@ def listing() -> str:
 @blueprint.route(f"/<{ROW_ID}:request_id>", methods=["GET", "POST"])
 def answer(request_id: int) -> Any:
     index = current_index()
+    freshen(index.database)
     with index.database.read() as connection:
         asked_for = removal_requests.get(connection, request_id) or abort(404)
         record = records.heir(connection, asked_for.record_id or "")
+        alike = proposals.listing(connection, 0, CANDIDATES, of=record.id) if record else []
     form = AnswerForm(hide=asked_for.kind == "remove")
     if form.validate_on_submit():
         with index.database.write() as connection:
@@ -76,7 +78,13 @@ def answer(request_id: int) -> Any:
     sought = edits.storable(request.args.get("q", asked_for.subject)).strip()[:200]
     candidates = [] if record or asked_for.closed_at or not sought else _matching(sought)
     return form_page(
-        "request.html", form, asked_for=asked_for, record=record, sought=sought, candidates=candidates
+        "request.html",
+        form,
+        asked_for=asked_for,
+        record=record,
+        alike=alike,
+        sought=sought,
+        candidates=candidates,
     )
 
 
@@ -94,7 +102,6 @@ def attach(request_id: int) -> Any:
 def _matching(text: str) -> list[records.Record]:
     """People write a name and then whatever else, so the last words are dropped until something matches."""
     database, words = current_index().database, re.sub("[,;，；、（）()]", " ", text).split()[:_MOST_WORDS]
-    freshen(database)
     with database.read() as connection:
         for length in range(len(words), 0, -1):
             selection = queues.Selection(queue="all", text=" ".join(words[:length]))

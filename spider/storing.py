@@ -4,6 +4,7 @@ import re
 
 import sqlalchemy as sql
 
+from shared.curation import withheld
 from shared.extract.reading import Reading
 from shared.fetch import urls
 from shared.fetch.fetcher import Reply
@@ -28,9 +29,9 @@ def store(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> tuple
                     pages.flag_gone(connection, url)
             return verdict.reason, verdict.detail
         hold = (topic.hold or visit.is_doubted) and not visit.rule.trusted
-        relevance = verdict.relevance
+        hold = hold or withheld.is_like_one(connection, page)
         return pages.save(
-            connection, erasure_key, page, topic_id=topic.id, relevance=relevance, hold=hold
+            connection, erasure_key, page, topic_id=topic.id, relevance=verdict.relevance, hold=hold
         ), ""
     if visit.reason == "unchanged":
         pages.confirm(connection, url)

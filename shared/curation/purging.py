@@ -24,12 +24,12 @@ def purge(database: Database) -> None:
         owed = connection.scalars(_OWED).all()
     if not owed:
         return
-    with database.connect() as connection:
+    with database.long_write(), database.connect() as connection:
         if not database.is_sqlite:
             connection.execution_options(isolation_level="AUTOCOMMIT")
         connection.exec_driver_sql("VACUUM")
-    if not empty_the_log(database):
-        return
+        if not empty_the_log(database):
+            return
     with database.write() as connection:
         for batch in batches(owed):
             connection.execute(

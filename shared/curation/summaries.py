@@ -141,6 +141,7 @@ def _summary(
 
 
 def _scores(chance: float, faults: Collection[str], news: Attention, status: str) -> dict[str, Any]:
+    chance = min(chance, 0.5) if "like_hidden" in faults else chance
     is_doubtful = status == "new" and (bool(faults) or chance < DOUBTFUL_BELOW)
     return {
         "chance": chance,

@@ -98,8 +98,8 @@ def write(database: Database, stage: Stage, advance: Advance, author: str = AUTH
     """All or nothing. The records are then in the outbox, and not yet in the index."""
     tally = Tally(Counter({"unchanged": stage.repeats}))
     summaries.catch_up(database, only_withheld=True)
-    # Under a lock, or two imports of one file would each find its records new.
-    with database.lock("import"), database.write() as connection:
+    # One at a time, or two imports of one file would each find its records new.
+    with database.long_write(), database.write() as connection:
         for batch in stage.batches():
             plans = plan(connection, database.erasure_key, [row for _place, row in batch])
             _carry_out(connection, database.erasure_key, plans, author)

@@ -17,28 +17,42 @@ _BESIDE_CELLS = ("status", "held", "rank", "language", "file_type", "topics")
 
 
 def read_jsonl(lines: Iterable[str], choices: Choices, findings: Findings) -> Iterator[tuple[Place, Row]]:
-    for number, line in enumerate(map(str.strip, lines), 1):
-        # A JSON array with one object a line reads the same.
-        if line and line not in ("[", "]") and not line.startswith("```"):
-            try:
-                yield Place(number), _row(_parse(line.removesuffix(",")), choices, findings)
-            except ValueError as error:
-                findings.add_fault(Place(number), error)
-            except RecursionError:
-                findings.add_fault(Place(number), _("the record is nested too deeply"))
+    for place, text in _values(lines):
+        try:
+            for value in _parse(text.removesuffix(",")):
+                yield place, _row(value, choices, findings)
+        except ValueError as error:
+            findings.add_fault(place, error)
+        except RecursionError:
+            findings.add_fault(place, _("the record is nested too deeply"))
 
 
-def _parse(line: str) -> dict[str, Any]:
-    check_decoded(line)
+def _values(lines: Iterable[str]) -> Iterator[tuple[Place, str]]:
+    """Each line, without comments and an array's brackets. An indented object comes whole."""
+    numbered = enumerate(map(str.rstrip, lines), 1)
+    for number, line in numbered:
+        parts, indent = [line.lstrip()], line.removesuffix("{")
+        if parts == ["{"]:
+            for _number, inner in numbered:
+                parts.append(inner)
+                if inner.removesuffix(",") == indent + "}":
+                    break
+        if parts[0] not in ("", "[", "]") and not parts[0].startswith(("```", "#", "//")):
+            yield Place(number), " ".join(parts)
+
+
+def _parse(text: str) -> list[dict[str, Any]]:
+    check_decoded(text)
     try:
-        value = json.loads(line, strict=False)
+        value = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         raise ValueError(
             _("this is not JSON Lines, one JSON object a line (column {column})", column=error.colno)
         ) from None
-    if not isinstance(value, dict):
+    values = value if isinstance(value, list) and value else [value]
+    if not all(isinstance(each, dict) for each in values):
         raise ValueError(_("each line must be one JSON object"))
-    return value
+    return values
 
 
 def _row(value: dict[str, Any], choices: Choices, findings: Findings) -> Row:

@@ -26,6 +26,7 @@ from shared.topic.topic import checked_name
 
 MAX_TITLE = 2000
 MAX_TEXT = 5_000_000
+_END_OF_TIME = 2**35
 _PROFILE = TypeAdapter(Profile | None, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
 _ENTRY_LISTS = ("achievements", "conferences", "papers", "books")
 
@@ -100,7 +101,7 @@ class Row(BaseModel):
     held: bool = False
     origin: Origin = "import"
     rank: float = Field(0.5, ge=0, le=1)
-    created_at: float | None = Field(None, ge=0, lt=2**35)
+    created_at: float | None = Field(None, ge=0, lt=_END_OF_TIME)
     pages: list[Page] | None = None
     edits: list[Edit] = []
 
@@ -124,8 +125,12 @@ class Row(BaseModel):
         self.topics = {checked_name(name): relevance for name, relevance in self.topics.items()}
         if self.status in ("deleted", "merged") and not self.edits:
             raise ValueError(_("only a whole export can hold a deleted or merged record"))
+        times = [edit.made_at for edit in self.edits]
         for page in self.pages or ():
-            page.url = _web_address(page.url)
+            page.url, page.date = _web_address(page.url), page.date and _date(page.date)
+            times += page.first_seen, page.last_seen, page.gone_at or 0
+        if not all(0 <= each < _END_OF_TIME for each in times):
+            raise ValueError(_("the times of pages and edits must be seconds since 1970"))
         for edit in self.edits:
             if edit.field.startswith(PROFILE_FIELD):
                 name = edit.field.removeprefix(PROFILE_FIELD)

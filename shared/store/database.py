@@ -21,6 +21,7 @@ from shared.store import migrations, occupancy
 
 T = TypeVar("T")
 BATCH = 500
+BUSY_SECONDS: float = 30
 # Deleted text is overwritten, and a log that a large write has grown shrinks again.
 _SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA journal_size_limit=67108864"
 
@@ -87,10 +88,13 @@ class Database:
         with self.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
-                # Take the write lock first: a read that later turns into a write can lose an update.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                self._begin_writing(connection)
             yield connection
             connection.commit()
+
+    def long_write(self) -> contextlib.AbstractContextManager[bool]:
+        """Around work that may keep SQLite's one writer's place for minutes. Others wait until it ends."""
+        return self.lock("long-write")
 
     @contextlib.contextmanager
     def lock(self, name: str, *, wait: bool = True) -> Iterator[bool]:
@@ -121,6 +125,17 @@ class Database:
             if isinstance(error, sql.exc.OperationalError) or type(error) is sql.exc.DatabaseError:
                 raise self._unavailable(error.orig) from error
             raise
+
+    def _begin_writing(self, connection: sql.Connection) -> None:
+        """Take the write lock first: a read that later turns into a write can lose an update."""
+        while True:
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except sql.exc.OperationalError as error:
+                with self.lock("long-write", wait=False) as is_free:
+                    if is_free or getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                        raise
 
     def _unavailable(self, cause: object) -> DatabaseUnavailable:
         cause = str(cause).split("\n")[0]
@@ -155,7 +170,7 @@ def _engine(settings: Settings, passive: bool) -> sql.Engine:
         return create(url, pool_pre_ping=True, connect_args=options)
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
         raise BoleError(_("database_url must be postgresql://user:password@host/name or sqlite:///file."))
-    engine = create(url, connect_args={"isolation_level": None, "timeout": 30})
+    engine = create(url, connect_args={"isolation_level": None, "timeout": BUSY_SECONDS})
     sql.event.listen(engine, "do_connect", lambda *_: _require_file(Path(url.database or "")))
     sql.event.listen(engine, "connect", lambda raw, _: raw.executescript(_SQLITE_PRAGMAS))
     return engine

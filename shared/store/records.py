@@ -34,6 +34,7 @@ _TOPICS = (
     sql.select(memberships.c.record_id, tables.topics.c.name, memberships.c.relevance)
     .join(tables.topics)
     .where(memberships.c.record_id.in_(_IDS))
+    .order_by(tables.topics.c.name)
 )
 _TOUCH = (
     records.update()

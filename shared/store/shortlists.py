@@ -92,19 +92,6 @@ def remove(connection: sql.Connection, shortlist: Shortlist, record_id: str) -> 
     )
 
 
-def follow_merge(connection: sql.Connection, old_id: str, new_id: str) -> None:
-    """Before a record is merged away: its places on lists pass to the other, and no note is lost."""
-    for old in connection.execute(entries.select().where(entries.c.record_id == old_id)).all():
-        same = (entries.c.shortlist_id == old.shortlist_id) & (entries.c.record_id == new_id)
-        kept = connection.scalar(sql.select(entries.c.note).where(same))
-        if kept is None:
-            connection.execute(entries.insert(), {**old._mapping, "record_id": new_id})
-        else:
-            note = "\n\n".join(dict.fromkeys(filter(None, (kept, old.note))))
-            connection.execute(entries.update().where(same).values(note=note))
-    connection.execute(entries.delete().where(entries.c.record_id == old_id))
-
-
 def contents(connection: sql.Connection, shortlist: Shortlist) -> list[Entry]:
     """The last added first."""
     query = entries.select().where(entries.c.shortlist_id == shortlist.id)

@@ -49,7 +49,12 @@ def test_edits_hides_merges_and_erasures_all_stand(site, index, database, settin
     desk.merge(at("home"), at("cv"))
     erasing.erase(database, [desk[at("quixley")].id], "ada")
 
-    publish(site, PEOPLE | {"moved": "奚若谷", "newcomer": "林见深"}, field="钙钛矿", post="研究员")
+    publish(
+        site,
+        PEOPLE | {"moved": "奚若谷", "hidden-moved": "陆远舟", "newcomer": "林见深"},
+        field="钙钛矿",
+        post="研究员",
+    )
     site.requests.clear()
     crawl(database, topic)
     assert {"/edited", "/hidden", "/home", "/cv", "/moved"} <= set(
@@ -65,7 +70,17 @@ def test_edits_hides_merges_and_erasures_all_stand(site, index, database, settin
         "edited"
     ]
     assert (desk.queue("hidden"), desk.queue("deleted")) == (["hidden"], ["deleted"])
+    assert desk.queue("doubtful") == ["hidden-moved"]
     assert desk[at("home")].id == desk[at("cv")].id
     purging.purge(database)
     index.purge()
+    assert files_holding(settings.home, "奚若谷", "quixley") == set()
+
+
+def test_the_command_alone_leaves_nothing_of_a_person_in_the_files(site, bole, settings):
+    publish(site, PEOPLE)
+    bole.run("topic", "add", "people", "--preset", "talent", "--seed", site.url)
+    bole.run("crawl", "people", "--delay", 0)
+    assert files_holding(settings.home, "奚若谷", "quixley")
+    bole.run("erase", f"{site.url}/quixley", "--yes")
     assert files_holding(settings.home, "奚若谷", "quixley") == set()

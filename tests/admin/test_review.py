@@ -165,6 +165,23 @@ def test_an_answer_can_hide_the_record_and_clear_the_request(visit, desk):
     assert (request.answer, request.subject, request.contact, desk["a"].status) == ("Done.", "", "", "hidden")
 
 
+def test_a_request_shows_the_persons_other_record_and_follows_a_merge(visit, desk):
+    desk.crawl("a", ADA), desk.crawl("cv", ADA)
+    desk.run(removal_requests.submit, desk["cv"].id, "remove", "Ada Quill", "Please", "")
+    asking = visit("/requests").follow("Ada Quill").press("Merge")
+    assert "asked for this record to be removed" in visit(f"/record/{desk['a'].id}").text
+    asking.press("Answer and close", answer="Done.")
+    assert desk["a"].status == desk["cv"].status == "hidden"
+
+
+def test_a_held_twin_leads_to_the_hidden_record(visit, desk):
+    desk.crawl("a", ADA)
+    desk.decide("hide", "a")
+    stock.add(desk.database, again={"profile": ADA})
+    held = visit("/review?queue=doubtful")
+    assert "Like a hidden record" in held.text and desk["a"].url in held.all(".news .address")
+
+
 def test_a_backlog_is_named_and_left_to_the_upkeep(visit, database, index):
     stock.add(database, **{f"r{n}": "text" for n in range(summaries.BATCH + 50)})
     assert "still being sorted" in visit().text

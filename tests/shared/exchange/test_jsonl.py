@@ -93,3 +93,16 @@ KEYS = st.sampled_from(
 def test_any_row_is_imported_or_refused_by_its_line(exchange, row):
     counts = exchange.load([{"title": "t"} | row])
     assert sum(counts.values()) + sum(fault.startswith("line 1") for fault in exchange.faults) == 1
+
+
+@pytest.mark.parametrize("indent", [None, 2, "\t"])
+def test_a_json_array_reads_as_its_lines_do(exchange, indent):
+    rows = [{"title": "One", "profile": {"name": "Ada", "papers": [{"text": "A"}]}}, {"title": "Two"}]
+    assert exchange.load(json.dumps(rows, indent=indent)) == {"added": 2}
+    assert exchange.load(rows) == {"unchanged": 2}
+
+
+def test_a_comment_is_no_row_and_an_impossible_time_is_a_bad_one(exchange):
+    page = {"url": "https://a.example/", "title": "One", "last_seen": 1e18}
+    assert exchange.load(f'{{"title": "Two"}}\n# checked\n{json.dumps({"pages": [page]})}') == {"added": 1}
+    assert exchange.faults == ["line 3: the times of pages and edits must be seconds since 1970"]

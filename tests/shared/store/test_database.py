@@ -1,5 +1,5 @@
 import warnings
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 import sqlalchemy as sql
@@ -7,6 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from shared.errors import BoleError
+from shared.settings import Settings
 from shared.store import tables
 from shared.store.database import Database
 from tests.support import stock
@@ -65,3 +66,19 @@ def test_a_lock_has_one_holder(database, settings):
             assert (first, second) == (True, False)
         with other.lock("job", wait=False) as afterwards:
             assert afterwards
+
+
+def test_a_writer_gives_up_on_a_stuck_one_but_outwaits_a_long_write(tmp_path, monkeypatch):
+    def write():
+        with database.write():
+            return "written"
+
+    monkeypatch.setattr("shared.store.database.BUSY_SECONDS", 0.01)
+    with Database(Settings(home=tmp_path)) as database, ThreadPoolExecutor() as pool:
+        with database.write(), pytest.raises(BoleError, match="locked"):
+            write()
+        with database.long_write():
+            with database.write():
+                waiting = pool.submit(write)
+                assert not wait([waiting], 0.3).done
+            assert waiting.result() == "written"
