@@ -575,6 +575,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("source_id", name=op.f("pk_links")),
     )
     op.create_table(
+        "model_parts",
+        sa.Column("build_id", ID, nullable=False),
+        sa.Column("start", sa.BigInteger(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["build_id"], ["lexicon_builds.id"], name=op.f("fk_model_parts_build_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("build_id", "start", name=op.f("pk_model_parts")),
+    )
+    op.create_table(
         "revisions",
         sa.Column("page_id", ID, nullable=False),
         sa.Column("changed_at", sa.Double(), nullable=False),
