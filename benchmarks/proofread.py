@@ -23,8 +23,7 @@ from shared.exchange.importing import import_rows
 from shared.exchange.rows import Row
 from shared.index.keeper import Index
 from shared.lexicon import builds, corpus
-from shared.lexicon.proofreading import correcting
-from shared.lexicon.proofreading.building import build_model
+from shared.lexicon.proofreading import correcting, learning, stored_models
 from shared.lexicon.proofreading.documents import Change, Document
 from shared.lexicon.proofreading.proofreader import proofread
 from shared.settings import Settings
@@ -53,8 +52,10 @@ def install(index: Index, laws: list[dict[str, str]]) -> None:
     import_rows(database, map(Row.model_validate, fields), lambda _: None)
     index.catch_up()
     cleaned, start = corpus.read(database), time.process_time()
-    build_model(database.settings.home, ("\n".join(source.sentences) for source in cleaned.sources))
-    builds.go_live(database, builds.begin(database, None), None)
+    learnt = learning.learn("\n".join(source.sentences) for source in cleaned.sources)
+    build_id = builds.begin(database, None)
+    stored_models.save(database, build_id, learnt)
+    builds.go_live(database, build_id, None)
     print(f"model of {cleaned.characters:,} characters: {time.process_time() - start:.1f} s of CPU")
 
 

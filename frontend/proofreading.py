@@ -15,7 +15,7 @@ from frontend.submission import MAX_CHARACTERS, MAX_MEGABYTES, Busy, make_room, 
 from shared.errors import BoleError
 from shared.exchange.spreadsheet import write_csv
 from shared.i18n import _
-from shared.lexicon.proofreading import proofreader
+from shared.lexicon import builds
 from shared.lexicon.proofreading.documents import Change, Document, check_length
 from shared.lexicon.proofreading.findings import Lines, context
 from shared.web.app import error_page
@@ -41,9 +41,11 @@ def _too_large(_error: Exception) -> Any:
 
 @blueprint.get("/proofread")
 def overview(fault: str = "") -> str:
+    with current_index().database.read() as connection:
+        has_lexicon = bool(builds.current(connection))
     return render_template(
         "proofread.html",
-        has_lexicon=bool(proofreader.model_paths(current_index().database)),
+        has_lexicon=has_lexicon,
         fault=fault,
         max_characters=MAX_CHARACTERS,
         max_megabytes=MAX_MEGABYTES,

@@ -15,7 +15,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 from printing import font
 
-from shared.lexicon.proofreading.alphabet import FIRST_HAN, SYMBOL_COUNT, character, everyday_characters
+from shared.lexicon.characters import everyday_characters
+from shared.lexicon.proofreading.alphabet import FIRST_HAN, SYMBOL_COUNT, character
 from shared.lexicon.proofreading.shapes import GLYPHS, STROKES, TWINS
 from shared.text.fold import fold
 

@@ -6,13 +6,13 @@ from functools import cache
 
 import numpy as np
 
+from shared.lexicon.characters import everyday_characters
 from shared.lexicon.proofreading import shapes, sounds
 from shared.lexicon.proofreading.alphabet import (
     SYMBOL_COUNT,
     character,
     encode_folded,
     everyday,
-    everyday_characters,
 )
 from shared.lexicon.proofreading.judge import TYPING
 from shared.lexicon.proofreading.names import name_characters

@@ -20,9 +20,9 @@ from made_up_errors import Spoiler
 
 from shared.lexicon.proofreading import shapes
 from shared.lexicon.proofreading.alphabet import character, encode_folded
-from shared.lexicon.proofreading.building import learn
 from shared.lexicon.proofreading.correcting import Corrector
 from shared.lexicon.proofreading.judge import SCANNING, TYPING, WEIGHTS, Judge
+from shared.lexicon.proofreading.learning import learn
 from shared.lexicon.proofreading.model import Model
 from shared.lexicon.proofreading.ngrams import read_ngrams
 from shared.lexicon.proofreading.protected import Protection

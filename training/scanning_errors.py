@@ -24,7 +24,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 from printing import FONTS, font
 
-from shared.lexicon.proofreading.alphabet import everyday_characters
+from shared.lexicon.characters import everyday_characters
 from shared.lexicon.proofreading.shapes import MISREAD
 from shared.text.words import HAN_RUN
 

@@ -13,7 +13,7 @@ from shared.lexicon import builds, corpus, keys, terms
 from shared.lexicon.builds import Build
 from shared.lexicon.mining.miner import Mined, mine
 from shared.lexicon.mining.tokens import tokenise
-from shared.lexicon.proofreading.building import build_model
+from shared.lexicon.proofreading import learning, stored_models
 from shared.store import records, tables, topics
 from shared.store.database import Database, batches
 from shared.store.tables import lexicon
@@ -82,12 +82,12 @@ def _fill(database: Database, build_id: int, topic: str | None, progress: _Progr
     counts = {"record_count": len(text.sources), "characters": text.characters, "term_count": len(mined)}
     del mined
     advance = progress.step(N_("Teaching the proofreader"), 99, 2 * len(text.sources))  # half is reading
-    build_model(database.settings.home, _without_names(text, advance), topic)
+    stored_models.save(database, build_id, learning.learn(_without_names(text, advance)))
     return counts
 
 
 def _without_names(text: corpus.Corpus, advance: Callable[[float], None]) -> Iterator[str]:
-    """The model is a file, which an erasure doesn't reach."""
+    """An erasure can't take a name out of the model's counts."""
     names = [name for name in text.names if not name.isascii()]
     pattern = re.compile(any_of(names)) if names else None
     for source in text.sources:
@@ -103,10 +103,10 @@ def _store(database: Database, build_id: int, ranked: list[tuple[int, Mined]]) -
         for rank, term in ranked
     ]
     quoted = {each.record_id for _rank, term in ranked for each in term.quotations}
-    with database.write(durable=False) as connection:
-        if not _still_there(connection, lexicon.lexicon_builds, {build_id}):
-            raise BoleError(_("The topic has been deleted."))
-        remaining = _still_there(connection, tables.records, quoted)  # one may have been erased meanwhile
+    still_there = sql.select(tables.records.c.id).where(tables.records.c.id.in_(quoted))
+    with builds.adding_to(database, build_id) as connection:
+        # A record may have been erased meanwhile. The others stay until the transaction ends.
+        remaining = set(connection.scalars(still_there.with_for_update(read=True, key_share=True)))
         inserted = connection.execute(lexicon.terms.insert().returning(*lexicon.terms.c["key", "id"]), rows)
         ids = {row.key: row.id for row in inserted}
         sources = [
@@ -117,10 +117,3 @@ def _store(database: Database, build_id: int, ranked: list[tuple[int, Mined]]) -
         ]
         if sources:
             connection.execute(lexicon.term_sources.insert(), sources)
-    builds.let_others_write()
-
-
-def _still_there(connection: sql.Connection, table: sql.Table, ids: set[str] | set[int]) -> set[object]:
-    """And they stay until the transaction ends."""
-    query = sql.select(table.c.id).where(table.c.id.in_(ids))
-    return set(connection.scalars(query.with_for_update(read=True, key_share=True)))

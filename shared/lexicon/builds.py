@@ -1,6 +1,8 @@
 """Each run of the miner is a build. One is live for each topic, and one for all records together."""
 
+import contextlib
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -84,6 +86,15 @@ def begin(database: Database, topic_id: int | None) -> int:
     return build_id
 
 
+@contextlib.contextmanager
+def adding_to(database: Database, build_id: int) -> Iterator[sql.Connection]:
+    """One of the many short transactions that fill a build."""
+    with database.write(durable=False) as connection:
+        _hold(connection, build_id)
+        yield connection
+    _let_others_write()
+
+
 def report(database: Database, build_id: int, step: str, percent: int) -> None:
     with database.write(durable=False) as connection:
         _update(connection, build_id, step=step, percent=percent)
@@ -97,6 +108,7 @@ def fail(database: Database, build_id: int, error: str) -> None:
 def go_live(database: Database, build_id: int, topic_id: int | None, **counts: int) -> Build:
     """Readers see the old terms until this commits, and the new ones from then on."""
     with database.write() as connection:
+        _hold(connection, build_id)
         earlier = (lexicon_builds.c.state == "live") & (lexicon_builds.c.topic_id == topic_id)
         connection.execute(lexicon_builds.update().where(earlier).values(state="replaced"))
         _update(connection, build_id, state="live", percent=100, **counts)
@@ -111,14 +123,21 @@ def sweep(database: Database) -> None:
     for batch in batches(ids):
         with database.write(durable=False) as connection:
             connection.execute(terms.delete().where(terms.c.id.in_(batch)))
-        let_others_write()
+        _let_others_write()
     with database.write(durable=False) as connection:
         connection.execute(lexicon_builds.delete().where(replaced))
 
 
-def let_others_write() -> None:
+def _let_others_write() -> None:
     """SQLite has no queue for its lock: a waiting writer looks again now and then, and must find it free."""
     time.sleep(0.03)
+
+
+def _hold(connection: sql.Connection, build_id: int) -> None:
+    """Until the transaction ends, the build can't be deleted with its topic."""
+    query = sql.select(lexicon_builds.c.id).where(lexicon_builds.c.id == build_id)
+    if connection.scalar(query.with_for_update(read=True, key_share=True)) is None:
+        raise BoleError(_("The topic has been deleted."))
 
 
 def _update(connection: sql.Connection, build_id: int, **values: object) -> None:

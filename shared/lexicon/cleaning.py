@@ -2,8 +2,8 @@
 
 import html
 import re
-from functools import cache
 
+from shared.lexicon.characters import commonest_characters
 from shared.text import pinyin
 from shared.text.fold import fold
 from shared.text.words import HAN, HAN_RUN
@@ -72,18 +72,11 @@ def _unless_gloss(match: re.Match[str]) -> str:
     return match[0] if letters or written.isupper() else ""
 
 
-@cache
-def everyday_characters() -> frozenset[str]:
-    """The 3,755 characters of GB 2312's first level."""
-    codes = (bytes([row, cell]) for row in range(0xB0, 0xD8) for cell in range(0xA1, 0xFF))
-    return frozenset("".join(code.decode("gb2312", "ignore") for code in codes))
-
-
 def _is_garbled(line: str) -> bool:
     if _GARBLED.search(line):
         return True
     characters = set("".join(HAN_RUN.findall(line)))
-    rare = characters - everyday_characters()
+    rare = characters - commonest_characters()
     if len(characters) < 6 or len(rare) <= _MOST_RARE * len(characters):
         return False
-    return sum(fold(each) not in everyday_characters() for each in rare) > _MOST_RARE * len(characters)
+    return sum(fold(each) not in commonest_characters() for each in rare) > _MOST_RARE * len(characters)

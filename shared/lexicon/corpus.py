@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from shared.fetch import urls
@@ -28,7 +28,6 @@ class Source:
 @dataclass(slots=True)
 class Corpus:
     sources: list[Source]
-    topic: str | None = None
     names: set[str] = field(default_factory=set)  # of the people who are listed, folded
 
     @property
@@ -57,20 +56,11 @@ def read(
             advance(1)
     # Ids are random. In this order, the same records always give the same lexicon.
     found.sort(key=lambda each: each[:2])
-    return Corpus(
-        _without_repeats([source for *_order, source in found]),
-        topic,
-        {name for name in names if len(name) > 1},
-    )
+    sources = without_repeats([source for *_order, source in found])
+    return Corpus(sources, {name for name in names if len(name) > 1})
 
 
-def of_texts(texts: Iterable[tuple[str, str, str]]) -> Corpus:
-    """From (id, site, text), without a database."""
-    sources = [Source(name, 1, site, cleaning.sentences(mask_contacts(text))) for name, site, text in texts]
-    return Corpus(_without_repeats(sources))
-
-
-def _without_repeats(sources: list[Source]) -> list[Source]:
+def without_repeats(sources: list[Source]) -> list[Source]:
     """Boilerplate goes. Any other sentence stays once, so that copying a text adds no weight to its words."""
     records_of = Counter(source.site for source in sources)
     repeats = Counter(mark for source in sources for mark in set(_marks(source)))

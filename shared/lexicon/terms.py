@@ -1,13 +1,12 @@
 """Reads the lexicon: the mined terms of the live builds, with curators' decisions laid over them."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import sqlalchemy as sql
 
 from shared.i18n import N_, _
-from shared.lexicon import builds
 from shared.lexicon.builds import Build
 from shared.lexicon.keys import MAX_LENGTH, blurred, key_of
 from shared.store.database import batches
@@ -51,13 +50,6 @@ class Term:
             records=f"{self.record_count:,}",
             sites=self.site_count,
         )
-
-
-@dataclass(frozen=True, slots=True)
-class Vocabulary:
-    mined: dict[str, int]  # uses by key, without the rejected
-    approved: frozenset[str]
-    rejected: frozenset[str]
 
 
 def _rows(build: Build | None = None) -> sql.Subquery:
@@ -160,28 +152,10 @@ def company(connection: sql.Connection, term: Term) -> tuple[list[tuple[str, int
     return [(phrase, uses) for phrase, uses in row.collocations], related
 
 
-def vocabulary(connection: sql.Connection) -> Vocabulary:
-    rows = _rows()
-    found = connection.execute(sql.select(*rows.c["key", "uses", "status"]).order_by(rows.c.uses)).all()
-    return Vocabulary(
-        {row.key: row.uses for row in found if row.uses and row.status != "rejected"},
-        frozenset(row.key for row in found if row.status == "approved"),
-        frozenset(row.key for row in found if row.status == "rejected"),
-    )
-
-
 def approved(connection: sql.Connection) -> frozenset[str]:
     return frozenset(
         connection.scalars(sql.select(term_decisions.c.key).where(term_decisions.c.status == "approved"))
     )
-
-
-def revision(connection: sql.Connection) -> Hashable:
-    """Changes with every build and every decision."""
-    decided = connection.execute(
-        sql.select(sql.func.count(), sql.func.max(term_decisions.c.decided_at))
-    ).one()
-    return tuple(builds.current(connection)), tuple(decided)
 
 
 def forget(connection: sql.Connection, names: Collection[str] = ()) -> None:

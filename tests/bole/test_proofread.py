@@ -2,7 +2,6 @@
 
 import json
 
-from shared.lexicon.proofreading import model
 from tests.support import documents, laws
 
 
@@ -28,10 +27,3 @@ def test_the_readable_view_and_allowed_words(bole, index, tmp_path):
     assert "a.docx:7:19: 子以 → 予以" in shown and "人民法院予以支持。 (青岚市审判工作规程)" in shown
     assert "则任 →" not in shown
     assert bole.run("proofread", "--allow", "被吿", "--disallow", "则任", "--allowed").stdout == "被吿\n"
-
-
-def test_a_damaged_model_names_the_cure(bole, index, settings):
-    laws.install(index)
-    path = model.path_of(settings.home, None)
-    path.write_bytes(path.read_bytes()[:5000])
-    assert "makes it anew" in bole.run("proofread", "-", stdin="本院子以支持", status=1).stderr

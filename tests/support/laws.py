@@ -3,7 +3,7 @@
 from functools import cache
 
 from shared.lexicon import builds
-from shared.lexicon.proofreading import building, model
+from shared.lexicon.proofreading import learning, stored_models
 from tests.support import stock
 
 LAWS = {
@@ -53,7 +53,7 @@ def spoilt(text=JUDGMENT):
 
 @cache
 def learnt():
-    return building.learn(LAWS.values())
+    return learning.learn(LAWS.values())
 
 
 def install(index):
@@ -62,6 +62,7 @@ def install(index):
     rows = {f"law{n}": {"title": title, "text": text} for n, (title, text) in enumerate(LAWS.items())}
     ids = stock.add(database, **rows)
     index.catch_up()
-    model.save(learnt(), model.path_of(database.settings.home, None))
-    builds.go_live(database, builds.begin(database, None), None)
+    build_id = builds.begin(database, None)
+    stored_models.save(database, build_id, learnt())
+    builds.go_live(database, build_id, None)
     return dict(zip(LAWS, ids.values(), strict=True))

@@ -1,6 +1,6 @@
 """Made-up rules to mine a small lexicon from."""
 
-from shared.lexicon import building, builds, terms
+from shared.lexicon import building, builds, cleaning, corpus, terms
 from tests.support import stock
 
 TEXTS = {
@@ -20,6 +20,14 @@ TEXTS = {
 第二条 浮桥通行权可以转让；咨询浮桥通行权的，请写信至 clerk@harbour.example 或者到场办理。
 第三条 船舶可以设立抵押权，并遵守港口的规定。""",
 }
+
+
+def corpus_of(texts):
+    """From (site, text). Each source's id is its number."""
+    sources = [
+        corpus.Source(str(n), 1, site, cleaning.sentences(text)) for n, (site, text) in enumerate(texts)
+    ]
+    return corpus.Corpus(corpus.without_repeats(sources))
 
 
 def mined(database):

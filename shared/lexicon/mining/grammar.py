@@ -4,7 +4,6 @@ import tomllib
 from collections.abc import Collection
 from enum import IntEnum
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from shared.extract.people.weights import common_words
 from shared.lexicon.keys import key_of
+from shared.text import jieba_lists
 from shared.text.words import HAN_RUN, stop_words
 
 # As shares of running text. English has no table of frequencies here, only a list of everyday words.
@@ -61,11 +61,8 @@ def _function_words() -> frozenset[str]:
 
 
 def dictionary_entries(wanted: Collection[str]) -> dict[str, tuple[int, str]]:
-    """Count and tag from jieba's dictionary. Importing jieba would also build a tree of it, in seconds."""
-    package = find_spec("jieba")
-    assert package and package.origin
-    with Path(package.origin).with_name("dict.txt").open(encoding="utf-8") as lines:
-        return {word: (int(count), tag) for word, count, tag in map(str.split, lines) if word in wanted}
+    """Count and tag, by word."""
+    return {word: (count, tag) for word, count, tag in jieba_lists.entries() if word in wanted}
 
 
 def general_share(word: str, entry: tuple[int, str] | None) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import rjieba
 
-from shared.lexicon.cleaning import everyday_characters
+from shared.lexicon.characters import commonest_characters
 from shared.lexicon.mining import grammar
 from shared.lexicon.mining.grammar import Role
 from shared.lexicon.mining.scoring import Candidate
@@ -81,7 +81,7 @@ def _is_chinese_slip(
         return False
     sounds_alike = key[at] in pinyin.homophones(rival.key[at])
     breaks_a_word = is_stray[at] and len(rival.words) < len(doubted.words)
-    is_rare = key[at] not in everyday_characters()
+    is_rare = key[at] not in commonest_characters()
     if len(key) == 2:  # most such words are a slip from another, as 质权 is from 职权
         return (sounds_alike and rival.sites > 1) or (is_rare and _outweighs(rival, doubted))
     if breaks_a_word:

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from shared.lexicon.characters import everyday_characters
 from shared.text.fold import fold_aligned
 
 Symbols = NDArray[np.uint16]
@@ -49,14 +50,8 @@ def character(symbol: int) -> str:
 
 
 @cache
-def everyday_characters() -> str:
-    """The 6,763 characters of GB 2312. Only these are ever suggested."""
-    codes = (bytes([row, cell]) for row in range(0xB0, 0xF8) for cell in range(0xA1, 0xFF))
-    return "".join(code.decode("gb2312", "ignore") for code in codes)
-
-
-@cache
 def everyday() -> Symbols:
+    """Only these are ever suggested."""
     return encode_folded(everyday_characters())
 
 

@@ -1,11 +1,8 @@
-"""What the proofreader knows of a field, and its file in the data folder."""
+"""What the proofreader knows of a field, and the same as bytes."""
 
-import hashlib
-import mmap
-import os
+import io
 from dataclasses import dataclass, fields, is_dataclass
-from pathlib import Path
-from typing import Any, BinaryIO, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +10,8 @@ from numpy.typing import NDArray
 from shared.lexicon.proofreading.hashing import Table
 from shared.lexicon.proofreading.pairs import Pairs
 
-SUFFIX = ".model1"  # the number rises with any change to what the file holds
 _ALIGNMENT = 64
+_HEADER = b"Bole model 1".ljust(_ALIGNMENT)  # the number rises with any change to what a model holds
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,37 +23,23 @@ class Model:
     name_characters: NDArray[np.float32]
 
 
-def folder_of(home: Path) -> Path:
-    return home / "proofreading"
+def to_bytes(model: Model) -> bytes:
+    file = io.BytesIO()
+    file.write(_HEADER)
+    _write(model, file)
+    return file.getvalue()
 
 
-def path_of(home: Path, topic: str | None) -> Path:
-    name = "all" if topic is None else hashlib.sha256(topic.encode()).hexdigest()[:16]
-    return folder_of(home) / (name + SUFFIX)
+def from_bytes(data: bytes) -> Model:
+    """Its arrays are views of `data`. Raises ValueError if that is cut short, or of another release."""
+    file = io.BytesIO(data)
+    if file.read(len(_HEADER)) != _HEADER:
+        raise ValueError("not a model of this release")
+    model: Model = _read(Model, file, data)
+    return model
 
 
-def save(model: Model, path: Path) -> None:
-    """A reader has the old file or the new one, never a part of either."""
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    draft = path.with_suffix(".draft")  # builds take turns, so the next one overwrites a killed one's draft
-    try:
-        with draft.open("wb") as file:
-            _write(model, file)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def load(path: Path) -> Model:
-    """Maps the file, so that only what a text needs is read. Raises ValueError if it is damaged."""
-    with path.open("rb") as file:
-        model: Model = _read(Model, file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        return model
-
-
-def _write(value: Any, file: BinaryIO) -> None:
+def _write(value: Any, file: io.BytesIO) -> None:
     if is_dataclass(value):
         for field in fields(value):
             _write(getattr(value, field.name), file)
@@ -65,11 +48,11 @@ def _write(value: Any, file: BinaryIO) -> None:
         file.write(bytes(-file.tell() % _ALIGNMENT))
 
 
-def _read(kind: Any, file: BinaryIO, mapped: mmap.mmap) -> Any:
+def _read(kind: Any, file: io.BytesIO, data: bytes) -> Any:
     if isinstance(kind, type) and is_dataclass(kind):
-        return kind(*(_read(each, file, mapped) for each in get_type_hints(kind).values()))
+        return kind(*(_read(each, file, data) for each in get_type_hints(kind).values()))
     np.lib.format.read_magic(file)
     shape, _, dtype = np.lib.format.read_array_header_1_0(file)
-    array = np.frombuffer(mapped, dtype, int(np.prod(shape)), file.tell()).reshape(shape)
-    file.seek(array.nbytes + -array.nbytes % _ALIGNMENT, os.SEEK_CUR)
+    array = np.frombuffer(data, dtype, int(np.prod(shape)), file.tell()).reshape(shape)
+    file.seek(array.nbytes + -array.nbytes % _ALIGNMENT, io.SEEK_CUR)
     return array

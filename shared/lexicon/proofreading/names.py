@@ -8,7 +8,7 @@ import numpy as np
 
 from shared.extract.people.vocabulary import any_of, pattern, words
 from shared.lexicon.proofreading.alphabet import SYMBOL_COUNT, Floats, encode_folded
-from shared.lexicon.proofreading.words import jieba_list
+from shared.text import jieba_lists
 
 Span = tuple[int, int]
 
@@ -45,7 +45,8 @@ _LONGEST_LIST = 2000  # names that are looked for all through a text
 @cache
 def name_characters() -> Floats:
     """By symbol, the log count of the names in jieba's dictionary that have it as surname, and after one."""
-    entries = re.findall(rf"^({_HAN}{{3}}) \d+ nr", jieba_list("dict.txt"), re.MULTILINE)
+    tagged = (word for word, _count, tag in jieba_lists.entries() if tag.startswith("nr"))
+    entries = filter(re.compile(f"{_HAN}{{3}}").fullmatch, tagged)
     named = "".join(entry for entry in entries if entry[0] in words("chinese.surnames"))
     letters = encode_folded(named).reshape(-1, 3)
     counts = [np.bincount(part.ravel(), minlength=SYMBOL_COUNT) for part in (letters[:, 0], letters[:, 1:])]

@@ -2,21 +2,18 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.index.keeper import Index
-from shared.lexicon import builds, terms
-from shared.lexicon.proofreading import allowed, model
+from shared.lexicon import terms
+from shared.lexicon.proofreading import allowed, stored_models
 from shared.lexicon.proofreading.alphabet import FIRST_HAN, encode
 from shared.lexicon.proofreading.correcting import Corrector
 from shared.lexicon.proofreading.examples import Example, Examples
 from shared.lexicon.proofreading.findings import Finding, Lines, find
 from shared.lexicon.proofreading.ngrams import ORDER, read_ngrams
-from shared.store.database import Database
 
 _SAMPLE = 3000  # characters that tell which field a text is from
 
@@ -57,13 +54,6 @@ class Remark:
         }
 
 
-def model_paths(database: Database) -> list[Path]:
-    """One for each live lexicon that was built in this data folder."""
-    with database.read() as connection:
-        paths = [model.path_of(database.settings.home, build.topic) for build in builds.current(connection)]
-    return [path for path in paths if path.exists()]
-
-
 def proofread(
     index: Index,
     text: str,
@@ -71,7 +61,7 @@ def proofread(
     advance: Callable[[int], None] = lambda _characters: None,
 ) -> list[Remark]:
     """`own_words` are left alone, as are those allowed for everyone and the terms that curators approved."""
-    corrector = _best_fitting(model_paths(index.database), text)
+    corrector = _best_fitting(stored_models.correctors(index.database), text)
     with index.database.read() as connection:
         words = {*own_words, *allowed.of_owner(connection, None), *terms.approved(connection)}
     lines, examples = Lines(text), Examples(index, corrector.model)
@@ -79,21 +69,10 @@ def proofread(
     return [Remark(each, *lines.place(each.start), examples.of(each)) for each in found]
 
 
-def _best_fitting(paths: list[Path], text: str) -> Corrector:
-    if not paths:
+def _best_fitting(correctors: list[Corrector], text: str) -> Corrector:
+    if not correctors:
         raise NoLexicon
     sample = encode(text[:_SAMPLE] + "\n" * ORDER)
-    try:
-        correctors = [_opened(path, path.stat().st_mtime_ns) for path in paths]
-    except (OSError, ValueError):
-        raise BoleError(
-            _("The proofreader's model can't be read. `bole lexicon build` makes it anew.")
-        ) from None
     return max(
         correctors, key=lambda each: read_ngrams(each.model.ngrams, sample)[0][sample >= FIRST_HAN].sum()
     )
-
-
-@lru_cache(maxsize=4)
-def _opened(path: Path, _written_at: int) -> Corrector:
-    return Corrector(model.load(path))

@@ -6,14 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
-from importlib import util
 from importlib.resources import files
-from pathlib import Path
 
 import numpy as np
 
 from shared.lexicon.proofreading.alphabet import FIRST_HAN, Floats, Symbols, encode_folded
 from shared.lexicon.proofreading.hashing import Hashes, Table, runs
+from shared.text import jieba_lists
 
 LONGEST = 4
 _RARITY = 20.0  # a table holds log-probabilities raised by this, so that 0 stands for no word
@@ -22,20 +21,11 @@ _LONE_FLOOR = 2.0
 _NO_CHARACTER = 16.0  # punctuation and digits are as good as a common word
 
 
-def jieba_list(name: str) -> str:
-    """Read without the cost of importing jieba."""
-    package = util.find_spec("jieba")
-    assert package and package.origin
-    return (Path(package.origin).parent / name).read_text("utf-8")
-
-
 def general_counts() -> dict[str, float]:
     """From jieba's two lists and CC-CEDICT's headwords."""
-    entries = jieba_list("dict.txt").split()
-    counts = dict(zip(entries[::3], map(float, entries[1::3]), strict=True))
-    entries = jieba_list("analyse/idf.txt").split()
-    for word, rarity in zip(entries[::2], map(float, entries[1::2]), strict=True):
-        counts[word] = counts.get(word, 0) + math.exp(13.5 - rarity)  # it is from newer text
+    counts = {word: float(count) for word, count, _tag in jieba_lists.entries()}
+    for word, rarity in jieba_lists.rarities():
+        counts[word] = counts.get(word, 0) + math.exp(13.5 - rarity)
     for word in _headwords():
         counts[word] = counts.get(word, 0) + _LISTED_COUNT
     return counts

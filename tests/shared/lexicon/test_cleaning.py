@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from shared.lexicon import cleaning, corpus, keys
+from shared.lexicon import cleaning, keys
+from tests.support import rules
 
 
 @pytest.mark.parametrize(
@@ -45,10 +46,8 @@ def test_sentences_end_where_a_reader_would_stop():
 
 def test_boilerplate_goes_and_a_copied_sentence_counts_once():
     footer = "本站内容仅供参考，浏览次数{}。"
-    texts = [
-        (name, "a.example", f"{name}方应当付款。\n{footer.format(n)}") for n, name in enumerate("甲乙丙丁")
-    ]
-    found = corpus.of_texts([*texts, ("copy", "b.example", "甲方应当付款。另有约定的除外。")])
+    texts = [("a.example", f"{name}方应当付款。\n{footer.format(n)}") for n, name in enumerate("甲乙丙丁")]
+    found = rules.corpus_of([*texts, ("b.example", "甲方应当付款。另有约定的除外。")])
     assert [source.sentences for source in found.sources] == [
         *([f"{name}方应当付款。"] for name in "甲乙丙丁"),
         ["另有约定的除外。"],

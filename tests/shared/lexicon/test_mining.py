@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from shared.lexicon import corpus
 from shared.lexicon.mining import definitions
 from shared.lexicon.mining.miner import mine
 from shared.lexicon.mining.tokens import find, tokenise
@@ -13,7 +12,7 @@ FRAMES = ["关于{}的争议由法院处理。", "主张{}的，应当举证。"
 
 def mined(texts, wanted=(), names=()):
     """`texts` are (site, text)."""
-    read = corpus.of_texts((str(n), site, text) for n, (site, text) in enumerate(texts))
+    read = rules.corpus_of(texts)
     read.names = set(names)
     return {term.text: term for term in mine(tokenise(read, lambda _: None), read.sources, wanted)}
 
@@ -114,7 +113,7 @@ def test_definitions(sentence, key):
 def test_every_use_is_found_in_any_text():
     chance, words = random.Random(3), ["合同", "无效", "，", "债权人", "的", "。", "登记"]
     for _ in range(5):
-        read = corpus.of_texts([("1", "a", "".join(chance.choices(words, k=200)))])
+        read = rules.corpus_of([("a", "".join(chance.choices(words, k=200)))])
         wanted, text = ["合同无效", "债权人", "债权人的登记"], "\n".join(read.sources[0].sentences)
         found = find(tokenise(read, lambda _: None), wanted)
         assert [len(found.start[found.of(n)]) for n in range(3)] == [text.count(each) for each in wanted]

@@ -1,4 +1,4 @@
-"""The tables, the smoothing and the file."""
+"""The tables, the smoothing and the bytes."""
 
 import math
 import random
@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from shared.lexicon.proofreading import building, model, sounds
+from shared.lexicon.proofreading import learning, model, sounds
 from shared.lexicon.proofreading.alphabet import encode
 from shared.lexicon.proofreading.correcting import Corrector
 from shared.lexicon.proofreading.findings import find
@@ -58,13 +58,13 @@ def test_likeness_in_sound(pair, likeness):
     assert sounds.likeness(*map(encode, pair)) == likeness
 
 
-def test_a_saved_model_finds_the_same_and_holds_no_text(tmp_path):
-    path = model.path_of(tmp_path, "法律/../x")
-    model.save(laws.learnt(), path)
-    assert list(model.folder_of(tmp_path).iterdir()) == [path]
-    found = find(Corrector(model.load(path)), laws.spoilt())
+def test_a_saved_model_finds_the_same_and_holds_no_text():
+    data, words = model.to_bytes(laws.learnt()), "当事人对自己"
+    found = find(Corrector(model.from_bytes(data)), laws.spoilt())
     assert found and found == find(Corrector(laws.learnt()), laws.spoilt())
-    data, words = path.read_bytes(), "青岚市审判工作规程第一条当事人对自己"[-6:]
+    for damaged in b"", data[:70], data[:5000], data[:-100], data.replace(b"model 1", b"model 0"):
+        with pytest.raises(ValueError):
+            model.from_bytes(damaged)
     assert not any(
         form in data for form in (words.encode(), words.encode("utf-16-le"), encode(words).tobytes())
     )
@@ -72,12 +72,12 @@ def test_a_saved_model_finds_the_same_and_holds_no_text(tmp_path):
 
 @pytest.mark.parametrize("texts", [[], ["Only English."], ["法"]])
 def test_a_corpus_with_hardly_any_chinese_raises_no_false_alarm(texts):
-    assert find(Corrector(building.learn(texts)), laws.JUDGMENT) == []
+    assert find(Corrector(learning.learn(texts)), laws.JUDGMENT) == []
 
 
 def test_an_error_that_the_corpus_repeats_is_not_learnt():
     endings = "支持", "确认", "减少"
     sound = [f"对第{n}项，人民法院予以{ending}。" for n in range(4) for ending in endings]
     scanned = [f"对该项，人民法院子以{ending}。" for ending in endings] * 2
-    learnt = building.learn([*laws.LAWS.values(), *sound, *scanned, "发送电子以外的文件。"])
+    learnt = learning.learn([*laws.LAWS.values(), *sound, *scanned, "发送电子以外的文件。"])
     assert [each.suggestion for each in find(Corrector(learnt), "本院子以支持。")] == ["予以"]

@@ -1,14 +1,11 @@
-"""Builds the proofreader's language model into the data folder."""
+"""Learns the proofreader's language model from a corpus."""
 
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
-from shared.errors import BoleError
-from shared.i18n import _
 from shared.lexicon.proofreading import model, names, ngrams, pairs, repeated_errors, words
 from shared.lexicon.proofreading.alphabet import FIRST_HAN, encode_folded
 from shared.text.fold import fold_aligned
@@ -40,12 +37,3 @@ def learn(texts: Iterable[str]) -> model.Model:
         pairs.count_pairs(symbols),
         names.name_characters(),
     )
-
-
-def build_model(home: Path, texts: Iterable[str], topic: str | None = None) -> None:
-    """Each topic has a model of its own, and so have all records together."""
-    learnt, path = learn(texts), model.path_of(home, topic)
-    try:
-        model.save(learnt, path)
-    except OSError as error:
-        raise BoleError(_("Can't write {path}: {cause}", path=path, cause=error.strerror)) from None
