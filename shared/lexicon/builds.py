@@ -92,7 +92,7 @@ def adding_to(database: Database, build_id: int) -> Iterator[sql.Connection]:
     with database.write(durable=False) as connection:
         _hold(connection, build_id)
         yield connection
-    _let_others_write()
+    let_others_write()
 
 
 def report(database: Database, build_id: int, step: str, percent: int) -> None:
@@ -123,12 +123,12 @@ def sweep(database: Database) -> None:
     for batch in batches(ids):
         with database.write(durable=False) as connection:
             connection.execute(terms.delete().where(terms.c.id.in_(batch)))
-        _let_others_write()
+        let_others_write()
     with database.write(durable=False) as connection:
         connection.execute(lexicon_builds.delete().where(replaced))
 
 
-def _let_others_write() -> None:
+def let_others_write() -> None:
     """SQLite has no queue for its lock: a waiting writer looks again now and then, and must find it free."""
     time.sleep(0.03)
 
