@@ -2,7 +2,6 @@
 
 import hashlib
 import lzma
-import re
 import shutil
 import time
 import zipfile
@@ -19,8 +18,6 @@ from shared.private_files import replacing
 
 DATABASE, KEY, SETTINGS, MANIFEST = "bole.db", "erasure.key", "bole.toml", "manifest.json"
 MEMBERS = DATABASE, KEY, SETTINGS
-MODELS = "proofreading"  # a folder
-_MODEL = re.compile(rf"{MODELS}/\w+\.model\d+", re.ASCII)
 FORMAT = 1
 MEGABYTE = 2**20
 # What zipfile raises for a file that is cut short, altered, encrypted or no zip at all.
@@ -31,11 +28,6 @@ class Manifest(BaseModel):
     format: int
     made_at: float
     sha256: dict[str, str]
-
-
-def models_in(home: Path) -> dict[str, Path]:
-    found = {f"{MODELS}/{path.name}": path for path in (home / MODELS).glob("*")}
-    return {name: path for name, path in found.items() if _MODEL.fullmatch(name)}
 
 
 def pack(files: dict[str, Path], target: Path, advance: Advance) -> None:
@@ -64,8 +56,6 @@ def unpack(source: Path, folder: Path, advance: Advance) -> Manifest:
                     _("{file} was made by a newer Bole. Upgrade Bole to restore it.", file=source)
                 )
             names = [name for name in MEMBERS if name != SETTINGS or name in manifest.sha256]
-            names += filter(_MODEL.fullmatch, manifest.sha256)
-            (folder / MODELS).mkdir(mode=0o700)
             _require_room(folder, sum(archive.getinfo(name).file_size for name in names))
             for name in names:
                 (folder / name).touch(mode=0o600)

@@ -75,9 +75,7 @@ def restore(source: Path, settings: Settings, progress: Progress = no_progress) 
             # Before the data, so that a crash in between leaves nothing open that the backup had closed.
             restored.took_settings = _take_files(folder, home)
             _replace(staged, live, progress)
-        for name in EMBEDDED_FOLDER, archive.MODELS:
-            shutil.rmtree(home / name, ignore_errors=True)
-        (folder / archive.MODELS).rename(home / archive.MODELS)
+        shutil.rmtree(home / EMBEDDED_FOLDER, ignore_errors=True)
     return restored
 
 

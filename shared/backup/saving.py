@@ -26,7 +26,7 @@ def save(database: Database, target: Path, progress: Progress = no_progress) -> 
     settings.secret("erasure")
     with staging.folder_in(target.parent) as folder:
         _snapshot(database, folder, progress)
-        places = {name: settings.home / name for name in archive.MEMBERS} | archive.models_in(settings.home)
+        places = {name: settings.home / name for name in archive.MEMBERS}
         places[archive.DATABASE] = folder / archive.DATABASE
         files = {name: path for name, path in places.items() if path.exists()}
         megabytes = sum(path.stat().st_size // archive.MEGABYTE + 1 for path in files.values())

@@ -10,7 +10,6 @@ import sqlalchemy as sql
 from shared.backup import archive, restoring, saving
 from shared.curation import erasing, merging, undo
 from shared.errors import BoleError
-from shared.lexicon.proofreading import model
 from shared.settings import load_settings
 from shared.store import accounts, audit, edits, migrations, tables
 from shared.store.database import Database
@@ -186,17 +185,6 @@ def test_going_forward_again_brings_back_later_accounts(settings, backup):
     restoring.restore(restoring.restore(backup, settings).set_aside, settings)
     with Database(settings) as database:
         assert accounts.authenticate(database, admin.email, stock.PASSWORD)
-
-
-def test_the_proofreaders_models_come_back_and_later_ones_go(settings, tmp_path):
-    earlier, later = (model.path_of(settings.home, topic) for topic in (None, "法律"))
-    earlier.parent.mkdir()
-    earlier.write_bytes(b"earlier")
-    with Database(settings) as database:
-        saving.save(database, tmp_path / "backup.zip")
-    earlier.rename(later)
-    restoring.restore(tmp_path / "backup.zip", settings)
-    assert earlier.read_bytes() == b"earlier" and not later.exists()
 
 
 def test_a_damaged_file_is_refused_before_anything_is_replaced(settings, backup, tmp_path):
