@@ -10,6 +10,7 @@ from shared.extract.limits import Limits
 from shared.extract.people import read_person
 from shared.extract.reading import Content, Link, LinkNeeds, Reading
 from shared.extract.scrub import scrub_reading
+from shared.extract.web_archive import unpacked
 
 _AS_TUPLE = attrgetter(*(field.name for field in fields(Link)))
 
@@ -17,6 +18,7 @@ _AS_TUPLE = attrgetter(*(field.name for field in fields(Link)))
 def read_content(
     data: bytes, url: str, content_type: str | None, link_needs: LinkNeeds, limits: Limits
 ) -> Content:
+    data, content_type = unpacked(data, content_type)
     file_type = tell_format(data, content_type)
     if file_type == "html":
         return read_html(data, url=url, content_type=content_type, link_needs=link_needs)

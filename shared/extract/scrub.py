@@ -1,5 +1,6 @@
 """Applies `shared.text.sensitive` to everything in a reading or a profile that could be stored."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
@@ -10,6 +11,13 @@ from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
 
 # Names, addresses on the web and titles of works: "Married with Children" may be a paper.
 VERBATIM_FIELDS = {"name", "other_names", "country", "email", "phone", "homepage", "papers", "books"}
+# 王明，男，…，教授 in a staff list, a news item or a notice; not a party to a court case.
+_SEX_IN_PROSE = re.compile("，[男女]，")
+_BIOGRAPHICAL_NOTE = re.compile(
+    r"^(?!.{0,12}(?:[原被]告|[诉訴请請行护護理害证證三]人))(?=.{2,30}，[男女]，)"
+    r"(?=.*(?:教授|研究[员員生]|[讲講医醫程][师師]|[博硕碩院]士|[现現]任)).*",
+    re.MULTILINE,
+)
 
 
 def scrub_profile(profile: Profile) -> Profile:
@@ -18,10 +26,10 @@ def scrub_profile(profile: Profile) -> Profile:
 
 
 def scrub_reading(reading: Reading) -> Reading:
-    """Cuts in place: identity numbers always, the other facts whenever a person was found."""
+    """Cuts in place: identity numbers always, the other facts wherever a person is described."""
     content = reading.content
     about_a_person = reading.person is not None or reading.is_profile
-    cut: Callable[[str], str] = cut_sensitive_facts if about_a_person else cut_identity_numbers
+    cut: Callable[[str], str] = cut_sensitive_facts if about_a_person else _cut_from_other_page
     content.title = cut(content.title)
     uncut, content.text = content.text, cut(content.text)
     if content.text != uncut:
@@ -35,6 +43,12 @@ def scrub_reading(reading: Reading) -> Reading:
         reading.person = _scrub_person(reading.person)
         content.title = content.title or reading.person.profile.get("name", "")
     return reading
+
+
+def _cut_from_other_page(text: str) -> str:
+    if _SEX_IN_PROSE.search(text):
+        text = _BIOGRAPHICAL_NOTE.sub(lambda note: cut_sensitive_facts(note[0]), text)
+    return cut_identity_numbers(text)
 
 
 def _scrub_person(person: Person) -> Person:

@@ -21,13 +21,14 @@ SPACED_OUT = re.compile(
     rf"(?<![^\t])[^\S\t]*+(?:[{HAN}][^\S\t]++){{1,5}}[{HAN}](?![{HAN}])(?:(?=\s*$|\t|[:：])|(?= {{2}}))"
     rf"|(?<![{HAN}])[{HAN}][^\S\t]++[{HAN}](?=[:：])"
 )
+LETTER_SPACED = re.compile(r"[A-Z][A-Za-z]?(?: {1,4}[A-Za-z&]{1,2}){3,}")  # kerning leaves some pairs
 DOT_LEADER = re.compile(r"(?:\. ?){8,}+")  # in a table of contents
 GAP = re.compile(r"\s{2,}|[^\S ]")
 
 
 def tidy(line: str) -> str:
     """One line in the format of `reading`: a wide gap is a cell boundary, and any list mark is `BULLET`."""
-    line = LOOK_ALIKE.sub(_proper_character, INVISIBLE.sub("", line))
+    line = LOOK_ALIKE.sub(_proper_character, INVISIBLE.sub("", line)).replace("\u2011", "-")
     mark = LIST_MARK.match(line)
     words = ICON.sub(" ", line[mark.end() :] if mark else line).strip()
     words = GAP.sub(_gap, DOT_LEADER.sub(CELL, words)).strip()
@@ -36,7 +37,18 @@ def tidy(line: str) -> str:
 
 def close_up(words: str) -> str:
     """姓    名 is one word, spaced out to line up with longer labels, and not two cells."""
+    if is_letter_spaced(words.strip()):
+        return " ".join(word.replace(" ", "") for word in re.split(" {2,}", words.strip()))
     return SPACED_OUT.sub(_closed_up, words)
+
+
+def is_letter_spaced(words: str) -> bool:
+    """E D U C A T I O N, but neither a row of choices (A B C D) nor one of short words."""
+    if not LETTER_SPACED.fullmatch(words):
+        return False
+    parts = words.split()
+    is_word = parts != sorted(parts) and bool(re.search("[AEIOUaeiou]", words))
+    return is_word and sum(map(len, parts)) <= 1.3 * len(parts)
 
 
 def join_wrapped(first: str, second: str) -> str:

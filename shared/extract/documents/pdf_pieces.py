@@ -6,9 +6,13 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median_low
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+
+from shared.extract.documents.characters import is_letter_spaced
 
 WIDE_GAP = 0.9  # ems; the narrowest gutter in common use is one
 LINE_END_HYPHEN = (0x02, 0xFFFE)  # pdfium's marks for it
@@ -126,7 +130,16 @@ class Characters:
         sample = [indexes[len(indexes) * sixths // 6] for sixths in (1, 3, 5)]
         piece.bold = all(map(self._is_bold, sample))
         piece.size = sorted(map(self._size, sample))[1]
+        if is_letter_spaced(piece.text):
+            piece.text = self._closed_up(piece, indexes)
         piece.text = LOOSE_ACCENT.sub(_accented, _whole_characters(piece.text))
+
+    def _closed_up(self, piece: Piece, indexes: list[int]) -> str:
+        """Only a gap clearly wider than the usual one parts two words."""
+        gaps = [second[0] - first[1] for first, second in pairwise(map(self._place, indexes))]
+        word_gap = median_low(gaps) + 0.15 * piece.size
+        letters = zip(piece.text.replace(" ", ""), [*gaps, 0.0], strict=True)
+        return "".join(letter + " " * (gap > word_gap) for letter, gap in letters).rstrip()
 
     def _upright(self, x: float, y: float) -> tuple[float, float]:
         if self._page_turn == 0:

@@ -1,6 +1,7 @@
 """Reads .docx and .doc from the tree that office-oxide makes of either."""
 
 import json
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from operator import itemgetter
@@ -19,6 +20,8 @@ from shared.extract.unreadable import Unreadable
 Node = dict[str, Any]
 
 SHORT_CELL = 24  # characters; up to this, a cell's paragraphs are one value broken to fit
+FORM_CELLS = 4  # two labels and their values
+OWN_LINE = re.compile(rf"{BULLET}|\s*(?:19|20)\d\d\D")
 
 
 def read_word(data: bytes, file_type: Literal["docx", "doc"], limits: Limits) -> Draft:
@@ -88,6 +91,13 @@ def _margins(sections: list[Node], kind: str, said: set[str]) -> Iterator[Line]:
                     yield Line(text, line.size, in_margin=True)
 
 
+def _is_one_value(cell: list[Line]) -> bool:
+    """Two paragraphs may be an address; two rows of an inner table, or two dated posts, are two things."""
+    if len(cell) != 2:
+        return len(cell) == 1
+    return not any(CELL in line.text for line in cell) and not all(OWN_LINE.match(line.text) for line in cell)
+
+
 class Walk:
     """Turns the tree into lines."""
 
@@ -149,10 +159,11 @@ class Walk:
         for row in node.get("rows") or ():
             cells = [self._cell(cell) for cell in row.get("cells") or ()]
             filled = [lines for lines in cells if lines]
-            if len(filled) == 1 or any(len(lines) > 1 for lines in filled[:-1]):
+            is_form = len(filled) >= FORM_CELLS and all(map(_is_one_value, filled))
+            if len(filled) == 1 or (not is_form and any(len(lines) > 1 for lines in filled[:-1])):
                 # The table is a page layout: its cells are read one after another.
                 yield from (line for lines in filled for line in lines)
-            elif filled and len(filled[-1]) > 2:
+            elif filled and not _is_one_value(filled[-1]):
                 # A section's name, beside the section.
                 yield Line(CELL.join(lines[0].text for lines in filled[:-1]), heading=len(filled) == 2)
                 yield from filled[-1]
@@ -162,7 +173,8 @@ class Walk:
 
     def _cell(self, cell: Node) -> list[Line]:
         lines = [line for line in self.blocks(cell.get("content")) if line.text.strip()]
-        if len(lines) > 1 and sum(len(line.text) for line in lines) <= SHORT_CELL:
+        is_short = sum(len(line.text) for line in lines) <= SHORT_CELL
+        if len(lines) > 1 and is_short and not any(CELL in line.text for line in lines):
             text = lines[0].text.strip()
             for line in lines[1:]:
                 text = join_wrapped(text, line.text.strip())

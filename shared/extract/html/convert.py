@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from shared.extract.html import hints
 from shared.extract.html.page import Line, Page, Row
@@ -10,6 +11,7 @@ from shared.extract.reading import BULLET, CELL
 _LONGEST_LABEL = 40
 _LONGEST_CELL = 300
 _MOST_LINES_IN_CELL = 4
+_LONGEST_BROKEN_LABEL = 6  # 出生 above 年月, in a narrow cell
 
 
 def data_rows(page: Page) -> dict[int, Row]:
@@ -20,7 +22,7 @@ def data_rows(page: Page) -> dict[int, Row]:
     for row in page.rows:
         if row.holds_table or row.edges[-1] - row.edges[0] < 2:
             continue
-        heights = [end - start for start, end in zip(row.edges, row.edges[1:], strict=False) if end > start]
+        heights = [_height(page.lines, start, end) for start, end in pairwise(row.edges) if end > start]
         if len(heights) < 2 or max(heights) > (_MOST_LINES_IN_CELL if row.table in headed else 1):
             continue
         lines = page.lines[row.edges[0] : row.edges[-1]]
@@ -31,6 +33,13 @@ def data_rows(page: Page) -> dict[int, Row]:
             row.keeps_columns = row.table in headed
             rows[row.edges[0]] = row
     return rows
+
+
+def _height(lines: list[Line], start: int, end: int) -> int:
+    if end - start != 2:
+        return end - start
+    words = lines[start].text + lines[start + 1].text
+    return 1 if len(words) <= _LONGEST_BROKEN_LABEL and not words.isascii() else 2
 
 
 def convert(lines: list[Line], rows: dict[int, Row], chosen: Sequence[bool], above: Mapping[int, str]) -> str:

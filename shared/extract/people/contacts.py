@@ -11,7 +11,7 @@ EMAIL = re.compile(
     r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9][A-Za-z0-9._%+-]{0,63}@(?:[A-Za-z0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}"
 )
 _NUMBER = r"\(?(?:\+ ?)?[(（]?\d[\d ()（）.\-–－]{5,22}\d"
-_PHONE = re.compile(rf"\W{{0,2}}?({_NUMBER})")
+_PHONE = re.compile(rf"\W{{0,2}}?({_NUMBER})(?![\d@])")
 _CUED_PHONE = re.compile(
     rf"\b(?:phone|tel|telephone|voice|ph)\b(?: no| number)?[^\w(+]{{0,4}}({_NUMBER})", re.I
 )
@@ -24,6 +24,7 @@ _NOT_WORK_PHONE = re.compile(
 _ADDRESS = re.compile(r"(?:https?://|www\.)[A-Za-z0-9][\w.~/%?=&:+#-]{3,200}", re.ASCII)
 _PLACEHOLDER = pattern("<contacts.placeholders>", re.IGNORECASE)
 _OTHER_PERSON = pattern("<contacts.other_people>", re.IGNORECASE)
+_REFEREES = pattern(r"\n<contacts.referees>[:：]?\n", re.IGNORECASE)
 _HEADER = 600
 
 
@@ -44,9 +45,13 @@ def find_email(page: Page, names: list[str]) -> Found | None:
     return best
 
 
+def _before_referees(page: Page) -> str:
+    return _REFEREES().split("\n".join(page.lines), maxsplit=1)[0]
+
+
 def _emails(page: Page) -> Iterator[tuple[Found, float]]:
     """An address that scores nothing counts only if it resembles the name."""
-    body = "\n".join(page.lines)
+    body = _before_referees(page)
     for match in EMAIL.finditer(body) if "@" in body else ():
         before = body[max(0, match.start() - 60) : match.start()]
         if not _OTHER_PERSON().search(before):
@@ -67,10 +72,12 @@ def _emails(page: Page) -> Iterator[tuple[Found, float]]:
 
 
 def find_phone(page: Page) -> Found | None:
-    body = "\n".join(page.lines)
+    body = _before_referees(page)
     for pair in page.labelled("phone")[:10]:
         number = _PHONE.match(pair.value)
-        if number and _is_own(body, max(0, body.find(number[1])), number[1]):
+        if not number or (number[1] not in body and pair in page.pairs):
+            continue
+        if _is_own(body, max(0, body.find(number[1])), number[1]):
             return Found(number[1], pair.evidence[:60])
     for match in (*_CUED_PHONE.finditer(body), *_BARE_PHONE.finditer(body, 0, _HEADER)):
         group = match.lastindex or 0

@@ -21,7 +21,7 @@ _SEPARATOR = re.compile(
     r"(?![^()（）]{0,60}[)）])"  # not inside brackets
 )
 _EDGES = re.compile(
-    r"^(?:and |as well as |at the intersection of |以及|及|和|与|主要|包括|了)+"
+    r"^(?:and |about |as well as |at the intersection of |以及|及|和|与|主要|包括|了)+"
     r"|(?:等(?:方面|领域|方向)?(?:的?研究)?(?:工作)?|[。.：:]| etc)+$"
 )
 _CLAUSE = re.compile(

@@ -26,6 +26,7 @@ _QUALIFIER = re.compile(
 _BILINGUAL = re.compile(r"([一-鿿]+)[a-z]+")
 _LABEL_START = re.compile(r"(?:^|(?<=[\s，,；;。|]))\S")
 _LEADING_LABEL = re.compile(r"(?:^|\t)([^\n\t:：]{2,30})(?=[:：\t]|$)", re.MULTILINE)
+_CV_DATE = re.compile(rf"{YEAR.pattern}|\b\d\d\.[01]\d(?= ?[-–~])")  # 17.01-17.12
 _COLON = re.compile(r"[:：](?!//)")
 
 
@@ -70,7 +71,7 @@ def short_line_kinds(text: str) -> Counter[str]:
 
 def is_laid_out_as_cv(kinds: Counter[str], text: str) -> bool:
     """One section of schooling and one career, with dates. A roster repeats them, and a form has no dates."""
-    return kinds["education"] == 1 and 1 <= kinds["career"] <= 3 and len(YEAR.findall(text)) >= 3
+    return kinds["education"] == 1 and 1 <= kinds["career"] <= 3 and len(_CV_DATE.findall(text)) >= 3
 
 
 def read_pairs(lines: list[str]) -> list[Pair]:

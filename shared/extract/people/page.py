@@ -3,10 +3,10 @@
 import re
 from functools import cached_property
 
-from shared.extract.people.folding import fold
 from shared.extract.people.layout import Pair, Section, read_pairs, read_sections
 from shared.extract.people.vocabulary import pattern
 from shared.extract.reading import Content
+from shared.text.simplified import fold_words
 
 _SITE_ADDRESS = re.compile("(?:学院|学校)?(?:地址|校址)[:：]|联系我们|Contact [Uu]s")
 _FOOTER = pattern(r"<contacts.footer>", re.IGNORECASE)
@@ -17,14 +17,14 @@ _LONGEST_FOOTER_LINE = 250
 class Page:
     def __init__(self, content: Content) -> None:
         self.content = content
-        self.title = fold(content.title)
-        self.window_title = fold(content.window_title)
-        self.text = fold(content.text)
-        self.headings = [fold(heading) for heading in content.headings]
+        self.title = fold_words(content.title)
+        self.window_title = fold_words(content.window_title)
+        self.text = fold_words(content.text)
+        self.headings = [fold_words(heading) for heading in content.headings]
 
     @cached_property
     def visible_text(self) -> str:
-        return fold(self.content.visible_text) or self.text
+        return fold_words(self.content.visible_text) or self.text
 
     @cached_property
     def lines(self) -> list[str]:

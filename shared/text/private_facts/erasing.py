@@ -2,7 +2,8 @@
 
 import re
 
-from shared.text.private_facts.vocabulary import Span, fold
+from shared.text.private_facts.vocabulary import Span
+from shared.text.simplified import fold_with_punctuation
 
 SEPARATORS = " ,;、|/·丨"
 STOPS = "。.!"
@@ -13,7 +14,7 @@ def erase(line: str, spans: list[Span]) -> str:
     """王明，男，教授。 less 男 is 王明，教授。 A line left with punctuation alone becomes empty."""
     if not spans:
         return line
-    folded = fold(line)
+    folded = fold_with_punctuation(line)
     pieces, position = [], 0
     for start, end in _joined(folded, spans):
         start, end = _with_punctuation(folded, start, end, position)

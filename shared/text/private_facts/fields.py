@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 from shared.text.private_facts.erasing import erase
-from shared.text.private_facts.vocabulary import Label, Span, fold, vocabulary
+from shared.text.private_facts.labels import LABEL_LENGTH, bare_label, fits, is_label, private_label
+from shared.text.private_facts.vocabulary import Label, Span, vocabulary
+from shared.text.simplified import fold_with_punctuation
 
 CELL = "\t"
-LABEL_LENGTH = 32
 VALUE_LENGTH = 120  # a longer line under a label is a paragraph, and is left to the rules for prose
 ADDRESS_LINES = 3
+SUBJECT_LINES = 10
 
-SPACED_OUT = re.compile(r"(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])")  # 性　　别
-BILINGUAL = re.compile(r"([\u4e00-\u9fff]+) ?[/(]? ?[A-Za-z][A-Za-z .]*\)?")  # 性别 (Sex)
 WORD_START = re.compile(r"(?<![^\W\d])[^\W\d]|(?<=[A-Za-z])[\u4e00-\u9fff]")
 LABEL_END = re.compile(r":(?!//)|】")
 MAY_HOLD_FIELD = re.compile(r"[:】]|[\u4e00-\u9fff] ")
@@ -25,17 +24,23 @@ CHINESE_CLAUSE = re.compile(r",(?= ?[\u4e00-\u9fff\d]+[\u4e00-\u9fff])")
 HOUSEHOLD = re.compile(r"家庭(?!住址|地址)|配偶|子女|[父母]|妻|夫|儿|身体|健康")
 ADDRESS = re.compile(r"address|home|residence", re.IGNORECASE)
 ANY_LABEL_BEFORE_COLON = re.compile(r"(?<=[ ,;])(?:[\u4e00-\u9fff] +[\u4e00-\u9fff]|[^\W\d][\w-]{1,11}) ?$")
+BROKEN_LABEL = re.compile(r"\n(?<=([\u4e00-\u9fff]{2})\n)(?=([\u4e00-\u9fff]{2,3})[\t\n])")
+BARE_DATE = re.compile(r"\n(?:19[4-9]|200)\d[./年-]\d\d?[./月-]\d\d?日?(?=\n.{0,12}(?:\d{8}|\w@))")
+CARD_LENGTH = 200  # characters at the top of a CV
 RELATIVES_HEADER = re.compile(r"称谓|与本人关系|relationship", re.IGNORECASE)
 
 
 def cut_fields(text: str) -> str:
+    text = _without_bare_birth_date(BROKEN_LABEL.sub(_mended, text))
     lines = text.split("\n")
     rows = [line.split(CELL) for line in lines]
-    folded_lines = fold(text).split("\n")
+    folded_lines = fold_with_punctuation(text).split("\n")
     folded = [line.split(CELL) for line in folded_lines]
     gone: set[tuple[int, int]] = set()  # row and column
     for number, cells in enumerate(folded):
-        if len(cells) == 1 and not _private_label(cells[0].partition(":")[0]):
+        if len(cells) == 1 and not private_label(cells[0].partition(":")[0]):
+            continue
+        if len(cells) == 1 and _is_subject(folded_lines, number):
             continue
         if _is_header(cells):
             gone.update(_columns(folded, number))
@@ -59,62 +64,55 @@ def cut_fields(text: str) -> str:
     return "\n".join(kept_lines)
 
 
-def _bare(words: str) -> str:
-    bare = SPACED_OUT.sub("", words.strip(" •*-:【】[]"))
-    return both[1] if (both := BILINGUAL.fullmatch(bare)) else bare
+def _mended(gap: re.Match[str]) -> str:
+    """A narrow cell sets 出生 above 年月."""
+    label = private_label(gap[1] + gap[2])
+    return "" if label and label.value is None else gap[0]
 
 
-@lru_cache(maxsize=4096)
-def _kind_of(words: str) -> Label | None:
-    bare = _bare(words)
-    if not vocabulary().any_label.fullmatch(bare):
-        return None
-    return next(label for label in vocabulary().labels if label.pattern.fullmatch(bare))
+def _without_bare_birth_date(text: str) -> str:
+    """A CV's card marks it with an icon alone, above the phone number or e-mail address."""
+    date = BARE_DATE.search(text, 0, CARD_LENGTH)
+    return text[: date.start()] + text[date.end() :] if date else text
 
 
-def _private_label(words: str) -> Label | None:
-    return _kind_of(words) if len(words) <= LABEL_LENGTH else None
-
-
-def _is_label(words: str) -> bool:
-    if len(words) > LABEL_LENGTH:
+def _is_subject(lines: list[str], number: int) -> bool:
+    """宗教信仰 in a list of research areas, with no answer below it."""
+    words = vocabulary()
+    below = "".join(lines[number + 1 : number + 2]).strip()
+    if not words.subject.fullmatch(lines[number].strip("• ")) or words.answer.fullmatch(below):
         return False
-    return bool(_kind_of(words) or vocabulary().other_label.fullmatch(_bare(words)))
-
-
-def _fits(label: Label, value: str, colon: bool) -> bool:
-    if label.value is None:
-        return True
-    return (colon or not label.needs_colon) and bool(label.value.match(value.strip(" :")))
+    above = lines[max(0, number - SUBJECT_LINES) : number]
+    return any(words.subjects_heading.fullmatch(line.strip(" :")) for line in above)
 
 
 def _is_header(cells: list[str]) -> bool:
     if len(cells) < 2:
         return False
-    if any(RELATIVES_HEADER.fullmatch(_bare(cell)) for cell in cells):
-        return sum(map(_is_label, cells)) > 0
+    if any(RELATIVES_HEADER.fullmatch(bare_label(cell)) for cell in cells):
+        return sum(map(is_label, cells)) > 0
     # In a form, labels and values take turns; in a header, labels stand side by side.
-    labels = [_is_label(cell) for cell in cells]
+    labels = [is_label(cell) for cell in cells]
     side_by_side = any(a and b for a, b in pairwise(labels))
-    return side_by_side and 3 * sum(labels) >= 2 * len(cells) and any(map(_private_label, cells))
+    return side_by_side and 3 * sum(labels) >= 2 * len(cells) and any(map(private_label, cells))
 
 
 def _columns(rows: list[list[str]], header: int) -> Iterator[tuple[int, int]]:
     """The private columns of the table under a header; all of them, if it is a table of relatives."""
     labels = rows[header]
-    relatives = any(RELATIVES_HEADER.fullmatch(_bare(cell)) for cell in labels)
-    private = {column: label for column, cell in enumerate(labels) if (label := _private_label(cell))}
+    relatives = any(RELATIVES_HEADER.fullmatch(bare_label(cell)) for cell in labels)
+    private = {column: label for column, cell in enumerate(labels) if (label := private_label(cell))}
     for number in range(header + 1, len(rows)):
         cells = rows[number]
         if len(cells) < 2 or _is_header(cells):
             return
-        if relatives and not vocabulary().other_label.fullmatch(_bare(cells[0])):
+        if relatives and not vocabulary().other_label.fullmatch(bare_label(cells[0])):
             yield from ((number, column) for column in range(len(cells)))
             if number == header + 1:
                 yield from ((header, column) for column in range(len(labels)))
-        elif len(cells) == len(labels) and not _is_label(cells[0]):
+        elif len(cells) == len(labels) and not is_label(cells[0]):
             for column, label in private.items():
-                if _fits(label, cells[column], colon=True):
+                if fits(label, cells[column], colon=True):
                     yield from ((header, column), (number, column))
         else:
             return
@@ -124,7 +122,7 @@ def _labelled_cells(rows: list[list[str]], number: int) -> Iterator[tuple[int, i
     """Cells that hold a private label and nothing else, and the cells or lines with their values."""
     cells = rows[number]
     for column, cell in enumerate(cells):
-        label = _private_label(cell)
+        label = private_label(cell)
         if label is None:
             continue
         if column + 1 < len(cells):
@@ -134,10 +132,10 @@ def _labelled_cells(rows: list[list[str]], number: int) -> Iterator[tuple[int, i
         else:
             place = None
         value = rows[place[0]][place[1]] if place else ""
-        is_value = value.strip() and not _is_label(value) and not _is_label(value.partition(":")[0])
+        is_value = value.strip() and not is_label(value) and not is_label(value.partition(":")[0])
         if label.value is not None and label.value.fullmatch(value.strip()):
             is_value = True  # 健康 is both a label and a value
-        if place and is_value and _fits(label, value, colon=len(cells) > 1 or ":" in cell):
+        if place and is_value and fits(label, value, colon=len(cells) > 1 or ":" in cell):
             if place[0] == number or len(value) <= VALUE_LENGTH:
                 yield place
             yield number, column
@@ -145,7 +143,7 @@ def _labelled_cells(rows: list[list[str]], number: int) -> Iterator[tuple[int, i
                 yield from ((number, later) for later in range(column, len(cells)))
         elif label.value is None:
             yield number, column
-            if place and _bare(value) == "健康":
+            if place and bare_label(value) == "健康":
                 yield place
     if len(cells) > 2 or not ADDRESS.search(cells[0], 0, LABEL_LENGTH):
         return
@@ -153,7 +151,7 @@ def _labelled_cells(rows: list[list[str]], number: int) -> Iterator[tuple[int, i
     first = number + 1
     if not value.strip() and first < len(rows):
         value, first = rows[first][0], first + 1
-    if (label := _private_label(words)) and _fits(label, value, colon=True) and not _is_label(value):
+    if (label := private_label(words)) and fits(label, value, colon=True) and not is_label(value):
         yield from _address_lines(rows, first)
 
 
@@ -169,14 +167,14 @@ def _inline_fields(cell: str) -> Iterator[Span]:
     colons = [colon.start() for colon in LABEL_END.finditer(cell)]
     for index, colon in enumerate(colons):
         start = _label_start(cell, colons[index - 1] + 1 if index else 0, colon)
-        label = _private_label(cell[start:colon]) if start is not None else None
+        label = private_label(cell[start:colon]) if start is not None else None
         if start is None or label is None:
             continue
         limit = len(cell)
         if index + 1 < len(colons):
             limit = _next_field(cell, colon + 1, colons[index + 1])
         value = cell[colon + 1 : limit].rstrip(" 【")
-        if _fits(label, value, colon=True):
+        if fits(label, value, colon=True):
             end = colon + 1 + _value_length(label, cell[start:colon], value)
             yield (start - 1 if cell[start - 1 : start] == "【" else start), end
 
@@ -184,16 +182,16 @@ def _inline_fields(cell: str) -> Iterator[Span]:
 def _spaced_fields(cell: str) -> Iterator[Span]:
     """籍贯 湖南 职称 教授: a form whose cells have become spaces."""
     for field in LABEL_AND_SPACE.finditer(cell):
-        label = _private_label(field[1])
-        if label and not label.whole_row and _fits(label, field[2], colon=False):
-            yield field.start(), field.end(1 if _is_label(field[2]) and field[2] != "健康" else 2)
+        label = private_label(field[1])
+        if label and not label.whole_row and fits(label, field[2], colon=False):
+            yield field.start(), field.end(1 if is_label(field[2]) and field[2] != "健康" else 2)
 
 
 def _label_start(cell: str, floor: int, colon: int) -> int | None:
     """Where the longest known label before a colon begins."""
     for word in WORD_START.finditer(cell, max(floor, colon - LABEL_LENGTH), colon):
         start = word.start()
-        if not _is_label(cell[start:colon]):
+        if not is_label(cell[start:colon]):
             continue
         # "Public Health: good news" and "Being born: a study" only end in a label.
         ends_a_phrase = start - floor > 1 and cell[start - 1] == " " and cell[start - 2].isalpha()
@@ -201,7 +199,7 @@ def _label_start(cell: str, floor: int, colon: int) -> int | None:
             return start
     # 姓名:王明性别:男
     sure = (start for start in range(max(floor, colon - 6), colon - 1) if floor and not cell[start].isascii())
-    return next((start for start in sure if _is_label(cell[start:colon])), None)
+    return next((start for start in sure if is_label(cell[start:colon])), None)
 
 
 def _next_field(cell: str, floor: int, colon: int) -> int:
@@ -220,7 +218,7 @@ def _value_length(label: Label, words: str, value: str) -> int:
     # Chinese addresses hold no commas, so what follows one is the next fact: 籍贯：湖南，教授.
     if (
         label.long
-        and not HOUSEHOLD.search(_bare(words))
+        and not HOUSEHOLD.search(bare_label(words))
         and (clause := CHINESE_CLAUSE.search(value, 0, length))
     ):
         length = clause.start()

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from shared.text.private_facts.erasing import erase
-from shared.text.private_facts.vocabulary import Span, fold, vocabulary
+from shared.text.private_facts.vocabulary import Span, vocabulary
+from shared.text.simplified import fold_with_punctuation
 
 CELL = "\t"
 CLAUSE_LENGTH = 80
@@ -15,7 +16,8 @@ CLAUSE = re.compile(
     r"(?:[^ ,;。、:()|/丨·•!?]|(?<=\d)/(?=\d)|(?<=\d) (?=[年月日岁周生出])"
     r"|(?<=[年月于龄高重]) (?=\d)|(?<=[年月日]) (?=出?生))+"
 )
-CHINESE_CUE = re.compile("生|国籍|[男女]")
+CHINESE_CUE = re.compile(r"生|国籍|[男女]|\(19|人[,。]")
+SUBJECTS_FOLLOW = re.compile("。|研究|从事|方向|领域|擅长|专长|$")
 NAME = re.compile(r"[\u4e00-\u9fff]{2,4}(?:先生|女士|教授|博士)?")
 QUOTED = re.compile(r'《[^《》]{1,200}》|“[^“”]{1,300}”|"[^"]{1,300}"')
 # Lower case, and a space for all else: several times faster than finding words by a pattern.
@@ -33,7 +35,7 @@ AFTER_BIRTH = re.compile(r",? and (?=[a-z])|, (?=[a-z]+ed\b)")
 
 def cut_prose(text: str) -> str:
     kept_lines = []
-    for line, folded in zip(text.split("\n"), fold(text).split("\n"), strict=True):
+    for line, folded in zip(text.split("\n"), fold_with_punctuation(text).split("\n"), strict=True):
         worth_a_look = HAN.search(folded) or _has_cue(folded)
         spans = [list(_facts(cell)) for cell in folded.split(CELL)] if worth_a_look else []
         if not any(spans):
@@ -75,6 +77,7 @@ def _clauses(cell: str) -> Iterator[Span]:
     if sum(private) == 1 and re.search("汉族、|、汉族", cell) and "汉族" in texts:
         return  # one of several peoples that somebody studies
     about_a_person = any(private)
+    introduction = _introduction_length(cell, clauses[0]) if clauses else 0
     for index, text in enumerate(texts):
         start, end = clauses[index].span()
         if private[index]:
@@ -83,7 +86,7 @@ def _clauses(cell: str) -> Iterator[Span]:
                 yield start, start + len(text)
             continue
         nearby = about_a_person and any(private[max(0, index - 3) : index + 4])
-        after_name = index == 1 and cell[start - 1] in ",(" and NAME.fullmatch(texts[0])
+        after_name = 0 < start < introduction and cell[start - 1] in ",("
         in_a_list = "、" in (cell[start - 1 : start], cell[end : end + 1])
         if (nearby or (after_name and not in_a_list)) and words.doubtful_clause.fullmatch(text):
             private[index] = about_a_person = True
@@ -92,6 +95,14 @@ def _clauses(cell: str) -> Iterator[Span]:
             # 男，1972年3月，教授: a date after a private fact, with no event of its own, is the birth.
             has_event = cell[end : end + 1] != "。" and words.event.match(cell, end + 1)
             yield from [] if has_event else [(start, end)]
+
+
+def _introduction_length(cell: str, first: re.Match[str]) -> int:
+    """王明，教授，苗族: how far the clauses after an opening name describe the person, and not their work."""
+    if not NAME.fullmatch(first[0]) or cell[first.end() : first.end() + 1] == ":":
+        return 0
+    end = SUBJECTS_FOLLOW.search(cell, 0, CLAUSE_LENGTH)
+    return end.start() if end else 0
 
 
 def _sentences(cell: str) -> Iterator[Span]:
@@ -114,7 +125,9 @@ def _in_sentence(sentence: str) -> Iterator[Span]:
             yield fact.start(), rest.end() if rest else fact.end()
     elif (birth := words.birth.search(sentence)) and _is_a_birth(sentence, birth):
         yield _birth_span(sentence, birth)
-    elif found := words.sentence.search(sentence):
+    elif (found := words.sentence.search(sentence)) and not words.research_question.search(
+        sentence, 0, found.start()
+    ):
         yield _private_half(sentence, found)
 
 

@@ -1,9 +1,7 @@
-"""Compiles `vocabulary.toml`, and folds text to the forms that it is written in."""
+"""Compiles `vocabulary.toml`."""
 
 import re
 import tomllib
-import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -29,6 +27,9 @@ class Vocabulary:
     labels: list[Label]
     any_label: Pattern
     other_label: Pattern
+    subjects_heading: Pattern
+    subject: Pattern
+    answer: Pattern
     address_line: Pattern
     sure_clause: Pattern
     doubtful_clause: Pattern
@@ -40,6 +41,7 @@ class Vocabulary:
     sentence: Pattern
     cues: frozenset[bytes]
     professional: Pattern
+    research_question: Pattern
 
 
 @cache
@@ -64,6 +66,9 @@ def vocabulary() -> Vocabulary:
         labels=labels,
         any_label=pattern([label.pattern.pattern for label in labels]),
         other_label=pattern(data["labels"]["other"]),
+        subjects_heading=pattern(data["subjects"]["headings"]),
+        subject=pattern(data["subjects"]["labels"]),
+        answer=pattern(data["subjects"]["answers"]),
         address_line=pattern(data["addresses"]["continuation"]),
         sure_clause=pattern(clauses["sure"], 0),
         doubtful_clause=pattern(clauses["doubtful"], 0),
@@ -75,32 +80,5 @@ def vocabulary() -> Vocabulary:
         sentence=pattern(prose["sentences"], 0),
         cues=frozenset("|".join(prose["cues"]).encode().split(b"|")),
         professional=pattern(prose["professional"], 0),
+        research_question=pattern(prose["research_questions"], 0),
     )
-
-
-@cache
-def _simplifier() -> Callable[[str], str]:
-    from opencc import OpenCC
-
-    convert: Callable[[str], str] = OpenCC("t2s").convert
-    return convert
-
-
-class _Folding(dict[int, str]):
-    """A table for `str.translate` that fills itself, always one character for one."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        folded = unicodedata.normalize("NFKC", character)
-        if len(folded) == 1 and "\u4e00" <= folded <= "\u9fff":
-            folded = _simplifier()(folded)
-        self[code] = folded if len(folded) == 1 else character
-        return self[code]
-
-
-_FOLDING = _Folding({ord("\r"): " ", ord("∶"): ":", ord("’"): "'"})
-
-
-def fold(text: str) -> str:
-    """Simplified and half-width. Offsets into the result are offsets into the original."""
-    return text.translate(_FOLDING)

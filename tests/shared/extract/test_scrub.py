@@ -28,3 +28,9 @@ def test_evidence_follows_its_entry_when_an_earlier_one_goes():
     reading = scrub_reading(Reading(content, person=person))
     assert reading.person == Person({"positions": [{"title": "教授"}]}, {"positions.0": "教授"})
     assert (content.title, content.text, content.headings) == ("王明", "简介", ["简介"])
+
+
+def test_biographical_notes_are_cut_on_any_page_but_parties_to_a_case_stay():
+    party = "被告人李某，男，汉族，1980年生，原系云溪大学教授。"
+    content = Content("html", text=f"报告人简介：王明，女，回族，1972年生，教授。\n{party}")
+    assert scrub_reading(Reading(content)).content.text == f"报告人简介：王明，教授。\n{party}"

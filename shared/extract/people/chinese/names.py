@@ -38,6 +38,9 @@ _INTRODUCTION = pattern(
     r"(?=.{0,60}(?:<chinese.biography_cues>|<chinese.posts>|<chinese.ranks>)))",
     re.MULTILINE,
 )
+_RELATIVE = pattern(
+    r"(?<![^\s，。；：的])<chinese.relatives>[^。；\n]*?(?=[。；\n]|，(?:本人|[他她现]|\d{4})|$)"
+)
 _TITLE_PARTS = re.compile(r"\s*[-_|–—－·>]+\s*")
 _OPENING = 1500
 
@@ -107,6 +110,10 @@ def listed_names(text: str) -> set[str]:
     cells = (cell.strip("• ") for cell in re.split(r"[\n\t]", text) if len(cell) < 30)
     names = {squeezed(match[1]) for cell in cells if (match := _HEADING().fullmatch(cell))}
     return {name for name in names if not _NOT_NAME().search(name)}
+
+
+def without_relatives(text: str) -> str:
+    return _RELATIVE().sub("", text)
 
 
 def squeezed(name: str) -> str:

@@ -129,6 +129,8 @@ def _add_post(sentence: _Sentence, item: str, written: str) -> None:
     is_named = bool(_ORGANIZATION_END().search(organization))
     if not (sentence.anchored or sentence.listed or is_named or (is_plain and not organization)):
         return  # 王明教授 is a person, not a post
+    if sentence.listed and sentence.untitled and organization and not is_named:
+        organization, title = "", item  # 某公司 | 后端开发实习生
     for post in sentence.untitled:  # 甲公司、乙公司董事
         post.title = title
     if organization or not sentence.untitled:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from shared.extract.people.chinese.names import without_relatives
 from shared.extract.people.chinese.posts import is_named, read_posts
 from shared.extract.people.chinese.studies import once_each, read_studies
 from shared.extract.people.facts import Facts, Found, Post, Study
@@ -58,7 +59,7 @@ def _narrative(page: Page) -> Iterator[tuple[str, str]]:
             lines = map(unmarked, section.lines)
             for line in with_their_dates(lines) if section.kind in ("career", "education") else lines:
                 if not (len(line) < 80 and short_line_kinds(line).keys() & _FIELD_LABELS):
-                    yield section.kind, line
+                    yield section.kind, without_relatives(line)
 
 
 def _labelled_study(page: Page, known: list[Study]) -> list[Study]:

@@ -1,6 +1,12 @@
 """How likely a Chinese page is to be one person's own. The weights are set by judgement, in log-odds."""
 
-from shared.extract.people.chinese.names import Subject, introduced_names, listed_names, squeezed
+from shared.extract.people.chinese.names import (
+    Subject,
+    introduced_names,
+    listed_names,
+    squeezed,
+    without_relatives,
+)
 from shared.extract.people.layout import is_laid_out_as_cv, short_line_kinds
 from shared.extract.people.page import Page
 from shared.extract.people.vocabulary import pattern
@@ -26,7 +32,7 @@ def log_odds(page: Page, subject: Subject | None) -> float:
     score -= _other_business(page, text, sources)
     if score < -2:
         return score
-    return score - _other_people(page, text, subject, cues)
+    return score - _other_people(page, without_relatives(text), subject, cues)
 
 
 def _naming(sources: frozenset[str], is_short: bool) -> float:

@@ -38,6 +38,8 @@ def find_name(page: Page) -> Found | None:
     labelled = {pair.value for pair in page.labelled("name")[:1]}
     best, best_score = None, _LOWEST_SCORE
     for found, features in candidates(page):
+        if found.value.rpartition(" ")[2].lower() in words("english.group_titles"):
+            continue
         # The model learned from bare text, so markup's word is added by hand.
         markup = (
             2.0 * (found.value in titles) + 2.0 * (found.value in headings) + 3.0 * (found.value in labelled)

@@ -38,10 +38,12 @@ _LINK = pattern(
     re.IGNORECASE,
 )
 _BARE_EMPLOYER = re.compile(
-    r"(?P<link> at| of| with|,| @|\t| [|–—-]) ?(?:the )?"
+    r"(?: (?:of|for) [A-Z]\w+(?: [A-Z]\w+){0,2}(?= at ))?(?P<link> at| of| with|,| @|\t| [|–—-]) ?(?:the )?"
     r"(?P<name>[A-Z][\w&]+(?:(?: of| on| for)? [A-Z][\w&]+){0,4})"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2})\. (?=[A-Z])|[;\n•*]")
+_OTHER_EVENT = re.compile(r"\b(?:Prior to|Before|After) ")  # whose date is not the post's
+_HEADS_OF_FIRMS = ("Officer", "CEO", "CTO", "ounder")
 _HEADER = 220  # characters after the name in which a post needs no verb
 
 
@@ -116,7 +118,8 @@ def _employer(text: str, start: int, mentions: list[Mention], listed: bool) -> t
     if bare and (listed or bare["link"][-1].isalpha()) and not POST().search(bare["name"]):
         is_subject = bare["name"].split()[0].lower() in words("english.subjects")
         is_subject |= bare["link"] == " of" and text.endswith(("rofessor", "ecturer"), 0, start)
-        is_subject |= bare["link"] == " of" and bare["name"].istitle() and " " not in bare["name"]
+        is_one_word = bare["name"].istitle() and " " not in bare["name"]
+        is_subject |= bare["link"] == " of" and is_one_word and not text.endswith(_HEADS_OF_FIRMS, 0, start)
         if not is_subject and not is_month(bare["name"]):
             return bare["name"], bare.end()
     return "", start
@@ -124,9 +127,11 @@ def _employer(text: str, start: int, mentions: list[Mention], listed: bool) -> t
 
 def _add_dates(post: Post, text: str, start: int, end: int, prose: bool) -> None:
     before = _SENTENCE_END.split(text[max(0, start - 80) : start])[-1]
-    after = _SENTENCE_END.split(text[end : end + 60])[0]
+    stop = _SENTENCE_END.search(text, end, end + 60)
+    after = text[end : stop.start() if stop else end + 60]
     after = POST().split(after)[0]
-    period = find_period(after) or (None if POST().search(before) else find_period(before))
+    is_taken = POST().search(before) or _OTHER_EVENT.search(before)
+    period = find_period(after) or (None if is_taken else find_period(before))
     if not period or not (prose or period.end or period.ongoing):
         return
     if re.search(r"\b(?:[Uu]ntil|till) " + re.escape(period.start), f"{before} {after}"):

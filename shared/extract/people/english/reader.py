@@ -119,10 +119,13 @@ def _organization(
     scores: dict[str, float] = {}
     best: dict[str, Found] = {}
     counts: Counter[str] = Counter()
+    schooling = "\n".join(line for part in page.sections if part.kind == "education" for line in part.lines)
     for mention in find_organizations(text, name_words):
+        value = text[mention.start : mention.end]
         if mention.kind != "institution":
             continue
-        value = text[mention.start : mention.end]
+        if page.content.file_type != "html" and schooling.count(value) >= text.count(value):
+            continue  # a CV that names it only as a school
         key = " ".join(value.lower().replace("&", "and").split())
         points = 2.0 if mention.start >= len(page.text[:_OPENING]) else 3 / (1 + mention.start / 400)
         points -= 2.0 * bool(_ELSEWHERE.search(text, max(0, mention.start - 60), mention.start))

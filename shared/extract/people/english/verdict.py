@@ -17,6 +17,8 @@ _GROUP_TITLE = pattern(r"(?:[\w&]+ ){0,3}<english.group_titles>|(?:department|sc
 _TITLED_LINE = re.compile(
     r"^(?:• )?(?:(?:Prof\.|Dr\.?) [A-Z][\w. -]{4,30}|[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+(?=, Ph\.?D))", re.M
 )
+_WE = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
+_ONE_PERSON = re.compile(r"\b(?:I(?!\.)|[Mm]y|[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b")
 _NOT_WORTH_RULES = -2.0
 _EMPTY = -6.0
 _OPENING_CHARACTERS = 1500
@@ -47,7 +49,13 @@ def _roster_penalty(page: Page, sample: str) -> float:
     names_group = bool(_GROUP_TITLE().fullmatch(page.title[:150].strip()))
     names_person = "Name" in _shapes(page.title[:150]) and not names_group
     people = len(set(_TITLED_LINE.findall(sample)))
-    return 1.5 * names_group + (0.3 if names_person else 1.0) * min(people, 6) * (people >= 3)
+    opening = f"{page.title} {sample[:_OPENING_CHARACTERS]}"
+    speaks_as_group = names_group and bool(_WE.search(opening)) and not _ONE_PERSON.search(opening)
+    return (
+        1.5 * names_group
+        + 2.5 * speaks_as_group
+        + (0.3 if names_person else 1.0) * min(people, 6) * (people >= 3)
+    )
 
 
 def _news_penalty(page: Page) -> float:

@@ -139,3 +139,20 @@ def test_a_corrupted_file_is_read_or_refused(place, noise):
     data = pdf(column(LEFT))
     with contextlib.suppress(Unreadable):
         assert read_document(data[:place] + noise + data[place + 20 :], "pdf").text
+
+
+@pytest.mark.parametrize("pitch", [10.5, 13])
+def test_a_heading_drawn_letter_by_letter_gives_its_words(pitch):
+    letters = enumerate("WORK EXPERIENCE")
+    page = "".join(drawn(letter, 50 + pitch * n, 200, 14) for n, letter in letters if letter != " ")
+    assert lines(page) == ["WORK EXPERIENCE"]
+
+
+def test_a_page_drawn_on_its_side_reads_the_same():
+    assert lines(f"q 0 1 -1 0 842 0 cm {column(LEFT, y=400)} Q") == [" ".join(LEFT)]
+
+
+def test_a_font_that_names_no_characters_is_garbled():
+    glyphs = "".join(f"{number:04x}" for number in range(300, 340))
+    data = pdf(f"BT /Han 10 Tf 50 700 Td <{glyphs}> Tj ET")
+    assert reason(data.replace(b"/UniGB-UCS2-H", b"/Identity-H  ").replace(b"(GB1)", b"(Own)")) == "garbled"

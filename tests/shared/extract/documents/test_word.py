@@ -96,3 +96,21 @@ def test_a_corrupted_file_is_read_or_refused(place, noise):
     data = docx(text_box("One", 50, 90), text_box("Two", 50, 40))
     with contextlib.suppress(Unreadable):
         assert read_document(data[:place] + noise + data[place + 4 :], "docx").text
+
+
+def test_the_rows_of_an_inner_table_stay_rows():
+    inner = table(["姓名", "王明"], ["职称", "教授"]) + paragraph("")
+    outer = f"<w:tbl><w:tr><w:tc>{paragraph('基本信息')}</w:tc><w:tc>{inner}</w:tc></w:tr></w:tbl>"
+    assert lines(outer) == ["基本信息", "姓名\t王明", "职称\t教授"]
+
+
+def test_two_paragraphs_are_one_value_unless_each_has_its_dates():
+    address = ["云溪市学府路8号青岚大学东校区", "材料科学与工程学院实验楼501室"]
+    posts = ["1995-2005 青岚大学 讲师", "2005至今 青岚大学 教授"]
+    form = table(["地址", "\n".join(address), "邮编", "100000"], ["经历", "\n".join(posts)])
+    assert lines(form) == [f"地址\t{' '.join(address)}\t邮编\t100000", "经历", *posts]
+
+
+def test_letter_spaced_headings_are_words_and_choices_are_not():
+    spaced = map(paragraph, ["W O R K   H I S T O R Y", "E D U C AT I O N", "A B C D E"])
+    assert lines(*spaced) == ["WORK HISTORY", "EDUCATION", "A B C D E"]

@@ -2,7 +2,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shared.extract.people import read_person
-from shared.extract.people.folding import fold
 from shared.extract.people.vocabulary import any_of, pattern
 from shared.extract.reading import Content
 
@@ -83,12 +82,6 @@ def test_every_value_is_the_pages_own_and_has_evidence(text):
 def test_any_content_gets_a_confidence(text, title, item):
     structured = [{"@type": "ProfilePage", "mainEntity": item}, {"@type": "Person", "name": item}]
     assert 0 <= read_person(Content("html", title=title, text=text, structured=structured)).confidence <= 1
-
-
-@QUICK
-@given(st.text(alphabet="學歷乾著０＠a 学"))
-def test_folding_keeps_offsets(text):
-    assert len(fold(text)) == len(text)
 
 
 @QUICK
