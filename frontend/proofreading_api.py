@@ -27,7 +27,10 @@ def proofread() -> Any:
 def _sent() -> Document:
     data = request.get_data()  # before the form: curl calls any body a form, unless it is told otherwise
     if request.is_json:
-        body = request.get_json(silent=True)
+        try:
+            body = request.get_json(silent=True)
+        except RecursionError:  # brackets within brackets, without end
+            body = None
         if isinstance(body, dict) and isinstance(body.get("text"), str):
             return Document.of_text(body["text"])
     elif "file" in request.files:

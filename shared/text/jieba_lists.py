@@ -1,5 +1,6 @@
 """jieba's lists of general Chinese. They are read as files: importing jieba to use them takes seconds."""
 
+import math
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,9 +11,9 @@ def entries() -> Iterator[tuple[str, int, str]]:
     return ((word, int(count), tag) for word, count, tag in _rows("dict.txt"))
 
 
-def rarities() -> Iterator[tuple[str, float]]:
-    """Words with their inverse document frequency, which is from newer text than the dictionary."""
-    return ((word, float(rarity)) for word, rarity in _rows("analyse/idf.txt"))
+def newer_counts() -> Iterator[tuple[str, float]]:
+    """From its inverse document frequencies, which are of newer text, on about the dictionary's scale."""
+    return ((word, math.exp(13.5 - float(rarity))) for word, rarity in _rows("analyse/idf.txt"))
 
 
 def _rows(name: str) -> Iterator[list[str]]:

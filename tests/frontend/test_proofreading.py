@@ -179,6 +179,8 @@ def test_the_api_answers_as_its_description_says(client, law_ids):
     assert answer["text"] == "本院子以支持。\n"
     for body in [], {"text": 3}, {}:
         assert client.post("/api/proofread", json=body).status_code == 400
+    for data, status in (b"[" * 10**6, 400), (b'{"text": "\xff"}', 400), (rb'{"text": "\ud800"}', 200):
+        assert client.post("/api/proofread", data=data, content_type="application/json").status_code == status
 
 
 def test_a_hidden_record_is_not_quoted_even_before_the_index_knows(client, database, law_ids):

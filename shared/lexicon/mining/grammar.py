@@ -1,7 +1,6 @@
 """What general language says of a word: how common it is, and what part it can play in a term."""
 
 import tomllib
-from collections.abc import Collection
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
@@ -17,6 +16,7 @@ from shared.text.words import HAN_RUN, stop_words
 # As shares of running text. English has no table of frequencies here, only a list of everyday words.
 _UNLISTED, _EVERYDAY_ENGLISH, _OTHER_ENGLISH = 1e-7, 2e-4, 2e-6
 _CHINESE_TOTAL = 60_000_000  # the sum of the counts in jieba's dictionary
+_NEWER_WEIGHT = 3
 
 
 class Role(IntEnum):
@@ -60,33 +60,41 @@ def _function_words() -> frozenset[str]:
     return listed("function") | {key_of(word) for word in stop_words()}
 
 
-def dictionary_entries(wanted: Collection[str]) -> dict[str, tuple[int, str]]:
-    """Count and tag, by word."""
-    return {word: (count, tag) for word, count, tag in jieba_lists.entries() if word in wanted}
+def look_up(words: list[str]) -> tuple[NDArray[np.int8], NDArray[np.float64]]:
+    """By word: its role, and its share of general text."""
+    counts, tags = dict.fromkeys(words, 0.0), {}
+    for word, count, tag in jieba_lists.entries():
+        if word in counts:
+            counts[word], tags[word] = count, tag
+    # The dictionary gives a token count to thousands of everyday compounds, such as 联系方式.
+    for word, newer in jieba_lists.newer_counts():
+        if word in counts:
+            counts[word] = max(counts[word], _NEWER_WEIGHT * newer)
+    roles = [_role(word, tags.get(word, "n")) for word in words]
+    return np.array(roles, np.int8), np.array([_general_share(word, counts[word]) for word in words])
 
 
-def general_share(word: str, entry: tuple[int, str] | None) -> float:
+def _general_share(word: str, count: float) -> float:
     if HAN_RUN.match(word):
-        return max(_UNLISTED, entry[0] / _CHINESE_TOTAL if entry else 0)
+        return max(_UNLISTED, count / _CHINESE_TOTAL)
     return _EVERYDAY_ENGLISH if word in everyday_english() else _OTHER_ENGLISH
 
 
-def role_of(word: str, entry: tuple[int, str] | None) -> Role:
+def _role(word: str, tag: str) -> Role:
     if word in listed("joiner"):
         return Role.JOINER
     if word in listed("prefix"):
         return Role.PREFIX
     if word in _function_words():
         return Role.FUNCTION
-    return _chinese_role(word, entry[1] if entry else "n") if HAN_RUN.match(word) else _english_role(word)
+    return _chinese_role(word, tag) if HAN_RUN.match(word) else _english_role(word)
 
 
 def _chinese_role(word: str, tag: str) -> Role:
-    is_amount = set(word) <= _NUMERALS | _MEASURES and not _NUMERALS.isdisjoint(word)
-    if is_amount and word not in ("第一", "第二", "第三"):  # these also begin terms: 第三人
+    if set(word) <= _NUMERALS | _MEASURES and not _NUMERALS.isdisjoint(word):
         return Role.BREAK
     # The dictionary also has 有关部门 and 期限内 as words.
-    if (len(word) > 3 and word[:2] in listed("function")) or (len(word) > 2 and word[-1] in "内中时后的"):
+    if (len(word) > 3 and word[:2] in listed("function")) or (len(word) > 2 and word[-1] in "内中时后的其"):
         return Role.FUNCTION
     if len(word) > 1:
         return _BY_TAG.get(tag[:2]) or _BY_TAG.get(tag[0], Role.FUNCTION)

@@ -15,6 +15,7 @@ _MOST_BOUND = 0.9  # with one neighbour more often than this, a phrase is a piec
 _FREE = 1.0  # entropy on both sides, for a phrase that never stands alone: about three neighbours
 _JOINED = 0.15  # the cohesion that tells "angle of attack" from "number of cases"
 _LEAST_CONTRAST = np.log(3)  # a single word must be this much commoner here than in general text
+_SELDOM = 1e-5  # as a share of general text
 
 # What a word adds to the score by its role. A term is mostly a noun phrase, whose head comes last.
 _AS_FIRST = {Role.PREFIX: -0.4, Role.LONE: -0.9, Role.VERB: -0.6, Role.PROPER: -0.8}
@@ -42,6 +43,7 @@ def candidates(tokens: Tokens, most: int) -> list[Candidate]:
     """The best first."""
     share = (np.bincount(tokens.stream, minlength=len(tokens.words)) - 1).clip(min=1) / len(tokens.stream)
     contrast = np.log(share / tokens.general)
+    plainness = _plainness(tokens)
     letters = np.array([len(word) for word in tokens.words])
     is_english = np.array([word.isascii() for word in tokens.words])
     is_everyday = np.array([word in grammar.everyday_english() for word in tokens.words])
@@ -55,6 +57,7 @@ def candidates(tokens: Tokens, most: int) -> list[Candidate]:
         scores = (
             _by_use(counted) + _by_form(roles, length, english) + 0.3 * contrast[words].mean(1).clip(max=6)
         )
+        scores -= 0.2 * plainness[words].min(1)
         if counted.length == 1:
             fits &= contrast[words[:, 0]] > _LEAST_CONTRAST
             scores -= 1.5 * is_everyday[words[:, 0]]
@@ -70,6 +73,20 @@ def candidates(tokens: Tokens, most: int) -> list[Candidate]:
             for each in best
         )
     return sorted(found, key=lambda each: (-each.score, each.key))[:most]
+
+
+def _plainness(tokens: Tokens) -> Measures:
+    """By word, from 0 to 3: how common it is in general text. A compound is as plain as its rarer half.
+
+    Most terms have one word that is seldom heard elsewhere, as 善意 is; 管理制度 has none.
+    """
+    general = dict(zip(tokens.words, tokens.general.tolist(), strict=True))
+    shares = [
+        max(own, min(general.get(word[:2], 0), general.get(word[2:], 0))) if len(word) == 4 else own
+        for word, own in general.items()
+    ]
+    plainness: Measures = np.log(np.array(shares) / _SELDOM).clip(0, 3)
+    return plainness
 
 
 def _is_whole(counted: Phrases, english: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -125,13 +142,16 @@ def _by_form(roles: NDArray[np.int8], length: Numbers, english: NDArray[np.bool_
     # The shorter a word, the likelier that it is an everyday one.
     is_short = np.where(english, words == 1, length == 2)
     # After a noun, a verb makes a clause (部门批准); after anything else, it names an act (紧急避险).
+    is_subject = np.isin(roles[:, :-1], [Role.NOUN, Role.PROPER, Role.SUFFIX])
+    is_clause = (is_subject & (roles[:, 1:] == Role.VERB)).any(1) & (roles[:, -1] != Role.SUFFIX)
     is_act = (
         (words == 2)
         & np.isin(roles[:, 0], [Role.MODIFIER, Role.ACTION])
         & np.isin(roles[:, -1], [Role.VERB, Role.ACTION])
     )
     scores: Measures = (
-        0.5 * is_act
+        0.9 * is_act
+        - 0.7 * is_clause
         + worth(_AS_FIRST)[roles[:, 0]]
         + worth(_AS_INNER)[roles[:, 1:-1]].sum(1)
         + worth(_AS_LAST)[roles[:, -1]]

@@ -85,14 +85,13 @@ def tokenise(corpus: Corpus, advance: Callable[[int], None]) -> Tokens:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     by_spelling = [numbers[key_of(each) or each] for each in spellings]
     stream = np.array(by_spelling, np.int32)[np.frombuffer(written, np.int32)]
-    words, entries = list(numbers), grammar.dictionary_entries(numbers)
+    words = list(numbers)
     first_met = dict(zip(reversed(by_spelling), reversed(spellings), strict=True))
     sites: defaultdict[str, int] = defaultdict(count().__next__)
     tokens = Tokens(
         words,
         [first_met[number] for number in range(len(words))],
-        np.array([grammar.role_of(word, entries.get(word)) for word in words], np.int8),
-        np.array([grammar.general_share(word, entries.get(word)) for word in words]),
+        *grammar.look_up(words),
         stream,
         np.cumsum(stream == END, dtype=np.int32) - 1,
         [sentence for source in corpus.sources for sentence in source.sentences],

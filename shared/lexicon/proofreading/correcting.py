@@ -107,8 +107,11 @@ class Corrector:
             unmended = [draft.text for draft in drafts]
             for number, correction in _surest_first(options, weights):
                 drafts[number].consider(correction, sure, unmended[number], proven)
-            changed = {n: draft.text for n, draft in enumerate(drafts) if draft.text != unmended[n]}
-            options = self._options(network, changed, protection) if rounds_left else []
+            exposed = protection.expose([slip for slip, _mended in proven], sentences)
+            again = {
+                n: each.text for n, each in enumerate(drafts) if each.text != unmended[n] or n in exposed
+            }
+            options = self._options(network, again, protection) if rounds_left else []
         return [draft.made for draft in drafts]
 
     def batches(self, sentences: dict[int, str], protection: Protection) -> Iterator[tuple[Batch, int]]:

@@ -19,10 +19,12 @@ _TELLING = frozenset(
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭林罗郑梁谢宋唐许韩冯邓曹彭肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚"
     "卢姜崔钟谭陆汪范廖贾夏韦邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵钱严覃武戴莫孔汤康倪殷葛"
 )
+_LITIGANT = "[原被][告吿]"  # a scan's commonest slip must not cost a party its name
+_PARTY = re.compile("[甲乙丙丁]方")  # these stand for names: 乙方 is not 一方
 _ROLES = (
-    "原告人?|被告人?|上诉人|申请人|申诉人|被?执行人|第三人|被害人|受害人|嫌疑人|罪犯|证人|辩护人|代理人"
+    f"{_LITIGANT}人?|上诉人|申请人|申诉人|被?执行人|第三人|被害人|受害人|嫌疑人|罪犯|证人|辩护人|代理人"
     "|代表人|负责人|经营者|案外人|当事人|鉴定人|联系人|担保人|借款人|监护人|律师|法官|助理|检察[员官长]"
-    "|审 *判 *[长员]|陪 *审 *员|书 *记 *员|执 *行 *员|[甲乙丙]方|姓名|[曾又化]用?名"
+    "|审 *判 *[长员]|陪 *审 *员|书 *记 *员|执 *行 *员|[甲乙丙丁]方|姓名|[曾又化]用?名"
     "|[之其][父母子女妻夫兄弟姐妹]|[父母]亲|[妻儿]子|女儿|丈夫"
 )
 _HAN = "[一-鿿]"
@@ -35,7 +37,8 @@ _LISTED = pattern(
 )
 _DISGUISED = re.compile(rf"{_HAN}[某x×*]+[甲乙丙丁]?|{_HAN}{{0,4}}(?:[·•]{_HAN}{{1,5}})+")
 _FIRM = re.compile(
-    rf"(?<![^市省县区:\s、,。(与和向告人]){_HAN}{{2,10}}?(?=(?:股份)?有限(?:责任)?公司|律师事务所)"
+    rf"(?<![^市省县区:\s、,。(与和向告吿人])(?:(?!{_LITIGANT}){_HAN}){{2,10}}?"
+    r"(?=(?:股份)?有限(?:责任)?公司|律师事务所)"
 )
 _PLACE = re.compile(rf"(?<=[省市区县镇乡道]){_HAN}{{2,3}}?(?=[市区县镇乡村路街巷])")
 _SHORT_FORM = re.compile(rf"(?:简称|下称)[:“]*({_HAN}{{2,6}}?)(?:公司)?”?\)")
@@ -65,13 +68,14 @@ def introduced(folded: str) -> re.Pattern[str]:
 
 
 def certain(folded: str, known: re.Pattern[str]) -> list[Span]:
-    spans = [match.span() for each in (known, _DISGUISED, _FIRM) for match in each.finditer(folded)]
-    starts = {start for start, _end in spans}
+    return [match.span() for each in (known, _DISGUISED, _FIRM, _PARTY) for match in each.finditer(folded)]
+
+
+def after_roles(folded: str) -> Iterator[Span]:
+    """A surname that follows a role, with room for a given name. It may also start a slip: 被告檀自转租."""
     for role in _ROLE.finditer(folded):
-        start = role.end()
-        if start not in starts and (surname := _surname_at(folded, start)):
-            spans.append((start, start + len(surname) + 2))
-    return spans
+        if surname := _surname_at(folded, role.end()):
+            yield role.end(), role.end() + len(surname) + 2
 
 
 def possible(folded: str) -> Iterator[Span]:

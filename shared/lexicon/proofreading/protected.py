@@ -1,7 +1,7 @@
 """What is never changed: names, amounts, dates, case and article numbers, and allowed words."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +23,30 @@ class Protection:
     def __init__(self, folded_text: str, allowed: Collection[str] = ()) -> None:
         self._names = names.introduced(folded_text)
         self._allowed = allowed
+        self._slips: set[str] = set()
         self._lengths = {len(word) for word in allowed}
         self._openings = {word[0] for word in allowed}
+
+    def expose(self, slips: Collection[str], sentences: Sequence[str]) -> set[int]:
+        """What is a slip elsewhere is no longer guessed to start a name. Returns the sentences concerned."""
+        fresh = set(slips) - self._slips
+        self._slips |= fresh
+        return {
+            number
+            for number, folded in enumerate(sentences if fresh else ())
+            if any(folded[start : start + 2] in fresh for start, _end in names.after_roles(folded))
+        }
 
     def mask(self, folded: str) -> NDArray[np.bool_]:
         """Which characters of a sentence must stay."""
         spans = [match.span() for match in _NUMBERS.finditer(folded)]
-        spans += names.certain(folded, self._names)
+        known = names.certain(folded, self._names)
+        starts = {start for start, _end in known}
+        spans += known + [
+            (start, end)
+            for start, end in names.after_roles(folded)
+            if start not in starts and folded[start : start + 2] not in self._slips
+        ]
         spans += [
             (start, start + length)
             for start, opening in enumerate(folded)

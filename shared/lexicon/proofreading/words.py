@@ -1,7 +1,6 @@
 """How well a stretch of text falls into words: those of the language at large, and those of the field."""
 
 import gzip
-import math
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -24,8 +23,8 @@ _NO_CHARACTER = 16.0  # punctuation and digits are as good as a common word
 def general_counts() -> dict[str, float]:
     """From jieba's two lists and CC-CEDICT's headwords."""
     counts = {word: float(count) for word, count, _tag in jieba_lists.entries()}
-    for word, rarity in jieba_lists.rarities():
-        counts[word] = counts.get(word, 0) + math.exp(13.5 - rarity)
+    for word, count in jieba_lists.newer_counts():
+        counts[word] = counts.get(word, 0) + count
     for word in _headwords():
         counts[word] = counts.get(word, 0) + _LISTED_COUNT
     return counts

@@ -31,6 +31,18 @@ def test_words_and_longer_terms_are_found_and_fragments_are_not(legal):
     assert not {"的规定", "行为能力人", "能力人", "民事行为能力", "第一条", "应当", "通行权"} & set(legal)
 
 
+def test_with_the_same_use_a_term_of_the_field_outranks_everyday_phrases_and_clauses():
+    ranked = list(
+        mined(page for text in ("联系方式", "管理制度", "善意取得", "法院确定") for page in pages("a", text))
+    )
+    assert ranked.index("善意取得") < min(map(ranked.index, ("管理制度", "法院确定")))
+
+
+def test_the_start_of_an_article_number_ends_no_term():
+    found = mined(pages("a", "民法典第三百一十一条") + pages("a", "第三人"))
+    assert "第三人" in found and not [text for text in found if text.endswith("第三")]
+
+
 def test_a_term_has_counts_company_and_a_definition(legal):
     term = legal["善意取得"]
     assert (term.uses, term.record_count, term.site_count) == (6, 2, 1)

@@ -41,6 +41,12 @@ def test_every_occurrence_is_reported(corrector):
     assert mended(corrector, text) == text.replace("子以", "予以")
 
 
+def test_an_error_is_reported_where_it_looks_like_a_name_unless_one_was_introduced(corrector):
+    text = "任何一方不得檀自变更合同。被告檀自变更登记事项。"
+    assert mended(corrector, text) == text.replace("檀", "擅")
+    assert mended(corrector, "被告：檀自变，男。\n" + text).count("檀自变") == 3
+
+
 def test_a_whole_word_of_the_same_sound(corrector):
     assert mended(corrector, "经营者寝饭消费者合法权益。") == "经营者侵犯消费者合法权益。"
 
@@ -88,6 +94,9 @@ def test_a_name_that_looks_like_a_slip_stays_wherever_it_stands(corrector):
         "[远帆设备]有限公司起诉，[远帆公司]称",
         "证人：[阿依古丽·买买提]",
         "被告：[星禾食品]有限公司",
+        "原告与被吿[星禾]有限公司无关",
+        "被吿：[方以霞]，无业",
+        "未经[甲方]同意，[乙方]不得转租",
     ],
 )
 def test_what_is_protected(marked):
