@@ -3,6 +3,8 @@
 import difflib
 from typing import Any, Literal
 
+from shared.exchange.cells import EDITABLE
+from shared.exchange.columns import LABELS
 from shared.i18n import N_, _
 from shared.store.record import PROFILE_FIELD
 
@@ -14,21 +16,9 @@ STATUS_NAMES = {
     "merged": N_("Merged"),
 }
 PROFILE_NAMES = {
-    "name": N_("Name"),
-    "other_names": N_("Other names"),
-    "title": N_("Job title"),
-    "organization": N_("Organisation"),
-    "country": N_("Country"),
-    "email": N_("E-mail"),
-    "phone": N_("Phone"),
-    "homepage": N_("Home page"),
-    "research_areas": N_("Research areas"),
-    "positions": N_("Positions"),
-    "education": N_("Education"),
-    "achievements": N_("Achievements"),
-    "conferences": N_("Conferences"),
-    "papers": N_("Papers"),
-    "books": N_("Books"),
+    name.removeprefix(PROFILE_FIELD): LABELS[column]
+    for column, name in EDITABLE.items()
+    if name.startswith(PROFILE_FIELD)
 }
 EVIDENCE_NAMES = {
     "email": N_("The same e-mail address"),

@@ -49,13 +49,16 @@ def measure(path: Path) -> str:
     ):
         started = time.process_time()
         importing.stage_file(stage, path, {}, lambda _: None)
+        staged = time.process_time()
         added = importing.write(database, stage, lambda _: None).outcomes["added"]
+        writing = time.process_time() - staged
         own, parser = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
         seconds = time.process_time() - started + parser.ru_utime + parser.ru_stime
     peaks = f"{own.ru_maxrss // 1024} MB" + f", parser {parser.ru_maxrss // 1024} MB" * (
         path.suffix == ".xlsx"
     )
-    return f"{path.suffix[1:]:6}{added:>9,} rows {seconds:6.1f} s of CPU, peak {peaks}"
+    times = f"{seconds:6.1f} s of CPU, {writing:.1f} s of it writing"
+    return f"{path.suffix[1:]:6}{added:>9,} rows {times}, peak {peaks}"
 
 
 def main() -> None:

@@ -42,4 +42,4 @@ def _entries_of(connection: sql.Connection, record_id: str) -> list[sql.Row[Any]
 
 
 def _place(entry: sql.Row[Any], record_id: str) -> sql.ColumnElement[bool]:
-    return (entries.c.shortlist_id == entry.shortlist_id) & (entries.c.record_id == record_id)
+    return sql.and_(entries.c.shortlist_id == entry.shortlist_id, entries.c.record_id == record_id)

@@ -122,9 +122,9 @@ def _carried_edits(giver: Record, heir: Record) -> dict[str, Any]:
         elif isinstance(value, list) and (not giver.pages or heir.edited.get(name)):
             carried[name] = joined(shown.get(name, []), value)
     if {f"{PROFILE_FIELD}name", f"{PROFILE_FIELD}other_names"} & {*giver.edited, *heir.edited}:
-        name = carried.get(f"{PROFILE_FIELD}name") or people[0].get("name")
+        main = carried.get(f"{PROFILE_FIELD}name") or people[0].get("name")
         called = (each for person in people for each in (person.get("name"), *person.get("other_names", [])))
-        if others := [each for each in dict.fromkeys(called) if each and each != name]:
+        if others := [each for each in dict.fromkeys(called) if each and each != main]:
             carried[f"{PROFILE_FIELD}other_names"] = others
     if "text" in heir.edited or ("text" in giver.edited and (giver.text or giver.pages)):
         own = set(heir.full_text.split("\n"))

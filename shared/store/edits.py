@@ -180,6 +180,8 @@ def save(
         title = record.title  # it has none of its own, and goes by its person's name
     typed, clean = as_fields(title, text, profile), as_fields(*scrubbed(title, text, profile))
     current = _shown(record)
+    if profile and not record.profile:  # it now tells of a person, so its untouched text is cut too
+        typed = clean
     mine = {
         name: clean.get(name)
         for name in typed | current

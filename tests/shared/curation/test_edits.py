@@ -71,3 +71,9 @@ def test_undoing_a_bulk_action_restores_each_status_and_spares_later_decisions(d
     assert len(desk.undo(deleting, only=desk["d"].id).ids) == 1
     assert desk.undo(deleting).passed_over == 2
     assert [desk[name].status for name in "abcd"] == ["kept", "new", "hidden", "new"]
+
+
+def test_a_page_that_is_given_a_person_loses_its_private_facts(desk):
+    desk.crawl("page", text="王明，男，汉族，教授。")
+    desk.edit("page", organization="青岚大学")
+    assert desk["page"].text == "王明，教授。"
