@@ -1,6 +1,7 @@
 import contextlib
 import os
 import secrets
+import shutil
 
 import pytest
 import requests
@@ -9,6 +10,7 @@ import sqlalchemy as sql
 from shared.index.keeper import Index
 from shared.settings import Settings
 from shared.store.database import Database
+from shared.text import dictionary
 from tests.support import parts
 from tests.support.command import Bole
 from tests.support.site import Site
@@ -132,9 +134,19 @@ def index(database):
         yield index
 
 
+@pytest.fixture(scope="session")
+def derived_dictionary(tmp_path_factory):
+    """Each data folder would otherwise spend seconds on deriving its own."""
+    folder = tmp_path_factory.mktemp("dictionary")
+    dictionary.cached_lines(folder)
+    dictionary.load(folder)
+    return folder
+
+
 @pytest.fixture
-def bole(tmp_path):
+def bole(tmp_path, derived_dictionary):
     """The real command. It shares its data folder with `database`."""
+    shutil.copytree(derived_dictionary, tmp_path / "home", dirs_exist_ok=True)
     with contextlib.closing(Bole(tmp_path)) as bole:
         yield bole
 

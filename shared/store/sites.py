@@ -58,11 +58,6 @@ def rules(connection: sql.Connection) -> Rules:
     return Rules(Rule(**row._mapping) for row in rows)
 
 
-def is_trusted(connection: sql.Connection, url: str) -> bool:
-    normal = urls.normalise(url)
-    return bool(normal and rules(connection).of(urls.host(normal)).trusted)
-
-
 def keep(connection: sql.Connection, rule: Rule) -> None:
     """The site's records stay as they are."""
     _replace(connection, rule.site, rule)

@@ -1,6 +1,6 @@
 """Sends Bole what is past each stated limit, with every process under a memory cap, and times the refusal.
 
-    python -m benchmarks.limits
+    python -m benchmarks.refusals
 
 The exit status is 1 if something was accepted, ended in a traceback or a 500, or took over ten seconds.
 """
