@@ -12,6 +12,7 @@ REASONS: dict[str, str] = {
     "unsupported": N_("This isn't HTML, PDF, Word (.docx, .doc) or plain text."),
     "too_large": N_("The file is over the size limit, or would be once unpacked."),
     "too_many_pages": N_("The file has more pages than the limit."),
+    "too_deep": N_("The page's elements are nested deeper than the limit."),
     "too_slow": N_("Reading the file took longer than the time limit."),
     "out_of_memory": N_("Reading the file needed more memory than the limit."),
     "crashed": N_("The parser crashed on this file."),

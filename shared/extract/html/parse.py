@@ -1,7 +1,17 @@
 """Stage 1, parse: bytes to a tree."""
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+import re
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 from w3lib.encoding import html_to_unicode
+
+from shared.extract.unreadable import Unreadable
+
+MAX_DEPTH = 20_000  # the parser's time grows with the square of the depth
+# Blocks that only their end tag closes. <p>, <li> and <td> close themselves, and inline tags with them.
+_BLOCK_TAG = re.compile(
+    r"<(/?)(?:div|section|article|aside|main|nav|header|footer|blockquote|center|ul|ol|dl|table)[\s>]", re.I
+)
 
 
 def decode(data: bytes, content_type: str | None, url: str) -> tuple[str, str]:
@@ -10,4 +20,18 @@ def decode(data: bytes, content_type: str | None, url: str) -> tuple[str, str]:
 
 
 def parse(markup: str) -> LexborHTMLParser:
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    if markup.count("<") > MAX_DEPTH and _is_too_deep(markup):
+        raise Unreadable("too_deep")
+    try:
+        return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    except SelectolaxError as error:  # any markup is valid HTML, so only an allocation can fail
+        raise MemoryError from error
+
+
+def _is_too_deep(markup: str) -> bool:
+    depth = 0
+    for tag in _BLOCK_TAG.finditer(markup):
+        depth = max(0, depth - 1) if tag[1] else depth + 1
+        if depth > MAX_DEPTH:
+            return True
+    return False

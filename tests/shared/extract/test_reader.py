@@ -64,3 +64,18 @@ def test_a_reason_survives_pickling_and_is_translated_when_shown():
     finally:
         choose_language(None)
     assert set(REASONS.values()) <= set(chinese())
+
+
+def test_deep_nesting_is_refused_but_a_long_flat_page_is_read():
+    with Reader(1, Limits()) as patient:
+        with pytest.raises(Unreadable) as refusal:
+            patient.read(b"<div>" * 21_000 + b"</div>" * 21_000)
+        assert refusal.value.reason == "too_deep"
+        assert patient.read(b"<div></div>" * 21_000 + b"<p>The end.").content.text == "The end."
+
+
+def test_markup_that_swells_in_the_parser_is_out_of_memory():
+    fonts = "".join(f"<p><font size={number}>x" for number in range(6000))
+    with Reader(1, Limits(memory_mb=300)) as small, pytest.raises(Unreadable) as refusal:
+        small.read(fonts.encode())
+    assert refusal.value.reason == "out_of_memory"
