@@ -3,7 +3,7 @@
     python training/glyph_likeness.py [--unihan /usr/share/unicode]
 
 Each character is drawn in two fonts and blurred, and its picture is reduced to a few principal components.
-Needs `pip install pillow`, and from Debian unicode-data and the fonts that printing.py names.
+Needs `pip install '.[measure]'`, and from Debian unicode-data and the fonts that printing.py names.
 """
 
 import argparse

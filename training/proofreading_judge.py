@@ -4,7 +4,7 @@
 
 Each row has a clean `text` (or `query`). Language models of several sizes are built from parts of the field's
 texts. Errors are then made up in the rest of them, and in the other texts, which stand for all that is unlike
-the field. No real error is learnt from. Needs `pip install scikit-learn`. docs/proofreading.md credits the
+the field. No real error is learnt from. Needs `pip install '.[measure]'`. docs/proofreading.md credits the
 texts that the shipped network learnt from.
 """
 

@@ -6,7 +6,8 @@
 Lines of dictionary words are printed small, blurred and noisy in several fonts, and Tesseract reads them
 back. Each round prints more of the characters that went wrong before. With --add, clauses of each row's
 `text` are printed instead, and the counts join those in the table: what is misread depends on what stands
-beside it. Needs `pip install pillow`, and from Debian tesseract-ocr-chi-sim and the fonts in printing.py.
+beside it. Needs `pip install '.[measure]'`, and from Debian tesseract-ocr-chi-sim and the fonts in
+printing.py.
 """
 
 import argparse

@@ -11,10 +11,13 @@ from shared.store import records
 from shared.store.database import Database
 from shared.text.contacts import mask_contacts
 from shared.text.fold import fold
+from shared.text.words import HAN
 
-# A sentence is a site's boilerplate if this many of its records, and this share of them, repeat it.
+# A line is a site's boilerplate if this many of its records, and this share of them, repeat it.
 _BOILERPLATE_RECORDS, _BOILERPLATE_SHARE = 3, 0.3
 _NUMBER = re.compile(r"\d+")
+_PROSE = re.compile("^第|[。；？！，]|[.;?!：:]$")  # or a numbered heading
+_BETWEEN_PARTS = re.compile(rf" ?[|｜丨>»：【】] ?|: | (?=[{HAN}])|(?<=[{HAN}])[ :]")
 
 
 @dataclass(slots=True)
@@ -63,19 +66,34 @@ def read(
 def without_repeats(sources: list[Source]) -> list[Source]:
     """Boilerplate goes. Any other sentence stays once, so that copying a text adds no weight to its words."""
     records_of = Counter(source.site for source in sources)
-    repeats = Counter(mark for source in sources for mark in set(_marks(source)))
+    repeats = Counter(
+        mark
+        for source in sources
+        for mark in {_mark(source.site, part) for each in source.sentences for part in _parts(each)}
+    )
+
+    def is_own(site: str, part: str) -> bool:
+        return repeats[_mark(site, part)] < max(_BOILERPLATE_RECORDS, _BOILERPLATE_SHARE * records_of[site])
+
     seen: set[str] = set()
     for source in sources:
-        too_often = max(_BOILERPLATE_RECORDS, _BOILERPLATE_SHARE * records_of[source.site])
-        kept = []
-        for sentence, mark in zip(source.sentences, _marks(source), strict=True):
-            if repeats[mark] < too_often and sentence not in seen:
-                seen.add(sentence)
-                kept.append(sentence)
-        source.sentences = kept
+        kept: list[str] = []
+        for sentence in source.sentences:
+            parts = _parts(sentence)
+            own = [part for part in parts if is_own(source.site, part)]
+            kept += [sentence] if own == parts else own
+        source.sentences = [each for each in dict.fromkeys(kept) if each not in seen]
+        seen.update(source.sentences)
     return [source for source in sources if source.sentences]
 
 
-def _marks(source: Source) -> list[int]:
-    """Equal for a site's sentences that differ only in numbers, as its dates and counters do."""
-    return [hash((source.site, _NUMBER.sub("0", sentence))) for sentence in source.sentences]
+def _parts(sentence: str) -> list[str]:
+    """Prose is one. In a menu or a byline (来源：某网 编辑：某人), some parts repeat and some don't."""
+    if _PROSE.search(sentence):
+        return [sentence]
+    return [part for part in _BETWEEN_PARTS.split(sentence) if any(map(str.isalpha, part))]
+
+
+def _mark(site: str, part: str) -> int:
+    """Equal for a site's parts that differ only in numbers, as its dates and counters do."""
+    return hash((site, _NUMBER.sub("0", part)))

@@ -47,7 +47,7 @@ def definitions(connection: sql.Connection, terms: Iterable[Term]) -> dict[str, 
 def _read(connection: sql.Connection, wanted: sql.ColumnElement[bool]) -> dict[int, list[Quote]]:
     rows = connection.execute(term_sources.select().where(wanted).order_by(term_sources.c.place)).all()
     loaded = records.load(connection, {row.record_id for row in rows})
-    sentences = cache(lambda record_id: set(corpus.sentences_of(loaded[record_id])))
+    sentences = cache(lambda record_id: "\n".join(corpus.sentences_of(loaded[record_id])))
     found: defaultdict[int, list[Quote]] = defaultdict(list)
     for row in rows:
         if (record := loaded.get(row.record_id)) and record.is_searchable:

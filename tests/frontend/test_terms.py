@@ -1,10 +1,10 @@
 import pytest
 
 from frontend.app import create_app
-from shared.lexicon import importing
+from shared.lexicon import building, importing
 from shared.lexicon.decisions import Decision
 from shared.store import edits
-from tests.support import rules
+from tests.support import rules, stock
 
 
 @pytest.fixture
@@ -48,6 +48,16 @@ def test_a_terms_page_quotes_only_what_a_visitor_may_read(client, database):
         edits.set_status(connection, [ids["property"]], "hidden", "ada")
     page = client.get("/terms/善意取得").text
     assert "本法所称" not in page and ids["property"] not in page
+
+
+def test_an_untitled_source_is_not_named_by_its_address(client, database):
+    stock.add(
+        database,
+        boats={"title": "", "url": "https://a.example/?by=mara@a.example", "text": rules.TEXTS["boats"]},
+    )
+    building.build(database)
+    page = client.get("/terms/浮桥通行权").text
+    assert ">Untitled</a>" in page and "mara" not in page
 
 
 def test_a_search_for_a_term_shows_its_definition(client, database, index):

@@ -71,8 +71,12 @@ class Lines:
 
 def context(text: str, start: int, end: int, reach: int = 20) -> tuple[str, str]:
     """What stands before and after a stretch, on its line."""
-    before, after = text[max(0, start - reach) : start], text[end : end + reach]
-    return _LINE_END.split(before)[-1].lstrip(), _LINE_END.split(after)[0].rstrip()
+    before = _LINE_END.split(text[max(0, start - reach - 1) : start])[-1].lstrip()
+    after = _LINE_END.split(text[end : end + reach + 1])[0].rstrip()
+    return (
+        "…" + before[1:] if len(before) > reach else before,
+        after[:-1] + "…" if len(after) > reach else after,
+    )
 
 
 def find(

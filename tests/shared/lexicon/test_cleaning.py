@@ -54,6 +54,13 @@ def test_boilerplate_goes_and_a_copied_sentence_counts_once():
     ]
 
 
+def test_of_a_byline_or_a_menu_only_what_differs_stays():
+    lines = "责任编辑：小舟 来源：星河法务网 2031-01-0{}\n上一篇：{} | 返回顶部\nNext: {} | Print this page\n第一章 {}"
+    titles = ("抵押", "Liens"), ("留置", "Torts"), ("定金", "Wills")
+    found = rules.corpus_of(("a", lines.format(n, zh, en, zh)) for n, (zh, en) in enumerate(titles))
+    assert [each.sentences for each in found.sources] == [[zh, en, f"第一章 {zh}"] for zh, en in titles]
+
+
 def test_any_text_gives_short_single_lines():
     chance = random.Random(8)
     pieces = [*"业法。！”(（)<>[]{}&;\n \t\0é", "yè", "<b", "http://", "word", "法" * 700]

@@ -7,7 +7,7 @@ import pytest
 from opencc import OpenCC
 
 from shared.lexicon.proofreading.correcting import Corrector
-from shared.lexicon.proofreading.findings import find
+from shared.lexicon.proofreading.findings import context, find
 from shared.lexicon.proofreading.protected import Protection, makes_a_number
 from shared.text.fold import fold_aligned
 from tests.support import laws
@@ -103,6 +103,11 @@ def test_what_is_protected(marked):
     folded = fold_aligned(marked.replace("[", "").replace("]", ""))
     expected = [n % 2 == 1 for n, piece in enumerate(marked.replace("]", "[").split("[")) for _ in piece]
     assert Protection(folded).mask(folded).tolist() == expected
+
+
+def test_context_stays_on_its_line_and_shows_where_it_was_cut():
+    assert context("甲乙丙丁戊己\r\n庚", 3, 4, reach=2) == ("…乙丙", "戊己")
+    assert context("甲\n丙丁戊己庚", 3, 4, reach=2) == ("丙", "戊己…")
 
 
 def test_no_figure_is_made_up():
