@@ -11,7 +11,10 @@ BILINGUAL = re.compile(r"([\u4e00-\u9fff]+) ?[/(]? ?[A-Za-z][A-Za-z .]*\)?")  # 
 
 
 def bare_label(words: str) -> str:
-    bare = SPACED_OUT.sub("", words.strip(" •*-:【】[]"))
+    bare = words.strip(" •*-:【】[]")
+    if bare.isascii():
+        return bare
+    bare = SPACED_OUT.sub("", bare)
     return both[1] if (both := BILINGUAL.fullmatch(bare)) else bare
 
 

@@ -56,6 +56,10 @@ def vocabulary() -> Vocabulary:
     def pattern(entries: str | list[str], flags: int = re.IGNORECASE) -> Pattern:
         return re.compile(expand(entries), flags)
 
+    def from_word_start(entries: list[str]) -> Pattern:
+        """Spares trying every entry at every letter."""
+        return re.compile(rf"(?<!\w)(?=\w){expand(entries)}")
+
     def ambiguous(label: str, value: str, **traits: Any) -> Label:
         return Label(pattern(label), pattern(value), **traits)
 
@@ -75,9 +79,9 @@ def vocabulary() -> Vocabulary:
         date=pattern(clauses["dates"], 0),
         event=pattern(clauses["events"], 0),
         chinese_phrase=pattern(prose["chinese_phrases"], 0),
-        english_phrase=pattern(prose["english_phrases"], 0),
+        english_phrase=from_word_start(prose["english_phrases"]),
         birth=pattern(prose["birth"], 0),
-        sentence=pattern(prose["sentences"], 0),
+        sentence=from_word_start(prose["sentences"]),
         cues=frozenset("|".join(prose["cues"]).encode().split(b"|")),
         professional=pattern(prose["professional"], 0),
         research_question=pattern(prose["research_questions"], 0),
