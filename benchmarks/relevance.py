@@ -1,6 +1,6 @@
 """Measure nDCG@10 on judged queries.
 
-    python benchmarks/relevance.py DATA [--search-url URL] [--keep FOLDER]
+    python benchmarks/relevance.py DATA [--search-url URL] [--keep FOLDER] [--as-large]
 
 DATA holds a folder a set. Each has docs.jsonl.gz (id, title, text) and queries.jsonl (query, and the
 `relevant` ids).
@@ -17,6 +17,7 @@ from typing import Any
 
 from shared.exchange.importing import import_rows
 from shared.exchange.rows import Row
+from shared.index import thrift
 from shared.index.keeper import Index
 from shared.index.search import search
 from shared.settings import Settings
@@ -61,7 +62,10 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--search-url", help="measure on this server instead of the embedded index")
     parser.add_argument("--keep", type=Path, help="keep the filled data folders here, for the next run")
+    parser.add_argument("--as-large", action="store_true", help="treat sentences as on a large index")
     arguments = parser.parse_args()
+    if arguments.as_large:
+        thrift.LEAST_BUDGET = 0
     with tempfile.TemporaryDirectory() as scratch:
         for folder in sorted(arguments.data.iterdir()):
             home = (arguments.keep or Path(scratch)) / folder.name

@@ -5,6 +5,8 @@
 Records are made of passages from every JSON Lines file under DATA whose rows have a `text`. A third of them
 are made-up people, so that the facets have values. Queries are drawn from the records, so common words are
 asked as often as they are written. One client asks.
+
+A kept folder is filled once. A later run only searches, or first reindexes if the engine or format differs.
 """
 
 import argparse
@@ -28,8 +30,11 @@ from typing import Any
 import requests
 
 from shared.index import names
+from shared.index.engine import SearchUnavailable
 from shared.index.keeper import Index
+from shared.index.tree import Everything
 from shared.settings import Settings
+from shared.store import records
 from shared.store.database import Database
 from shared.text import words
 from shared.text.fold import fold
@@ -114,9 +119,8 @@ def timed(environment: dict[str, str], count: int, *arguments: str) -> None:
     subprocess.run([BOLE, *arguments], env=environment, check=True, stdout=subprocess.DEVNULL)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(
-        f"{arguments[0]:12} {time.perf_counter() - start:7.1f} s  {1000 * cpu / count:.2f} ms of CPU a record"
-    )
+    seconds = time.perf_counter() - start
+    print(f"{arguments[0]:12} {seconds:7.1f} s  {1000 * cpu / count:.2f} ms of CPU a record", flush=True)
 
 
 @contextlib.contextmanager
@@ -150,13 +154,33 @@ def time_searches(address: str, queries: list[tuple[str, str]]) -> None:
         print(f"{kind:12} median {cuts[9]:5.1f} ms  p95 {cuts[18]:5.1f} ms  ({len(taken)} queries)")
 
 
+def fill(environment: dict[str, str], files: list[list[str]], count: int, source: Path) -> None:
+    with source.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in made_records(files, count))
+    print(f"{count:,} records of {source.stat().st_size // count:,} bytes", flush=True)
+    timed(environment, count, "import", str(source))
+    timed(environment, count, "reindex")
+    timed(environment, count, "export", "--format", "jsonl")
+
+
+def reuse(environment: dict[str, str], settings: Settings, count: int) -> None:
+    with Database(settings) as database, Index(database) as index:
+        with database.read() as connection:
+            if (kept := sum(records.count(connection).values())) != count:
+                sys.exit(f"{settings.home} holds {kept:,} records, not {count:,}.")
+        with contextlib.suppress(SearchUnavailable):
+            if index.count(Everything()) == count:
+                return
+    timed(environment, count, "reindex")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--records", type=int, default=100_000)
     parser.add_argument("--queries", type=int, default=600)
     parser.add_argument("--search-url", help="measure on this server instead of the embedded index")
-    parser.add_argument("--keep", type=Path, help="keep the data folder here; the next run only searches")
+    parser.add_argument("--keep", type=Path, help="keep the data folder here, or use the one that is here")
     arguments = parser.parse_args()
     files, count = passages(arguments.data), arguments.records
     with tempfile.TemporaryDirectory() as scratch:
@@ -165,21 +189,16 @@ def main() -> None:
         environment = {
             name: value for name, value in os.environ.items() if not name.startswith("BOLE_")
         } | own
+        settings = Settings(home=home, database_url=None, search_url=arguments.search_url)
         try:
-            if not home.exists():
-                with (source := Path(scratch, "records.jsonl")).open("w", encoding="utf-8") as file:
-                    file.writelines(
-                        json.dumps(row, ensure_ascii=False) + "\n" for row in made_records(files, count)
-                    )
-                print(f"{count:,} records of {source.stat().st_size // count:,} bytes", flush=True)
-                timed(environment, count, "import", str(source))
-                timed(environment, count, "reindex")
-                timed(environment, count, "export", "--format", "jsonl")
+            if home.exists():
+                reuse(environment, settings, count)
+            else:
+                fill(environment, files, count, Path(scratch, "records.jsonl"))
             with frontend(environment) as address:
                 time_searches(address, list(made_queries(files, arguments.queries)))
         finally:
             if arguments.search_url and not arguments.keep:
-                settings = Settings(home=home, database_url=None, search_url=arguments.search_url)
                 with Database(settings) as database, Index(database) as index:
                     for generation in index.engine.generations():
                         index.engine.drop(generation)

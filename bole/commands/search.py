@@ -93,8 +93,9 @@ def _show_results(results: "Results", offset: int) -> None:
             show(_("These have only some of the words:") + "\n")
         was_full = hit.has_every_word
         _show_hit(number, hit)
+    about = "≈" * results.facets_are_estimates
     counted = [
-        (name, ", ".join(f"{value} ({count:,})" for value, count in counts[:FACET_VALUES_SHOWN]))
+        (name, ", ".join(f"{value} ({about}{count:,})" for value, count in counts[:FACET_VALUES_SHOWN]))
         for name, counts in results.facets.items()
         if counts
     ]

@@ -1,7 +1,6 @@
 """The fields and the query tree in tantivy's terms."""
 
-from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import tantivy
 from tantivy import Occur, Query
@@ -24,7 +23,7 @@ from shared.index.tree import (
 from shared.index.walking import Holding, addends, conditions, cover
 
 SMALL_SET = 40  # a term set first builds an automaton, which costs more than looking this many up
-MANY_CONDITIONS = 4
+LOOK_UP_COST = 6  # times that of reading an entry of a list
 
 
 @cache
@@ -42,30 +41,26 @@ def schema() -> tantivy.Schema:
 
 
 def translate(node: Node, holding: Holding) -> Query:
-    def clauses(occur: Occur, nodes: Iterable[Node]) -> list[tuple[Occur, Query]]:
-        return [(occur, translate(each, holding)) for each in nodes]
-
+    if isinstance(node, Terms | Phrase | AnyOf) and len(node.terms) == 1:  # most nodes, and `match` is slow
+        return _term(node.field, node.terms[0])
     match node:
-        case Terms(field, (term,)) | Phrase(field, (term,)) | AnyOf(field, (term,)):
-            return Query.term_query(schema(), field, term, "freq")
+        case Bool(must, should, must_not):
+            clauses = [(Occur.Must, translate(each, holding)) for each in must]
+            # One flat union: each level of nested ones would buffer every match again.
+            for each, factor in addends(Bool(should=should)):
+                query = translate(each, holding)
+                clauses.append((Occur.Should, query if factor == 1 else Query.boost_query(query, factor)))
+            return Query.boolean_query(
+                clauses + [(Occur.MustNot, translate(each, holding)) for each in must_not]
+            )
         case Phrase(field, terms):
             return Query.phrase_query(schema(), field, list(terms))
         case AnyOf(field, terms) if len(terms) > SMALL_SET:
             return Query.term_set_query(schema(), field, list(terms))
         case Terms(field, terms) | AnyOf(field, terms):
-            return Query.boolean_query(
-                [(Occur.Should, Query.term_query(schema(), field, term, "freq")) for term in terms]
-            )
+            return Query.boolean_query([(Occur.Should, _term(field, term)) for term in terms])
         case Boost(inner, factor):
             return Query.boost_query(translate(inner, holding), factor)
-        case Bool(must, should, must_not):
-            # One flat union: each level of nested ones would buffer every match again.
-            flat = (
-                each if factor == 1 else Boost(each, factor) for each, factor in addends(Bool(should=should))
-            )
-            return Query.boolean_query(
-                clauses(Occur.Must, must) + clauses(Occur.Should, flat) + clauses(Occur.MustNot, must_not)
-            )
         case Best(nodes):
             return Query.disjunction_max_query([translate(each, holding) for each in nodes])
         case Constant(inner, score):
@@ -78,17 +73,24 @@ def translate(node: Node, holding: Holding) -> Query:
             return Query.all_query()
 
 
+@lru_cache(maxsize=5000)
+def _term(field: str, term: str) -> Query:
+    return Query.term_query(schema(), field, term, "freq")
+
+
 def _led_by_rarest(node: Node, holding: Holding) -> Node:
     """The same matches, as those of the rarest condition that fail none.
 
     tantivy reads all of a union's lists, even inside an intersection. What is excluded, it only looks up.
     """
     must, must_not = conditions(node)
-    if len(must) < MANY_CONDITIONS:
-        return node
-    covers = [(found, each) for each in must if (found := cover(each, holding)) is not None]
+    covers = [(found, each) for each in must if must[1:] and (found := cover(each, holding)) is not None]
     if len(covers) < len(must):
         return node
     covers.sort(key=lambda each: sum(each[0].values()))
+    rarest = covers[0][0]
+    in_unions = sum(sum(found.values()) for found, each in covers if isinstance(each, Bool))
+    if in_unions <= LOOK_UP_COST * sum(rarest.values()):
+        return node
     failing = (Bool((Everything(),), must_not=tuple(way for way, _ in addends(each))) for _, each in covers)
-    return Bool((either(covers[0][0]),), must_not=(*failing, *must_not))
+    return Bool((either(rarest),), must_not=(*failing, *must_not))

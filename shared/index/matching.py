@@ -15,9 +15,9 @@ SENTENCE_WORDS = 4  # fewer are keywords
 @lru_cache(maxsize=5000)
 def literal(folded: str, field: str = "body") -> Node:
     """These very characters and words, in any inflection."""
-    if field == "body" and len(folded) > 1 and words.HAN_RUN.fullmatch(folded):
-        return Phrase("pairs", tuple(words.pairs(folded)))  # far shorter lists than single characters have
-    units = tuple(words.units(folded))
+    units, pairs = tuple(words.units(folded)), tuple(words.pairs(folded))
+    if field == "body" and pairs and len(pairs) == len(units) - 1:  # one run of Chinese
+        return Phrase("pairs", pairs)  # far shorter lists than single characters have
     return Phrase(field, units) if units else NOTHING
 
 

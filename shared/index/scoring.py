@@ -78,7 +78,9 @@ def verbatim_tier(stretches: list[Stretch]) -> list[Node]:
         if len(stretch.words) > 1
         for run in words.HAN_RUN.findall(stretch.text) or [stretch.text]
     ]
-    return [Constant(each_of(map(matching.literal, runs)), VERBATIM)] if runs else []
+    typed = {stretch.words[at] for stretch in stretches for at in stretch.telling}
+    # Where each run is one word, this would only repeat the tier AS_TYPED.
+    return [] if typed.issuperset(runs) else [Constant(each_of(map(matching.literal, runs)), VERBATIM)]
 
 
 def _neighbours(stretch: Stretch) -> Iterator[Node]:

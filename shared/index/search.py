@@ -59,7 +59,7 @@ def search(
         total=found.total - (len(wanted) - len(shown)),
         hits=shown,
         also_searched=query.also_searched,
-        did_you_mean=spelling.did_you_mean(index, text, query) if may_be_slip else None,
+        did_you_mean=spelling.did_you_mean(index, text, query, shown) if may_be_slip else None,
         facets=counting.count_facets(index, scope, chosen, found.total) if with_facets else {},
         facets_are_estimates=with_facets and sampling.sample_for(found.total) is not None,
         highlights=query.highlights,

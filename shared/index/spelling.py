@@ -14,6 +14,7 @@ from shared.index import matching, syntax
 from shared.index.documents import searchable_text
 from shared.index.keeper import Index
 from shared.index.query import Query
+from shared.index.results import Hit
 from shared.index.tree import Near, Node, Terms, any_of, each_of, either, scored
 from shared.lexicon import lookup
 from shared.store import records
@@ -32,14 +33,14 @@ _ENDINGS = ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing",
 _PLAIN_WORD = re.compile("[a-z]{3,24}")
 
 
-def did_you_mean(index: Index, typed: str, query: Query) -> str | None:
+def did_you_mean(index: Index, typed: str, query: Query, hits: list[Hit]) -> str | None:
     """What was typed, with the words that no record has put right."""
     if sum(len(stretch.telling) for stretch in query.loose) > MAX_WORDS:
         return None
     text = "\n".join(stretch.text for stretch in query.loose)
     context = Terms("body", tuple(dict.fromkeys(words.units(text)))[:50])
     corrected = typed = typed[: syntax.MAX_CHARACTERS]
-    for slip in _slips(index, query)[:MAX_SLIPS]:
+    for slip in _slips(index, query, hits)[:MAX_SLIPS]:
         is_chinese = words.HAN_RUN.match(slip)
         in_records = _sounding_like if is_chinese else _spelt_like
         right = _term_like(index, slip) or in_records(index, slip, context)
@@ -50,7 +51,7 @@ def did_you_mean(index: Index, typed: str, query: Query) -> str | None:
     return corrected if corrected != typed else None
 
 
-def _slips(index: Index, query: Query) -> list[str]:
+def _slips(index: Index, query: Query, hits: list[Hit]) -> list[str]:
     """What neither the dictionary nor any record has."""
     doubted: dict[str, Node] = {}
     for stretch in query.loose:
@@ -65,7 +66,9 @@ def _slips(index: Index, query: Query) -> list[str]:
             if len(run) in CHARACTERS and run not in known and not is_sound:
                 spans = [span for span in stretch.spans if span.text == run]
                 doubted[run] = either([matching.literal(run), matching.own_page(spans, respelt=True)])
-    return [slip for slip, node in doubted.items() if not index.count(node)]
+    shown = (text for hit in hits for text in (hit.title, hit.snippet))
+    marked = {fold(piece) for text in shown for piece, is_marked in text.pieces() if is_marked}
+    return [slip for slip, node in doubted.items() if slip not in marked and not index.count(node)]
 
 
 def _term_like(index: Index, slip: str) -> str | None:

@@ -13,9 +13,8 @@ from shared.index.query import Query
 from shared.index.tree import Bool, Boost, Node, either
 from shared.index.walking import Holding, addends, cover, leaves
 
-# Both count a record once for each term that it holds.
-RANKING_BUDGET = 100_000
-PARTIAL_BUDGET = 10_000
+# The rare words' lists of records may together be this share of the index, or else this long.
+SHARE, LEAST_BUDGET = 0.5, 20_000
 _LONG_LISTS = ("body", "pairs")  # fields
 
 
@@ -26,7 +25,7 @@ class Plan:
 
 
 def plan(index: Index, query: Query) -> Plan:
-    holding = _holding(index, [query.full, query.partial, *query.full_ranking])
+    budget, holding = _measured(index, [query.full, query.partial, *query.full_ranking])
 
     def cost(node: Node) -> int:
         return sum(holding(leaf.field, term) for leaf in leaves(node) for term in leaf.terms)
@@ -34,7 +33,7 @@ def plan(index: Index, query: Query) -> Plan:
     def split(ranking: tuple[Node, ...]) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
         *tiers, text_score = ranking
         parts = (Boost(node, factor) for node, factor in addends(text_score))
-        rare, common = _cheapest(parts, cost, RANKING_BUDGET)
+        rare, common = _cheapest(parts, cost, budget)
         return (*tiers, *rare), common
 
     full_ranking, _ = split(query.full_ranking)
@@ -45,7 +44,7 @@ def plan(index: Index, query: Query) -> Plan:
     # Within a site or a phrase, the rare words may be in no record at all.
     if isinstance(partial, Bool) and len(partial.must) == 1:
         ways = (node for node, _ in addends(partial.must[0]))
-        rare, common = _cheapest(ways, lambda way: sum((cover(way, holding) or {}).values()), PARTIAL_BUDGET)
+        rare, common = _cheapest(ways, lambda way: sum((cover(way, holding) or {}).values()), budget)
         if common and (of_full := cover(query.full, holding)) is not None:
             partial = replace(partial, must=(either([*rare, *of_full]),))
     return Plan(
@@ -54,7 +53,7 @@ def plan(index: Index, query: Query) -> Plan:
 
 
 def _cheapest(
-    nodes: Iterable[Node], cost: Callable[[Node], int], budget: int
+    nodes: Iterable[Node], cost: Callable[[Node], int], budget: float
 ) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
     """The cheapest, until they have used the budget up; and the others."""
     costs = sorted(((cost(node), node) for node in nodes), key=lambda each: each[0])
@@ -63,11 +62,11 @@ def _cheapest(
     return in_order[:kept], in_order[kept:]
 
 
-def _holding(index: Index, nodes: list[Node]) -> Holding:
+def _measured(index: Index, nodes: list[Node]) -> tuple[float, Holding]:
+    """The budget, and the lengths of the lists that these nodes read."""
     terms: defaultdict[str, set[str]] = defaultdict(set)
     for leaf in (leaf for node in nodes for leaf in leaves(node)):
         terms[leaf.field].update(leaf.terms)
-    found = {
-        field: index.frequencies(field, list(terms[field])).holding for field in _LONG_LISTS if terms[field]
-    }
-    return lambda field, term: found[field][term] if field in found else 0
+    found = {field: index.frequencies(field, list(terms[field])) for field in _LONG_LISTS if terms[field]}
+    budget = max([LEAST_BUDGET, *(SHARE * each.records for each in found.values())])
+    return budget, lambda field, term: found[field].holding[term] if field in found else 0

@@ -15,7 +15,7 @@ _ENDINGS = "(?:edu|com|org|net|gov|cn|uk|de|fr|jp|ca|au|hk|tw|sg|ch|nl|io|info|e
 _NO_NAME = r"(?!(?:\w+ed|found|available|online|looks?|is|are|us|me|it|site|page|here|and|or)\b)"
 _EMAIL = re.compile(
     rf"{_NAME}(?:{_DOT}[a-z0-9]{{1,30}}){{0,2}}{_PLAIN_AT}{_LABELS}[a-z]{{2,24}}"
-    rf"|[{{\[(][a-z0-9._ ,;|/-]{{1,300}}[}}\])]{_GAP}@{_GAP}{_LABELS}[a-z]{{2,24}}"  # {ann, bob}@, as papers have it
+    rf"|[{{\[(][a-z0-9._ ,;|/-]{{1,300}}[}}\])]{_GAP}@{_GAP}{_LABELS}[a-z]{{2,24}}"  # {ann, bob}@host
     rf"|{_NO_NAME}{_NAME}(?: dot [a-z0-9]{{1,30}}){{0,2}}"
     rf"(?: at |[-_]at[-_]|{_GAP}#{_GAP})(?!www\.){_LABELS}{_ENDINGS}\b",
     re.IGNORECASE | re.ASCII,

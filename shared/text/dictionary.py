@@ -11,10 +11,10 @@ import re
 import threading
 import zlib
 from collections import defaultdict
-from importlib import metadata, util
+from importlib import metadata
 from pathlib import Path
 
-from shared.text import glosses, words
+from shared.text import glosses, jieba_lists, words
 from shared.text.fold import fold
 
 MAX_TERMS = 6  # of one word
@@ -101,7 +101,7 @@ def _derive() -> bytes:
     general, own = glosses.read_glosses(), glosses.research_terms()
     borrowed = glosses.borrowed_terms(general)
     direct = general | {word: terms + general.get(word, []) for word, terms in own.items()}
-    frequency = _frequencies()
+    frequency = {word: count for word, count, _tag in jieba_lists.entries()}
     entries = _reversed(borrowed, own, frequency) | _reversed(direct, own, frequency)
     for word, terms in direct.items():
         entries[word] = list(dict.fromkeys(terms[:MAX_TERMS] + borrowed.get(word, [])))
@@ -128,11 +128,3 @@ def _reversed(
         for stem, best in by_stem.items()
         if stem
     }
-
-
-def _frequencies() -> dict[str, int]:
-    """jieba's counts of words in general text, read without the cost of importing it."""
-    package = util.find_spec("jieba")
-    assert package and package.origin
-    with Path(package.origin).with_name("dict.txt").open(encoding="utf-8") as file:
-        return {word: int(count) for word, count, _ in map(str.split, file)}

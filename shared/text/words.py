@@ -50,7 +50,7 @@ def stop_words() -> frozenset[str]:
 
 
 def alike(folded: str) -> str:
-    """Traditional 著 is also simplified 着. `fold` must keep them apart, for 著作 and 随着 to be looked up."""
+    """Traditional 著 is also simplified 着. `fold` keeps them apart, so that 著作 can be looked up."""
     return folded.replace("著", "着")
 
 

@@ -20,8 +20,8 @@ def shore(stocked):
 
 
 def tighten(monkeypatch):
-    monkeypatch.setattr(thrift, "RANKING_BUDGET", 5)
-    monkeypatch.setattr(thrift, "PARTIAL_BUDGET", 8)
+    monkeypatch.setattr(thrift, "LEAST_BUDGET", 0)
+    monkeypatch.setattr(thrift, "SHARE", 0.18)
 
 
 def test_rare_words_choose_the_matches_and_common_ones_still_order_them(index, shore, keys, monkeypatch):
@@ -45,6 +45,7 @@ def test_leading_by_the_rarest_word_changes_no_match(index, stocked, monkeypatch
     queries = [
         " ".join(chance.sample(said, 4)) + chance.choice(["", " -otter", ' "sand"']) for _ in range(30)
     ]
+    monkeypatch.setattr(embedded_query, "LOOK_UP_COST", 0)
     led = [set(matching_ids(index, query)) for query in queries]
-    monkeypatch.setattr(embedded_query, "MANY_CONDITIONS", 1000)
+    monkeypatch.setattr(embedded_query, "LOOK_UP_COST", 10**6)
     assert led == [set(matching_ids(index, query)) for query in queries] and sum(map(bool, led)) > 10
