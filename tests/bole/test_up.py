@@ -85,7 +85,7 @@ def test_the_demo_from_a_wheel_in_a_browser(bole, browser, tmp_path):
     bole.set(database_url=f"sqlite:///{tmp_path}/own.db")
     up = start(bole, "--demo")
     eventually(lambda: "Nothing more is due" in up.log())
-    assert not (tmp_path / "own.db").exists() and not (tmp_path / "home").exists()
+    assert not (tmp_path / "own.db").exists() and not (tmp_path / "home/bole.db").exists()
     for query in re.search("Try searching for: (.*)", up.log())[1].split(", "):
         eventually(lambda: titles(up, query))  # noqa: B023
     bole.set(home=tmp_path / "home-demo", database_url="")

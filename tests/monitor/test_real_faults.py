@@ -53,7 +53,6 @@ def test_each_fault_is_one_alert_and_one_recovery(bole, site, search_server, tmp
     request.addfinalizer(stack.close)
     engine, port, home = Relay(search_server["search_url"]), free_port(4), tmp_path / "home"
     stack.callback(engine.stop)
-    home.mkdir()
     bole.set(
         **search_server | {"search_url": engine.url},
         database_url=f"sqlite:///{home}/bole.db", port=port, members_only=True, rate_limit=1,
