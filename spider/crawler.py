@@ -1,7 +1,6 @@
 """The crawl loop. Each turn, in one transaction, writes the visits that have ended and claims new ones."""
 
 import contextlib
-import gc
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -64,8 +63,6 @@ class Crawler:
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
         """On leaving, what was learnt is kept and the unfinished addresses wait again."""
-        gc.freeze()  # what has been imported is no garbage, and needn't be searched again and again
-        gc.set_threshold(20_000)
         with (
             self.books.working(finishing=bool(self._errand)),
             self._presence.held(),

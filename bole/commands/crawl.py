@@ -7,6 +7,7 @@ import typer
 from bole.opening import make_searchable, open_database, open_index
 from bole.terminal import progress, say, show, start_log
 from shared.errors import BoleError
+from shared.heap import settle_heap
 from shared.i18n import _
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ def crawl(
         if not topic.seeds:
             raise BoleError(_("The topic has no seed. Add one: bole topic edit {name} --seed URL", name=name))
         crawler = Crawler(database, Errand(topic.id, max_pages, delay))
+        settle_heap()
         try:
             with index.kept_fresh(INDEX_SECONDS):
                 _run(crawler, topic, max_pages)

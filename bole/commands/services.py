@@ -17,6 +17,7 @@ import typer
 from bole.commands import alerts
 from bole.opening import open_index
 from bole.terminal import start_log
+from shared.heap import settle_heap
 from shared.i18n import _
 
 if TYPE_CHECKING:
@@ -175,6 +176,7 @@ def _process(service: "Service", port: int | None) -> Iterator[Serve]:
 
     @contextlib.contextmanager
     def serve(app: "Flask") -> Iterator[threading.Event]:
+        settle_heap()
         with serving(app, listener, settings.trusted_proxy):
             log.info(_("Listening at {address}", address=settings.url_of(service, port)))
             yield stop

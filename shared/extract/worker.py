@@ -2,7 +2,6 @@
 
 import contextlib
 import fcntl
-import gc
 import os
 import pkgutil
 import resource
@@ -15,6 +14,7 @@ from typing import Any, Literal
 
 from shared.errors import BoleError
 from shared.extract.limits import MEGABYTE
+from shared.heap import settle_heap
 
 Outcome = tuple[Literal["done", "refused", "out_of_memory", "failed"], Any]
 
@@ -55,8 +55,7 @@ def serve(connection: Connection, job_name: str, seconds: float, memory_mb: int)
     die_with_parent()
     job = pkgutil.resolve_name(job_name)
     cap_memory(memory_mb)
-    gc.freeze()
-    gc.set_threshold(20_000)  # a page makes thousands of objects, and hardly a cycle
+    settle_heap()
     with contextlib.suppress(EOFError, ConnectionError):
         connection.send("ready")
         while True:

@@ -6,7 +6,7 @@ from shared.index.tree import Node, any_of
 
 LOT = "lot"  # the field. Lot n and those above it hold one record in STEP ** n.
 LOTS, STEP = 5, 4
-COUNTED_IN_FULL = 10_000  # matches
+COUNTED_IN_FULL = 5000  # matches
 
 
 def lot_of(record_id: str) -> str:

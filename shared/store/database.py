@@ -23,7 +23,10 @@ T = TypeVar("T")
 BATCH = 500
 BUSY_SECONDS: float = 30
 # Deleted text is overwritten, and a log that a large write has grown shrinks again.
-_SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA journal_size_limit=67108864"
+_SQLITE_PRAGMAS = (
+    "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA journal_size_limit=67108864;"
+    "PRAGMA cache_size=-16384"
+)
 
 
 class DatabaseUnavailable(BoleError):

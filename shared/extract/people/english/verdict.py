@@ -20,7 +20,8 @@ _TITLED_LINE = re.compile(
 _WE = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
 _ONE_PERSON = re.compile(r"\b(?:I(?!\.)|[Mm]y|[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b")
 _NOT_WORTH_RULES = -2.0
-_EMPTY = -6.0
+_NOBODY = -6.0
+_OTHER_KIND = re.compile(r"NewsArticle|\b(?:Product|Recipe|JobPosting|DiscussionForumPosting)\b")
 _OPENING_CHARACTERS = 1500
 _LEADING_TOKENS = 30
 _COUNTED_CHARACTERS = 8000
@@ -29,8 +30,9 @@ _PRONOUNS |= {"we": "we", "our": "we", "you": "you", "your": "you"}
 
 
 def log_odds(page: Page) -> float:
-    if not page.text.strip():
-        return _EMPTY
+    declared = " ".join(str(item.get("@type")) for item in page.content.structured)
+    if not page.text.strip() or _OTHER_KIND.search(declared):
+        return _NOBODY
     return with_rules(page, score("page", features(page)))
 
 
@@ -62,8 +64,7 @@ def _news_penalty(page: Page) -> float:
     # Without a title of its own, a page is given its first words, which may be any sentence.
     is_headline = len(page.title) < 140 and (page.title in page.window_title or page.title in page.headings)
     events = len(set(_EVENT().findall(page.text[:_OPENING_CHARACTERS].lower())))
-    is_news = any("NewsArticle" in str(item.get("@type")) for item in page.content.structured)
-    return 6.0 * bool(is_news or (is_headline and _HEADLINE().search(page.title))) + 1.5 * events**2
+    return 6.0 * bool(is_headline and _HEADLINE().search(page.title)) + 1.5 * events**2
 
 
 def features(page: Page) -> set[str]:
