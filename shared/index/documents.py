@@ -17,7 +17,7 @@ from shared.text.contacts import mask_contacts, split_contacts
 from shared.text.fold import fold
 
 # Raise this with any change to the fields or their analysis: an index of another format is rebuilt.
-FORMAT = 6
+FORMAT = 7
 
 Document = dict[str, str | list[str] | int]
 
@@ -42,6 +42,7 @@ DATE = "date"  # milliseconds
 
 MAX_CHARACTERS = 1_000_000
 MAX_HEADINGS = 4000  # characters
+MAX_COMPLETIONS = 14  # keys of one value
 MAX_NAMES = 10
 MAX_PAGES = 50
 SITE_DEPTH = 4  # folders of an address
@@ -85,10 +86,10 @@ def site_path(address: str) -> list[str]:
 
 
 def completion_keys(value: str) -> list[str]:
-    """What a prefix of an organisation or area is compared with: it from each of its words on."""
-    parts = words.words(fold(value))
-    starts = (at for at, part in enumerate(parts) if not at or part not in words.stop_words())
-    return [names.key_of("".join(parts[at:])) for at in starts][:8]
+    """What a prefix of an organisation or area is compared with: it from each word or character on."""
+    parts = words.characters_and_words(fold(value))
+    starts = [at for at, part in enumerate(parts) if not at or part not in words.stop_words()]
+    return [names.key_of("".join(parts[at:])) for at in starts[:MAX_COMPLETIONS]]
 
 
 def names_of(record: Record) -> list[str]:

@@ -54,9 +54,13 @@ def alike(folded: str) -> str:
     return folded.replace("著", "着")
 
 
+def characters_and_words(folded: str) -> list[str]:
+    return _UNIT.findall(folded)
+
+
 def units(folded: str) -> list[str]:
     """Each Chinese character and each stemmed word, in order. Any literal text is a run of these."""
-    return list(map(stem, _UNIT.findall(alike(folded))))
+    return list(map(stem, characters_and_words(alike(folded))))
 
 
 def pairs(folded: str) -> list[str]:
