@@ -3,7 +3,7 @@
     python benchmarks/body_text.py PATH...
 
 A path is a folder of HTML files, or a .jsonl.gz file whose rows have `html` and perhaps `url`.
-The comparison needs `pip install trafilatura`. Memory is measured on Linux only.
+The comparison needs `pip install '.[measure]'`. Memory is measured on Linux only.
 """
 
 import argparse
