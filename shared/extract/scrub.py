@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from shared.extract.profile import Profile
 from shared.extract.reading import Person, Reading
+from shared.text.private_facts.fields import cut_fields
 from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
 
 # Names, addresses on the web and titles of works: "Married with Children" may be a paper.
@@ -17,6 +18,10 @@ _BIOGRAPHICAL_NOTE = re.compile(
     r"^(?!.{0,12}(?:[原被]告|[诉訴请請行护護理害证證三]人))(?=.{2,30}，[男女]，)"
     r"(?=.*(?:教授|研究[员員生]|[讲講医醫程][师師]|[博硕碩院]士|[现現]任)).*",
     re.MULTILINE,
+)
+# The header of a table of people, with a private column.
+_STAFF_TABLE = re.compile(
+    r"(?:姓 ?名|Name)\t[^\n]{0,200}(?:出生|年龄|民族|籍贯|政治面貌|住址|(?i:birth|religion|ethnicity))"
 )
 
 
@@ -48,6 +53,8 @@ def scrub_reading(reading: Reading) -> Reading:
 def _cut_from_other_page(text: str) -> str:
     if _SEX_IN_PROSE.search(text):
         text = _BIOGRAPHICAL_NOTE.sub(lambda note: cut_sensitive_facts(note[0]), text)
+    if "\t" in text and _STAFF_TABLE.search(text):
+        text = cut_fields(text)
     return cut_identity_numbers(text)
 
 

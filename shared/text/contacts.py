@@ -10,12 +10,15 @@ _GAP = r"[^\S\n]{0,2}"
 _DOT = rf"(?:\.|{_GAP}[(\[{{<（【]{_GAP}(?:dot|\.|点){_GAP}[)\]}}>）】]{_GAP}| dot |[-_]dot[-_]| \. )"
 _LABELS = rf"(?:[a-z0-9-]{{1,63}}{_DOT}){{1,6}}"
 _PLAIN_AT = rf"{_GAP}(?:@\n?|%40|[(\[{{<（【]{_GAP}(?:at|@|艾特){_GAP}[)\]}}>）】]|艾特){_GAP}"
+_CHINESE_HOST = r"(?:[^\s.,;@]{1,30}\.){1,3}(?:中[国國]|公司|网络|cn|com|example)"
 # These also occur in prose ("hosted at python.org"), so they need more evidence.
 _ENDINGS = "(?:edu|com|org|net|gov|cn|uk|de|fr|jp|ca|au|hk|tw|sg|ch|nl|io|info|example)"
 _NO_NAME = r"(?!(?:\w+ed|found|available|online|looks?|is|are|us|me|it|site|page|here|and|or)\b)"
 _EMAIL = re.compile(
     rf"{_NAME}(?:{_DOT}[a-z0-9]{{1,30}}){{0,2}}{_PLAIN_AT}{_LABELS}[a-z]{{2,24}}"
     rf"|[{{\[(][a-z0-9._ ,;|/-]{{1,300}}[}}\])]{_GAP}@{_GAP}{_LABELS}[a-z]{{2,24}}"  # {ann, bob}@host
+    rf"|[(\[][a-z0-9._-]{{1,64}}[)\]] at (?!www\.){_LABELS}{_ENDINGS}\b"
+    rf"|{_NAME}@{_CHINESE_HOST}"
     rf"|{_NO_NAME}{_NAME}(?: dot [a-z0-9]{{1,30}}){{0,2}}"
     rf"(?: at |[-_]at[-_]|{_GAP}#{_GAP})(?!www\.){_LABELS}{_ENDINGS}\b",
     re.IGNORECASE | re.ASCII,
@@ -24,7 +27,7 @@ _EMAIL = re.compile(
 _AT_SIGNS = [
     re.compile(rf"{sign}(?=[-_\s)\]}}>）】]{{0,5}}(?i:[a-z0-9-]{{1,63}}{_DOT}[a-z0-9]))")
     for sign in ("@", "%40", "#", "艾特", *(f"{at}(?<![A-Za-z]..)(?![A-Za-z])" for at in ("at", "At", "AT")))
-]
+] + [re.compile(rf"@(?={_CHINESE_HOST})")]
 
 _PHONE_LABEL = (
     r"(?:电\s{0,2}话|電\s{0,2}話|手\s{0,2}[机機]|[传傳]\s{0,2}真|座[机機]|联系方式"

@@ -34,3 +34,9 @@ def test_biographical_notes_are_cut_on_any_page_but_parties_to_a_case_stay():
     party = "被告人李某，男，汉族，1980年生，原系云溪大学教授。"
     content = Content("html", text=f"报告人简介：王明，女，回族，1972年生，教授。\n{party}")
     assert scrub_reading(Reading(content)).content.text == f"报告人简介：王明，教授。\n{party}"
+
+
+def test_a_table_of_many_people_loses_its_private_columns():
+    table = "姓名\t出生年月\t政治面貌\t职称\n沈若岚\t1975.03\t中共党员\t教授\n顾砚舟\t1982.11\t群众\t讲师"
+    text = scrub_reading(Reading(Content("html", text=table))).content.text
+    assert text == "姓名\t职称\n沈若岚\t教授\n顾砚舟\t讲师"

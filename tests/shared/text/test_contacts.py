@@ -7,7 +7,7 @@ from shared.text.contacts import MASK, mask_contacts, split_contacts
 CONTACTS = [
     "ada.q@marlow.example", "ada＠marlow.example", "ada AT marlow.example", "ada [at] cs [dot] marlow [dot] example",
     "ada(at)marlow.example", "ada#marlow.example", "ada dot q at marlow dot example", "ada @ marlow.example",
-    "13800138000", "１３８００１３８０００", "+86 138 0013 8000", "010-62780000", "(0571) 8795 0000", "+44 (0)20 7946 0000",
+    "(ada) at marlow.example", "ada@青岚大学.example", "13800138000", "１３８００１３８０００", "+86 138 0013 8000", "010-62780000", "(0571) 8795 0000", "+44 (0)20 7946 0000",
     "(607) 555-0100", "607.555.0100", "{ada, bo.reed}@cs.marlow.example", "ada@\nmarlow.example", "ada%40marlow.example",
 ]  # fmt: skip
 
