@@ -107,9 +107,10 @@ class Claims:
                     to_beat = connection.scalar(_BEST_OF_SEEDS, asked | seeds) or 0.0
                 if priority < to_beat:
                     continue
-            if address := _take(connection, asked | {"of_host": host}, failures):
+            at_host = asked | {"of_host": host}
+            if address := _take(connection, at_host, failures):
                 may_run = delay == 0 and not (failures or address.attempts)
-                more = _take_more(connection, asked | {"of_host": host}, min(spare, wish.run - 1) * may_run)
+                more = _take_more(connection, at_host, min(spare, wish.run - 1)) if may_run else []
                 spare -= len(more)
                 claimed.append([address, *more])
             elif frontier.lock(connection, wish.topic_id, wait=False):

@@ -13,6 +13,7 @@ from shared.store.database import Database
 from shared.text import dictionary
 from tests.support import parts
 from tests.support.command import Bole
+from tests.support.mailbox import Mailbox
 from tests.support.site import Site
 
 # --- Real parts, and the tests that are left out without them
@@ -160,3 +161,11 @@ def new_site():
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest.fixture
+def mailbox():
+    mailbox = Mailbox()
+    mailbox.start()
+    yield mailbox
+    mailbox.stop()

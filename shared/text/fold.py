@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from opencc import OpenCC
+from shared.text.simplified import simplifier
 
 _ASCII = re.compile(r"[\x00-\x7f]+")
 _SHORT, _FEW = 200, 50  # characters; kinds of character
@@ -29,11 +29,6 @@ def _radicals() -> dict[str, str]:
     return {pair[0]: pair[1] for line in lines if not line.startswith("#") for pair in line.split()}
 
 
-@cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")
-
-
 def _fold_character(character: str) -> str:
     """To a form that folds no further: OpenCC turns 薴 into 苧, and 苧 into 苎."""
     once = _fold_once(character)
@@ -47,7 +42,7 @@ def _fold_once(character: str) -> str:
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\ufe00-\ufe0f]", "", parts))
     if bare < "\u3400":
         return bare.translate(_PLAIN)
-    return str(_simplifier().convert(bare)).translate(_STANDARD)
+    return simplifier()(bare).translate(_STANDARD)
 
 
 class _Table(dict[int, str]):

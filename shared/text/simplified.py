@@ -23,7 +23,7 @@ def fold_with_punctuation(text: str) -> str:
 
 
 @cache
-def _simplifier() -> Callable[[str], str]:
+def simplifier() -> Callable[[str], str]:
     from opencc import OpenCC
 
     convert: Callable[[str], str] = OpenCC("t2s").convert
@@ -41,7 +41,7 @@ class _Table(dict[int, str]):
         character = chr(code)
         folded = unicodedata.normalize("NFKC", character) if self._folds(character) else character
         if len(folded) == 1 and "\u4e00" <= folded <= "\u9fff":
-            folded = _simplifier()(folded)
+            folded = simplifier()(folded)
         self[code] = folded if len(folded) == 1 else character
         return self[code]
 

@@ -2,7 +2,6 @@ import pytest
 
 from frontend.app import create_app
 from tests.support import stock
-from tests.support.mailbox import Mailbox
 from tests.support.people import PEOPLE
 
 
@@ -27,11 +26,3 @@ def people(index):
     ids = stock.add(index.database, **PEOPLE)
     index.catch_up()
     return ids
-
-
-@pytest.fixture
-def mailbox():
-    mailbox = Mailbox()
-    mailbox.start()
-    yield mailbox
-    mailbox.stop()

@@ -3,15 +3,6 @@ import json
 import pytest
 
 from monitor.watch import Watch
-from tests.support.mailbox import Mailbox
-
-
-@pytest.fixture
-def mailbox():
-    mailbox = Mailbox()
-    mailbox.start()
-    yield mailbox
-    mailbox.stop()
 
 
 @pytest.fixture
