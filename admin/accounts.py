@@ -5,6 +5,7 @@ from typing import Any
 import sqlalchemy as sql
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
+from admin.asked import asked_among
 from admin.author import author
 from shared.errors import BoleError
 from shared.i18n import N_, _
@@ -75,7 +76,7 @@ def reject(account_id: int) -> Any:
 
 @blueprint.post(f"{_ONE}/role")
 def set_role(account_id: int) -> Any:
-    role = next((each for each in ROLES if each == request.form.get("role")), None) or abort(400)
+    role = asked_among("role", ROLES) or abort(400)
     with current_index().database.write() as connection:
         account = _existing(connection, account_id)
         accounts.set_role(connection, account, role)
@@ -85,16 +86,19 @@ def set_role(account_id: int) -> Any:
     return _done(_(_ROLE_GIVEN[role], email=account.email))
 
 
-@blueprint.route(f"{_ONE}/delete", methods=["GET", "POST"])
+@blueprint.get(f"{_ONE}/delete")
+def ask_to_delete(account_id: int) -> str:
+    with current_index().database.read() as connection:
+        return render_template("delete_account.html", account=_existing(connection, account_id))
+
+
+@blueprint.post(f"{_ONE}/delete")
 def delete(account_id: int) -> Any:
     with current_index().database.write() as connection:
         account = _existing(connection, account_id)
-        if request.method == "POST":
-            accounts.delete(connection, account)
-            _log(connection, N_("Deleted the account {email}"), account)
-    if request.method == "POST":
-        return _done(_("Deleted: {name}", name=account.email))
-    return render_template("delete_account.html", account=account)
+        accounts.delete(connection, account)
+        _log(connection, N_("Deleted the account {email}"), account)
+    return _done(_("Deleted: {name}", name=account.email))
 
 
 @blueprint.route(f"{_ONE}/reset-link", methods=["GET", "POST"])

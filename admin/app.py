@@ -8,6 +8,7 @@ from admin import (
     dictionary,
     entry,
     erasure,
+    quality,
     removal,
     review,
     setup,
@@ -19,6 +20,7 @@ from admin import (
 from shared.index.keeper import Index
 from shared.store import removal_requests
 from shared.store.accounts import count_waiting
+from shared.topic import reasons
 from shared.web.signin import required_account
 from shared.web.site import current_index, site_app
 
@@ -30,7 +32,7 @@ _FOR_ADMINS = (sources, accounts, dictionary, audit_log)
 def create_app(index: Index) -> Flask:
     app = site_app("admin", index)
     app.before_request(_guard)
-    app.jinja_env.globals.update(wording=wording)
+    app.jinja_env.globals.update(wording=wording, quality=quality, crawl_reasons=reasons)
     app.jinja_env.filters.update(thousands="{:,}".format)
     for module in *_FOR_CURATORS, *_FOR_ADMINS, setup:
         app.register_blueprint(module.blueprint)

@@ -1,11 +1,13 @@
 """The log of who did what."""
 
-from flask import Blueprint, render_template, request
+from functools import partial
 
+from flask import Blueprint, render_template
+
+from admin.asked import asked_among, asked_text
+from admin.paging import uncounted
 from shared.i18n import N_
 from shared.store import audit
-from shared.store.edits import storable
-from shared.web.forms import page_number
 from shared.web.site import current_index
 
 PAGE_SIZE = 100
@@ -25,16 +27,9 @@ blueprint = Blueprint("audit_log", __name__)
 
 @blueprint.get("/log")
 def listing() -> str:
-    page, actor = page_number(), storable(request.args.get("actor", "")).strip()[:300]
-    area = next((each for each in AREA_NAMES if each == request.args.get("area")), None)
+    area, actor = asked_among("area", AREA_NAMES), asked_text("actor", most=300)
     with current_index().database.read() as connection:
-        events = audit.latest(connection, area, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1, actor=actor)
+        events, page = uncounted(partial(audit.latest, connection, area, actor=actor), PAGE_SIZE)
     return render_template(
-        "audit_log.html",
-        events=events[:PAGE_SIZE],
-        area=area,
-        area_names=AREA_NAMES,
-        actor=actor,
-        page=page,
-        last_page=page + (len(events) > PAGE_SIZE),
+        "audit_log.html", events=events, area=area, area_names=AREA_NAMES, actor=actor, page=page
     )

@@ -7,6 +7,7 @@ from typing import Any
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
 from admin import undo
+from admin.asked import asked_among, asked_text, ticked_ids
 from admin.author import author
 from admin.selection import arguments, asked_selection, freshen
 from shared.curation import bin, decisions, queues
@@ -31,7 +32,7 @@ blueprint = Blueprint("bulk", __name__)
 
 @blueprint.post("/ticked")
 def ticked() -> Any:
-    verdict = _verdict(request.form.get("verdict")) or abort(400)
+    verdict = asked_among("verdict", STATUS_AFTER) or abort(400)
     if ids := ticked_ids():
         _decide(ids, verdict, Change(author(), "decide"))
     else:
@@ -41,8 +42,8 @@ def ticked() -> Any:
 
 @blueprint.route("/matching", methods=["GET", "POST"])
 def matching() -> Any:
-    database, selection, asked = current_index().database, asked_selection(), request.args.get("verdict", "")
-    verdict, listing = _verdict(asked), url_for("review.listing", **arguments(selection))
+    database, selection, asked = current_index().database, asked_selection(), asked_text("verdict")
+    verdict, listing = asked_among("verdict", STATUS_AFTER), url_for("review.listing", **arguments(selection))
     if not verdict and (asked, selection.queue) != ("empty", "deleted"):
         return redirect(listing)
     unsorted = freshen(database)
@@ -54,13 +55,7 @@ def matching() -> Any:
         topic = next((each for each in topics.every(connection) if each.id == selection.topic_id), None)
     if request.method == "POST":
         if request.form.get("count", type=int) == len(ids):
-            if verdict:
-                _decide(ids, verdict, Change(author(), "bulk"))
-            else:
-                undo.offer(
-                    _("Records deleted for good: {count}", count=f"{bin.empty(database, ids, author()):,}"),
-                    None,
-                )
+            _sweep(ids, verdict)
             return redirect(listing)
         flash(_("The count has changed meanwhile, so nothing was done. Please check it again."), "error")
     page = render_template(
@@ -78,12 +73,13 @@ def matching() -> Any:
     return page, 409 if request.method == "POST" else 200
 
 
-def ticked_ids() -> list[str]:
-    return [each for each in dict.fromkeys(request.form.getlist("id")) if each.isalnum()]
-
-
-def _verdict(asked: str | None) -> Verdict | None:
-    return next((each for each in STATUS_AFTER if each == asked), None)
+def _sweep(ids: list[str], verdict: Verdict | None) -> None:
+    """Without a verdict, they leave the bin for good."""
+    if verdict:
+        _decide(ids, verdict, Change(author(), "bulk"))
+    else:
+        count = bin.empty(current_index().database, ids, author())
+        undo.offer(_("Records deleted for good: {count}", count=f"{count:,}"), None)
 
 
 def _decide(ids: list[str], verdict: Verdict, change: Change) -> None:

@@ -1,17 +1,18 @@
 """The pairs of translations and synonyms that admins add to the dictionary."""
 
-from math import ceil
 from typing import Any
 
-from flask import Blueprint, flash, redirect, request, url_for
+from flask import Blueprint, flash, redirect, url_for
 from flask_wtf import FlaskForm
 
+from admin.asked import asked_text
 from admin.author import author
+from admin.paging import Page
 from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.store import audit, synonyms
 from shared.text.fold import fold
-from shared.web.forms import form_page, line_field, page_number
+from shared.web.forms import form_page, line_field
 from shared.web.signin import next_page
 from shared.web.site import current_index
 
@@ -27,54 +28,37 @@ class PairForm(FlaskForm):
 
 @blueprint.route("", methods=["GET", "POST"])
 def listing() -> Any:
-    form, database = PairForm(), current_index().database
-    if form.validate_on_submit():
-        try:
-            with database.write() as connection:
-                pair = synonyms.add(connection, form.term.data, form.equivalent.data)
-                audit.log(
-                    connection,
-                    "dictionary",
-                    author(),
-                    N_("Added the pair {term} = {other}"),
-                    term=pair.term,
-                    other=pair.equivalent,
-                )
-        except BoleError as error:
-            flash(str(error), "error")
-        else:
-            flash(
-                _("“{term}” and “{other}” now find each other.", term=pair.term, other=pair.equivalent),
-                "done",
-            )
-            return redirect(url_for(".listing"))
-    text, page = request.args.get("q", "").strip()[: synonyms.MAX_CHARACTERS], page_number()
-    with database.read() as connection:
-        pairs = [
-            each
-            for each in synonyms.every(connection)
-            if fold(text) in fold(f"{each.term}\n{each.equivalent}")
-        ]
-    last_page = max(1, ceil(len(pairs) / PAGE_SIZE))
-    page = min(page, last_page)
-    shown = pairs[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-    return form_page("dictionary.html", form, pairs=shown, text=text, page=page, last_page=last_page)
+    form = PairForm()
+    if form.validate_on_submit() and _add(form.term.data, form.equivalent.data):
+        return redirect(url_for(".listing"))
+    text = asked_text("q", most=synonyms.MAX_CHARACTERS)
+    with current_index().database.read() as connection:
+        every = synonyms.every(connection)
+    pairs = [each for each in every if fold(text) in fold(f"{each.term}\n{each.equivalent}")]
+    page = Page.among(len(pairs), PAGE_SIZE)
+    shown = pairs[page.offset : page.offset + PAGE_SIZE]
+    return form_page("dictionary.html", form, pairs=shown, text=text, page=page)
 
 
 @blueprint.post("/remove")
 def remove() -> Any:
-    term, equivalent = (
-        request.form.get(name, "")[: synonyms.MAX_CHARACTERS] for name in ("term", "equivalent")
-    )
+    term, other = asked_text("term"), asked_text("equivalent")
     with current_index().database.write() as connection:
-        if synonyms.remove(connection, term, equivalent):
-            audit.log(
-                connection,
-                "dictionary",
-                author(),
-                N_("Removed the pair {term} = {other}"),
-                term=term,
-                other=equivalent,
-            )
-            flash(_("Deleted: {name}", name=f"{term} = {equivalent}"), "done")
+        if synonyms.remove(connection, term, other):
+            said = N_("Removed the pair {term} = {other}")
+            audit.log(connection, "dictionary", author(), said, term=term, other=other)
+            flash(_("Deleted: {name}", name=f"{term} = {other}"), "done")
     return redirect(next_page(url_for(".listing")))
+
+
+def _add(term: str, equivalent: str) -> bool:
+    try:
+        with current_index().database.write() as connection:
+            pair = synonyms.add(connection, term, equivalent)
+            sides = {"term": pair.term, "other": pair.equivalent}
+            audit.log(connection, "dictionary", author(), N_("Added the pair {term} = {other}"), **sides)
+    except BoleError as error:
+        flash(str(error), "error")
+        return False
+    flash(_("“{term}” and “{other}” now find each other.", **sides), "done")
+    return True

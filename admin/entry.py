@@ -9,25 +9,26 @@ from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
-from admin import entry_fill, quality, undo
+from admin import entry_fill, undo
 from admin.author import author
-from admin.entry_draft import ROW_PARTS, Content, Draft
-from shared.curation import likeness, proposals, summaries
+from admin.entry_draft import ROW_PARTS, Draft
+from shared.curation import entering, likeness, proposals, summaries
+from shared.curation.entering import Content
 from shared.errors import BoleError
 from shared.exchange import typed
 from shared.exchange.cells import COLUMN_OF, as_cell
 from shared.exchange.columns import LABELS
-from shared.extract.limits import MEGABYTE, Limits
+from shared.extract.limits import MEGABYTE
 from shared.extract.people.layout import ENTRY_KINDS
 from shared.i18n import _, current_language
-from shared.store import edits, records, sites
+from shared.store import edits, records
 from shared.store.database import DatabaseUnavailable
-from shared.store.records import PROFILE_FIELD, Edit, Record
+from shared.store.record import PROFILE_FIELD, Edit, Record
+from shared.text.sensitive import cut_identity_numbers
 from shared.web.signin import next_page, required_account
 from shared.web.site import current_index
 
 blueprint = Blueprint("entry", __name__)
-blueprint.add_app_template_global(quality.completeness, "completeness_of")
 
 _MOST_TWINS = 5
 _MOST_INPUTS = 50_000
@@ -41,12 +42,6 @@ def _allow_a_long_form(_endpoint: object, _values: object) -> None:
     request.max_form_parts = _MOST_INPUTS
 
 
-@blueprint.app_template_global()
-def trust_in(record: Record) -> quality.Trust:
-    with current_index().database.read() as connection:
-        return quality.trust(record, sites.rules(connection))
-
-
 @blueprint.route("/new", methods=["GET", "POST"])
 def new_record() -> Any:
     if request.method != "POST":
@@ -54,7 +49,7 @@ def new_record() -> Any:
     draft, version = Draft.of_form(request.form), request.form.get("version", "")
     if _is_only_reshaped(draft) or not (content := _checked(draft, Draft())):
         return _page(draft, None, version)
-    title, text, profile = content
+    title, _text, profile = content
     typed.guess_country(profile)
     # The same form with the same content names the same record, however often it is sent.
     record_id = hashlib.blake2b(json.dumps([version, *content]).encode(), digest_size=8).hexdigest()
@@ -63,14 +58,12 @@ def new_record() -> Any:
         if "anyway" not in request.form and (twins := _twins(record_id, content)):
             return _page(draft, None, version, twins=twins)
         with database.lock("entry"), database.write() as connection:
-            edits.enter(connection, database.erasure_key, title, text, profile, author(), record_id=record_id)
+            entering.enter(connection, database.erasure_key, content, author(), record_id=record_id)
     except BoleError as error:
         return _refused(error, draft, None, version)
     current_index().nudge()
-    flash(
-        _("Saved: {title}", title=((profile or {}).get("name") or edits.scrubbed(title, "", None)[0])[:80]),
-        "done",
-    )
+    name = (profile or {}).get("name") or cut_identity_numbers(title)
+    flash(_("Saved: {title}", title=name[:80]), "done")
     _tell_of_cuts(content)
     if "another" in request.form:
         return redirect(url_for(".new_record"))
@@ -85,7 +78,7 @@ def edit_record(record_id: str) -> Any:
         record = record or abort(404)
         if record.status in ("deleted", "merged"):
             return redirect(url_for("review.record_page", record_id=record.id))
-        return _page(_stored(record), record, edits.version_of(record))
+        return _page(_stored(record), record, entering.version_of(record))
     draft, version = Draft.of_form(request.form), request.form.get("version", "")
     if not record:
         gone = BoleError(_("This record has been deleted or merged meanwhile. Nothing is saved."))
@@ -102,10 +95,10 @@ def _save(record: Record, draft: Draft, content: Content, version: str) -> Any:
     database = current_index().database
     try:
         with database.write() as connection:
-            change = edits.save(
-                connection, database.erasure_key, record.id, *content, author(), version=version
+            change = entering.save(
+                connection, database.erasure_key, record.id, content, author(), version=version
             )
-    except edits.Conflict as conflict:
+    except entering.Conflict as conflict:
         return _conflict_page(record, conflict)
     except BoleError as error:
         return _refused(error, draft, record, version)
@@ -120,8 +113,8 @@ def _refused(error: BoleError, draft: Draft, record: Record | None, version: str
     return _page(draft, record, version)[0], 503 if isinstance(error, DatabaseUnavailable) else 400
 
 
-def _conflict_page(record: Record, conflict: edits.Conflict) -> Any:
-    def readable(clash: edits.Clash) -> edits.Clash:
+def _conflict_page(record: Record, conflict: entering.Conflict) -> Any:
+    def readable(clash: entering.Clash) -> entering.Clash:
         column = COLUMN_OF[clash.field]
         mine, theirs = as_cell(column, clash.mine), as_cell(column, clash.theirs)
         return replace(clash, field=_(LABELS[column]), mine=mine, theirs=theirs)
@@ -139,7 +132,7 @@ def _added_to(record: Record, typed_in: Draft) -> Any:
     flash(_("What you typed is added below. Check it, and save."), "done")
     for name, before in draft.absorb(typed_in).items():
         flash(_("{field} was: {value}", field=_(LABELS[name]), value=before[:200]))
-    return _page(draft, record, edits.version_of(record))
+    return _page(draft, record, entering.version_of(record))
 
 
 def _stored(record: Record) -> Draft:
@@ -198,17 +191,17 @@ def _page(draft: Draft, record: Record | None, version: str, **notices: list[Any
     countries = dict(_countries(current_language()))
     if code := draft.values.get("country"):
         countries.setdefault(code, code)
+    form = request.form
+    reshaped = form.get("add") or form.get("paste") or form.get("remove", "").partition("-")[0]
     page = render_template(
         "entry.html",
         draft=draft,
         record=record,
         version=version,
         back=next_page(""),
-        focus=request.form.get("add")
-        or request.form.get("paste")
-        or request.form.get("remove", "").partition("-")[0],
+        focus=reshaped,
         countries=countries.items(),
-        most_mb=Limits().max_bytes // MEGABYTE,
+        most_mb=entry_fill.limits().max_bytes // MEGABYTE,
         **notices,
     )
     return page, 409 if notices else 400 if draft.errors else 200

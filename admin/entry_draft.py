@@ -8,25 +8,25 @@ from typing import Any, Self, cast
 
 from werkzeug.datastructures import MultiDict
 
+from shared.curation.entering import Content
 from shared.exchange import lists, typed
-from shared.exchange.cells import MAX_LINE, MAX_LIST
+from shared.exchange.columns import PROFILE_COLUMNS
+from shared.exchange.patches import MAX_LINE, MAX_LIST
 from shared.exchange.rows import MAX_TEXT, MAX_TITLE
 from shared.extract.people.layout import ENTRY_KINDS
 from shared.extract.people.periods import YEAR
 from shared.extract.profile import Profile
 from shared.i18n import _
-from shared.store.edits import storable
+from shared.text.storable import storable
 
 MAX_ROWS = 2000  # of one kind
 ROW_PARTS = {
     "positions": ("title", "organization", "start", "end"),
     "education": ("degree", "major", "school", "start", "end"),
 } | dict.fromkeys(ENTRY_KINDS, ("text", "year"))
-# The form's inputs, by the profile's field. "title" is taken by the record's own.
-INPUTS = {name: name for name in ("name", "organization", "country", "email", "phone", "homepage")} | {
-    "title": "job_title"
-}
 LISTS = {"other_names": lists.names, "research_areas": lists.areas}
+# The inputs of one line, by the profile's field.
+INPUTS = {field: column for column, field in PROFILE_COLUMNS.items() if field not in (*ROW_PARTS, *LISTS)}
 _LONGEST = {"title": MAX_TITLE, "text": MAX_TEXT} | dict.fromkeys(LISTS, 20 * MAX_LINE)
 _LONGEST_IN_ROW = 10 * MAX_LINE
 _CHECKS: dict[str, Callable[[str], str]] = {
@@ -34,8 +34,6 @@ _CHECKS: dict[str, Callable[[str], str]] = {
     "homepage": typed.web_address,
     "country": typed.country,
 }
-
-Content = tuple[str, str, Profile | None]  # title, text and profile
 
 
 @dataclass

@@ -7,7 +7,8 @@ from werkzeug.datastructures import FileStorage
 
 from admin.entry_draft import Draft
 from shared.errors import BoleError
-from shared.extract.reader import Limits, Reader
+from shared.extract.limits import Limits
+from shared.extract.reader import Reader
 from shared.fetch import urls
 from shared.fetch.named import fetch_named
 from shared.i18n import _
@@ -15,11 +16,15 @@ from shared.store import sites
 from shared.web.site import current_index
 
 
+def limits() -> Limits:
+    return current_index().database.settings.read_limits()
+
+
 def fill(draft: Draft, cv: FileStorage | None, *, by_admin: bool) -> None:
     """From the file, then from the draft's address. What can't be read becomes an error of its input."""
     address = draft.values["address"]
     if cv:
-        _take(draft, "cv", lambda: _read(cv.read(Limits().max_bytes + 1)))
+        _take(draft, "cv", lambda: _read(cv.read(limits().max_bytes + 1)))
     if address and _take(draft, "address", lambda: _fetch(address, by_admin)):
         draft.values["address"] = ""
     if not (cv or address):
@@ -60,7 +65,7 @@ def _refuse_blocked(rules: sites.Rules, url: str) -> None:
 
 
 def _read(data: bytes, url: str = "", content_type: str | None = None) -> Draft:
-    with Reader(workers=1) as reader:
+    with Reader(1, limits()) as reader:
         reading = reader.read(data, url=url, content_type=content_type)
     person = reading.person.profile if reading.person else None
     title = "" if person and person.get("name") else reading.content.title

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count, pairwise
 from typing import Any
 
-from admin.wording import PROFILE_NAMES, as_line
+from shared.extract.wording import PROFILE_LABELS, as_line
 from shared.i18n import _
 from shared.store.record import PROFILE_FIELD, Edit, Page, Record
 from shared.text.fold import fold, fold_aligned
@@ -70,21 +70,21 @@ class Sheet:
         if typed := record.edited.get("text"):
             self.sources.insert(0, Source(None, typed[:MOST_CHARACTERS]))
         self._numbers = count(1)
-        profile: dict[str, Any] = dict(record.profile or {})
-        self.fields = [
-            Field(
-                name,
-                _(label),
-                [self._value(name, item) for item in _items(profile.get(name))],
-                record.standing_edits[PROFILE_FIELD + name]
-                if PROFILE_FIELD + name in record.edited
-                else None,
-            )
-            for name, label in PROFILE_NAMES.items()
-            if name in profile or PROFILE_FIELD + name in record.edited
-        ]
+        self.fields = list(self._fields(record))
         if found := self._keywords(keywords):
             self.fields.append(Field("keywords", _("Keywords"), found))
+
+    def _fields(self, record: Record) -> Iterator[Field]:
+        """Those that have a value, or that a curator emptied."""
+        profile = dict(record.profile or {})
+        for name, label in PROFILE_LABELS.items():
+            edit = (
+                record.standing_edits[PROFILE_FIELD + name] if PROFILE_FIELD + name in record.edited else None
+            )
+            if name in profile or edit:
+                yield Field(
+                    name, _(label), [self._value(name, item) for item in _items(profile.get(name))], edit
+                )
 
     def _value(self, name: str, item: Any) -> Value:
         parts = [str(part) for part in item.values()] if isinstance(item, dict) else [str(item)]
@@ -99,22 +99,27 @@ class Sheet:
         return Value(as_line(item), quote=next((quote for _source, quote in quotes if quote), ""))
 
     def _keywords(self, keywords: Mapping[str, float]) -> list[Value]:
-        found: list[Value] = []
-        for source in self.sources[:1]:
-            folded = fold_aligned(source.text)
-            for word, _weight in heaviest(keywords):
-                if len(found) < _MOST_KEYWORDS and (key := fold(word)) in folded:
-                    pattern = rf"\b{re.escape(key)}[a-z]*" if key.isascii() else re.escape(key)
-                    if places := [match.span() for match in re.finditer(pattern, folded)]:
-                        found.append(
-                            Value(f"{word} ×{len(places)}", self._mark(source, places[:_MARKS_A_KEYWORD]))
-                        )
+        """The heaviest that stand in the first text."""
+        if not self.sources:
+            return []
+        found, folded = list[Value](), fold_aligned(self.sources[0].text)
+        for word, _weight in heaviest(keywords):
+            if len(found) < _MOST_KEYWORDS and (places := _places_of(fold(word), folded)):
+                mark = self._mark(self.sources[0], places[:_MARKS_A_KEYWORD])
+                found.append(Value(f"{word} ×{len(places)}", mark))
         return found
 
     def _mark(self, source: Source, places: list[tuple[int, int]]) -> int:
         number = next(self._numbers)
         source.spans += [(start, end, number) for start, end in places]
         return number
+
+
+def _places_of(keyword: str, text: str) -> list[tuple[int, int]]:
+    if keyword not in text:  # spares most keywords a pattern
+        return []
+    pattern = rf"\b{re.escape(keyword)}[a-z]*" if keyword.isascii() else re.escape(keyword)
+    return [match.span() for match in re.finditer(pattern, text)]
 
 
 def _items(value: Any) -> list[Any]:

@@ -1,7 +1,7 @@
 """A record's edits, told change by change."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 
 from admin.wording import Line, changed_lines, field_name
 from shared.curation.undo import undoable
@@ -34,33 +34,25 @@ class Step:
 
 def steps(record: Record) -> list[Step]:
     """The latest first."""
+    strokes = groupby(record.edits, lambda edit: edit.change or edit.made_at)
+    ends = accumulate((len(list(stroke)) for _key, stroke in strokes), initial=0)
     free = undoable(record.edits)
-    strokes = groupby(enumerate(record.edits), lambda pair: pair[1].change or pair[1].made_at)
-    told = []
-    for numbered in [list(stroke) for _key, stroke in strokes][-MOST_STEPS:]:
-        start, own = numbered[0][0], [edit for _place, edit in numbered]
-        first, is_entry = own[0], start == 0 and record.origin == "hand"
-        before, after = record.edits[:start], record.edits[: start + len(own)]
-        fields = [
-            (field_name(edit.field), lines)
-            for edit in own
-            if edit.is_content
-            and not is_entry
-            and (lines := changed_lines(_value(record, before, edit), _value(record, after, edit)))
-        ]
-        can_undo = not is_entry and any(edit in free for edit in own)
-        said = _("Entered by hand") if is_entry else _said(first)
-        told.append(
-            Step(
-                said,
-                first.author,
-                first.made_at,
-                first.change if can_undo else None,
-                fields,
-                _partner(record, own),
-            )
-        )
-    return told[::-1]
+    return [_step(record, start, end, free) for start, end in reversed(list(pairwise(ends))[-MOST_STEPS:])]
+
+
+def _step(record: Record, start: int, end: int, free: list[Edit]) -> Step:
+    """Of the edits from `start` to `end`. Those that are `free` can be undone."""
+    before, own, first = record.edits[:start], record.edits[start:end], record.edits[start]
+    if not before and record.origin == "hand":
+        return Step(_("Entered by hand"), first.author, first.made_at, None, [], _partner(record, own))
+    fields = [
+        (field_name(edit.field), lines)
+        for edit in own
+        if edit.is_content
+        and (lines := changed_lines(_value(record, before, edit), _value(record, before + own, edit)))
+    ]
+    change = first.change if any(edit in free for edit in own) else None
+    return Step(_said(first), first.author, first.made_at, change, fields, _partner(record, own))
 
 
 def _said(edit: Edit) -> str:

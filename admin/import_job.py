@@ -13,13 +13,14 @@ from shared import i18n
 from shared.errors import BoleError
 from shared.exchange import importing
 from shared.exchange.columns import Choices
-from shared.exchange.files import on_disk
+from shared.exchange.files import JSON_SUFFIXES, on_disk
 from shared.exchange.findings import Findings
-from shared.exchange.matching import author_for
+from shared.exchange.plans import author_for
 from shared.exchange.staging import Stage
+from shared.exchange.tally import Tally
 from shared.i18n import _
 from shared.index.keeper import Index
-from shared.store.edits import storable
+from shared.text.storable import storable
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ class ImportJob:
         self.state: State = "ready"
         self.choices: Choices = {}
         self.findings = Findings()
-        self.tally = importing.Tally()
+        self.tally = Tally()
         self.error = ""
         self.done, self.total = 0, 0
         self._index = index
@@ -93,7 +94,7 @@ class ImportJob:
     def _check(self, choices: Choices) -> State:
         self._stage.close()
         self._stage, self.choices = Stage(), choices
-        suffix = ".jsonl" if self.name.lower().endswith(".jsonl") else ""
+        suffix = ".jsonl" if self.name.lower().endswith(JSON_SUFFIXES) else ""
         with on_disk(io.BytesIO(self._upload), suffix) as path:
             importing.stage_file(self._stage, path, choices, self._advance, author_for(self.account))
         self.findings, self.done, self.total = self._stage.findings, 0, self._stage.count
@@ -122,12 +123,12 @@ class ImportJobs:
         self._by_token: dict[str, ImportJob] = {}
 
     def add(self, job: ImportJob) -> None:
+        earlier = list(self._by_token.values())
         self._by_token[job.token] = job
-        for old in list(self._by_token.values())[:-1]:
-            if (
-                old.state == "ready"
-                and sum(each.size for each in list(self._by_token.values())) > _MOST_BYTES
-            ):
+        size = job.size + sum(each.size for each in earlier)
+        for old in earlier:
+            if old.state == "ready" and size > _MOST_BYTES:
+                size -= old.size
                 self.drop(old.token)
         timer = threading.Timer(KEPT_SECONDS, self.drop, [job.token])
         timer.daemon = True

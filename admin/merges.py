@@ -1,13 +1,13 @@
 """One person on several pages: the proposed merges, merging and splitting."""
 
-from math import ceil
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
 from admin import undo
+from admin.asked import ticked_id, ticked_ids
 from admin.author import author
-from admin.bulk import ticked_ids
+from admin.paging import Page
 from admin.selection import freshen
 from shared.curation import merging, proposals, queues
 from shared.curation.undo import undo as undo_change
@@ -15,9 +15,8 @@ from shared.errors import BoleError
 from shared.i18n import _
 from shared.store import records
 from shared.store.database import DatabaseUnavailable
-from shared.store.edits import storable
+from shared.text.storable import storable
 from shared.web.app import error_page
-from shared.web.forms import page_number
 from shared.web.signin import next_page
 from shared.web.site import current_index
 
@@ -40,13 +39,10 @@ def listing() -> str:
     freshen(database)
     with database.read() as connection:
         proposed = proposals.count(connection)
-        last_page = max(1, ceil(proposed / PAGE_SIZE))
-        page = min(page_number(), last_page)
-        found = proposals.listing(connection, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+        page = Page.among(proposed, PAGE_SIZE)
+        found = proposals.listing(connection, page.offset, PAGE_SIZE)
         counts = queues.counts(connection, queues.Selection())
-    return render_template(
-        "merges.html", found=found, proposed=proposed, counts=counts, page=page, last_page=last_page
-    )
+    return render_template("merges.html", found=found, proposed=proposed, counts=counts, page=page)
 
 
 @blueprint.post("/merge")
@@ -72,7 +68,7 @@ def dismiss() -> Any:
 def split() -> Any:
     database, url = current_index().database, storable(request.form.get("url", ""))
     with database.read() as connection:
-        record = records.get(connection, next(iter(ticked_ids()), "")) or abort(404)
+        record = records.get(connection, ticked_id()) or abort(404)
     if merged := merging.merge_behind(record, url):
         change = undo_change(database, merged.change, author()).change
         with database.write() as connection:

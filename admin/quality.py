@@ -7,7 +7,8 @@ from typing import Literal
 from shared.fetch import urls
 from shared.i18n import N_, _
 from shared.store import sites
-from shared.store.records import Page, Record
+from shared.store.record import Page, Record
+from shared.web.site import current_index
 
 Level = Literal["high", "medium", "low"]
 
@@ -42,12 +43,17 @@ class Trust:
     reason: str
 
 
-def completeness(record: Record) -> Completeness | None:
+def completeness_of(record: Record) -> Completeness | None:
     if not (profile := record.profile):
         return None
     return Completeness(
         {_(label): names[0] for label, names in _WANTED.items() if profile.keys().isdisjoint(names)}
     )
+
+
+def trust_in(record: Record) -> Trust:
+    with current_index().database.read() as connection:
+        return trust(record, sites.rules(connection))
 
 
 def trust(record: Record, rules: sites.Rules) -> Trust:

@@ -1,19 +1,22 @@
 """Answering requests to correct or remove a record."""
 
 import re
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask_wtf import FlaskForm
 from wtforms import BooleanField
 
+from admin.asked import asked_text, ticked_id
 from admin.author import author
-from admin.bulk import ticked_ids
+from admin.paging import uncounted
 from admin.selection import freshen
 from shared.curation import proposals, purging, queues
 from shared.i18n import N_, _
 from shared.store import audit, edits, records, removal_requests
-from shared.web.forms import ROW_ID, form_page, page_number, text_field
+from shared.store.record import Record
+from shared.web.forms import ROW_ID, form_page, text_field
 from shared.web.site import current_index
 
 PAGE_SIZE = 50
@@ -32,19 +35,15 @@ class AnswerForm(FlaskForm):
 
 @blueprint.get("")
 def listing() -> str:
-    page, closed = page_number(), request.args.get("state") == "closed"
+    closed = request.args.get("state") == "closed"
     with current_index().database.read() as connection:
-        found = removal_requests.listing(
-            connection, closed=closed, offset=(page - 1) * PAGE_SIZE, limit=PAGE_SIZE + 1
-        )
+        found, page = uncounted(partial(removal_requests.listing, connection, closed=closed), PAGE_SIZE)
         is_purging = purging.is_owed(connection)
-    last_page = page + (len(found) > PAGE_SIZE)
     return render_template(
         "requests.html",
-        found=found[:PAGE_SIZE],
+        found=found,
         closed=closed,
         page=page,
-        last_page=last_page,
         overdue_days=OVERDUE_DAYS,
         is_purging=is_purging,
     )
@@ -60,22 +59,12 @@ def answer(request_id: int) -> Any:
         alike = proposals.listing(connection, 0, CANDIDATES, of=record.id) if record else []
     form = AnswerForm(hide=asked_for.kind == "remove")
     if form.validate_on_submit():
-        with index.database.write() as connection:
-            is_closed = removal_requests.close(connection, request_id, form.answer.data, author())
-            if is_closed:
-                audit.log(
-                    connection, "requests", author(), N_("Answered request {number}"), number=request_id
-                )
-            if is_closed and form.clear.data:
-                removal_requests.clear(connection, request_id)
-            if is_closed and record and record.status in ("new", "kept") and form.hide.data:
-                edits.decide(connection, [record.id], "hidden", edits.Change(author(), "request"))
-        if is_closed:
+        if _close(request_id, record, form):
             index.nudge()
             flash(_("The request is closed. Its receipt now shows your answer."), "done")
             return redirect(url_for(".listing"))
         flash(_("Someone else has closed this request meanwhile."), "error")
-    sought = edits.storable(request.args.get("q", asked_for.subject)).strip()[:200]
+    sought = asked_text("q", asked_for.subject)
     candidates = [] if record or asked_for.closed_at or not sought else _matching(sought)
     return form_page(
         "request.html",
@@ -92,14 +81,27 @@ def answer(request_id: int) -> Any:
 def attach(request_id: int) -> Any:
     """Say which record a request is about, if its sender didn't."""
     with current_index().database.write() as connection:
-        record = records.get(connection, next(iter(ticked_ids()), "")) or abort(404)
+        record = records.get(connection, ticked_id()) or abort(404)
         removal_requests.attach(connection, request_id, record.id)
         said = N_("Attached a record to request {number}")
         audit.log(connection, "requests", author(), said, number=request_id, record=record.id)
     return redirect(url_for(".answer", request_id=request_id))
 
 
-def _matching(text: str) -> list[records.Record]:
+def _close(request_id: int, record: Record | None, form: AnswerForm) -> bool:
+    """False if someone else closed it first."""
+    with current_index().database.write() as connection:
+        if not removal_requests.close(connection, request_id, form.answer.data, author()):
+            return False
+        audit.log(connection, "requests", author(), N_("Answered request {number}"), number=request_id)
+        if form.clear.data:
+            removal_requests.clear(connection, request_id)
+        if form.hide.data and record and record.status in ("new", "kept"):
+            edits.decide(connection, [record.id], "hidden", edits.Change(author(), "request"))
+    return True
+
+
+def _matching(text: str) -> list[Record]:
     """People write a name and then whatever else, so the last words are dropped until something matches."""
     database, words = current_index().database, re.sub("[,;，；、（）()]", " ", text).split()[:_MOST_WORDS]
     with database.read() as connection:

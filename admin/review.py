@@ -1,13 +1,14 @@
 """The queues of records, and the page on which a curator judges one."""
 
-from math import ceil
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
 from admin import bulk, history, merges, undo, wording
+from admin.asked import asked_among
 from admin.author import author
 from admin.evidence import MOST_CHARACTERS, Sheet
+from admin.paging import Page
 from admin.selection import OUTLOOK_NAMES, QUEUE_NAMES, arguments, asked_selection, freshen
 from shared.curation import bin, decisions, merging, proposals, queues, traces, withheld
 from shared.curation.decisions import STATUS_AFTER
@@ -15,7 +16,6 @@ from shared.i18n import N_, _
 from shared.store import classifiers, records, revisions, topics
 from shared.store.edits import Change
 from shared.topic.classifier import LEAST_EXAMPLES
-from shared.web.forms import page_number
 from shared.web.signin import next_page
 from shared.web.site import current_index
 
@@ -39,13 +39,9 @@ def listing() -> str:
     unsorted = freshen(database)
     with database.read() as connection:
         counts = queues.counts(connection, selection)
-        last_page = max(1, ceil(counts[selection.queue] / PAGE_SIZE))
-        page = min(page_number(), last_page)
-        shown = (
-            queues.stretch(connection, selection, (page - 1) * PAGE_SIZE, PAGE_SIZE)
-            if counts[selection.queue]
-            else []
-        )
+        count = counts[selection.queue]
+        page = Page.among(count, PAGE_SIZE)
+        shown = queues.stretch(connection, selection, page.offset, PAGE_SIZE) if count else []
         found = records.load(connection, [each.record_id for each in shown])
         context = {
             "topics": topics.every(connection),
@@ -60,7 +56,6 @@ def listing() -> str:
         carried=arguments(selection),
         counts=counts,
         page=page,
-        last_page=last_page,
         unsorted=unsorted,
         least_examples=LEAST_EXAMPLES,
         bin_days=database.settings.bin_days,
@@ -126,7 +121,7 @@ def record_page(record_id: str) -> Any:
 @blueprint.post("/record/<record_id>/decide")
 def decide(record_id: str) -> Any:
     database, own_page = current_index().database, url_for(".record_page", record_id=record_id)
-    verdict = next((each for each in STATUS_AFTER if each == request.form.get("verdict")), None) or abort(400)
+    verdict = asked_among("verdict", STATUS_AFTER) or abort(400)
     with database.read() as connection:
         record = records.get(connection, record_id) or abort(404)
     if record.status == "merged" or request.form.get("was", record.status) != record.status:

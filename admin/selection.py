@@ -4,11 +4,11 @@ from typing import Any
 
 from flask import request
 
+from admin.asked import asked_among, asked_text
 from shared.curation import summaries
 from shared.curation.queues import OUTLOOKS, QUEUES, Queue, Selection
 from shared.i18n import N_
 from shared.store.database import Database
-from shared.store.edits import storable
 
 QUEUE_NAMES: dict[Queue, str] = {
     "new": N_("New"),
@@ -29,17 +29,15 @@ _WHILE_BEHIND = 10  # records that a request takes in, when there are too many t
 
 
 def asked_selection() -> Selection:
-    asked = {name: storable(value).strip()[:200] for name, value in request.args.items()}
     topic_id = request.args.get("topic", 0, type=int)
-    site = asked.get("site", "").lower().rpartition("://")[2].partition("/")[0].strip("*. ")
     return Selection(
-        queue=next((each for each in QUEUES if each == asked.get("queue")), "new"),
+        queue=asked_among("queue", QUEUES) or "new",
         topic_id=topic_id if 0 < topic_id < 2**31 else None,
-        site=site,
-        text=asked.get("q", ""),
-        in_whole_text=bool(asked.get("whole")),
-        is_reversed=bool(asked.get("reversed")),
-        outlook=next((each for each in OUTLOOKS if each == asked.get("outlook")), None),
+        site=asked_text("site").lower().rpartition("://")[2].partition("/")[0].strip("*. "),
+        text=asked_text("q"),
+        in_whole_text=bool(asked_text("whole")),
+        is_reversed=bool(asked_text("reversed")),
+        outlook=asked_among("outlook", OUTLOOKS),
     )
 
 
@@ -63,6 +61,5 @@ def freshen(database: Database) -> int:
         waiting = summaries.waiting(connection)
     if not waiting:
         return 0
-    return max(
-        0, waiting - summaries.take_in(database, waiting if waiting <= summaries.BATCH else _WHILE_BEHIND)
-    )
+    taken = summaries.take_in(database, waiting if waiting <= summaries.BATCH else _WHILE_BEHIND)
+    return max(0, waiting - taken)

@@ -25,7 +25,8 @@ class SetupForm(FlaskForm):
 @blueprint.route("/setup/<token>", methods=["GET", "POST"])
 def first_account(token: str) -> Any:
     form, account, status = SetupForm(), None, 200
-    with current_index().database.write() as connection:
+    database = current_index().database
+    with (database.write if form.is_submitted() else database.read)() as connection:
         if not secret_links.setup_token_is_valid(connection, token):
             return error_page(
                 410, _("This link has been used, or has expired. Sign in, or run `bole user add`.")

@@ -113,17 +113,16 @@ def _changed_columns(job: ImportJob) -> dict[str, str]:
     changed = {}
     for number, (heading, column) in enumerate(job.findings.columns.items()):
         field = request.form.get(f"column-{number}", column.field)
-        if field != column.field != PRIVATE and (field == UNUSED or field in LABELS):
+        if column.field not in (field, PRIVATE) and field in (UNUSED, *LABELS):
             changed[heading] = field
     return changed
 
 
 def _differences(plan: Plan) -> list[tuple[str, str, str]]:
     """Each field that a row changes, with its value now and afterwards."""
-    old = plan.record
-    before, after = edits.as_fields(old.title, old.text, old.profile), plan.fields
+    before, after = edits.fields_of(plan.record), plan.fields
     for page in plan.pages[:1]:
-        after = edits.as_fields(page.title, page.text, page.profile) | after
+        after = edits.fields_of(page) | after
     return [
         (_(LABELS[column]), as_cell(column, before.get(name)), as_cell(column, after[name]))
         for column, name in EDITABLE.items()

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from flask import Blueprint, flash, redirect, request, session
+from flask import Blueprint, flash, redirect, session
 
+from admin.asked import asked_text
 from admin.author import author
 from shared.curation import undo
 from shared.errors import BoleError
@@ -30,21 +31,15 @@ def offered_undo() -> Any:
 
 @blueprint.post("/undo")
 def take_back() -> Any:
-    index, token = current_index(), request.form.get("change", "")
+    index = current_index()
     try:
-        undone = undo.undo(
-            index.database, token if token.isalnum() else "", author(), only=request.form.get("record", "")
-        )
+        undone = undo.undo(index.database, asked_text("change"), author(), only=asked_text("record"))
     except BoleError as error:
         flash(str(error), "error")
     else:
         index.nudge()
         flash(_("Undone. Records: {count}", count=f"{len(undone.ids):,}"), "done")
         if undone.passed_over:
-            flash(
-                _(
-                    "Left as they are, having been changed again since: {count}",
-                    count=f"{undone.passed_over:,}",
-                )
-            )
+            count = f"{undone.passed_over:,}"
+            flash(_("Left as they are, having been changed again since: {count}", count=count))
     return redirect(next_page())

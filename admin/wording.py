@@ -3,8 +3,7 @@
 import difflib
 from typing import Any, Literal
 
-from shared.exchange.cells import EDITABLE
-from shared.exchange.columns import LABELS
+from shared.extract.wording import PROFILE_LABELS, as_line
 from shared.i18n import N_, _
 from shared.store.record import PROFILE_FIELD
 
@@ -14,11 +13,6 @@ STATUS_NAMES = {
     "hidden": N_("Hidden"),
     "deleted": N_("In the bin"),
     "merged": N_("Merged"),
-}
-PROFILE_NAMES = {
-    name.removeprefix(PROFILE_FIELD): LABELS[column]
-    for column, name in EDITABLE.items()
-    if name.startswith(PROFILE_FIELD)
 }
 EVIDENCE_NAMES = {
     "email": N_("The same e-mail address"),
@@ -37,21 +31,8 @@ Line = tuple[Literal["del", "ins", "more"], str]
 
 def field_name(field: str) -> str:
     if field.startswith(PROFILE_FIELD):
-        return _(PROFILE_NAMES.get(field.removeprefix(PROFILE_FIELD), field))
+        return _(PROFILE_LABELS.get(field.removeprefix(PROFILE_FIELD), field))
     return _("Title") if field == "title" else _("Text")
-
-
-def as_line(value: Any) -> str:
-    """A plain value, a post, a course of study or a paper."""
-    if not isinstance(value, dict):
-        return str(value)
-    said = [
-        str(value[name])
-        for name in ("text", "title", "degree", "major", "organization", "school")
-        if value.get(name)
-    ]
-    when = "–".join(str(value[name]) for name in ("start", "end", "year") if value.get(name))
-    return " · ".join([*said, when] if when and when not in value.get("text", "") else said)
 
 
 def as_lines(value: Any) -> list[str]:

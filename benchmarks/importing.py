@@ -1,6 +1,7 @@
 """Time and memory of an import, without its indexing: `python benchmarks/importing.py [ROWS...]`.
 
-The people are made up, with seven columns. Each import has its own process and an empty SQLite store.
+The people are made up, with seven columns. Each import has its own process and a new SQLite store,
+in which another process edits a record ten times a second.
 """
 
 import argparse
@@ -9,14 +10,16 @@ import random
 import resource
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
 from shared.exchange import importing, spreadsheet
 from shared.exchange.staging import Stage
+from shared.progress import unwatched
 from shared.settings import Settings
+from shared.store import edits, records
 from shared.store.database import Database
 
 HEADINGS = dict.fromkeys(["姓名", "单位", "职称", "邮箱", "电话", "研究方向", "简介"], 20)
@@ -42,36 +45,45 @@ def write(path: Path, count: int) -> None:
 
 
 def measure(path: Path) -> str:
-    with (
-        tempfile.TemporaryDirectory() as home,
-        Database(Settings(home=Path(home))) as database,
-        Stage() as stage,
-    ):
+    with Database(Settings(home=path.parent)) as database, Stage() as stage:
         started = time.process_time()
-        importing.stage_file(stage, path, {}, lambda _: None)
-        staged = time.process_time()
-        added = importing.write(database, stage, lambda _: None).outcomes["added"]
-        writing = time.process_time() - staged
+        importing.stage_file(stage, path, {}, unwatched)
+        added = importing.write(database, stage, unwatched).outcomes["added"]
         own, parser = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
         seconds = time.process_time() - started + parser.ru_utime + parser.ru_stime
-    peaks = f"{own.ru_maxrss // 1024} MB" + f", parser {parser.ru_maxrss // 1024} MB" * (
-        path.suffix == ".xlsx"
-    )
-    times = f"{seconds:6.1f} s of CPU, {writing:.1f} s of it writing"
-    return f"{path.suffix[1:]:6}{added:>9,} rows {times}, peak {peaks}"
+    peaks = f"{own.ru_maxrss // 1024} MB"
+    if path.suffix == ".xlsx":
+        peaks += f", parser {parser.ru_maxrss // 1024} MB"
+    return f"{path.suffix[1:]:6}{added:>9,} rows {seconds:6.1f} s of CPU, peak {peaks}"
+
+
+def longest_edit(database: Database, is_over: Callable[[], bool]) -> float:
+    with database.write() as connection:
+        record_id = records.create(connection, "hand")
+    longest = 0.0
+    while not is_over():
+        started = time.perf_counter()
+        with database.write() as connection:
+            edits.append(connection, record_id, {"title": str(started)}, "curator")
+        longest = max(longest, time.perf_counter() - started)
+        time.sleep(0.1)
+    return longest
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", type=int, nargs="*", default=[20_000, 100_000])
+    parser.add_argument("rows", type=int, nargs="*", default=[50_000])
     for count in parser.parse_args().rows:
         for suffix in "jsonl", "csv", "xlsx":
             with (
                 tempfile.TemporaryDirectory() as folder,
                 ProcessPoolExecutor(1, get_context("spawn")) as pool,
+                Database(Settings(home=Path(folder))) as database,
             ):
                 write(path := Path(folder, f"people.{suffix}"), count)
-                print(pool.submit(measure, path).result(), flush=True)
+                importing_it = pool.submit(measure, path)
+                wait = longest_edit(database, importing_it.done)
+                print(f"{importing_it.result()}; an edit waited {wait:.1f} s at most", flush=True)
 
 
 if __name__ == "__main__":

@@ -18,10 +18,10 @@ from admin.app import create_app
 from shared.curation import decisions, erasing, purging, queues, summaries, undo
 from shared.index.keeper import Index
 from shared.settings import load_settings
-from shared.store import accounts, records, tables, topics
+from shared.store import accounts, prepared, records, tables, topics
 from shared.store.database import Database, batches
 from shared.store.edits import Change
-from shared.store.records import Page, Record
+from shared.store.record import Page, Record
 from shared.topic.topic import Topic
 
 CURATOR, PASSWORD = "curator@bole.example", "a long made-up password"
@@ -64,7 +64,8 @@ def fill(database: Database, count: int) -> None:
     for numbers in batches(range(count), 5000):
         added = [made_up(number) for number in numbers]
         with database.write() as connection:
-            records.insert(connection, added)
+            for insert in prepared.whole_records(connection.dialect, added):
+                insert.run(connection)
             rows = [
                 {"record_id": each.id, "topic_id": topic_ids[n % 2], "relevance": 1}
                 for n, each in enumerate(added)

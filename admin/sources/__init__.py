@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
 
+from admin.asked import asked_text
 from admin.sources import editing, seeds, sites, topics
 from admin.sources.standing import standing_of
 from shared.errors import BoleError
+from shared.fetch import urls
 from shared.store import topics as stored_topics
-from shared.store.edits import storable
 from shared.topic import why as asking
 from shared.web.site import current_index
 
@@ -26,11 +27,10 @@ def overview() -> str:
 
 @blueprint.get("/why")
 def why() -> Any:
-    typed, answers, fault = storable(request.args.get("url", "")).strip(), [], None
+    typed, answers, fault = asked_text("url", most=urls.MAX_LENGTH + 1), [], None
     try:
         answers = asking.why(current_index().database, typed) if typed else []
     except BoleError as error:
         fault = str(error)
-    return render_template(
-        "sources/why.html", typed=typed, answers=answers, fault=fault
-    ), 400 if fault else 200
+    page = render_template("sources/why.html", typed=typed, answers=answers, fault=fault)
+    return page, 400 if fault else 200

@@ -8,6 +8,7 @@ from flask import Blueprint, flash, redirect, render_template, request, send_fil
 from admin.sources.standing import TOPIC_PATH, log, required_topic, standing_of
 from admin.sources.topic_form import MAX_SAMPLES, TopicForm, blamed_on
 from shared.errors import BoleError
+from shared.extract.limits import MEGABYTE
 from shared.i18n import N_, _
 from shared.store import frontier, topics
 from shared.topic.keywords import format_keywords, preset_keywords
@@ -22,7 +23,7 @@ blueprint = Blueprint("editing", __name__)
 @blueprint.url_value_preprocessor
 def _allow_samples(_endpoint: object, _values: object) -> None:
     """This runs before the CSRF check, which reads the body."""
-    request.max_content_length = MAX_UPLOAD_MB * 2**20
+    request.max_content_length = MAX_UPLOAD_MB * MEGABYTE
 
 
 @blueprint.route("/new", methods=["GET", "POST"])

@@ -1,19 +1,22 @@
 """Blocking, trusting and slowing a site, and fetching it afresh."""
 
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask_wtf import FlaskForm
 from wtforms import BooleanField
 
+from admin.asked import asked_text
+from admin.paging import uncounted
 from admin.sources.standing import log
 from admin.sources.topic_form import number_field
 from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.store import crawl_report, sites
-from shared.store.edits import storable
+from shared.text.storable import storable
 from shared.topic.topic import MAX_DELAY
-from shared.web.forms import form_page, page_number
+from shared.web.forms import form_page
 from shared.web.signin import next_page
 from shared.web.site import current_index
 
@@ -30,14 +33,11 @@ class RuleForm(FlaskForm):
 
 @blueprint.get("")
 def listing() -> str:
-    text, page = storable(request.args.get("q", "")).strip().lower()[:200], page_number()
+    text = asked_text("q").lower()
     with current_index().database.read() as connection:
         rules = sites.rules(connection)
-        rows = crawl_report.busiest_hosts(connection, text, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1)
-    last_page = page + (len(rows) > PAGE_SIZE)
-    return render_template(
-        "sources/sites.html", rules=rules, rows=rows[:PAGE_SIZE], text=text, page=page, last_page=last_page
-    )
+        rows, page = uncounted(partial(crawl_report.busiest_hosts, connection, text), PAGE_SIZE)
+    return render_template("sources/sites.html", rules=rules, rows=rows, text=text, page=page)
 
 
 @blueprint.route("/rule", methods=["GET", "POST"])

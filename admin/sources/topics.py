@@ -1,16 +1,16 @@
 """A topic's dashboard, its addresses, and starting and pausing its crawl."""
 
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 
+from admin.asked import asked_among, asked_text
+from admin.paging import uncounted
 from admin.sources import plots
 from admin.sources.standing import TOPIC_PATH, log, required_topic, standing_of
 from shared.i18n import N_, _
 from shared.store import crawl_report, frontier, topics
-from shared.store.edits import storable
-from shared.topic import reasons
-from shared.web.forms import page_number
 from shared.web.signin import next_page
 from shared.web.site import current_index
 
@@ -18,7 +18,6 @@ PAGE_SIZE = 50
 SHOWN_HOSTS = 20
 
 blueprint = Blueprint("topics", __name__, url_prefix=TOPIC_PATH)
-blueprint.record_once(lambda state: state.app.jinja_env.globals.update(crawl_reasons=reasons))
 
 
 @blueprint.get("")
@@ -43,24 +42,20 @@ def dashboard(topic_id: int) -> str:
 
 @blueprint.get("/addresses")
 def addresses(topic_id: int) -> str:
-    state = {str(each): each for each in frontier.STATES}.get(
-        request.args.get("state", ""), frontier.STATES[0]
-    )
-    reason, text = (storable(request.args.get(name, "")).strip()[:200] for name in ("reason", "q"))
-    page = page_number()
+    state = asked_among("state", frontier.STATES) or frontier.STATES[0]
+    reason, text = asked_text("reason"), asked_text("q")
     with current_index().database.read() as connection:
         standing = standing_of(connection, required_topic(connection, topic_id))
-        offset = (page - 1) * PAGE_SIZE
-        rows = crawl_report.addresses_in(connection, topic_id, state, reason, text, offset, PAGE_SIZE + 1)
+        matching = partial(crawl_report.addresses_in, connection, topic_id, state, reason, text)
+        rows, page = uncounted(matching, PAGE_SIZE)
     return render_template(
         "sources/addresses.html",
         standing=standing,
         state=state,
         reason=reason,
         text=text,
-        rows=rows[:PAGE_SIZE],
+        rows=rows,
         page=page,
-        last_page=page + (len(rows) > PAGE_SIZE),
     )
 
 
@@ -96,7 +91,7 @@ def revisit(topic_id: int) -> Any:
 
 @blueprint.post("/retry")
 def retry(topic_id: int) -> Any:
-    host = storable(request.form["host"])[:300]
+    host = asked_text("host", most=300)
     with current_index().database.write() as connection:
         frontier.retry_now(connection, required_topic(connection, topic_id).id, host)
     flash(_("{site} will be tried again at once.", site=host), "done")

@@ -150,12 +150,8 @@ def export(
     if output:
         say(_("{count} records written to {file}.", count=written.count, file=output))
     if written.cut:
-        say(
-            _(
-                "Records too long for Excel's cells, and cut: {count}. CSV holds them whole.",
-                count=written.cut,
-            )
-        )
+        count = written.cut
+        say(_("Records too long for Excel's cells, and cut: {count}. CSV holds them whole.", count=count))
 
 
 @contextlib.contextmanager

@@ -1,7 +1,6 @@
 """How `bole extract` shows a reading to a person."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from rich.console import Console
 from rich.rule import Rule
@@ -10,25 +9,8 @@ from rich.text import Text
 
 from bole.terminal import printable
 from shared.extract.reading import CELL, Person, Reading
-from shared.i18n import N_, _
-
-FIELD_NAMES = {
-    "name": N_("Full name"),
-    "other_names": N_("Other names"),
-    "title": N_("Job title"),
-    "organization": N_("Organisation"),
-    "country": N_("Country"),
-    "email": N_("E-mail"),
-    "phone": N_("Phone"),
-    "homepage": N_("Home page"),
-    "research_areas": N_("Research areas"),
-    "positions": N_("Positions"),
-    "education": N_("Education"),
-    "achievements": N_("Achievements"),
-    "conferences": N_("Conferences"),
-    "papers": N_("Papers"),
-    "books": N_("Books"),
-}
+from shared.extract.wording import PROFILE_LABELS, as_line
+from shared.i18n import _
 
 
 def show_reading(source: str, reading: Reading) -> None:
@@ -64,7 +46,7 @@ def _profile_table(person: Person) -> Table:
     table.add_column(_("Field"), style="cyan", no_wrap=True)
     table.add_column(_("Value"), overflow="fold")
     table.add_column(_("Read from"), style="dim", overflow="fold")
-    for field, name in FIELD_NAMES.items():
+    for field, name in PROFILE_LABELS.items():
         for place, (value, evidence) in enumerate(_values(person, field)):
             table.add_row("" if place else _(name), _plain(value), _plain(evidence.replace(CELL, " ")))
     return table
@@ -75,16 +57,6 @@ def _values(person: Person, field: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, list):
         for place, entry in enumerate(value):
             of_the_list = "" if place else person.evidence.get(field, "")
-            yield _in_words(entry), person.evidence.get(f"{field}.{place}", of_the_list)
+            yield as_line(entry), person.evidence.get(f"{field}.{place}", of_the_list)
     elif value:
         yield str(value), person.evidence.get(field, "")
-
-
-def _in_words(entry: str | dict[str, Any]) -> str:
-    if isinstance(entry, str):
-        return entry
-    if "text" in entry:
-        return str(entry["text"])
-    parts = [str(part) for key, part in entry.items() if key not in ("start", "end")]
-    period = f"{entry.get('start', '')}–{entry.get('end', '')}".lstrip("–")
-    return ", ".join(parts) + (f" ({period})" if period else "")

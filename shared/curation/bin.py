@@ -35,17 +35,14 @@ def empty_what_is_due(database: Database) -> int:
 
 def empty(database: Database, ids: Sequence[str], author: str) -> int:
     """Those of the records that are in the bin go for good. Returns how many."""
-    count = 0
+    count, said = 0, N_("Records deleted for good: {count}")
     for batch in batches(ids):
         with database.write() as connection:
             records.lock(connection, batch)
-            if binned := [
-                each for each in records.load(connection, batch).values() if each.status == "deleted"
-            ]:
+            binned = [each for each in records.load(connection, batch).values() if each.status == "deleted"]
+            if binned:
                 discard(connection, database, binned)
-                audit.log(
-                    connection, "records", author, N_("Records deleted for good: {count}"), count=len(binned)
-                )
+                audit.log(connection, "records", author, said, count=len(binned))
         count += len(binned)
     if count:
         purging.empty_the_log(database)

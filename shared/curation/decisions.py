@@ -5,11 +5,12 @@ from typing import Literal
 
 import sqlalchemy as sql
 
+from shared.curation.queues import LISTED
 from shared.i18n import N_
-from shared.store import audit, edits, records, revisions, tables
+from shared.store import edits, records, revisions, tables
 from shared.store.database import Database, batches
 from shared.store.edits import Change
-from shared.store.record import STATUSES, Record, Status, standing
+from shared.store.record import Record, Status, standing
 
 Verdict = Literal["keep", "hide", "delete", "restore"]
 STATUS_AFTER: dict[Verdict, Status | None] = {
@@ -30,31 +31,16 @@ AT_ONCE = 2000  # records a transaction, so that a crawl never waits long
 def decide(database: Database, ids: Sequence[str], verdict: Verdict, change: Change) -> int:
     """Returns how many records it applied to."""
     decided: list[str] = []
-    status = STATUS_AFTER[verdict]
     try:
         for batch in batches(ids, AT_ONCE):
             with database.write() as connection:
-                done = (
-                    edits.decide(connection, batch, status, change)
-                    if status
-                    else _restore(connection, batch, change)
-                )
-                if verdict == "keep":
-                    _ignore_differences(connection, done, change)
+                done = _apply(connection, batch, verdict, change)
             decided += done
     finally:  # what was done before a failure must have its way back too
         if decided:
-            only = {"record": decided[0]} if len(decided) == 1 else {}
+            link = {"record": decided[0]} if len(decided) == 1 else {}
             with database.write() as connection:
-                audit.log(
-                    connection,
-                    "records",
-                    change.author,
-                    DONE[verdict],
-                    count=len(decided),
-                    change=change.token,
-                    **only,
-                )
+                edits.log(connection, change, DONE[verdict], count=len(decided), **link)
     return len(decided)
 
 
@@ -63,8 +49,17 @@ def settle(connection: sql.Connection, record: Record, name: str, author: str, *
     change = Change(author, "accept" if accept else "ignore")
     edits.write(connection, edits.overlay(change, record, {name: None if accept else record.edited[name]}))
     said = N_("Accepted a change at the source") if accept else N_("Ignored a change at the source")
-    audit.log(connection, "records", author, said, record=record.id, change=change.token)
+    edits.log(connection, change, said, record=record.id)
     return change.token
+
+
+def _apply(connection: sql.Connection, ids: list[str], verdict: Verdict, change: Change) -> list[str]:
+    if not (status := STATUS_AFTER[verdict]):
+        return _restore(connection, ids, change)
+    decided = edits.decide(connection, ids, status, change)
+    if verdict == "keep":
+        _ignore_differences(connection, decided, change)
+    return decided
 
 
 def _ignore_differences(connection: sql.Connection, ids: list[str], change: Change) -> None:
@@ -82,12 +77,14 @@ def _ignore_differences(connection: sql.Connection, ids: list[str], change: Chan
 def _restore(connection: sql.Connection, ids: list[str], change: Change) -> list[str]:
     """Each gets the status that it had before. One that was hidden stays hidden."""
     table = tables.records
-    binned = connection.scalars(
-        sql.select(table.c.id).where(table.c.id.in_(ids), table.c.status == "deleted")
-    ).all()
+    in_the_bin = sql.select(table.c.id).where(table.c.id.in_(ids), table.c.status == "deleted")
+    binned = list(connection.scalars(in_the_bin))
     histories = records.edits_of(connection, binned)
-    before = {each: getattr(standing(histories.get(each, [])).get("status"), "over", None) for each in binned}
-    targets = {each: over if over in STATUSES[:3] else "new" for each, over in before.items()}
-    for status in STATUSES[:3]:
-        edits.decide(connection, [each for each in binned if targets[each] == status], status, change)
-    return list(binned)
+    by_status: dict[Status, list[str]] = {}
+    for record_id in binned:
+        deletion = standing(histories.get(record_id, [])).get("status")
+        before = next((each for each in LISTED if deletion and each == deletion.over), LISTED[0])
+        by_status.setdefault(before, []).append(record_id)
+    for status, own in by_status.items():
+        edits.decide(connection, own, status, change)
+    return binned

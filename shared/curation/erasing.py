@@ -1,7 +1,7 @@
 """Erasing a person: everything goes but the fingerprints that keep them from coming back."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -11,6 +11,7 @@ from shared.curation import bin, ledger_file, likeness, proposals, summaries, tr
 from shared.curation.likeness import Evidence, Traits
 from shared.extract.profile import Profile
 from shared.i18n import N_
+from shared.progress import Advance, unwatched
 from shared.store import audit, erasures, index_purges, records
 from shared.store.database import Database
 from shared.store.record import Record
@@ -83,7 +84,7 @@ def erase(database: Database, ids: Collection[str], author: str) -> int:
     return len(found)
 
 
-def reapply(database: Database, advance: Callable[[int], object] = lambda _: None) -> int:
+def reapply(database: Database, advance: Advance = unwatched) -> int:
     """After an older backup is restored: remove again what the ledger names. Returns how many records."""
     key, count = database.erasure_key, 0
     with database.write() as connection:
@@ -159,6 +160,5 @@ def _person_prints(key: bytes, record: Record) -> set[str]:
 
 def _profiles(record: Record) -> list[Profile]:
     """Each with all of the record's names, whichever page or edit gave them."""
-    profiles = [each for each in (record.profile, *(page.profile for page in record.pages)) if each]
-    names = [name for each in profiles for name in (each.get("name", ""), *each.get("other_names", []))]
-    return [each | {"other_names": names} for each in profiles]
+    names = likeness.names_of(record)
+    return [each | {"other_names": names} for each in likeness.profiles_of(record)]

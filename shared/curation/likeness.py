@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from shared.extract.profile import Profile
 from shared.fetch import urls
-from shared.index import names
 from shared.store.erasures import bare, bare_url, institution
 from shared.store.record import DOCUMENT_TYPES, Record
+from shared.text import names
 
 Kind = Literal["email", "link", "homepage", "paper", "phone", "organization", "language", "document"]
 WEIGHTS: dict[Kind, int] = {
@@ -32,14 +33,25 @@ class Evidence:
     value: str
 
 
+def profiles_of(record: Record) -> list[Profile]:
+    """The one that it shows, and each page's own."""
+    return [each for each in (record.profile, *(page.profile for page in record.pages)) if each]
+
+
+def names_of(record: Record) -> list[str]:
+    called = (
+        name for each in profiles_of(record) for name in (each.get("name"), *each.get("other_names", []))
+    )
+    return list(dict.fromkeys(filter(None, called)))
+
+
 class Traits:
     """What a record says of its person, in forms that compare."""
 
     def __init__(self, record: Record) -> None:
-        profiles = [each for each in (record.profile, *(page.profile for page in record.pages)) if each]
+        profiles = profiles_of(record)
         self.record = record
-        called = (name for each in profiles for name in (each.get("name"), *each.get("other_names", [])))
-        self.names = list(dict.fromkeys(filter(None, called)))[:10]
+        self.names = names_of(record)[:10]
         self.terms = names.name_terms(*self.names)
         self.chinese = set(filter(None, map(names.chinese_part, self.names)))
         self.emails = {each["email"].strip().lower() for each in profiles if each.get("email")}

@@ -8,9 +8,11 @@ import sqlalchemy as sql
 from shared.curation import following
 from shared.errors import BoleError
 from shared.i18n import N_, _
-from shared.store import audit, edits, pages, records, revisions, saved_searches, tables
+from shared.store import edits, pages, records, revisions, saved_searches, tables
 from shared.store.edits import Change
 from shared.store.record import DOCUMENT_TYPES, PROFILE_FIELD, Edit, Record, joined
+
+_NAME, _OTHER_NAMES = f"{PROFILE_FIELD}name", f"{PROFILE_FIELD}other_names"
 
 
 def merge(connection: sql.Connection, ids: Collection[str], author: str) -> tuple[str, str]:
@@ -24,8 +26,8 @@ def merge(connection: sql.Connection, ids: Collection[str], author: str) -> tupl
     heir, giver = sorted(pair, key=_precedence)
     change = Change(author, "merge")
     edits.decide(connection, [giver.id], "merged", change)
-    if giver.status == "kept" or (giver.is_searchable and not heir.is_searchable):
-        edits.decide(connection, [heir.id] if heir.status == "new" else [], "kept", change)
+    if heir.status == "new" and (giver.status == "kept" or (giver.is_searchable and not heir.is_searchable)):
+        edits.decide(connection, [heir.id], "kept", change)
     _hand_over(connection, giver.id, heir.id, [page.url for page in giver.pages], change)
     merged = records.load(connection, [heir.id])[heir.id]
     # The other's pages are no news under fields that a curator had settled.
@@ -34,7 +36,7 @@ def merge(connection: sql.Connection, ids: Collection[str], author: str) -> tupl
         settled.pop(pending.field, None)
     edits.write(connection, edits.overlay(change, merged, settled | _carried_edits(giver, heir)))
     after_moving(connection, giver.id, heir.id, author)
-    audit.log(connection, "records", author, N_("Merged two records"), record=heir.id, change=change.token)
+    edits.log(connection, change, N_("Merged two records"), record=heir.id)
     return heir.id, change.token
 
 
@@ -54,7 +56,7 @@ def split(connection: sql.Connection, record_id: str, url: str, author: str) -> 
     _hand_over(connection, record.id, own_id, [url], change)
     pages.inherit_topics(connection, record.id, own_id)
     connection.execute(tables.pages.update().where(tables.pages.c.url == url).values(is_copy=False))
-    audit.log(connection, "records", author, N_("Split a page off"), record=own_id, change=change.token)
+    edits.log(connection, change, N_("Split a page off"), record=own_id)
     return own_id, change.token
 
 
@@ -108,26 +110,28 @@ def _hand_over(
 
 def _carried_edits(giver: Record, heir: Record) -> dict[str, Any]:
     """What curators did to the giver, where they did nothing to the heir. No name and no line is lost."""
-    carried = {
-        name: value
-        for name, value in giver.edited.items()
-        if name.startswith(PROFILE_FIELD) and not heir.edited.get(name, name in heir.edited and heir.pages)
-    }
-    people = [each.profile or {} for each in (heir, giver)]
-    shown = edits.as_fields("", "", people[0])
-    for name, value in giver.edited.items():
-        # What was typed for a record without pages corrects none: it adds to what they say.
-        if not giver.pages and (not value or value == shown.get(name)):
-            carried.pop(name, None)
-        elif isinstance(value, list) and (not giver.pages or heir.edited.get(name)):
-            carried[name] = joined(shown.get(name, []), value)
-    if {f"{PROFILE_FIELD}name", f"{PROFILE_FIELD}other_names"} & {*giver.edited, *heir.edited}:
-        main = carried.get(f"{PROFILE_FIELD}name") or people[0].get("name")
+    carried = _carried_fields(giver, heir)
+    if {_NAME, _OTHER_NAMES} & {*giver.edited, *heir.edited}:
+        people = [each.profile or {} for each in (heir, giver)]
+        main = carried.get(_NAME) or people[0].get("name")
         called = (each for person in people for each in (person.get("name"), *person.get("other_names", [])))
         if others := [each for each in dict.fromkeys(called) if each and each != main]:
-            carried[f"{PROFILE_FIELD}other_names"] = others
+            carried[_OTHER_NAMES] = others
     if "text" in heir.edited or ("text" in giver.edited and (giver.text or giver.pages)):
         own = set(heir.full_text.split("\n"))
         added = [line for line in giver.full_text.split("\n") if line not in own]
         carried["text"] = "\n".join([heir.full_text, *added]).strip()
+    return carried
+
+
+def _carried_fields(giver: Record, heir: Record) -> dict[str, Any]:
+    """What was typed for a record without pages corrects none: it adds to what they say."""
+    carried, shown, is_typed = {}, edits.fields_of(heir), not giver.pages
+    for name, value in giver.edited.items():
+        if not name.startswith(PROFILE_FIELD) or (is_typed and (not value or value == shown.get(name))):
+            continue
+        if isinstance(value, list) and (is_typed or heir.edited.get(name)):
+            carried[name] = joined(shown.get(name, []), value)
+        elif not heir.edited.get(name):
+            carried[name] = value
     return carried

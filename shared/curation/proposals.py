@@ -1,14 +1,15 @@
 """Pairs of records that seem to be one person, kept up to date as records change."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sql
 
 from shared.curation import likeness
 from shared.curation.likeness import Evidence, Traits
 from shared.i18n import N_
-from shared.store import audit, edits, records
+from shared.store import edits, records
 from shared.store.database import batches, upsert
 from shared.store.record import DISTINCT_FIELD, WITHHELD, Record
 from shared.store.tables.curation import likenesses, merge_proposals
@@ -46,10 +47,7 @@ def refresh(connection: sql.Connection, changed: Mapping[str, Traits]) -> None:
     ]
     if rows or titles:
         connection.execute(likenesses.insert(), rows + titles)
-    bearers: dict[int, list[str]] = {}
-    for batch in batches({row["key"] for row in rows}):
-        for key, record_id in connection.execute(_BEARERS, {"keys": batch}):
-            bearers.setdefault(key, []).append(record_id)
+    bearers = by_key(connection, _BEARERS, {row["key"] for row in rows})
     pairs = {
         (one, two)
         for group in bearers.values()
@@ -68,6 +66,15 @@ def refresh(connection: sql.Connection, changed: Mapping[str, Traits]) -> None:
     ]
     if proposed:
         connection.execute(upsert(connection, table).on_conflict_do_nothing(), proposed)
+
+
+def by_key(connection: sql.Connection, bearers: sql.Executable, keys: Iterable[Any]) -> dict[int, list[str]]:
+    """The ids that a query for `keys` finds under each."""
+    found: dict[int, list[str]] = {}
+    for batch in batches(keys):
+        for key, record_id in connection.execute(bearers, {"keys": batch}):
+            found.setdefault(key, []).append(record_id)
+    return found
 
 
 def sharing_a_key(connection: sql.Connection, people: Collection[Traits]) -> list[Traits]:
@@ -104,9 +111,7 @@ def dismiss(connection: sql.Connection, first: Record, second: Record, author: s
     change = edits.Change(author, "decide")
     pairs = (first, second), (second, first)
     edits.write(connection, [change.row(one.id, DISTINCT_FIELD + two.id, True) for one, two in pairs])
-    audit.log(
-        connection, "records", author, N_("Kept two records apart"), record=first.id, change=change.token
-    )
+    edits.log(connection, change, N_("Kept two records apart"), record=first.id)
     return change.token
 
 

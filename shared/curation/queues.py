@@ -21,7 +21,7 @@ OUTLOOKS: dict[Outlook, tuple[float, float]] = {
     "unsure": (0.15, 0.85),
     "unwanted": (0, 0.15),
 }
-_LISTED = ("new", "kept", "hidden")
+LISTED: tuple[Status, ...] = ("new", "kept", "hidden")  # outside the bin, and no stub
 _MOST_WORDS = 8
 
 
@@ -61,7 +61,7 @@ def counts(connection: sql.Connection, selection: Selection) -> Counter[Queue]:
     totals: Counter[Any] = Counter()
     for row in connection.execute(query):
         status, attention, count = row[0], row[1], row[2]
-        totals.update({status: count, attention: count, "all": count * (status in _LISTED)})
+        totals.update({status: count, attention: count, "all": count * (status in LISTED)})
     return Counter({queue: totals[queue] for queue in QUEUES})
 
 
@@ -85,10 +85,8 @@ def neighbour(
     place = connection.scalar(sql.select(key).where(summaries.c.record_id == record_id))
     if place is None:
         return None
-    own, other = (
-        sql.tuple_(sql.literal(place), sql.literal(record_id)),
-        sql.tuple_(key, summaries.c.record_id),
-    )
+    own = sql.tuple_(sql.literal(place), sql.literal(record_id))
+    other = sql.tuple_(key, summaries.c.record_id)
     beyond = other > own if _ascends(selection) != back else other < own
     query = _ordered(connection, selection, by_scan=bool(selection.text), back=back)
     return connection.scalar(query.where(_unindexed(beyond) if selection.text else beyond).limit(1))
@@ -96,9 +94,7 @@ def neighbour(
 
 def to_decide(connection: sql.Connection, selection: Selection, status: Status | None) -> list[str]:
     """Every record of the selection for which this status would settle anything."""
-    query = sql.select(summaries.c.record_id).where(
-        _in_queue(selection, by_scan=True), *_filters(connection, selection)
-    )
+    query = _selected(connection, selection, by_scan=True)
     if status:
         query = query.where((summaries.c.status != status) | (summaries.c.attention != ""))
     if status == "kept" and selection.queue != "hidden":  # no sweep brings back what someone hid
@@ -123,15 +119,17 @@ def _ordered(
     order: list[Any] = [key + 0 if by_scan else key, summaries.c.record_id]
     if _ascends(selection) == back:
         order = [each.desc() for each in order]
-    wanted = sql.select(summaries.c.record_id).where(
-        _in_queue(selection, by_scan=by_scan), *_filters(connection, selection)
-    )
-    return wanted.order_by(*order)
+    return _selected(connection, selection, by_scan=by_scan).order_by(*order)
+
+
+def _selected(connection: sql.Connection, selection: Selection, *, by_scan: bool) -> sql.Select[str]:
+    conditions = _in_queue(selection, by_scan=by_scan), *_filters(connection, selection)
+    return sql.select(summaries.c.record_id).where(*conditions)
 
 
 def _in_queue(selection: Selection, *, by_scan: bool) -> sql.ColumnElement[bool]:
     if selection.queue == "all":
-        return _unindexed(summaries.c.status).in_(_LISTED)
+        return _unindexed(summaries.c.status).in_(LISTED)
     column = summaries.c.attention if selection.queue in TO_REVIEW[1:] else summaries.c.status
     return (_unindexed(column) if by_scan else column) == selection.queue
 
@@ -161,9 +159,8 @@ def _filters(connection: sql.Connection, selection: Selection) -> list[sql.Colum
 def _in_whole_text(connection: sql.Connection, word: str) -> sql.ColumnElement[bool]:
     def holds(text: sql.ColumnElement[str]) -> sql.ColumnElement[bool]:
         # SQLite's LIKE ignores case already, and `ilike` would copy every text to lower it.
-        return (text.like if connection.dialect.name == "sqlite" else text.ilike)(
-            _anywhere(word), escape="\\"
-        )
+        like = text.like if connection.dialect.name == "sqlite" else text.ilike
+        return like(_anywhere(word), escape="\\")
 
     pages, edits = tables.pages, tables.edits
     holders = sql.union_all(

@@ -1,6 +1,6 @@
 """Keeps a summary of each record for the queues. Like the index it is derived, and costs a crawl nothing."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 import sqlalchemy as sql
@@ -75,7 +75,7 @@ def take_in(database: Database, most: int = BATCH, *, only_withheld: bool = Fals
                 [{"record_id": each, "hashes": seen[each].astype("<u4").tobytes()} for each in ids],
             )
             proposals.refresh(connection, {each: traits[each] for each in ids})
-            connection.execute(table.update().where(table.c.id.in_(ids)).values(is_summarised=True))
+            _mark_summarised(connection, ids, True)
     return len(found)
 
 
@@ -93,24 +93,32 @@ def rescore(database: Database, topic_id: int) -> None:
         rows = connection.execute(sql.select(*columns).where(undecided)).all()
     for batch in batches(rows, 2000):
         ids = [row.record_id for row in batch]
-        if topic_id not in models:  # its decisions were undone
+        if topic_id in models:
+            with database.read() as connection:
+                seen = classifiers.features_of(connection, ids)
+            if moved := list(_moved(batch, models, seen)):
+                with database.write(durable=False) as connection:
+                    connection.execute(_RESCORE, moved)
+        else:  # its decisions were undone
             with database.write(durable=False) as connection:
-                connection.execute(
-                    tables.records.update().where(tables.records.c.id.in_(ids)).values(is_summarised=False)
-                )
-            continue
-        with database.read() as connection:
-            seen = classifiers.features_of(connection, ids)
-        moved = []
-        for row in (row for row in batch if row.record_id in seen):
-            chance = _learned_chance(models, list(map(int, row.topics.split())), seen[row.record_id]) or 0.0
-            news: Attention = "" if row.attention == "doubtful" else row.attention
-            scores = _scores(chance, row.faults.split(), news, "new")
-            if abs(chance - row.chance) >= _NOTICEABLE or scores["attention"] != row.attention:
-                moved.append(scores | {"record": row.record_id, "was": row.attention})
-        if moved:
-            with database.write(durable=False) as connection:
-                connection.execute(_RESCORE, moved)
+                _mark_summarised(connection, ids, False)
+
+
+def _moved(
+    rows: list[sql.Row[Any]], models: Mapping[int, Classifier], seen: Mapping[str, Features]
+) -> Iterator[dict[str, Any]]:
+    for row in (row for row in rows if row.record_id in seen):
+        chance = _learned_chance(models, list(map(int, row.topics.split())), seen[row.record_id]) or 0.0
+        news: Attention = "" if row.attention == "doubtful" else row.attention
+        scores = _scores(chance, row.faults.split(), news, "new")
+        if abs(chance - row.chance) >= _NOTICEABLE or scores["attention"] != row.attention:
+            yield scores | {"record": row.record_id, "was": row.attention}
+
+
+def _mark_summarised(connection: sql.Connection, ids: list[str], is_so: bool) -> None:
+    connection.execute(
+        tables.records.update().where(tables.records.c.id.in_(ids)).values(is_summarised=is_so)
+    )
 
 
 def _summary(

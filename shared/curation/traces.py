@@ -91,9 +91,8 @@ def _leave_the_frontier(connection: sql.Connection, urls: Collection[str]) -> No
     forms = [start + bare_url(url) + end for url in urls for start in starts for end in ("", "/")]
     for batch in batches(forms):
         theirs = addresses.delete().where(addresses.c.url.in_(batch) | addresses.c.detail.in_(batch))
-        for topic_id, host in set(
-            connection.execute(theirs.returning(addresses.c.topic_id, addresses.c.host))
-        ):
+        removed = connection.execute(theirs.returning(addresses.c.topic_id, addresses.c.host))
+        for topic_id, host in set(removed):
             frontier.refresh_queues(connection, topic_id, [host])
         connection.execute(seeds.delete().where(seeds.c.url.in_(batch) | seeds.c.landing.in_(batch)))
         connection.execute(found_sites.delete().where(found_sites.c.url.in_(batch)))

@@ -10,7 +10,7 @@ from shared.curation import following, merging
 from shared.curation.decisions import AT_ONCE
 from shared.errors import BoleError
 from shared.i18n import N_, _
-from shared.store import audit, edits, records, tables
+from shared.store import edits, records, tables
 from shared.store.database import Database, batches
 from shared.store.edits import Change
 from shared.store.record import DISTINCT_FIELD, STATUSES, Edit, standing
@@ -39,8 +39,7 @@ def undo(database: Database, token: str, author: str, *, only: str = "") -> Undo
         raise BoleError(_("This can't be undone: it has been undone already, or changed again since."))
     link = {"record": undone[0]} if len(undone) <= 2 else {}
     with database.write() as connection:
-        said = N_("Undid a change. Records: {count}")
-        audit.log(connection, "records", author, said, count=len(undone), change=change.token, **link)
+        edits.log(connection, change, N_("Undid a change. Records: {count}"), count=len(undone), **link)
     return Undone(change.token, undone, len(ids) - len(undone))
 
 
@@ -53,28 +52,22 @@ def undoable(history: Sequence[Edit]) -> list[Edit]:
 def _undo(connection: sql.Connection, ids: list[str], change: Change) -> list[str]:
     records.lock(connection, ids)
     histories = records.edits_of(connection, ids)
-    made = {
-        each: [edit for edit in history if edit.change == change.undoes]
-        for each, history in histories.items()
-    }
-    free = {
-        each: [edit for edit in undoable(history) if edit.change == change.undoes]
-        for each, history in histories.items()
-    }
+
+    def own_part(history: list[Edit]) -> list[Edit]:
+        return [edit for edit in history if edit.change == change.undoes]
+
+    made = {each: own_part(history) for each, history in histories.items()}
+    free = {each: own_part(undoable(history)) for each, history in histories.items()}
     move = next((edit.value for own in made.values() for edit in own if edit.field == "pages"), None)
     if move:
         if not _move_back(connection, move, made, free):
             return []
         free = made
-    rows: list[dict[str, Any]] = []
-    for record_id, own in free.items():
-        for edit in own:
-            cancelling = Edit(
-                edit.field, None, change.author, change.made_at, "undo", change.token, None, change.undoes
-            )
-            rows.append(
-                change.row(record_id, edit.field, *_outcome(edit, [*histories[record_id], cancelling]))
-            )
+    rows = [
+        change.row(record_id, edit.field, *_outcome(edit, histories[record_id], change))
+        for record_id, own in free.items()
+        for edit in own
+    ]
     for status in STATUSES:
         given = [row["record_id"] for row in rows if row["field"] == "status" and row["value"] == status]
         edits.put_status(connection, given, status)
@@ -86,16 +79,14 @@ def _undo(connection: sql.Connection, ids: list[str], change: Change) -> list[st
     return [each for each, own in free.items() if own]
 
 
-def _outcome(undone: Edit, history: list[Edit]) -> tuple[Any, str | None]:
+def _outcome(undone: Edit, history: list[Edit], change: Change) -> tuple[Any, str | None]:
     """The value and the `over` of the row that undoes an edit."""
     if undone.field == "pages":
         return undone.value | {"from": undone.value["to"], "to": undone.value["from"]}, None
     if undone.field != "status":
         return None, None
-    decision, first = (
-        standing(history).get("status"),
-        next(edit for edit in history if edit.field == "status"),
-    )
+    decision = standing([*history, change.edit("status", None)]).get("status")
+    first = next(edit for edit in history if edit.field == "status")
     return decision.value if decision else first.over or "new", undone.value
 
 
@@ -107,14 +98,14 @@ def _move_back(
 ) -> bool:
     """A merge or a split goes back whole or not at all."""
     pair = records.load(connection, [move["from"], move["to"]])
-    if (
-        len(pair) < 2
-        or pair[move["to"]].status in ("deleted", "merged")
-        or pair[move["from"]].status == "deleted"
-    ):
+    if len(pair) < 2:
+        return False
+    giver, taker = pair.values()
+    if giver.status == "deleted" or taker.status in ("deleted", "merged"):
         return False
     for record_id, own in made.items():
-        must_be_free = ("pages", "status") if any("merged" in (e.value, e.over) for e in own) else ("pages",)
+        is_or_was_a_stub = any("merged" in (edit.value, edit.over) for edit in own)
+        must_be_free = ("pages", "status") if is_or_was_a_stub else ("pages",)
         if any(edit.field in must_be_free and edit not in free[record_id] for edit in own):
             return False
     merging.move_pages(connection, move["to"], move["from"], move["urls"])

@@ -7,7 +7,6 @@ import sqlalchemy as sql
 from shared.curation import likeness, proposals
 from shared.curation.likeness import Traits
 from shared.store import records, tables
-from shared.store.database import batches
 from shared.store.record import WITHHELD, Page, Record
 from shared.store.tables.curation import likenesses
 from shared.text import copies
@@ -36,10 +35,7 @@ def twins(connection: sql.Connection, newcomers: Collection[Record]) -> dict[str
     if not newcomers or not connection.scalar(_ANY):
         return {}
     keyed = [(each, each.lookup_keys() | each.title_keys()) for each in map(Traits, newcomers)]
-    bearers: dict[int, list[str]] = {}
-    for batch in batches({key for _each, keys in keyed for key in keys}):
-        for key, record_id in connection.execute(_BEARERS, {"keys": batch}):
-            bearers.setdefault(key, []).append(record_id)
+    bearers = proposals.by_key(connection, _BEARERS, {key for _each, keys in keyed for key in keys})
     loaded = records.load(connection, {each for ids in bearers.values() for each in ids})
     known = {record_id: Traits(record) for record_id, record in loaded.items()}
     found = {}

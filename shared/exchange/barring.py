@@ -8,7 +8,7 @@ from shared.curation import withheld
 from shared.exchange.incoming import Incoming
 from shared.exchange.plans import AUTHOR, Plan
 from shared.store import erasures, tables
-from shared.store.records import Edit, Record
+from shared.store.record import Edit, Record
 
 
 def hold_twins_of_the_hidden(connection: sql.Connection, plans: list[Plan]) -> None:
@@ -33,15 +33,12 @@ def apply_ledger(connection: sql.Connection, key: bytes, rows: list[Incoming], p
             checks.append((each, _prints(key, row.record), deleted))
         elif each.outcome == "updated":  # what it said before is no reason: an erasure has spared that
             checks.append((each, _prints(key, row.record) - _prints(key, each.record), []))
-    found = erasures.erased_among(
-        connection, [one for _plan, *both in checks for some in both for one in some]
-    )
+    asked = [one for _plan, erased, deleted in checks for one in (*erased, *deleted)]
+    found = erasures.erased_among(connection, asked)
     for each, erased, deleted in checks:
         if found & erased or found.intersection(deleted):
             each.outcome = "erased" if found & erased else "deleted"
 
 
 def _prints(key: bytes, record: Record) -> set[str]:
-    homepage = (record.profile or {}).get("homepage")
-    urls = [page.url for page in record.pages] + ([homepage] if homepage else [])
-    return set(erasures.fingerprints(key, urls, record.profile))
+    return erasures.of_person(key, record.profile, [page.url for page in record.pages])

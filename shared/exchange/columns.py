@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
+from shared.extract.wording import PROFILE_LABELS
 from shared.i18n import N_
 from shared.text.fold import fold
 
@@ -13,29 +14,18 @@ PRIVATE = "private"
 UNUSED = ""
 Choices = Mapping[str, str]  # a field, or UNUSED, that the user chose for a heading
 
-LABELS = {
-    "name": N_("Name"),
+# The profile's field in each column. A table's "title" is the record's own.
+PROFILE_COLUMNS = {"job_title" if field == "title" else field: field for field in PROFILE_LABELS}
+LABELS = {column: PROFILE_LABELS[field] for column, field in PROFILE_COLUMNS.items()} | {
+    # Parts of those fields, which other people's tables have in columns of their own
     "given_name": N_("Given name"),
     "family_name": N_("Family name"),
-    "other_names": N_("Other names"),
-    "job_title": N_("Job title"),
-    "organization": N_("Organisation"),
     "department": N_("Department"),
-    "country": N_("Country or region"),
-    "email": N_("E-mail"),
-    "phone": N_("Phone"),
     "contact": N_("Contact details"),
-    "homepage": N_("Home page"),
-    "research_areas": N_("Research areas"),
-    "positions": N_("Positions"),
-    "education": N_("Education"),
     "degree": N_("Degree"),
     "school": N_("Alma mater"),
     "major": N_("Major"),
-    "achievements": N_("Achievements"),
-    "conferences": N_("Conferences"),
-    "papers": N_("Papers"),
-    "books": N_("Books"),
+    # Those of any record
     "title": N_("Title"),
     "text": N_("Text"),
     "url": N_("Source URL"),
@@ -47,6 +37,7 @@ NAMING = {"name", "given_name", "family_name"}
 SUBJECTS = NAMING | {"title", "text"}  # a table needs one of these
 OF_ANY_RECORD = {"title", "text", "url", "date", "topics", "id"}
 
+_OF_A_CAREER = {"job_title", "research_areas", "positions", "education"}
 _LONGEST = 80
 _BRACKETED = re.compile(r"[(\[【][^)\]】]*[)\]】]")
 _HAN = re.compile(r"[\u3400-\u9fff]")
@@ -94,7 +85,7 @@ def fields_of(headings: Sequence[str], choices: Choices) -> list[str]:
     bare = [_bare(heading).lower() for heading in headings]
     if present & NAMING and "title" in bare and "job_title" not in present and "text" not in bare:
         fields[bare.index("title")] = "job_title"  # beside a name, that is what the English word means
-    if not present & NAMING and present & SUBJECTS:  # documents: their 单位 is nobody's employer
+    if _are_of_documents(present):  # their 单位 is nobody's employer
         fields = [field if field in OF_ANY_RECORD or field == PRIVATE else UNUSED for field in fields]
     if "url" not in present:  # only a page has a date
         fields = [UNUSED if field == "date" else field for field in fields]
@@ -102,3 +93,11 @@ def fields_of(headings: Sequence[str], choices: Choices) -> list[str]:
         field if field == PRIVATE else choices.get(heading, field)
         for heading, field in zip(headings, fields, strict=True)
     ]
+
+
+def _are_of_documents(fields: set[str]) -> bool:
+    """People whose column of names went unrecognised must not pass for texts, which keep private facts."""
+    if fields & NAMING:
+        return False
+    are_people = bool(fields & _OF_A_CAREER) and len(fields & PROFILE_COLUMNS.keys()) > 1
+    return "title" in fields or ("text" in fields and not are_people)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -11,9 +11,10 @@ from shared.exchange.cells import EDITABLE, WIDTHS, cells_of
 from shared.exchange.columns import LABELS
 from shared.exchange.rows import exported
 from shared.i18n import N_, _
+from shared.progress import Advance, unwatched
 from shared.store import audit, records
 from shared.store.database import Database
-from shared.store.records import Record
+from shared.store.record import Record
 
 MIMETYPES = {name: each.mimetype for name, each in spreadsheet.FORMATS.items()} | {
     "jsonl": "application/jsonl"
@@ -34,7 +35,7 @@ def export(
     author: str,
     *,
     whole: bool = False,
-    advance: Callable[[int], object] = lambda _steps: None,
+    advance: Advance = unwatched,
 ) -> Written:
     """The searchable records. Only JSON Lines can be `whole`: every record, with its pages and history."""
     written = Written()

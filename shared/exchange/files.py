@@ -11,11 +11,12 @@ from typing import IO, Literal
 from shared.errors import BoleError
 from shared.exchange.delimited import read_delimited
 from shared.exchange.grid import Grid, Recognise
-from shared.exchange.text_files import encoding_of, read_lines
+from shared.exchange.text_files import COMMENTS, encoding_of, read_lines
 from shared.exchange.workbook import SIGNATURES, read_workbook, unknown_format
 from shared.i18n import _
 
 Kind = Literal["jsonl", "delimited", "workbook"]
+JSON_SUFFIXES = (".jsonl", ".ndjson")
 _OPENING = 4096
 
 
@@ -34,12 +35,12 @@ def kind_of(path: Path) -> Kind:
     if opening.startswith(SIGNATURES):
         return "workbook"
     text = opening.decode(encoding_of(path), "ignore").lstrip("\ufeff \t\r\n")
-    if text.startswith("```"):
-        text = text.partition("\n")[2].lstrip()
     if text.startswith(("<", "%PDF", "{\\rtf")) or text.count("\0") > len(text) / 20 or "\0" in text[:16]:
         raise unknown_format()
-    is_json = text.startswith("{") or (text.startswith("[") and text[1:].lstrip().startswith("{"))
-    return "jsonl" if is_json or path.suffix.lower() in (".jsonl", ".ndjson") else "delimited"
+    while text.startswith(COMMENTS):
+        text = text.partition("\n")[2].lstrip()
+    is_json = text.removeprefix("[").lstrip().startswith("{")
+    return "jsonl" if is_json or path.suffix.lower() in JSON_SUFFIXES else "delimited"
 
 
 def read_grids(path: Path, recognise: Recognise = lambda _cells: 0) -> Iterator[Grid]:

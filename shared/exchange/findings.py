@@ -1,5 +1,7 @@
 """What reading a file finds besides records: its columns, its bad rows, and what was passed over."""
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +49,16 @@ class Findings:
         self.bad += 1
         if len(self.faults) < MAX_LISTED:
             self.faults.append(Fault(place, cut_identity_numbers(str(cause)).rstrip(".。")))
+
+    @contextlib.contextmanager
+    def faults_at(self, place: Place) -> Iterator[None]:
+        """A ValueError makes this a bad row, and reading goes on."""
+        try:
+            yield
+        except ValueError as error:
+            self.add_fault(place, error)
+        except RecursionError:
+            self.add_fault(place, _("the record is nested too deeply"))
 
     def add_remark(self, place: Place) -> None:
         if len(self.remarks) < MAX_LISTED:

@@ -1,5 +1,6 @@
 """A checked row as the record that it would be: without private facts, and with the ids that it may have."""
 
+import contextlib
 import hashlib
 import json
 import re
@@ -9,11 +10,11 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from shared.exchange.rows import Patch, Row
-from shared.exchange.typed import guess_country
+from shared.exchange.typed import country, guess_country
 from shared.extract.profile import Profile
 from shared.store import edits
 from shared.store.erasures import bare
-from shared.store.records import PROFILE_FIELD, Edit, Page, Record
+from shared.store.record import PROFILE_FIELD, Edit, Page, Record
 from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
 
 
@@ -37,6 +38,9 @@ def incoming(row: Row, author: str) -> Incoming:
     own_id = row.id if row.id and re.fullmatch("[0-9a-f]{16}", row.id) else None
     # Another system's ids are often 1, 2, 3 in each of its files, so they count only with the content.
     content_id = _digest(row.id, row.title, row.text, row.profile)
+    if row.profile and "country" in row.profile:
+        with contextlib.suppress(ValueError):  # an export may hold any
+            row.profile["country"] = country(row.profile["country"])
     is_guessed = isinstance(row, Patch) and not own_id and guess_country(row.profile)
     record = _as_record(row, own_id or (_digest(urls) if urls else content_id), urls, author)
     made = Incoming(record, content_id, urls, is_country_guessed=is_guessed)

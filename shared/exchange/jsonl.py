@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from shared.exchange.cells import patch_of
 from shared.exchange.columns import LABELS, NAMING, PRIVATE, UNUSED, Choices, fields_of, meaning
 from shared.exchange.findings import Findings, Place
+from shared.exchange.patches import patch_of
 from shared.exchange.rows import Patch, Row, checked
-from shared.exchange.text_files import check_decoded
+from shared.exchange.text_files import COMMENTS, check_decoded
 from shared.i18n import _
-from shared.store.edits import storable
+from shared.text.storable import storable
 
 _OWN_KEYS = frozenset(Row.model_fields)
 _BESIDE_CELLS = ("status", "held", "rank", "language", "file_type", "topics")
@@ -18,13 +18,12 @@ _BESIDE_CELLS = ("status", "held", "rank", "language", "file_type", "topics")
 
 def read_jsonl(lines: Iterable[str], choices: Choices, findings: Findings) -> Iterator[tuple[Place, Row]]:
     for place, text in _values(lines):
-        try:
-            for value in _parse(text.removesuffix(",")):
+        values = []
+        with findings.faults_at(place):
+            values = _parse(text.removesuffix(","))
+        for value in values:  # a whole array may stand on one line
+            with findings.faults_at(place):
                 yield place, _row(value, choices, findings)
-        except ValueError as error:
-            findings.add_fault(place, error)
-        except RecursionError:
-            findings.add_fault(place, _("the record is nested too deeply"))
 
 
 def _values(lines: Iterable[str]) -> Iterator[tuple[Place, str]]:
@@ -37,11 +36,11 @@ def _values(lines: Iterable[str]) -> Iterator[tuple[Place, str]]:
                 parts.append(inner)
                 if inner.removesuffix(",") == indent + "}":
                     break
-        if parts[0] not in ("", "[", "]") and not parts[0].startswith(("```", "#", "//")):
+        if parts[0] not in ("", "[", "]") and not parts[0].startswith(COMMENTS):
             yield Place(number), " ".join(parts)
 
 
-def _parse(text: str) -> list[dict[str, Any]]:
+def _parse(text: str) -> list[Any]:
     check_decoded(text)
     try:
         value = json.loads(text, strict=False)
@@ -49,13 +48,12 @@ def _parse(text: str) -> list[dict[str, Any]]:
         raise ValueError(
             _("this is not JSON Lines, one JSON object a line (column {column})", column=error.colno)
         ) from None
-    values = value if isinstance(value, list) and value else [value]
-    if not all(isinstance(each, dict) for each in values):
+    return value if isinstance(value, list) and value else [value]
+
+
+def _row(value: Any, choices: Choices, findings: Findings) -> Row:
+    if not isinstance(value, dict):
         raise ValueError(_("each line must be one JSON object"))
-    return values
-
-
-def _row(value: dict[str, Any], choices: Choices, findings: Findings) -> Row:
     if isinstance(profile := value.get("profile"), dict):
         for key in [key for key in profile if meaning(key) == PRIVATE]:
             findings.add_column(storable(key), PRIVATE)

@@ -1,7 +1,7 @@
 """Lists as people paste them or keep them in one cell: research areas, names, papers and awards."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from shared.exchange.typed import line
 from shared.extract.people.entries import year_of
@@ -11,6 +11,7 @@ from shared.extract.profile import Entry
 _NEXT_NUMBER = re.compile(r"(?<=[\s。；;.])(?=\[\d{1,3}\] ?[^\s.,])|(?<=[。；])(?= ?[(（]?\d{1,2}[、.)）]\D)")
 _YEAR_HEADING = re.compile(r"((?:19|20)\d\d) ?年?[:：]?")
 _STATED_YEAR = re.compile(r" \| (\d{4})$")
+_BREAK_WITHOUT_SPACE = re.compile(r"(?<=[\u2e80-\uffef])\n(?=[\u2e80-\uffef])|(?<=\w-)\n")
 _BIBTEX_START = re.compile(r"^[ \t]*@\w+ ?\{", re.MULTILINE)
 _BIBTEX_FIELD = re.compile(
     r'\b(\w{1,20})\s{0,20}=\s{0,20}(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|"[^"]*"|\d+)'
@@ -24,14 +25,14 @@ def areas(text: str) -> list[str]:
 
 
 def names(text: str) -> list[str]:
-    return _distinct(iter(re.split("[;；、，\n]", text)))
+    return _distinct(re.split("[;；、，\n]", text))
 
 
 def _split_outside_brackets(text: str, separators: str) -> list[str]:
     return re.split(rf"(?<![\s;；]\d)(?<!^\d){separators}(?![^(（]{{0,60}}[^\d(（][)）])|[;；\n]", text)
 
 
-def _distinct(parts: Iterator[str]) -> list[str]:
+def _distinct(parts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(line, parts))))
 
 
@@ -89,9 +90,7 @@ def _continues(group: list[str], following: str, is_one: bool) -> bool:
 
 
 def _joined(pieces: list[str]) -> str:
-    return re.sub(r"(?<=[\u2e80-\uffef])\n(?=[\u2e80-\uffef])|(?<=\w-)\n", "", "\n".join(pieces)).replace(
-        "\n", " "
-    )
+    return _BREAK_WITHOUT_SPACE.sub("", "\n".join(pieces)).replace("\n", " ")
 
 
 def _bibtex(text: str) -> Iterator[Entry]:

@@ -4,31 +4,43 @@ from typing import Any
 
 import sqlalchemy as sql
 
+from shared.curation import likeness
 from shared.exchange import barring
 from shared.exchange.cells import COLUMN_OF, as_cell, stamp
 from shared.exchange.incoming import Incoming
-from shared.exchange.plans import AUTHOR, Plan
+from shared.exchange.plans import AUTHOR, Plan, author_for
+from shared.exchange.premise import Premise, owners_of
 from shared.exchange.spreadsheet import MAX_CELL
-from shared.store import edits, erasures, records
-from shared.store.database import batches
-from shared.store.records import Page, Record
+from shared.store import edits, erasures, records, topics
+from shared.store.record import Page, Record
+from shared.text.fold import fold
 
 
-def author_for(account: str) -> str:
-    return f"{account} ({AUTHOR})"
-
-
-def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -> list[Plan]:
-    owners: dict[str, str] = {}
-    for urls in batches(url for row in rows for url in _addresses(row)):
-        owners |= records.ids_by_url(connection, urls)
-    known = records.load(connection, {*owners.values(), *(each for row in rows for each in _ids(row))})
+def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -> tuple[list[Plan], Premise]:
+    _respell_topics(connection, rows)
+    urls = [url for row in rows for url in _addresses(row)]
+    owners = owners_of(connection, urls)
+    ids = {*owners.values(), *(each for row in rows for each in _ids(row))}
+    known = records.load(connection, ids)
     by_address = {url: known[owner] for url, owner in owners.items() if owner in known}
-    plans = [_plan(row, by_address, known) for row in rows]
-    plans = [_passed_to_the_heir(connection, *pair) for pair in zip(plans, rows, strict=True)]
+    plans = [_passed_to_the_heir(connection, _plan(row, by_address, known), row) for row in rows]
+    known |= {each.record.id: each.record for each in plans if each.outcome != "added"}  # the heirs too
+    premise = Premise(urls, owners, ids | known.keys(), {each.id: each.version for each in known.values()})
     barring.apply_ledger(connection, erasure_key, rows, plans)
     barring.hold_twins_of_the_hidden(connection, plans)
-    return plans
+    return plans, premise
+
+
+def _respell_topics(connection: sql.Connection, rows: list[Incoming]) -> None:
+    """Whoever writes "Legal" means the topic "legal", and not a new one."""
+    if with_topics := [row.record for row in rows if row.record.topics]:
+        names = [topic.name for topic in topics.every(connection)]
+        spellings = {fold(name): name for name in names}
+        for record in with_topics:
+            record.topics = {
+                name if name in names else spellings.get(fold(name), name): relevance
+                for name, relevance in record.topics.items()
+            }
 
 
 def _addresses(row: Incoming) -> list[str]:
@@ -68,9 +80,7 @@ def _needs_its_own_address(row: Incoming, by_address: dict[str, Record]) -> bool
 
 
 def _names(record: Record) -> set[str]:
-    people = filter(None, [record.profile, *(page.profile for page in record.pages)])
-    names = (name for each in people for name in (each.get("name"), *each.get("other_names", [])))
-    return {erasures.bare(name) for name in names if name}
+    return set(map(erasures.bare, likeness.names_of(record)))
 
 
 def _update_unless_a_namesake(old: Record, row: Incoming) -> Plan | None:
@@ -83,20 +93,21 @@ def _update_unless_a_namesake(old: Record, row: Incoming) -> Plan | None:
 def _update(old: Record, row: Incoming) -> Plan:
     """Nothing that a curator did is undone. Hidden stays hidden."""
     new, update = row.record, Plan("unchanged", old)
+    if old.status == "deleted" and new.status != "deleted":
+        return Plan("deleted", old)
     if old.status in ("deleted", "merged"):
-        return Plan("deleted", old) if old.status == "deleted" != new.status else update
+        return update
     if row.is_patch:
         _lay_over(update, _cells_that_differ(old, row), row.touched or {})
-    elif _content(old) != _content(new):
+    elif edits.fields_of(old) != edits.fields_of(new):
         update.pages = _pages_that_differ(old, new)
-        now = edits.as_fields(*_content(old))
-        _lay_over(
-            update,
-            {name: value for name, value in new.edited.items() if (now.get(name) or None) != (value or None)},
-            {},
-        )
+        now = edits.fields_of(old)
+        news = {
+            name: value for name, value in new.edited.items() if (now.get(name) or None) != (value or None)
+        }
+        _lay_over(update, news, {})
     update.topics = {name: relevance for name, relevance in new.topics.items() if name not in old.topics}
-    update.hides = new.status == "hidden" != old.status and not old.decision
+    update.hides = new.status == "hidden" and old.status != "hidden" and not old.decision
     if update.fields or update.pages or update.topics or update.hides:
         update.outcome = "updated"
     return update
@@ -111,15 +122,11 @@ def _passed_to_the_heir(connection: sql.Connection, planned: Plan, row: Incoming
     if not heir or heir.status in ("deleted", "merged"):
         return planned
     update, news = Plan("unchanged", heir), _cells_that_differ(stub, row)
-    now = edits.as_fields(*_content(heir))
+    now = edits.fields_of(heir)
     differing = {name: value for name, value in news.items() if _differs(name, value, now.get(name))}
     _lay_over(update, differing, row.touched or {})
     update.outcome = "updated" if update.fields else "unchanged"
     return update
-
-
-def _content(source: Record | Page) -> tuple[str, str, Any]:
-    return source.title, source.text, source.profile
 
 
 def _pages_that_differ(old: Record, new: Record) -> list[Page]:
@@ -128,14 +135,14 @@ def _pages_that_differ(old: Record, new: Record) -> list[Page]:
         page
         for page in new.pages
         if (before := stored.get(page.url))
-        and _content(before) != _content(page)
+        and edits.fields_of(before) != edits.fields_of(page)
         and (before.is_copy or not page.is_copy)  # a merged CV is no copy of the home page
     ]
 
 
 def _cells_that_differ(old: Record, row: Incoming) -> dict[str, Any]:
     new, touched = row.record, row.touched or {}
-    now, said = edits.as_fields(*_content(old)), edits.as_fields(*_content(new))
+    now, said = edits.fields_of(old), edits.fields_of(new)
     if new.title == said.get("profile.name"):
         del said["title"]
     if row.is_country_guessed:
@@ -156,7 +163,7 @@ def _cells_that_differ(old: Record, row: Incoming) -> dict[str, Any]:
 def _said_by_its_page(old: Record, new: Record) -> dict[str, Any]:
     """In a merged record another page may outrank the row's own. To repeat that one is no correction."""
     own = (page for page in old.pages if page.url == new.url and len(old.pages) > 1)
-    return next((edits.as_fields(*_content(page)) for page in own), {})
+    return next((edits.fields_of(page) for page in own), {})
 
 
 def _differs(name: str, value: Any, other: Any) -> bool:
@@ -170,7 +177,7 @@ def _cell(name: str, value: Any) -> str:
 def _lay_over(update: Plan, fields: dict[str, Any], stamps: dict[str, str]) -> None:
     """A curator's value gives way only to someone who exported that very value, and then changed it."""
     old = update.record
-    now = edits.as_fields(*_content(old))
+    now = edits.fields_of(old)
     for name, value in fields.items():
         edit = old.standing_edits.get(name)
         is_curated = edit and edit.author != AUTHOR and not edit.author.endswith(author_for(""))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from shared.store.records import Page, Record
+from shared.store.record import Page, Record
 
 Outcome = Literal["added", "updated", "unchanged", "erased", "deleted"]
 AUTHOR = "import"
@@ -19,3 +19,8 @@ class Plan:
     hides: bool = False
     yields_to_curator: bool = False  # in some field
     is_like_hidden: bool = False
+
+
+def author_for(account: str) -> str:
+    """Edits that came from a file are told from a curator's own by this mark."""
+    return f"{account} ({AUTHOR})"

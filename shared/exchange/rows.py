@@ -17,18 +17,19 @@ from pydantic import (
 
 from shared.errors import BoleError
 from shared.exchange import typed
+from shared.extract.people.layout import ENTRY_KINDS
 from shared.extract.profile import Profile
 from shared.fetch.urls import normalise
 from shared.i18n import _
-from shared.store.edits import is_bookkeeping, storable
-from shared.store.records import PROFILE_FIELD, Edit, Origin, Page, Record, Status
+from shared.store.edits import is_bookkeeping
+from shared.store.record import PROFILE_FIELD, Edit, Origin, Page, Record, Status
+from shared.text.storable import storable
 from shared.topic.topic import checked_name
 
 MAX_TITLE = 2000
 MAX_TEXT = 5_000_000
 _END_OF_TIME = 2**35
 _PROFILE = TypeAdapter(Profile | None, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
-_ENTRY_LISTS = ("achievements", "conferences", "papers", "books")
 
 
 def exported(record: Record, *, whole: bool) -> dict[str, Any]:
@@ -75,7 +76,7 @@ def _tidy(value: Any) -> Any:
 def _profile(value: Any) -> Any:
     value = _tidy(value)
     if isinstance(value, dict):
-        for name in _ENTRY_LISTS:
+        for name in ENTRY_KINDS:
             if isinstance(value.get(name), list):
                 value[name] = [{"text": entry} if isinstance(entry, str) else entry for entry in value[name]]
         for name in ("other_names", "research_areas"):
@@ -108,8 +109,6 @@ class Row(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _as_people_write_it(cls, value: Any) -> Any:
-        if not isinstance(value, dict):
-            raise ValueError(_("each line must be one JSON object"))
         row = {key.strip().lower(): item for key, item in storable(value).items() if item not in (None, "")}
         if isinstance(row.get("topics"), str):
             row["topics"] = [row["topics"]]

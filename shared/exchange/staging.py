@@ -1,9 +1,11 @@
 """Holds a file's checked rows until all are known to be good: on disk, so that memory stays flat."""
 
+import contextlib
 import pickle
 import sqlite3
 from collections.abc import Iterator
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from shared.errors import BoleError
 from shared.exchange.findings import Findings, Place
@@ -17,12 +19,27 @@ _SCHEMA = """
     CREATE TABLE rows (line, sheet, loose_id, pickled);
     CREATE TABLE keys (key PRIMARY KEY, content_id, line, sheet) WITHOUT ROWID;
     CREATE TABLE loose_ids (id PRIMARY KEY, count) WITHOUT ROWID;
+    CREATE TABLE work (batch INTEGER PRIMARY KEY, pickled);
 """
 _COUNT_LOOSE_ID = "INSERT INTO loose_ids VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET count = count + 1"
 _READ = """
     SELECT line, sheet, count > 1, pickled FROM rows LEFT JOIN loose_ids ON loose_ids.id = loose_id
     ORDER BY rows.rowid
 """
+
+
+@dataclass(slots=True)
+class Batch:
+    number: int
+    places: list[Place] = field(default_factory=list)
+    packed: list[tuple[bytes, bool]] = field(default_factory=list)  # each row, and whether it `is_shared`
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def rows(self) -> list[Incoming]:
+        """Fresh copies each time, since planning changes them."""
+        return [replace(pickle.loads(row), is_shared=is_shared) for row, is_shared in self.packed]
 
 
 class Stage:
@@ -44,25 +61,31 @@ class Stage:
         self._store.close()
 
     def add(self, place: Place, row: Incoming) -> None:
-        try:
+        with _room_needed():
             if not self._is_taken(place, row):
                 self._keep(place, row)
-        except sqlite3.OperationalError as error:
-            raise BoleError(_("The temporary folder can't hold the file: {cause}", cause=error)) from error
 
-    def batches(self) -> Iterator[list[tuple[Place, Incoming]]]:
-        batch: list[tuple[Place, Incoming]] = []
-        size = 0
+    def batches(self) -> Iterator[Batch]:
+        batch, size = Batch(0), 0
         for line, sheet, is_shared, pickled in self._store.execute(_READ):
-            row: Incoming = pickle.loads(pickled)
-            row.is_shared = bool(is_shared)
-            batch.append((Place(line, sheet), row))
+            batch.places.append(Place(line, sheet))
+            batch.packed.append((pickled, bool(is_shared)))
             size += len(pickled)
             if len(batch) == BATCH or size > _BATCH_BYTES:
                 yield batch
-                batch, size = [], 0
+                batch, size = Batch(batch.number + 1), 0
         if batch:
             yield batch
+
+    def set_aside(self, batch: Batch, work: object) -> None:
+        with _room_needed():
+            self._store.execute("REPLACE INTO work VALUES (?, ?)", [batch.number, pickle.dumps(work)])
+
+    def take_back(self, batch: Batch) -> Any:
+        (pickled,) = self._store.execute(
+            "SELECT pickled FROM work WHERE batch = ?", [batch.number]
+        ).fetchone()
+        return pickle.loads(pickled)
 
     def _is_taken(self, place: Place, row: Incoming) -> bool:
         for key in row.keys:
@@ -83,6 +106,14 @@ class Stage:
             run(_COUNT_LOOSE_ID, [row.loose_id])
         run("INSERT INTO rows VALUES (?, ?, ?, ?)", [*place, row.loose_id, pickle.dumps(row)])
         self.count += 1
+
+
+@contextlib.contextmanager
+def _room_needed() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise BoleError(_("The temporary folder can't hold the file: {cause}", cause=error)) from error
 
 
 def _contradiction(row: Incoming, key: str, earlier: Place) -> str:

@@ -9,6 +9,7 @@ from shared.errors import BoleError
 from shared.i18n import _
 
 MAX_LINE = 40_000_000
+COMMENTS = ("```", "#", "//")  # how lines start that people and programs put around JSON
 _SAMPLE = 1_000_000
 
 

@@ -45,9 +45,8 @@ def email(text: str) -> str:
     found = emails(text)
     if len(found) > 1:
         raise ValueError(_("Give one e-mail address here, and put any other in the text."))
-    if "@" in found[0] and re.search(
-        r"\w", unicodedata.normalize("NFKC", text).replace(found[0], "").removeprefix("mailto:")
-    ):
+    rest = unicodedata.normalize("NFKC", text).replace(found[0], "").removeprefix("mailto:")
+    if "@" in found[0] and re.search(r"\w", rest):
         raise ValueError(_("{text} is not an e-mail address.", text=quoted(text)))
     return found[0]
 
@@ -83,15 +82,19 @@ def countries(language: str) -> dict[str, str]:
     return {code: name for code, name in names.items() if code.isalpha() and code not in _NOT_COUNTRIES}
 
 
+def _country_key(name: str) -> str:
+    return line(unicodedata.normalize("NFKC", name)).lower().replace(".", "")
+
+
 @cache
 def _country_codes() -> dict[str, str]:
-    named = {name.lower(): code for language in LANGUAGES for code, name in countries(language).items()}
+    named = {_country_key(name): code for language in LANGUAGES for code, name in countries(language).items()}
     short = {"uk": "GB", "us": "US", "usa": "US", "prc": "CN", "korea": "KR"}
     return named | {code.lower(): code for code in named.values()} | short
 
 
 def country(text: str) -> str:
-    if code := _country_codes().get(line(text).lower().replace(".", "")) or _country_of(text):
+    if code := _country_codes().get(_country_key(text)) or _country_of(text):
         return code
     raise ValueError(_("{text} is not a country or region that Bole knows", text=quoted(text)))
 

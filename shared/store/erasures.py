@@ -38,6 +38,12 @@ def fingerprints(key: bytes, urls: Collection[str], profile: Profile | None) -> 
     return [fingerprint(key, fact) for fact in facts]
 
 
+def of_person(key: bytes, profile: Profile | None, urls: Collection[str] = ()) -> set[str]:
+    """The `fingerprints` of someone who is typed in or imported, whose home page counts as an address."""
+    homepage = (profile or {}).get("homepage")
+    return set(fingerprints(key, [*urls, homepage] if homepage else urls, profile))
+
+
 def prints_left_by(key: bytes, person: Profile) -> list[str]:
     """What an erased person leaves in the ledger, for `fingerprints` to meet.
 
@@ -80,6 +86,11 @@ def bare(text: str) -> str:
 
 def bare_url(url: str) -> str:
     return url.partition("://")[2].removeprefix("www.").rstrip("/")
+
+
+def count(connection: sql.Connection) -> int:
+    """The ledger only grows, so the same count means the same ledger."""
+    return connection.execute(sql.select(sql.func.count()).select_from(erasures)).scalar_one()
 
 
 def erased_among(connection: sql.Connection, prints: Collection[str]) -> set[str]:

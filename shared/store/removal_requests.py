@@ -48,16 +48,9 @@ def submit(
     receipt = "-".join(
         "".join(secrets.choice(_RECEIPT_ALPHABET) for _letter in range(4)) for _group in range(4)
     )
-    values = {
-        "record_id": record_id,
-        "kind": kind,
-        "subject": subject,
-        "message": message,
-        "contact": contact,
-    }
-    connection.execute(
-        requests.insert(), values | {"receipt_hash": _hash(receipt), "created_at": time.time()}
-    )
+    typed = {"kind": kind, "subject": subject, "message": message, "contact": contact}
+    filing = {"record_id": record_id, "receipt_hash": _hash(receipt), "created_at": time.time()}
+    connection.execute(requests.insert(), typed | filing)
     return receipt
 
 
@@ -71,7 +64,7 @@ def by_receipt(connection: sql.Connection, receipt: str) -> RemovalRequest | Non
     return RemovalRequest.of_row(row) if row else None
 
 
-def listing(connection: sql.Connection, *, closed: bool, offset: int, limit: int) -> list[RemovalRequest]:
+def listing(connection: sql.Connection, offset: int, limit: int, *, closed: bool) -> list[RemovalRequest]:
     """Open ones that have waited longest first; closed ones that were closed last first."""
     query = (
         requests.select().where(requests.c.closed_at.is_not(None)).order_by(requests.c.closed_at.desc())
@@ -93,7 +86,7 @@ def close(connection: sql.Connection, request_id: int, answer: str, author: str)
 
 
 def attach(connection: sql.Connection, request_id: int, record_id: str) -> None:
-    connection.execute(requests.update().where(requests.c.id == request_id).values(record_id=record_id))
+    _set(connection, request_id, record_id=record_id)
 
 
 def open_about(connection: sql.Connection, record_ids: Collection[str]) -> list[RemovalRequest]:
@@ -122,16 +115,16 @@ def forget(
             close(connection, row.id, _("The record has been erased."), author)
             clear(connection, row.id)
             if row.answer:
-                connection.execute(
-                    requests.update().where(requests.c.id == row.id).values(answer=cut_all(row.answer))
-                )
+                _set(connection, row.id, answer=cut_all(row.answer))
 
 
 def clear(connection: sql.Connection, request_id: int) -> None:
     """Forget what its sender wrote."""
-    connection.execute(
-        requests.update().where(requests.c.id == request_id).values(subject="", message="", contact="")
-    )
+    _set(connection, request_id, subject="", message="", contact="")
+
+
+def _set(connection: sql.Connection, request_id: int, **values: str) -> None:
+    connection.execute(requests.update().where(requests.c.id == request_id).values(values))
 
 
 def _hash(receipt: str) -> str:

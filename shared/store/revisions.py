@@ -55,7 +55,7 @@ def unseen(connection: sql.Connection, found: Collection[Record]) -> dict[str, l
             page = next((each for each in record.pages if each.url == row.url), None)
             if page and (not record.decision or row.changed_at > record.decision.made_at):
                 before = edits.as_fields(row.title, row.text, row.profile)
-                now = edits.as_fields(page.title, page.text, page.profile)
+                now = edits.fields_of(page)
                 changes.setdefault(record.id, []).extend(
                     Difference(name, before.get(name), now.get(name))
                     for name in now | before
@@ -66,12 +66,11 @@ def unseen(connection: sql.Connection, found: Collection[Record]) -> dict[str, l
 
 def differences(record: Record) -> list[Difference]:
     """The edited fields of which the pages now say something new, and not what the curator does."""
+    if not record.sources:
+        return []
     found = []
-    for name, value in record.edited.items() if record.sources else ():
-        now = record.source_value(name)
-        if record.standing_edits[name].over is not None and edits.digest(now) not in (
-            record.standing_edits[name].over,
-            edits.digest(value),
-        ):
+    for name, value in record.edited.items():
+        then, now = record.standing_edits[name].over, record.source_value(name)
+        if then is not None and edits.digest(now) not in (then, edits.digest(value)):
             found.append(Difference(name, value, now))
     return found

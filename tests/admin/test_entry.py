@@ -196,6 +196,12 @@ def test_a_cv_fills_only_the_empty_fields_and_saves_nothing(visit, database):
     assert unread.status == 400 and "damaged" in unread.text and unread.fields["name"] == ["沈若兰"]
 
 
+@pytest.mark.parametrize("overrides", [{"max_file_mb": 1}])
+def test_a_cv_is_held_to_the_size_in_the_settings(visit):
+    refused = visit().send(cv=("cv.txt", b"word " * 300_000))
+    assert refused.status == 400 and "1 MB" in refused.text
+
+
 def test_only_an_admin_may_fill_the_form_from_a_private_address(app, visit, database, site):
     site.pages["/shen"] = chinese_profile("沈若兰")
     refused = visit().send(address=f"{site.url}/shen", phone="123")

@@ -59,7 +59,7 @@ def test_the_view_shows_fields_and_treats_crawled_words_as_text(run, tmp_path):
     result = run("wang.html", "note.html", "missing.pdf")
     assert all(
         words in result.stdout
-        for words in ("Full name", "Read from", "青岚大学", "[bold]plain[/bold]", ":smile:")
+        for words in ("Job title", "Read from", "青岚大学", "[bold]plain[/bold]", ":smile:")
     )
     assert "\x1b[2J" not in result.stdout
     assert "1972" not in result.stdout

@@ -1,7 +1,7 @@
 """A curator's work on the store, with pages named by the last part of their address."""
 
 from admin import upkeep
-from shared.curation import decisions, merging, proposals, queues, summaries, undo
+from shared.curation import decisions, entering, merging, proposals, queues, summaries, undo
 from shared.store import edits, pages, records, topics
 from shared.store.records import Page
 from shared.topic.topic import Topic
@@ -45,10 +45,10 @@ class Desk:
         shown = shown or self[name]
         whole = shown.title, profile.pop("text", shown.text), (shown.profile or {}) | profile
         key = self.database.erasure_key
-        return self.run(edits.save, key, shown.id, *whole, author, version=edits.version_of(shown))
+        return self.run(entering.save, key, shown.id, whole, author, version=entering.version_of(shown))
 
     def enter(self, profile, text=""):
-        return self.run(edits.enter, self.database.erasure_key, "", text, profile, "ada")
+        return self.run(entering.enter, self.database.erasure_key, ("", text, profile), "ada")
 
     def merge(self, *names):
         return self.run(merging.merge, [self[name].id for name in names], "ada")[1]

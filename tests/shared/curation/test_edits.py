@@ -1,8 +1,8 @@
 import pytest
 
-from shared.curation import decisions
+from shared.curation import decisions, entering
 from shared.errors import BoleError
-from shared.store import edits, revisions
+from shared.store import revisions
 
 ADA = {"name": "Ada Quill", "title": "Lecturer", "organization": "Marlow College"}
 
@@ -39,7 +39,7 @@ def test_two_curators_clash_only_on_the_same_field_and_both_texts_are_kept(desk)
     desk.edit("a", shown, "bo", title="Dean")
     desk.edit("a", shown, organization="Tarn Institute")
     assert desk["a"].profile == ADA | {"title": "Dean", "organization": "Tarn Institute", "phone": "555 0100"}
-    with pytest.raises(edits.Conflict) as raised:
+    with pytest.raises(entering.Conflict) as raised:
         desk.edit("a", shown, title="Reader", email="ada@tarn.example")
     assert [(each.mine, each.theirs, each.author) for each in raised.value.clashes] == [
         ("Reader", "Dean", "bo")

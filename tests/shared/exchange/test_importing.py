@@ -1,9 +1,13 @@
+from functools import partial
+
 import pytest
 
 from shared.curation import bin, erasing, merging
 from shared.errors import BoleError
 from shared.exchange import importing, staging
 from shared.exchange.rows import Row
+from shared.exchange.writing import Writing
+from shared.progress import unwatched
 from shared.store import edits, records
 from tests.support import stock
 from tests.support.desk import Desk
@@ -145,16 +149,53 @@ def test_a_row_like_a_hidden_or_deleted_person_is_held(exchange, database, verdi
 
 def test_a_failure_while_writing_leaves_nothing(database, monkeypatch):
     monkeypatch.setattr(staging, "BATCH", 2)
+    carry_out = Writing.carry_out
 
-    def fail_late(_steps):
-        if calls.append(1) or len(calls) == 30:
+    def fail_late(writing, connection, key):
+        carry_out(writing, connection, key)
+        if records.count(connection)["new"] == 60:
             raise BoleError("the disk is full")
 
-    calls = []
+    monkeypatch.setattr(Writing, "carry_out", fail_late)
     with pytest.raises(BoleError, match="disk"):
-        importing.import_rows(database, (Row(title=f"r{n}") for n in range(70)), fail_late)
+        importing.import_rows(database, (Row(title=f"r{n}") for n in range(70)), unwatched)
     with database.read() as connection:
         assert not records.any_exist(connection)
+
+
+def import_during(database, rows, interruption):
+    """The interruption writes when the rows have been planned, which it could not under the import's lock."""
+    pending = [interruption]
+    return importing.import_rows(
+        database, map(Row.model_validate, rows), lambda _: pending and pending.pop()()
+    )
+
+
+def test_an_edit_made_during_an_import_stands(exchange, database):
+    typed = {"id": "0123456789abcdef", "profile": {"name": "沈若兰", "title": "讲师"}}
+    exchange.load([typed])
+    corrected = typed | {"profile": {"name": "沈若兰", "title": "副教授"}}
+    assert import_during(database, [corrected], lambda: Desk(database).edit(typed["id"], title="院长")) == {
+        "unchanged": 1
+    }
+    assert exchange.people()[0]["title"] == "院长"
+
+
+def test_a_page_crawled_during_an_import_is_not_stored_twice(database):
+    assert import_during(database, [PAGE], lambda: Desk(database).crawl(PAGE["url"])) == {"updated": 1}
+
+
+def test_a_person_erased_during_an_import_stays_out(database):
+    desk, person = Desk(database), {"name": "沈若兰", "email": "shen@qinglan.example"}
+    desk.crawl("shen", person)
+    erase = partial(erasing.erase, database, ids(database), "curator")
+    assert import_during(database, [{"profile": person}], erase) == {"erased": 1}
+
+
+def test_a_topic_in_another_letter_case_is_the_known_one(exchange):
+    exchange.load("title,topics\nOne,legal\n")
+    assert exchange.load("title,topics\nOne,Legal\nTwo,ＬＥＧＡＬ\n") == {"unchanged": 1, "added": 1}
+    assert [list(row["topics"]) for row in exchange.records()] == [["legal"], ["legal"]]
 
 
 def test_identity_numbers_are_cut_from_all_and_private_facts_from_people(exchange):

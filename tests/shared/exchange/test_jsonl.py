@@ -106,3 +106,14 @@ def test_a_comment_is_no_row_and_an_impossible_time_is_a_bad_one(exchange):
     page = {"url": "https://a.example/", "title": "One", "last_seen": 1e18}
     assert exchange.load(f'{{"title": "Two"}}\n# checked\n{json.dumps({"pages": [page]})}') == {"added": 1}
     assert exchange.faults == ["line 3: the times of pages and edits must be seconds since 1970"]
+
+
+def test_a_bad_record_in_an_array_on_one_line_takes_no_other_with_it(exchange):
+    array = json.dumps([{"title": "One"}, {"url": "https://a.example/"}, 7, {"title": "Two"}])
+    assert exchange.load(f"// from the registry\n{array}") == {"added": 2} and exchange.findings.bad == 2
+
+
+def test_a_country_is_stored_as_its_code(exchange):
+    countries = ["cn", " ＣＮ ", "China", "Narnia"]
+    exchange.load([{"profile": {"name": f"P{n}", "country": each}} for n, each in enumerate(countries)])
+    assert [each["country"] for each in exchange.people()] == ["CN", "CN", "CN", "Narnia"]

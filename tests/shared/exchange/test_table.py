@@ -126,6 +126,24 @@ def test_a_second_table_captions_and_a_column_without_a_heading(exchange):
     ]
 
 
+def test_a_second_table_has_its_own_column_of_names(exchange):
+    rows = [
+        ["姓名", "单位"],
+        ["沈若兰", "青岚大学"],
+        ["单位", "姓名"],
+        ["云川大学", "顾言舟"],
+        [None, "唐小满"],
+    ]
+    exchange.load(exchange.workbook(名单=rows, merged=["A4:A5"]))
+    assert [each["name"] for each in exchange.people()] == ["唐小满", "沈若兰", "顾言舟"]
+
+
+def test_people_under_an_unknown_heading_are_not_taken_for_texts(exchange):
+    table = "人选,单位,职称,简介\n沈若兰,青岚大学,教授,沈若兰，女，汉族，教授。\n"
+    assert exchange.load(table) == {} and exchange.faults == ["line 2: a person needs a name"]
+    assert exchange.load("单位,正文\n某局,第一条\n") == {"added": 1}
+
+
 def test_documents_keep_their_dates(exchange):
     rows = [
         ["标题", "正文", "单位", "链接", "发布日期"],

@@ -1,0 +1,65 @@
+"""The writes that a batch of rows comes to: worked out on a reading connection, and carried out later."""
+
+import sqlalchemy as sql
+
+from shared.errors import BoleError
+from shared.exchange.incoming import Incoming
+from shared.exchange.matching import plan
+from shared.exchange.tally import Tally
+from shared.i18n import _
+from shared.store import edits, pages, prepared, records, tables, topics
+from shared.store.database import upsert
+from shared.topic.topic import Topic
+
+
+class Writing:
+    """It may be carried out only while its `premise` holds."""
+
+    def __init__(
+        self, connection: sql.Connection, erasure_key: bytes, rows: list[Incoming], author: str
+    ) -> None:
+        plans, self.premise = plan(connection, erasure_key, rows)
+        self.tally = Tally.of(plans)
+        self._author = author
+        added = [each for each in plans if each.outcome == "added"]
+        updated = [each for each in plans if each.outcome == "updated"]
+        overlays = (edits.overlay(edits.Change(author, "edit"), each.record, each.fields) for each in updated)
+        self._inserts = [
+            *prepared.whole_records(connection.dialect, [each.record for each in added]),
+            prepared.insert(connection.dialect, tables.edits, [row for own in overlays for row in own]),
+        ]
+        self._added = [each.record.id for each in added]
+        self._changed = {each.record.id for each in updated if each.fields or each.topics}
+        self._hidden = [each.record.id for each in updated if each.hides]
+        self._pages = [page for each in updated for page in each.pages]
+        self._memberships = [
+            (each.record.id, name, relevance)
+            for each in added + updated
+            for name, relevance in each.topics.items()
+        ]
+
+    def carry_out(self, connection: sql.Connection, erasure_key: bytes) -> None:
+        try:
+            for insert in self._inserts:
+                insert.run(connection)
+        except sql.exc.IntegrityError as error:  # PostgreSQL lets a spider write meanwhile
+            raise BoleError(
+                _("A crawl stored one of these addresses just now. Run the import again.")
+            ) from error
+        if self._memberships:
+            self._join_topics(connection)
+        records.enqueue(connection, self._added)
+        records.mark_changed(connection, self._changed)
+        edits.set_status(connection, self._hidden, "hidden", self._author)
+        for page in self._pages:
+            pages.refresh(connection, erasure_key, page)
+
+    def _join_topics(self, connection: sql.Connection) -> None:
+        ids = {topic.name: topic.id for topic in topics.every(connection)}
+        for name in sorted({name for _record_id, name, _relevance in self._memberships} - ids.keys()):
+            ids[name] = topics.add(connection, Topic(name=name, active=False)).id
+        rows = [
+            {"record_id": record_id, "topic_id": ids[name], "relevance": relevance}
+            for record_id, name, relevance in self._memberships
+        ]
+        connection.execute(upsert(connection, tables.memberships).on_conflict_do_nothing(), rows)
