@@ -1,20 +1,25 @@
 """Builds the `bole` command and turns faults that a user can mend into one line."""
 
+import errno
+import re
 import sys
+from functools import partial
 
 import typer
 
 from bole.commands import (
+    backup,
     crawl,
     erase,
     exchange,
     extract,
     lexicon,
-    operations,
+    monitor,
     proofread,
     search,
     seeds,
     services,
+    status,
     topic,
     up,
     user,
@@ -22,6 +27,8 @@ from bole.commands import (
 from bole.terminal import printable, say
 from shared.errors import BoleError
 from shared.i18n import _
+
+NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG  # which any write may meet, a `print` too
 
 
 def _group(description: str) -> typer.Typer:
@@ -32,6 +39,17 @@ def _group(description: str) -> typer.Typer:
 
 def build() -> typer.Typer:
     app = _group(_("Bole: a topic search engine for Chinese and English."))
+    _add_everyday_commands(app)
+    proofread.register(app)
+    app.add_typer(_topic_commands(), name="topic")
+    app.add_typer(_seed_commands(), name="seeds")
+    app.add_typer(_user_commands(), name="user")
+    lexicon.register(app)
+    _add_operating_commands(app)
+    return app
+
+
+def _add_everyday_commands(app: typer.Typer) -> None:
     app.command(help=_("Run all four processes."))(up.up)
     app.command(help=_("Crawl a topic in the foreground."))(crawl.crawl)
     app.command(help=_("Search the records."), context_settings={"ignore_unknown_options": True})(
@@ -41,14 +59,24 @@ def build() -> typer.Typer:
     app.command(help=_("Show what Bole reads from files or addresses."))(extract.extract)
     app.command("import", help=_("Add the records in a JSON Lines, CSV or Excel file."))(exchange.import_file)
     app.command(help=_("Write the records as JSON Lines, CSV or Excel."))(exchange.export)
-    app.command(help=_("Fill a new search index, and switch to it."))(search.reindex)
-    app.command(help=_("Check that the index and the store agree."))(search.check)
     app.command(help=_("Erase a person for good."))(erase.erase)
-    app.command(help=_("Run only the search site."))(services.frontend)
-    app.command(help=_("Run only the admin app."))(services.admin)
-    app.command(help=_("Run only the spider."))(services.spider)
-    app.command(help=_("Run only the monitor."))(services.monitor)
 
+
+def _add_operating_commands(app: typer.Typer) -> None:
+    command = partial(app.command, rich_help_panel=_("Operating"))
+    command(help=_("Probe everything now. The exit status is 1 if something is wrong."))(status.status)
+    command(help=_("Check that the index and the store agree."))(search.check)
+    command(help=_("Fill a new search index, and switch to it."))(search.reindex)
+    command(help=_("Save everything to one file, while Bole runs."))(backup.backup)
+    command(help=_("Replace the data with a backup's."))(backup.restore)
+    command(help=_("Move the data from SQLite to PostgreSQL."))(backup.move)
+    command(help=_("Run only the search site."))(services.frontend)
+    command(help=_("Run only the admin app."))(services.admin)
+    command(help=_("Run only the spider."))(services.spider)
+    command(help=_("Run only the monitor."))(monitor.monitor)
+
+
+def _topic_commands() -> typer.Typer:
     topics = _group(_("What to crawl, and where."))
     topics.command(help=_("Add a topic."))(topic.add)
     topics.command("list", help=_("List the topics."))(topic.list_topics)
@@ -59,22 +87,22 @@ def build() -> typer.Typer:
     topics.command(help=_("Let the spider work on a topic again."))(topic.resume)
     topics.command(help=_("Delete a topic."))(topic.remove)
     topics.command(help=_("Show what index mode would fetch from a list page."))(seeds.preview)
-    app.add_typer(topics, name="topic")
+    return topics
 
+
+def _seed_commands() -> typer.Typer:
     finding = _group(_("Find seeds by metasearch."))
     finding.command(help=_("Ask SearXNG for sites on a topic, and rank them."))(seeds.find)
     finding.command(help=_("Add addresses that metasearch found to a topic's seeds."))(seeds.accept)
-    app.add_typer(finding, name="seeds")
+    return finding
 
+
+def _user_commands() -> typer.Typer:
     users = _group(_("Accounts for the admin app and the search site."))
     users.command(help=_("Add an account."))(user.add)
     users.command(help=_("Set an account's password."))(user.password)
     users.command("list", help=_("List the accounts."))(user.list_users)
-    app.add_typer(users, name="user")
-
-    for module in lexicon, proofread, operations:
-        module.register(app)
-    return app
+    return users
 
 
 def say_how_to_call() -> None:
@@ -87,13 +115,19 @@ def say_how_to_call() -> None:
     )
 
 
+def _require_decodable(arguments: list[str]) -> None:
+    """Python turns bytes that it can't decode into surrogates. Only `extract` can use them, as file names."""
+    if arguments[:1] != ["extract"] and re.search("[\ud800-\udfff]", "".join(arguments)):
+        raise BoleError(_("An argument is not in this terminal's encoding. Set the terminal to UTF-8."))
+
+
 def main() -> None:
     try:
-        for argument in sys.argv[1:] if sys.argv[1:2] != ["extract"] else ():
-            if any("\ud800" <= character <= "\udfff" for character in argument):
-                raise BoleError(
-                    _("An argument is not in this terminal's encoding. Set the terminal to UTF-8.")
-                )
+        _require_decodable(sys.argv[1:])
         build()(prog_name="bole")
     except BoleError as error:
         sys.exit(f"bole: {printable(error)}")
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        sys.exit("bole: " + _("Can't write any more: {cause}", cause=error.strerror))

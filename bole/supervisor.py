@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import requests
 
-from bole.commands.services import SUPERVISED
+from bole.process import SUPERVISED
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.settings import Service, Settings
@@ -53,23 +53,12 @@ class Supervisor:
 
     def watch(self) -> None:
         while not self._stop.wait(0.2):
-            now = time.monotonic()
             for service, child in self._children.items():
                 if child.process.poll() is None:
                     continue
                 if child.restart_at is None:
-                    child.quick_deaths = (
-                        child.quick_deaths + 1 if now - child.started_at < STEADY_SECONDS else 0
-                    )
-                    child.restart_at = now + min(2**child.quick_deaths / 4, LONGEST_WAIT)
-                    log.warning(
-                        _(
-                            "The {service} process ended (status {status}). Starting it again.",
-                            service=service,
-                            status=child.process.returncode,
-                        )
-                    )
-                elif now >= child.restart_at:
+                    _plan_restart(service, child)
+                elif time.monotonic() >= child.restart_at:
                     self._spawn(service, child.quick_deaths)
 
     def stop_all(self) -> None:
@@ -105,3 +94,13 @@ class Supervisor:
                 return session.get(f"{address}/healthz", timeout=2).ok
             except requests.RequestException:
                 return False
+
+
+def _plan_restart(service: Service, child: _Child) -> None:
+    now, status = time.monotonic(), child.process.returncode
+    child.quick_deaths = child.quick_deaths + 1 if now - child.started_at < STEADY_SECONDS else 0
+    # The exponent is bounded too, or hours of deaths would overflow a float.
+    child.restart_at = now + min(2 ** min(child.quick_deaths, 10) / 4, LONGEST_WAIT)
+    log.warning(
+        _("The {service} process ended (status {status}). Starting it again.", service=service, status=status)
+    )

@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import sqlalchemy as sql
 
@@ -25,8 +25,8 @@ FULL_BYTES = 16 * 2**20  # with less, writes are about to fail
 class Contacts:
     """What the monitor remembers from the database, for when that is dead."""
 
-    spiders: list[str] = field(default_factory=list)
-    admins: list[str] = field(default_factory=list)
+    spiders: list[str]
+    admins: list[str]
 
 
 def of_store(database: Database, *, crawl_is_failing: bool) -> tuple[list[Finding], Contacts | None]:
@@ -42,11 +42,8 @@ def of_store(database: Database, *, crawl_is_failing: bool) -> tuple[list[Findin
             )
     except DatabaseUnavailable as error:
         return [Finding(subject="database", trouble="database", evidence=verbatim(error))], None
-    return [
-        Finding(subject="database", seconds=seconds),
-        _of_lag(waiting, lag, database.settings),
-        crawl,
-    ], contacts
+    findings = [Finding(subject="database", seconds=seconds), _of_lag(waiting, lag, database.settings), crawl]
+    return findings, contacts
 
 
 def admin_addresses(connection: sql.Connection) -> list[str]:

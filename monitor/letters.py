@@ -4,8 +4,14 @@ from monitor import findings
 from monitor.incidents import STEADY_ROUNDS, News
 from monitor.state import Incident, Letter
 from monitor.times import length, moment
-from shared.i18n import _
+from shared.i18n import N_, _
 from shared.settings import Settings
+
+_SUBJECT_LINES: dict[News, str] = {
+    "alert": N_("[Bole] Alert: {title}"),
+    "reminder": N_("[Bole] Reminder: {title}"),
+    "recovery": N_("[Bole] Recovered: {title}"),
+}
 
 
 def recipients(settings: Settings, admins: list[str]) -> list[str]:
@@ -23,30 +29,25 @@ def why_none_is_sent(settings: Settings, admins: list[str]) -> str | None:
 def write(news: News, incident: Incident, settings: Settings, now: float) -> Letter:
     if news == "recovery":
         title, paragraphs = findings.recovery(incident.subject), _of_recovery(incident, now)
-        subject = _("[Bole] Recovered: {title}", title=title)
     else:
         title = findings.headline(incident.subject, incident.trouble)
         paragraphs = _of_trouble(incident, settings, now)
-        subject = (_("[Bole] Alert: {title}") if news == "alert" else _("[Bole] Reminder: {title}")).format(
-            title=title
-        )
     status = _("Status page: {address}", address=settings.url_of("monitor"))
     return Letter(
         incident_key=incident.key,
-        subject=subject,
+        subject=_(_SUBJECT_LINES[news], title=title),
         body="\n\n".join([title, *paragraphs, status]) + "\n",
         written_at=now,
     )
 
 
+def since(incident: Incident, now: float) -> str:
+    lasted = length(now - incident.started_at)
+    return _("Since: {time} ({length})", time=moment(incident.started_at), length=lasted)
+
+
 def _of_trouble(incident: Incident, settings: Settings, now: float) -> list[str]:
-    facts = [
-        _(
-            "Since: {time} ({length})",
-            time=moment(incident.started_at),
-            length=length(now - incident.started_at),
-        )
-    ]
+    facts = [since(incident, now)]
     if incident.good_at:
         facts.append(_("Last good probe: {time}", time=moment(incident.good_at)))
     facts.append(_("Evidence: {evidence}", evidence=incident.evidence))

@@ -29,7 +29,7 @@ def silence(state: State, subject: str, seconds: float, who: str) -> str:
 
 def end_silence(state: State, subject: str) -> None:
     _check(subject)
-    state.silences = {name: each for name, each in state.silences.items() if name != subject}
+    state.silences.pop(subject, None)
 
 
 def _check(subject: str) -> None:

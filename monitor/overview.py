@@ -7,7 +7,7 @@ from typing import Literal
 from monitor import findings, letters
 from monitor.findings import Finding
 from monitor.history import Track
-from monitor.state import EVERYTHING, State
+from monitor.state import EVERYTHING, Silence, State
 from monitor.times import length, moment
 from monitor.watch import overdue_seconds
 from shared.i18n import N_, _
@@ -41,9 +41,9 @@ class Line:
             return "unknown"
         if not self.finding.trouble:
             return "up"
-        return (
-            "affected" if self.finding.cause else "warning" if self.finding.trouble in _WARNINGS else "down"
-        )
+        if self.finding.cause:
+            return "affected"
+        return "warning" if self.finding.trouble in _WARNINGS else "down"
 
     @property
     def label(self) -> str:
@@ -89,16 +89,12 @@ def warnings(settings: Settings, state: State, now: float, *, with_details: bool
 
 
 def silences(state: State, now: float, *, with_names: bool = True) -> dict[str, str]:
-    return {
-        subject: _(
-            "{name}: silenced until {time}",
-            name=_("Everything") if subject == EVERYTHING else findings.name_of(subject),
-            time=moment(each.until),
-        )
-        + (f" ({each.by})" if with_names else "")
-        for subject, each in state.silences.items()
-        if each.until > now
-    }
+    def describe(subject: str, silence: Silence) -> str:
+        name = _("Everything") if subject == EVERYTHING else findings.name_of(subject)
+        words = _("{name}: silenced until {time}", name=name, time=moment(silence.until))
+        return f"{words} ({silence.by})" if with_names else words
+
+    return {subject: describe(subject, each) for subject, each in state.silences.items() if each.until > now}
 
 
 def percent(share: float | None) -> str:

@@ -50,7 +50,7 @@ def deliver(file: StateFile, settings: Settings) -> None:
         if fault and not state.mail_fault:
             log.error("%s %s", fault, _("The mail is kept, and tried again."))
         state.unsent = [each for each in state.unsent if each.written_at > now - KEPT_SECONDS]
-        state.mail_fault = fault or state.mail_fault if state.unsent else None
+        state.mail_fault = (fault or state.mail_fault) if state.unsent else None
 
 
 def _send(letter: Letter, recipients: list[str], settings: Settings) -> None:

@@ -28,12 +28,8 @@ class Answer:
 def ask(subject: str, address: str, settings: Settings) -> Answer:
     """A process that fails at its public address, but answers on its own port, is only cut off."""
     answer = _ask(subject, address, settings)
-    own = own_address(subject, settings)
-    if (
-        own
-        and answer.finding.trouble in ("gone", "broken")
-        and not _ask(subject, own, settings).finding.trouble
-    ):
+    own = own_address(subject, settings) if answer.finding.trouble in ("gone", "broken") else None
+    if own and not _ask(subject, own, settings).finding.trouble:
         answer.finding.trouble = "cut_off"
     return answer
 
@@ -51,7 +47,7 @@ def _ask(subject: str, address: str, settings: Settings) -> Answer:
     try:
         status, body = _get(address, settings)
     except requests.ReadTimeout:
-        return silence(subject, address, settings)
+        return unanswered(subject, address, settings)
     except requests.exceptions.SSLError as error:
         return _failed(subject, "broken", N_("TLS with {address} failed: {cause}"), address, cause=error)
     except requests.RequestException:
@@ -70,7 +66,7 @@ def _ask(subject: str, address: str, settings: Settings) -> Answer:
     return Answer(_judge(subject, address, report, seconds), report.disk)
 
 
-def silence(subject: str, address: str, settings: Settings) -> Answer:
+def unanswered(subject: str, address: str, settings: Settings) -> Answer:
     message = N_("{address} gave no answer within {seconds} seconds.")
     return _failed(subject, "frozen", message, address, seconds=f"{settings.probe_deadline_seconds:g}")
 
@@ -109,9 +105,8 @@ def _judge(subject: str, address: str, report: Report, seconds: float) -> Findin
         stalled = round(max(report.seconds_since_step, report.seconds_since_progress))
         message = N_("{address} answers, but has made no progress for {seconds} seconds.")
         return _failed(subject, "stuck", message, address, seconds=stalled).finding
-    return _failed(
-        subject, report.state, N_("{address} reports: {text}"), address, text=report.detail
-    ).finding
+    message = N_("{address} reports: {text}")
+    return _failed(subject, report.state, message, address, text=report.detail).finding
 
 
 def _failed(subject: str, trouble: Trouble, message: str, address: str, **values: object) -> Answer:

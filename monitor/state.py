@@ -78,7 +78,7 @@ class StateFile:
 
     def __init__(self, home: Path) -> None:
         self.fault: OSError | None = None  # of the last write
-        self._path = home / "monitor.json"
+        self.path = home / "monitor.json"
         self._saved = b""
         self._state = State()
         self._mutex = threading.Lock()
@@ -92,7 +92,7 @@ class StateFile:
     def changing(self) -> Iterator[State]:
         with self._mutex, contextlib.ExitStack() as held:
             with contextlib.suppress(OSError):  # then the write fails too, and says so
-                held.enter_context(FileLock(self._path.with_suffix(".lock")))
+                held.enter_context(FileLock(self.path.with_suffix(".lock")))
             state = self._current().model_copy(deep=True)
             yield state
             self._state = state
@@ -100,7 +100,7 @@ class StateFile:
 
     def _current(self) -> State:
         try:
-            found = self._path.read_bytes()
+            found = self.path.read_bytes()
         except OSError:
             return self._state
         if found != self._saved:
@@ -108,15 +108,15 @@ class StateFile:
             try:
                 self._state = State.model_validate_json(found)
             except ValidationError:
-                log.error(_("{file} is damaged, and will be written anew.", file=self._path))
+                log.error(_("{file} is damaged, and will be written anew.", file=self.path))
         return self._state
 
     def _save(self, content: bytes) -> None:
         try:
-            write_privately(self._path, content)
+            write_privately(self.path, content)
         except OSError as error:
             if not self.fault:
-                log.error(_("Can't write {file}: {cause}", file=self._path, cause=error.strerror))
+                log.error(_("Can't write {file}: {cause}", file=self.path, cause=error.strerror))
             self.fault = error
         else:
             self._saved, self.fault = content, None

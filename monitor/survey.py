@@ -13,9 +13,11 @@ from monitor.inspection import Contacts
 from monitor.state import State
 from shared import deadline
 from shared.i18n import N_
+from shared.settings import SERVICES
 from shared.store.database import Database
 
 T = TypeVar("T")
+_Asked = dict[str, tuple[str, Future[probes.Answer]]]  # by subject: its address, and the answer to come
 RECHECKS = 4  # within `recheck_seconds`
 MOST_LOOKS = 3 * RECHECKS  # a round ends, even if something new fails at each look
 
@@ -31,8 +33,8 @@ class Survey:
         """Left out is what could not be checked, is still starting, or may have had a mere blip."""
         patience, since = self._settings.recheck_seconds, dict[str, float]()
         known = {incident.subject for incident in self._state.open_incidents}
-        for _look in range(MOST_LOOKS):
-            asked_at, findings = time.time(), self.look()
+        for _attempt in range(MOST_LOOKS):
+            asked_at, findings = time.time(), self._look()
             since = {name: since.get(name, asked_at) for name, each in findings.items() if each.trouble}
             doubtful = {
                 name
@@ -47,7 +49,7 @@ class Survey:
             if not {name, each.cause} & doubtful
         }
 
-    def look(self) -> dict[str, Finding]:
+    def _look(self) -> dict[str, Finding]:
         settings, ends = self._settings, time.monotonic() + self._settings.probe_deadline_seconds
         store = deadline.begin(self._inspect_store)
         server = (
@@ -97,27 +99,21 @@ class Survey:
         url_of = self._settings.url_of
         usual = _socket_of(url_of("spider"))
         further = {f"spider {each}": each for each in self.contacts.spiders if _socket_of(each) != usual}
-        return {
-            "frontend": url_of("frontend"),
-            "admin": url_of("admin"),
-            "spider": url_of("spider"),
-        } | further
+        return {service: url_of(service) for service in SERVICES if service != "monitor"} | further
 
-    def _ask(self, addresses: dict[str, str]) -> dict[str, tuple[str, Future[probes.Answer]]]:
+    def _ask(self, addresses: dict[str, str]) -> _Asked:
         return {
             subject: (address, deadline.begin(partial(probes.ask, subject, address, self._settings)))
             for subject, address in addresses.items()
         }
 
-    def _answers(
-        self, asked: dict[str, tuple[str, Future[probes.Answer]]], ends: float
-    ) -> list[probes.Answer]:
+    def _answers(self, asked: _Asked, ends: float) -> list[probes.Answer]:
         answers = []
         for subject, (address, answer) in asked.items():
             try:
                 answers.append(answer.result(max(0, ends - time.monotonic())))
             except TimeoutError:
-                answers.append(probes.silence(subject, address, self._settings))
+                answers.append(probes.unanswered(subject, address, self._settings))
         return answers
 
 

@@ -48,13 +48,7 @@ class Watch:
             state.addresses = {each: self.settings.url_of(each) for each in SERVICES}
             known = {incident.key for incident in state.incidents}
             ended = incidents.take_in(state, found, self.settings, now)
-            for incident in ended:
-                log.info("%s", findings.recovery(incident.subject))
-            for incident in state.open_incidents:
-                if incident.key not in known:
-                    log.error(
-                        "%s. %s", findings.headline(incident.subject, incident.trouble), incident.evidence
-                    )
+            _log_news(ended, [each for each in state.open_incidents if each.key not in known])
             self._write_letters(state, ended + state.open_incidents, now)
         self._alive_at = time.monotonic()
         self.deliver()
@@ -99,6 +93,13 @@ class Watch:
             except Timeout:
                 raise BoleError(_("A monitor is already running on this data folder.")) from None
             yield
+
+
+def _log_news(ended: list[Incident], begun: list[Incident]) -> None:
+    for incident in ended:
+        log.info("%s", findings.recovery(incident.subject))
+    for incident in begun:
+        log.error("%s. %s", findings.headline(incident.subject, incident.trouble), incident.evidence)
 
 
 def overdue_seconds(settings: Settings) -> float:

@@ -158,9 +158,11 @@ class Settings(BaseSettings):
                     write_privately(path, secrets.token_hex(32).encode())
                 return path.read_text().strip()
         except OSError as error:
-            raise BoleError(
-                _("Can't use the data folder {home}: {cause}", home=self.home, cause=error.strerror)
-            ) from error
+            raise unusable_home(self.home, error) from error
+
+
+def unusable_home(home: Path, error: OSError) -> BoleError:
+    return BoleError(_("Can't use the data folder {home}: {cause}", home=home, cause=error.strerror))
 
 
 def default_home() -> Path:
@@ -175,9 +177,7 @@ def load_settings(home: Path | None = None) -> Settings:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         written = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
     except OSError as error:
-        raise BoleError(
-            _("Can't use the data folder {home}: {cause}", home=home, cause=error.strerror)
-        ) from error
+        raise unusable_home(home, error) from error
     except ValueError as error:
         raise BoleError(_("{file} is not valid TOML in UTF-8: {cause}", file=file, cause=error)) from error
     written = {name.lower(): value for name, value in written.items()}

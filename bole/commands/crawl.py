@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bole.commands.topic_options import Delay, TopicName
 from bole.opening import make_searchable, open_database, open_index
 from bole.terminal import progress, say, show, start_log
 from shared.errors import BoleError
@@ -15,16 +16,13 @@ if TYPE_CHECKING:
     from shared.topic.topic import Topic
     from spider.crawler import Crawler
 
-TopicName = Annotated[str, typer.Argument(metavar="NAME", help=_("The topic's name."))]
 INDEX_SECONDS = 5.0  # between commits while crawling, each of which costs a little
 
 
 def crawl(
     name: TopicName,
     max_pages: Annotated[int | None, typer.Option(min=1, help=_("Stop after this many pages."))] = None,
-    delay: Annotated[
-        float | None, typer.Option(min=0, max=86400, help=_("Seconds between requests to a host."))
-    ] = None,
+    delay: Delay = None,
     again: Annotated[bool, typer.Option("--again", help=_("Revisit every page now, due or not."))] = False,
 ) -> None:
     from shared.store import frontier, topics

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bole.commands import topic_options as options
-from bole.commands.crawl import TopicName
+from bole.commands.topic_options import TopicName
 from bole.opening import open_database
 from bole.terminal import say, show_table
 from shared.i18n import _

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from bole.commands import topic_options as options
-from bole.commands.crawl import TopicName
+from bole.commands.topic_options import TopicName
 from bole.opening import open_database
 from bole.terminal import say, show, show_table
 from shared.errors import BoleError
@@ -108,8 +108,6 @@ def _changed(topic: Topic, seeds: options.Strings, **given: Any) -> Topic:
     from shared.fetch.urls import typed_url
 
     values = {name: value for name, value in given.items() if value is not None}
-    if unusable := [name for name, value in values.items() if value != value]:
-        raise BoleError(_("--{option} must be a number.", option=unusable[0].replace("_", "-")))
     topic = replace(topic, **values).with_seeds([Seed(typed_url(url)) for url in seeds or []])
     if values.get("selector") and topic.mode != "index":
         raise BoleError(_("A selector needs --mode index."))
@@ -125,28 +123,27 @@ def _describe(topic: Topic) -> None:
     from shared.topic.keywords import heaviest
 
     keywords = [f"{word}:{weight:g}" for word, weight in heaviest(topic.keywords)]
-    facts = [
-        (_("Mode"), topic.mode),
-        (_("Preset"), topic.preset),
-        (_("Keywords"), " ".join(keywords[:SHOWN_KEYWORDS]) + " …" * (len(keywords) > SHOWN_KEYWORDS)),
-        (_("Keywords"), not keywords and not topic.preset and _("none, so every page is on topic")),
-        (_("Threshold"), keywords and topic.threshold),
-        (
-            _("Seeds"),
-            "\n".join(each.url + (f" → {each.landing}" if each.landing else "") for each in topic.seeds),
-        ),
-        (_("Include"), " ".join(topic.include)),
-        (_("Exclude"), " ".join(topic.exclude)),
-        (_("Selector"), topic.selector),
-        (_("Budget"), topic.page_budget and _("{count} pages", count=topic.page_budget)),
-        (
-            _("Recrawl"),
-            _("every {days} days", days=f"{topic.recrawl_days:g}") if topic.recrawl_days else _("never"),
-        ),
-        (_("New records"), topic.hold and _("held until a curator keeps them")),
-        (_("Status"), not topic.active and _("paused")),
-    ]
-    show_table([_("Topic"), topic.name], [fact for fact in facts if fact[1]])
+    if len(keywords) > SHOWN_KEYWORDS:
+        keywords[SHOWN_KEYWORDS:] = ["…"]
+    if not keywords and not topic.preset:
+        keywords = [_("none, so every page is on topic")]
+    seeds = (f"{each.url} → {each.landing}" if each.landing else each.url for each in topic.seeds)
+    recrawl = _("every {days} days", days=f"{topic.recrawl_days:g}") if topic.recrawl_days else _("never")
+    facts = {
+        _("Mode"): topic.mode,
+        _("Preset"): topic.preset,
+        _("Keywords"): " ".join(keywords),
+        _("Threshold"): topic.keywords and topic.threshold,
+        _("Seeds"): "\n".join(seeds),
+        _("Include"): " ".join(topic.include),
+        _("Exclude"): " ".join(topic.exclude),
+        _("Selector"): topic.selector,
+        _("Budget"): topic.page_budget and _("{count} pages", count=topic.page_budget),
+        _("Recrawl"): recrawl,
+        _("New records"): topic.hold and _("held until a curator keeps them"),
+        _("Status"): not topic.active and _("paused"),
+    }
+    show_table([_("Topic"), topic.name], [(label, value) for label, value in facts.items() if value])
 
 
 def list_topics() -> None:

@@ -1,4 +1,4 @@
-"""The options that `bole topic add` and `bole topic edit` share, and what they make of a topic."""
+"""The options that the commands on topics share, and the keywords that they add up to."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from shared.settings import Settings
 
 Strings = list[str] | None
+TopicName = Annotated[str, typer.Argument(metavar="NAME", help=_("The topic's name."))]
 Keyword = Annotated[Strings, typer.Option(metavar="WORD[:WEIGHT]", help=_("A keyword. Repeat it for more."))]
 KeywordsFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help=_("Take the keywords from a text file."))

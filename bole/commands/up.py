@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bole.commands import alerts
-from bole.commands.services import first_account_link, stop_event
+from bole.commands.monitor import admin_addresses
+from bole.commands.services import first_account_link
 from bole.opening import open_database, open_index
+from bole.process import stop_event
 from bole.terminal import say, start_log
 from shared.errors import BoleError
 from shared.i18n import _
@@ -55,12 +56,10 @@ def up(
     with contextlib.ExitStack() as running:
         index = running.enter_context(open_index())
         settings, notes = index.database.settings, []
-        for service in SERVICES:
+        for service in SERVICES:  # a port in use is said once, and before anything starts
             listen(settings.listen, settings.port_of(service)).close()
         if demo:
-            address = running.enter_context(
-                demonstration.site(listen("127.0.0.1", settings.port + len(SERVICES)))
-            )
+            address = running.enter_context(demonstration.site(settings.port + len(SERVICES)))
             demonstration.add_topics(index.database, address)
             notes.append(_("This is the demo. It crawls a made-up university at {address}", address=address))
             notes.append(_("Try searching for: {queries}", queries=", ".join(demonstration.QUERIES)))
@@ -90,7 +89,7 @@ def _welcome(index: "Index", notes: list[str]) -> None:
         _("Status:  {address}", address=settings.url_of("monitor")),
         _("Data:    {folder}", folder=settings.home),
     ]
-    more = filter(None, [why_none_is_sent(settings, alerts.admin_addresses()), first_account_link(index)])
+    more = filter(None, [why_none_is_sent(settings, admin_addresses()), first_account_link(index)])
     lines = ["", *places, "", *notes, *more, _("Ctrl-C stops everything."), ""]
     say("\n".join(f"  {line}".rstrip() for line in lines))  # at once, so that no log line falls inside
 

@@ -2,18 +2,17 @@
 
 import contextlib
 import os
-import socket
 from collections.abc import Iterator
 from pathlib import Path
 
-from flask import Flask, Response
+from flask import Flask, Response, render_template, send_from_directory
 
 from shared.settings import default_home
 from shared.store import topics
 from shared.store.database import Database
 from shared.topic.keywords import preset_keywords
 from shared.topic.topic import Seed, Topic
-from shared.web.serving import serving
+from shared.web.serving import listen, serving
 
 SITE = Path(__file__).parent / "site"
 QUERIES = ("固态电池", "machine learning", "合同")
@@ -29,17 +28,24 @@ def enter() -> None:
     os.environ["BOLE_HOME"] = f"{home}-demo"
 
 
-@contextlib.contextmanager
-def site(listener: socket.socket) -> Iterator[str]:
-    """Serve the site, and yield its address."""
-    app = Flask(__name__, static_folder=SITE, static_url_path="")
+def create_app() -> Flask:
+    """Each page in `site` is a template that extends one in `frames`."""
+    app = Flask(__name__, static_folder=None, template_folder=SITE.parent)
+    pages = {path.relative_to(SITE).as_posix() for path in SITE.rglob("*.html")}
 
     @app.get("/")
-    def home() -> Response:
-        return app.send_static_file("index.html")
+    @app.get("/<path:name>")
+    def file(name: str = "index.html") -> Response | str:
+        return render_template(f"site/{name}") if name in pages else send_from_directory(SITE, name)
 
-    with serving(app, listener):
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
+    return app
+
+
+@contextlib.contextmanager
+def site(port: int) -> Iterator[str]:
+    """Serve the site, and yield its address."""
+    with serving(create_app(), listen("127.0.0.1", port)):
+        yield f"http://127.0.0.1:{port}/"
 
 
 def add_topics(database: Database, address: str) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import lzma
+import math
 import shutil
 import time
 import zipfile
@@ -11,10 +12,10 @@ from typing import IO
 
 from pydantic import BaseModel, ValidationError
 
-from shared.backup.staging import Advance
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.private_files import replacing
+from shared.progress import Advance
 
 DATABASE, KEY, SETTINGS, MANIFEST = "bole.db", "erasure.key", "bole.toml", "manifest.json"
 MEMBERS = DATABASE, KEY, SETTINGS
@@ -76,7 +77,7 @@ def _require_room(folder: Path, size: int) -> None:
         raise BoleError(
             _(
                 "The backup unpacks to {size} MB, more than is free in {folder}.",
-                size=f"{size // MEGABYTE:,}",
+                size=f"{math.ceil(size / MEGABYTE):,}",
                 folder=folder.parent,
             )
         )

@@ -5,9 +5,9 @@ from typing import Any
 
 import sqlalchemy as sql
 
-from shared.backup.staging import Advance
 from shared.errors import BoleError
 from shared.i18n import _
+from shared.progress import Advance
 from shared.store.database import batches
 from shared.store.tables import metadata
 

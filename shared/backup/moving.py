@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from shared.backup import archive, copying, settings_file
-from shared.backup.staging import Progress, no_progress
 from shared.errors import BoleError
 from shared.i18n import _
+from shared.progress import Progress, no_progress
 from shared.settings import Settings
 from shared.store import occupancy
 from shared.store.database import Database

@@ -13,12 +13,12 @@ import sqlalchemy as sql
 
 from shared.backup import archive, copying, saving, settings_file, staging
 from shared.backup.safeguards import Safeguards
-from shared.backup.staging import Progress, no_progress
 from shared.curation import erasing, ledger_file
-from shared.errors import BoleError
+from shared.errors import BoleError, unusable
 from shared.i18n import _
 from shared.index.engine import EMBEDDED_FOLDER
 from shared.private_files import write_privately
+from shared.progress import Progress, no_progress
 from shared.settings import Settings
 from shared.store import occupancy, tables
 from shared.store.database import Database, DatabaseUnavailable, batches, upsert
@@ -67,9 +67,7 @@ def restore(source: Path, settings: Settings, progress: Progress = no_progress) 
                 original_id = connection.scalar(_INSTALLATION_ID)
             if present.safeguards and present.installation_id == original_id:
                 restored.hidden_again = present.safeguards.apply(staged)
-            # The id names the index. A copy must not take the original's from a cluster that they share.
-            own_id = present.installation_id if present.has_data else original_id if has_same_key else None
-            _prepare(staged, present, own_id or secrets.token_hex(4))
+            _prepare(staged, present, _installation_id(present, original_id if has_same_key else None))
             restored.erased_again = _erase_again(staged, settings, progress)
             restored.set_aside = _set_aside(live, present, progress)
             # Before the data, so that a crash in between leaves nothing open that the backup had closed.
@@ -82,18 +80,17 @@ def restore(source: Path, settings: Settings, progress: Progress = no_progress) 
 def _stage(source: Path, folder: Path, settings: Settings, progress: Progress) -> archive.Manifest:
     with progress(_("Checking the backup"), None) as advance:
         manifest = archive.unpack(source, folder, advance)
-        with contextlib.closing(sqlite3.connect(folder / archive.DATABASE)) as copy:
-            try:
-                is_sound = (
-                    copy.execute("PRAGMA quick_check").fetchall() == [("ok",)]
-                    and copy.execute("SELECT id FROM installation").fetchone()
-                )
-            except sqlite3.DatabaseError:
-                is_sound = False
-        if not is_sound:
+        if not _is_sound(folder / archive.DATABASE):
             raise archive.damaged(source)
         with staging.database_in(folder, settings):  # which migrates an older release's
             return manifest
+
+
+def _is_sound(file: Path) -> bool:
+    with contextlib.suppress(sqlite3.DatabaseError), contextlib.closing(sqlite3.connect(file)) as copy:
+        is_intact = copy.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+        return is_intact and bool(copy.execute("SELECT id FROM installation").fetchone())
+    return False
 
 
 def _look_at(live: Database) -> _Present:
@@ -122,6 +119,7 @@ def _look_at(live: Database) -> _Present:
 
 
 def _has_same_key(folder: Path, settings: Settings, present: _Present) -> bool:
+    """Refuses another key if that would undo erasures."""
     own_key = settings.home / archive.KEY
     if not own_key.exists() or not own_key.stat().st_size:
         return False
@@ -135,6 +133,11 @@ def _has_same_key(folder: Path, settings: Settings, present: _Present) -> bool:
             )
         )
     return False
+
+
+def _installation_id(present: _Present, inherited: str | None) -> str:
+    """It names the index. A copy must not take the original's from a cluster that they share."""
+    return (present.installation_id if present.has_data else inherited) or secrets.token_hex(4)
 
 
 def _prepare(staged: Database, present: _Present, installation_id: str) -> None:
@@ -209,4 +212,4 @@ def _replace(staged: Database, live: Database, progress: Progress) -> None:
             ):
                 driver.backup(file)
         except sqlite3.Error as error:
-            raise BoleError(_("Can't use {place}: {cause}", place=live.file, cause=error)) from error
+            raise unusable(live.file, error) from error

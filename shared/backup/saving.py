@@ -1,13 +1,16 @@
 """Makes a backup of one moment, while everything goes on running."""
 
 import re
+import sqlite3
 import time
 from pathlib import Path
 
+import sqlalchemy as sql
+
 from shared.backup import archive, copying, staging
-from shared.backup.staging import Progress, no_progress
-from shared.errors import BoleError
+from shared.errors import BoleError, unusable
 from shared.i18n import _
+from shared.progress import Progress, no_progress
 from shared.store.database import Database
 
 _DATED = re.compile(r"bole-\d{8}-\d{6}(-\d+)?\.zip")
@@ -48,7 +51,7 @@ def _snapshot(database: Database, folder: Path, progress: Progress) -> None:
     with database.connect() as source:
         if database.is_sqlite:
             with progress(_("Copying the database"), None):  # without free pages, which hold what was deleted
-                source.exec_driver_sql("VACUUM INTO ?", (str(folder / archive.DATABASE),))
+                _vacuum_into(source, folder)
             return
         source.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
         with (
@@ -57,3 +60,13 @@ def _snapshot(database: Database, folder: Path, progress: Progress) -> None:
             copy.write() as target,
         ):
             copying.replace_all(source, target, advance)
+
+
+def _vacuum_into(source: sql.Connection, folder: Path) -> None:
+    try:
+        source.exec_driver_sql("VACUUM INTO ?", (str(folder / archive.DATABASE),))
+    except sql.exc.OperationalError as error:
+        # It only reads the database, so it is the backup's disk that is full.
+        if isinstance(error.orig, sqlite3.Error) and error.orig.sqlite_errorcode == sqlite3.SQLITE_FULL:
+            raise unusable(folder.parent, error.orig) from error
+        raise

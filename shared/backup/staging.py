@@ -4,23 +4,15 @@ import contextlib
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from shared.errors import BoleError
-from shared.i18n import _
+from shared.errors import unusable
 from shared.settings import Settings
 from shared.store.database import Database
 
 PREFIX = ".bole-staging-"
 ABANDONED_SECONDS = 24 * 3600
-
-Advance = Callable[[int], object]
-Progress = Callable[[str, int | None], contextlib.AbstractContextManager[Advance]]  # of a title and a total
-
-
-def no_progress(_title: str, _total: int | None) -> contextlib.AbstractContextManager[Advance]:
-    return contextlib.nullcontext(lambda _steps: None)
 
 
 @contextlib.contextmanager
@@ -34,7 +26,7 @@ def folder_in(parent: Path) -> Iterator[Path]:
             yield Path(name)
     except OSError as error:
         place = error.filename if error.filename and PREFIX not in str(error.filename) else parent
-        raise BoleError(_("Can't use {place}: {cause}", place=place, cause=error.strerror)) from error
+        raise unusable(place, error) from error
 
 
 def database_in(folder: Path, settings: Settings) -> Database:

@@ -38,9 +38,8 @@ class Gate:
             bearer = request.authorization.token if request.authorization else None
             answer = self._refusal(request, bearer) or self._metrics
         elif request.path == "/healthz" and self._self_test and access.PROBE_HEADER in request.headers:
-            answer = self._refusal(request, request.headers[access.PROBE_HEADER]) or self._probe(
-                self._self_test
-            )
+            token = request.headers[access.PROBE_HEADER]
+            answer = self._refusal(request, token) or self._probe(self._self_test)
         return answer(environ, start_response)
 
     def _refusal(self, request: Request, token: str | None) -> Response | None:

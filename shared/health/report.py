@@ -9,6 +9,8 @@ from pydantic import BaseModel
 
 from shared.settings import Service
 
+Condition = Literal["starting", "working", "idle", "stuck", "frozen", "no_database", "no_search", "broken"]
+
 
 class Disk(BaseModel):
     place: str
@@ -21,9 +23,7 @@ class Disk(BaseModel):
 
 class Report(BaseModel):
     service: Service
-    state: Literal["starting", "working", "idle", "stuck", "frozen", "no_database", "no_search", "broken"] = (
-        "working"
-    )
+    state: Condition = "working"
     detail: str = ""  # the error, in the process's own words
     seconds_since_step: float = 0  # of a spider's loop
     seconds_since_progress: float = 0

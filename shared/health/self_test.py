@@ -4,12 +4,11 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
 import sqlalchemy as sql
 
 from shared import deadline
-from shared.health.report import Report
+from shared.health.report import Condition, Report
 from shared.i18n import _
 from shared.index.engine import SearchUnavailable
 from shared.index.keeper import Index
@@ -24,10 +23,7 @@ START_SECONDS = 120
 QUERY = "教授 research"  # both languages, so that both analysers and the dictionary run
 _OLDEST = sql.select(tables.records.c.id).order_by(tables.records.c.created_at).limit(10)
 
-
-_Step = tuple[
-    Callable[[Index], object], Literal["frozen", "no_database", "no_search"]
-]  # and what if it hangs
+_Step = tuple[Callable[[Index], object], Condition]  # the work, and what is reported if it hangs
 
 
 def of_admin(index: Index, seconds: float) -> Report:

@@ -9,6 +9,7 @@ import sqlalchemy as sql
 
 from shared.errors import BoleError
 from shared.i18n import _
+from shared.settings import unusable_home
 
 APPLICATION_NAME = "bole"  # by which PostgreSQL tells of processes on other machines
 
@@ -40,9 +41,7 @@ def _locked(home: Path, kind: int) -> Iterator[None]:
                 raise _in_use() from None
             raise BoleError(_("A restore or a move is under way. Try again when it has ended.")) from None
         except OSError as error:
-            raise BoleError(
-                _("Can't use the data folder {home}: {cause}", home=home, cause=error.strerror)
-            ) from error
+            raise unusable_home(home, error) from error
         yield
 
 

@@ -12,7 +12,7 @@ import pytest
 import requests
 
 from tests.support import stock
-from tests.support.command import eventually
+from tests.support.command import answers, eventually
 from tests.support.ports import free_port
 from tests.support.relay import Relay
 from tests.support.site import chinese_profile, page
@@ -32,13 +32,6 @@ def start(bole, *options):
 def children(process):
     rows = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,args="], text=True).splitlines()
     return {row.split()[-1]: int(row.split()[0]) for row in rows if int(row.split()[1]) == process.pid}
-
-
-def answers(url):
-    try:
-        return requests.get(f"{url}/healthz").ok
-    except requests.ConnectionError:
-        return False
 
 
 def titles(up, query):

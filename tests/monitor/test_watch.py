@@ -59,8 +59,10 @@ def test_flapping_is_damped_until_it_is_steady(processes, mailed, mailbox):
     assert mailed(incidents.STEADY_ROUNDS - 2) == [] and mailed() == [RECOVERY]
 
 
-def test_a_silence_holds_an_alert_back_until_it_expires(processes, mailed, file, bole):
+def test_a_silence_holds_an_alert_back_until_it_expires(processes, mailed, file, bole, overrides):
+    bole.set(**overrides)
     assert "at most 7d" in bole.run("monitor", "--silence", "8d", status=1).stderr
+    assert "needs --silence" in bole.run("monitor", "--only", "admin", status=1).stderr
     bole.run("monitor", "--silence", "2h", "--only", "admin")
     processes.report("admin", state="broken")
     processes.report("spider", state="stuck")

@@ -24,6 +24,13 @@ def eventually(condition, seconds=90):
         time.sleep(0.1)
 
 
+def answers(url):
+    """Whether a process is up at this address."""
+    with contextlib.suppress(requests.RequestException):
+        return requests.get(f"{url}/healthz").ok
+    return False
+
+
 class Bole:
     def __init__(self, folder):
         self.folder = folder
@@ -61,7 +68,7 @@ class Bole:
         port = port or free_port()
         process = self.start(service, "--port", port)
         process.url = f"http://127.0.0.1:{port}"
-        eventually(lambda: process.poll() is not None or requests.get(f"{process.url}/healthz").ok)
+        eventually(lambda: process.poll() is not None or answers(process.url))
         assert process.poll() is None, process.log()
         return process
 
@@ -70,6 +77,9 @@ class Bole:
 
     def search(self, query):
         return [hit["title"] for hit in json.loads(self.run("search", query).stdout)["hits"]]
+
+    def logs(self):
+        return [process.log() for process in self._started]
 
     def close(self):
         for process in self._started:

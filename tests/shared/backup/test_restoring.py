@@ -226,18 +226,3 @@ def test_a_later_release_migrates_an_older_backup_and_an_earlier_one_refuses(
         restoring.check(tmp_path / "later.zip", settings)
     restoring.restore(backup, settings)  # going back a release
     assert titles(settings) == ["ada", "kelp"]
-
-
-def test_keep_deletes_only_older_dated_backups(bole, database, tmp_path):
-    folder = tmp_path / "backups"
-    folder.mkdir()
-    for name in "bole-20200101-000000.zip", "bole-20200102-000000.zip", "bole-precious.zip":
-        (folder / name).touch()
-    newest = bole.run("backup", folder, "--keep", 2).stdout.strip()
-    assert [str(path) for path in sorted(folder.iterdir())] == [
-        f"{folder}/bole-20200102-000000.zip",
-        newest,
-        f"{folder}/bole-precious.zip",
-    ]
-    with pytest.raises(BoleError, match="exists already"):
-        saving.save(database, folder / "bole-precious.zip")

@@ -1,25 +1,20 @@
-"""`bole status`, and the options of `bole monitor` that do one thing and end."""
+"""`bole status`."""
 
-import contextlib
-import getpass
 import threading
 import time
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bole.opening import open_database
-from bole.terminal import say, show, show_json, show_table
-from shared.errors import BoleError
+from bole.terminal import show, show_json, show_table
 from shared.i18n import _
 
 if TYPE_CHECKING:
     from monitor.overview import Line
     from monitor.state import State
-    from shared.settings import Settings
 
 RECHECK_SECONDS = 1  # someone is waiting
+SHOWN_INCIDENTS = 5
 
 
 def status(as_json: Annotated[bool, typer.Option("--json", help=_("Print JSON."))] = False) -> None:
@@ -54,6 +49,7 @@ def status(as_json: Annotated[bool, typer.Option("--json", help=_("Print JSON.")
         show(f"{verdict}\n")
         _show_lines(lines)
         _show_troubles(lines, state)
+        _show_past(state)
         for warning in [*overview.silences(state, time.time()).values(), *warnings]:
             show(f"\n{warning}")
     # Never having run a monitor is a choice. One that has run and is gone is a fault.
@@ -74,100 +70,26 @@ def _show_lines(lines: list["Line"]) -> None:
 
 
 def _show_troubles(lines: list["Line"], state: "State") -> None:
-    from monitor import findings
-    from monitor.times import length, moment
+    from monitor import findings, letters
 
     ongoing = {incident.subject: incident for incident in state.open_incidents}
     for finding in (line.finding for line in lines):
         if finding and finding.trouble and not finding.cause:
             show(f"\n{findings.headline(finding.subject, finding.trouble)}")
             if incident := ongoing.get(finding.subject):
-                lasted = length(time.time() - incident.started_at)
-                show("  " + _("Since: {time} ({length})", time=moment(incident.started_at), length=lasted))
+                show("  " + letters.since(incident, time.time()))
             show("  " + _("Evidence: {evidence}", evidence=finding.evidence))
             show("  " + _("What to try: {advice}", advice=findings.advice(finding.subject, finding.trouble)))
             if incident and (who := incident.acknowledged_by):
                 show("  " + _("Acknowledged by {who}. No more reminders are sent.", who=who))
-    if past := [incident for incident in state.incidents if not incident.is_open][-5:]:
+
+
+def _show_past(state: "State") -> None:
+    from monitor import findings
+    from monitor.times import length, moment
+
+    if past := [incident for incident in state.incidents if not incident.is_open][-SHOWN_INCIDENTS:]:
         show(f"\n{_('Past incidents')}")
         for each in reversed(past):
             lasted = length((each.recovered_at or 0) - each.started_at)
             show(f"  {moment(each.started_at)}  {findings.headline(each.subject, each.trouble)} ({lasted})")
-
-
-def send_test_mail(settings: "Settings") -> None:
-    from monitor import letters
-    from shared import mail
-
-    admins = admin_addresses() if settings.smtp_url and not settings.alert_to else []
-    if obstacle := letters.why_none_is_sent(settings, admins):
-        raise BoleError(obstacle)
-    recipients = letters.recipients(settings, admins)
-    body = _(
-        "Alerts will reach you at this address.\n\nStatus page: {address}", address=settings.url_of("monitor")
-    )
-    mail.send(settings, recipients, _("[Bole] Test mail"), body)
-    say(
-        _(
-            "The mail server took a test mail for {recipients}. If none arrives, look in the spam folder.",
-            recipients=", ".join(recipients),
-        )
-    )
-
-
-def admin_addresses() -> list[str]:
-    from monitor import inspection
-
-    with open_database() as database, database.read() as connection:
-        return inspection.admin_addresses(connection)
-
-
-def acknowledge(settings: "Settings", subject: str) -> None:
-    from monitor import findings, operating
-
-    with _changing(settings) as state:
-        incidents = operating.acknowledge(state, subject, _operator())
-    if not incidents:
-        raise BoleError(_("No such incident is open."))
-    for each in incidents:
-        say(_("Acknowledged: {title}", title=findings.headline(each.subject, each.trouble)))
-
-
-def silence(settings: "Settings", subject: str, length: str) -> None:
-    from monitor import operating, times
-
-    with _changing(settings) as state:
-        if length == "0":
-            operating.end_silence(state, subject)
-            outcome = _("The silence has ended.")
-        else:
-            outcome = operating.silence(state, subject, times.parse_silence(length), _operator())
-    say(outcome)
-
-
-def forget_spider(address: str) -> None:
-    from shared.store import spiders
-
-    with open_database() as database, database.write() as connection:
-        if not spiders.forget(connection, address.rstrip("/")):
-            raise BoleError(_("No dead spider is known at {address}.", address=address))
-    say(_("The monitor will no longer probe {address}.", address=address))
-
-
-@contextlib.contextmanager
-def _changing(settings: "Settings") -> Iterator["State"]:
-    """Whoever may write to the data folder is an admin."""
-    from monitor.state import StateFile
-
-    file = StateFile(settings.home)
-    with file.changing() as state:
-        yield state
-    if file.fault:
-        raise BoleError(_("Can't use {place}: {cause}", place=settings.home, cause=file.fault.strerror))
-
-
-def _operator() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return "bole"

@@ -1,26 +1,18 @@
-"""The commands of an operator: status, backup, restore and move."""
+"""`bole backup`, `restore` and `move`."""
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bole.commands.alerts import status
 from bole.opening import make_searchable, open_database, open_index
 from bole.terminal import progress, say, show
-from shared.errors import BoleError
+from shared.errors import BoleError, unusable
 from shared.i18n import _
 
-
-def register(app: typer.Typer) -> None:
-    panel = _("Operating")
-    app.command(
-        help=_("Probe everything now. The exit status is 1 if something is wrong."), rich_help_panel=panel
-    )(status)
-    app.command(help=_("Save everything to one file, while Bole runs."), rich_help_panel=panel)(backup)
-    app.command(help=_("Replace the data with a backup's."), rich_help_panel=panel)(restore)
-    app.command(help=_("Move the data from SQLite to PostgreSQL."), rich_help_panel=panel)(move)
+if TYPE_CHECKING:
+    from shared.backup.restoring import Restored
 
 
 def backup(
@@ -32,22 +24,23 @@ def backup(
         typer.Option(min=1, help=_("Afterwards, delete all but this many of the folder's backups.")),
     ] = None,
 ) -> None:
-    from shared.backup import saving
+    from shared.backup import copying, saving
 
     path = Path(place).absolute()
     is_folder = place.endswith(os.sep) or path.is_dir()
     if keep and not is_folder:
         raise BoleError(_("--keep needs a folder."))
     with open_database() as database:
+        with database.read() as connection:
+            has_data = copying.holds_data(connection)
         try:
             (path if is_folder else path.parent).mkdir(mode=0o700, parents=True, exist_ok=True)
             target = saving.dated_name(path) if is_folder else path
             saving.save(database, target, progress)
-            pruned = saving.prune(path, keep) if keep else []
+            # After a lost database or a wrong BOLE_HOME, empty backups must not push the good ones out.
+            pruned = saving.prune(path, keep) if keep and has_data else []
         except OSError as error:
-            raise BoleError(
-                _("Can't use {place}: {cause}", place=error.filename, cause=error.strerror)
-            ) from error
+            raise unusable(error.filename or path, error) from error
     show(target)
     size = f"{max(0.1, target.stat().st_size / 2**20):,.1f}"
     say(
@@ -56,6 +49,13 @@ def backup(
             size=size,
         )
     )
+    if not has_data:
+        say(
+            _(
+                "{place} holds no data yet. If it should, check BOLE_HOME. No older backup was deleted.",
+                place=database.place,
+            )
+        )
     if pruned:
         say(_("Older backups deleted: {count}.", count=len(pruned)))
 
@@ -76,6 +76,12 @@ def restore(
         return
     restored = restoring.restore(file, load_settings(), progress)
     say(_("Restored the backup of {time}. Everyone has to sign in again.", time=moment(restored.made_at)))
+    _tell_what_was_kept(restored)
+    with open_index() as index:
+        make_searchable(index)
+
+
+def _tell_what_was_kept(restored: "Restored") -> None:
     if restored.hidden_again is None:
         say(
             _(
@@ -105,8 +111,6 @@ def restore(
         say(_("What was here before is in {place}. Delete it once you are sure.", place=restored.set_aside))
     if restored.took_settings:
         say(_("Its settings are in bole.toml, with database_url and search_url turned into comments."))
-    with open_index() as index:
-        make_searchable(index)
 
 
 def move(
