@@ -1,11 +1,13 @@
 """Breaks a running Bole again and again, then checks that nothing was lost and nothing hidden was shown.
 
-    python -m benchmarks.faults [--servers] [--kills 20] [--seed 1]
+    python -m benchmarks.faults [--mount | --disk FOLDER | --servers] [--kills 20] [--seed 1]
 
 During a crawl on loopback, with a curator editing and a searcher searching, each of the four processes is
 killed --kills times, in an order and at moments that the seed fixes. In between:
 
-    by default      the index folder is deleted, and every write to a file fails, as on a full disk
+    by default      the index folder is deleted, and a limit on file size makes every write fail
+    with --mount    the index folder is deleted, and the disk is filled: a tmpfs that it mounts, as root
+    with --disk     the same, on a small file system of yours that nothing else needs meanwhile
     with --servers  PostgreSQL crashes and restarts, and one node of a two-node OpenSearch is killed
 
 It starts every server itself, as the tests do. The exit status is 1 if a promise was broken.
@@ -13,11 +15,12 @@ It starts every server itself, as the tests do. The exit status is 1 if a promis
 
 import argparse
 import contextlib
+import itertools
 import json
-import os
 import random
 import resource
 import shutil
+import signal
 import sys
 import tempfile
 import threading
@@ -29,11 +32,12 @@ from pathlib import Path
 
 import requests
 
+from benchmarks import fault_disks
 from benchmarks.fault_traffic import CURATOR, EndlessSite, Traffic
 from shared.settings import SERVICES, Settings
 from shared.store.database import Database
 from tests.support import stock
-from tests.support.command import Bole, eventually
+from tests.support.command import Bole, answers, eventually
 from tests.support.ports import free_port
 from tests.support.servers import OpenSearch, PostgreSQL
 from tests.support.site import Site
@@ -42,6 +46,7 @@ OUTAGE_SECONDS = 3
 REFUSED_EDITS = 8
 SETTLE_SECONDS = 300
 Faults = dict[str, Callable[[], None]]
+Outcome = dict[str, object]
 
 
 class Installation:
@@ -52,51 +57,70 @@ class Installation:
         self.urls = {service: f"http://127.0.0.1:{port + n}" for n, service in enumerate(SERVICES)}
         self._processes = {service: bole.start(service) for service in SERVICES}
 
+    @property
+    def process_groups(self) -> set[int]:
+        """Each holds one of the four, and its workers."""
+        return {process.pid for process in self._processes.values()}
+
+    def monitor_blames_the_disk(self) -> bool:
+        return 'bole_probe_up{subject="disk"} 0' in requests.get(f"{self.urls['monitor']}/metrics").text
+
     def revive(self) -> None:
         for service, process in self._processes.items():
             if process.poll() is not None:
                 self._processes[service] = self._bole.start(service)
 
     def await_service(self, service: str) -> None:
-        eventually(lambda: requests.get(f"{self.urls[service]}/healthz").ok, SETTLE_SECONDS)
+        eventually(lambda: answers(self.urls[service]), SETTLE_SECONDS)
+
+    def await_all(self) -> None:
+        for service in SERVICES:
+            self.await_service(service)
 
     def kill(self, service: str, seconds: float) -> None:
         """Once it has been at work for so long."""
         self.await_service(service)
         time.sleep(seconds)
         self._processes[service].kill()
-        eventually(lambda: not _answers(self.urls[service]))
-
-    def limit_files(self, size: int) -> None:
-        """Of the four and their workers. Unlike a small disk to fill, this takes no privilege."""
-        groups = {process.pid for process in self._processes.values()}
-        _soft, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
-        for pid in (int(path.name) for path in Path("/proc").glob("[0-9]*")):
-            with contextlib.suppress(ProcessLookupError):
-                if os.getpgid(pid) in groups:
-                    resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, hard))
+        eventually(lambda: not answers(self.urls[service]))
 
 
-def _answers(url: str) -> bool:
-    with contextlib.suppress(requests.RequestException):
-        return requests.get(f"{url}/healthz").ok
-    return False
+def _await_refusals(traffic: Traffic) -> None:
+    """Until the curator has been turned away often enough to prove that the fault bites."""
+    enough = traffic.counts["edits turned away"] + REFUSED_EDITS
+    eventually(lambda: traffic.counts["edits turned away"] >= enough, SETTLE_SECONDS)
 
 
-def embedded_faults(installation: Installation, traffic: Traffic, home: Path) -> Faults:
-    def refuse_writes() -> None:
-        """Until the curator has been turned away often enough to prove that it bites."""
-        for service in SERVICES:
-            installation.await_service(service)
-        enough = traffic.counts["edits turned away"] + REFUSED_EDITS
-        installation.limit_files(0)
-        eventually(lambda: traffic.counts["edits turned away"] >= enough, SETTLE_SECONDS)
-        installation.limit_files(resource.getrlimit(resource.RLIMIT_FSIZE)[0])
+def refuse_writes(installation: Installation, traffic: Traffic) -> None:
+    installation.await_all()
+    fault_disks.limit_files(installation.process_groups, 0)
+    _await_refusals(traffic)
+    fault_disks.limit_files(installation.process_groups, resource.getrlimit(resource.RLIMIT_FSIZE)[0])
 
-    return {
-        "index deleted": lambda: shutil.rmtree(home / "index", ignore_errors=True),
-        "writes refused": refuse_writes,
-    }
+
+def fill_the_disk(
+    installation: Installation, traffic: Traffic, ballast: Path, victims: Iterator[str]
+) -> None:
+    """The monitor must notice. Then a process is killed, and has to start on the full disk."""
+
+    def take_what_was_freed() -> None:
+        fault_disks.fill(ballast)
+
+    installation.await_all()
+    with repeating(take_what_was_freed, 0.05, traffic.broken):
+        eventually(installation.monitor_blames_the_disk, SETTLE_SECONDS)
+        _await_refusals(traffic)
+        installation.kill(victim := next(victims), 0)
+        installation.await_service(victim)
+    ballast.unlink()
+
+
+def embedded_faults(installation: Installation, traffic: Traffic, home: Path, disk: Path | None) -> Faults:
+    faults: Faults = {"index deleted": partial(shutil.rmtree, home / "index", ignore_errors=True)}
+    if not disk:
+        return faults | {"writes refused": partial(refuse_writes, installation, traffic)}
+    victims = itertools.cycle(SERVICES)
+    return faults | {"disk filled": partial(fill_the_disk, installation, traffic, disk / "ballast", victims)}
 
 
 def server_faults(stack: contextlib.ExitStack, settings: dict[str, str]) -> Faults:
@@ -166,11 +190,13 @@ def audit(database: Database, bole: Bole, traffic: Traffic, page_count: int) -> 
         bole.run("check")
     except AssertionError as error:
         broken.append(f"bole check: {error}")
+    broken += (f"process-{n}.log has a traceback" for n, log in enumerate(bole.logs()) if "Traceback" in log)
     return broken
 
 
-def run(*, servers: bool, kills: int, seed: int, folder: Path) -> dict[str, object]:
-    chance, home, port = random.Random(seed), folder / "home", free_port(len(SERVICES))
+def run(folder: Path, *, kills: int, seed: int, servers: bool = False, disk: Path | None = None) -> Outcome:
+    """The logs go in `folder`. So does the data, unless there is a `disk` to fill."""
+    chance, home, port = random.Random(seed), (disk or folder) / "home", free_port(len(SERVICES))
     home.mkdir()
     with contextlib.ExitStack() as stack:
         places: dict[str, str] = {}
@@ -178,7 +204,8 @@ def run(*, servers: bool, kills: int, seed: int, folder: Path) -> dict[str, obje
         site, pages = stack.enter_context(contextlib.closing(Site())), EndlessSite()
         site.otherwise = pages
         bole = stack.enter_context(contextlib.closing(Bole(folder)))
-        bole.set(**places, port=port, crawl_delay=0.1, probe_seconds=5, language="en")
+        bole.set(**places, home=home, port=port, crawl_delay=0.1, language="en")
+        bole.set(probe_seconds=5, recheck_seconds=2, min_free_mb=32)
         database = stack.enter_context(Database(Settings(home=home, **places)))
         stock.add_account(database, CURATOR.partition("@")[0])
         bole.run("topic", "add", "all", "--seed", site.url, "--budget", 10**6)
@@ -188,7 +215,7 @@ def run(*, servers: bool, kills: int, seed: int, folder: Path) -> dict[str, obje
         stack.enter_context(repeating(installation.revive, 0.1, traffic.broken))
         installation.await_service("admin")
         traffic.sign_in()
-        faults = faults or embedded_faults(installation, traffic, home)
+        faults = faults or embedded_faults(installation, traffic, home, disk)
         plan = [*faults.items()] * max(1, kills // 5) + [
             (f"{service} killed", partial(installation.kill, service, chance.uniform(0, 1)))
             for service in SERVICES * kills
@@ -213,11 +240,26 @@ def run(*, servers: bool, kills: int, seed: int, folder: Path) -> dict[str, obje
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--servers", action="store_true")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--mount", action="store_true")
+    kind.add_argument("--disk", type=Path, metavar="FOLDER")
+    kind.add_argument("--servers", action="store_true")
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
+    given = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it still stops and unmounts all
     folder = Path(tempfile.mkdtemp(prefix="bole-faults-"))
-    outcome = run(**vars(parser.parse_args()), folder=folder)
+    with contextlib.ExitStack() as stack:
+        disk = None
+        try:
+            if given.mount:
+                disk = stack.enter_context(fault_disks.mounted(folder / "disk"))
+            elif given.disk:
+                disk = stack.enter_context(fault_disks.borrowed(given.disk.absolute()))
+        except fault_disks.NoSmallDisk as error:
+            shutil.rmtree(folder)
+            sys.exit(str(error))
+        outcome = run(folder, kills=given.kills, seed=given.seed, servers=given.servers, disk=disk)
     print(json.dumps(outcome, indent=2))
     if outcome["broken"]:
         sys.exit(f"The processes' logs are in {folder}.")
