@@ -1,5 +1,5 @@
 # Bole on PostgreSQL and Elasticsearch. Passwords and settings go in .env beside this file:
-# see docs/operations.md.
+# see docs/deployment.md.
 name: bole
 
 x-service: &service

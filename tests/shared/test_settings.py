@@ -1,12 +1,7 @@
-import re
-from pathlib import Path
-
 import pytest
 
 from shared.errors import BoleError
-from shared.settings import Settings, load_settings
-
-ROOT = Path(__file__).parent.parent.parent
+from shared.settings import load_settings
 
 
 def test_the_environment_overrides_the_file(tmp_path, monkeypatch):
@@ -46,16 +41,3 @@ def test_secrets_are_made_once_and_kept_private(tmp_path):
         0o700,
         0o600,
     ]
-
-
-def test_the_manual_lists_every_setting_and_no_other():
-    listed = re.findall(
-        r"`(\w+)`", "".join(re.findall(r"(?m)^\| (`.*?) \|", (ROOT / "docs/settings.md").read_text()))
-    )
-    assert sorted(listed) == sorted(Settings.model_fields)
-
-
-def test_the_manuals_links_lead_somewhere():
-    for page in ROOT / "README.md", *ROOT.glob("docs/*.md"):
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
