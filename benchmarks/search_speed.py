@@ -29,14 +29,13 @@ from typing import Any
 
 import requests
 
-from shared.index import names
 from shared.index.engine import SearchUnavailable
 from shared.index.keeper import Index
 from shared.index.tree import Everything
 from shared.settings import Settings
 from shared.store import records
 from shared.store.database import Database
-from shared.text import words
+from shared.text import names, words
 from shared.text.fold import fold
 
 BOLE = str(Path(sys.executable).with_name("bole"))

@@ -14,7 +14,7 @@ from shared.i18n import _
 from shared.index.engine import SearchUnavailable
 from shared.index.search import MAX_RESULTS, MAX_SIZE, search
 from shared.index.suggest import suggest
-from shared.store.edits import storable
+from shared.text.storable import storable
 from shared.web.app import error_page
 from shared.web.record_view import view, visible
 from shared.web.signin import current_member

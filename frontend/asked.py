@@ -7,8 +7,8 @@ from werkzeug.datastructures import MultiDict
 
 from shared.index.facets import FACETS, MAX_VALUE
 from shared.index.search import Order
-from shared.store.edits import storable
 from shared.store.saved_searches import SavedSearch
+from shared.text.storable import storable
 
 MAX_QUERY = 1000  # characters
 MAX_CHOSEN = 20  # values of one facet

@@ -7,8 +7,8 @@ import sqlalchemy as sql
 
 from shared.index import documents
 from shared.index.keeper import Index
-from shared.index.rebuilding import Advance
 from shared.index.tree import Everything, any_of
+from shared.progress import Advance, unwatched
 from shared.store import records
 from shared.store.database import batches
 from shared.store.tables import outbox
@@ -28,7 +28,7 @@ class Agreement:
         return not (self.missing or self.stale or self.extra)
 
 
-def compare(index: Index, advance: Advance = lambda _: None) -> Agreement:
+def compare(index: Index, advance: Advance = unwatched) -> Agreement:
     """Searches and writes go on meanwhile, but the index takes no changes in."""
     database, found = index.database, Agreement()
     rightly_indexed: set[str] = set()
@@ -52,7 +52,7 @@ def compare(index: Index, advance: Advance = lambda _: None) -> Agreement:
     return found
 
 
-def repair(index: Index, found: Agreement, advance: Advance = lambda _: None) -> None:
+def repair(index: Index, found: Agreement, advance: Advance = unwatched) -> None:
     if found.extra:  # the store can't name what it no longer has
         index.rebuild(advance)
     else:

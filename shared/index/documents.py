@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from shared.index import names, sampling
+from shared.index import sampling
 from shared.index.facets import FACETS, facet_values, is_showable
 from shared.store.records import Record
-from shared.text import words
+from shared.text import names, words
 from shared.text.contacts import mask_contacts, split_contacts
 from shared.text.fold import fold
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from shared.index import documents, names
+from shared.index import documents
 from shared.index.keeper import Index
 from shared.index.tree import any_of
 from shared.store import records, synonyms
-from shared.text import dictionary, words
+from shared.text import dictionary, names, words
 from shared.text.fold import fold
 
 MAX_SPAN = 5  # words looked up together

@@ -22,8 +22,8 @@ from shared.index.engine import (
     Matches,
     SearchUnavailable,
 )
-from shared.index.rebuilding import Advance
 from shared.index.tree import Constant, Node
+from shared.progress import Advance
 from shared.store.database import Database, batches, upsert
 from shared.store.tables import installation, outbox, replay
 

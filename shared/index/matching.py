@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from shared.index import documents, names
+from shared.index import documents
 from shared.index.expansion import Span, Stretch, is_chinese
 from shared.index.tree import NOTHING, Node, Phrase, Terms, any_of, each_of, either
-from shared.text import words
+from shared.text import names, words
 from shared.text.fold import fold
 
 SENTENCE_WORDS = 4  # fewer are keywords

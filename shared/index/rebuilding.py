@@ -7,7 +7,7 @@ happens to merge them, and tantivy can't be told to.
 import contextlib
 import secrets
 import shutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 
 import sqlalchemy as sql
 
@@ -15,11 +15,10 @@ from shared.errors import BoleError
 from shared.index import documents
 from shared.index.changes import changes, raise_if_any
 from shared.index.engine import EMBEDDED_FOLDER, Change, Engine
+from shared.progress import Advance
 from shared.store import records
 from shared.store.database import Database, batches
 from shared.store.tables import installation, outbox, replay
-
-Advance = Callable[[int], object]
 
 
 def rebuild(database: Database, engine: Engine, advance: Advance) -> None:

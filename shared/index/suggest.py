@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Literal
 
-from shared.index import counting, documents, names
+from shared.index import counting, documents
 from shared.index.keeper import Index
 from shared.index.tree import Bool, Constant, Node, Prefix, any_of, either, scored
 from shared.lexicon import lookup
 from shared.store import records
+from shared.text import names
 
 Kind = Literal["name", "organization", "area", "term"]
 

@@ -9,7 +9,7 @@ from wtforms.validators import DataRequired, InputRequired, Length
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.store import accounts
-from shared.store.edits import storable
+from shared.text.storable import storable
 
 ROW_ID = f"int(max={2**31 - 1})"  # for routes: a larger number would overflow in the database
 

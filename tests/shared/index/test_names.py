@@ -2,7 +2,6 @@
 
 import pytest
 
-from shared.index import names
 from shared.index.search import search
 
 CHINESE = {
@@ -64,11 +63,3 @@ def test_a_namesake_by_sound_alone_is_not_the_person(index, stocked):
 def test_a_title_that_is_only_a_name_counts_as_one(stocked, keys):
     stocked(own={"title": "曾伟", "text": "研究潮汐。" * 50}, news="曾伟，曾伟，曾伟")
     assert keys("曾伟") == keys("zeng wei") == ["own", "news"]
-
-
-@pytest.mark.parametrize(
-    ("name", "wrong"), [("曾伟", "ceng"), ("单雄", "dan"), ("仇英", "chou"), ("解缙", "jie")]
-)
-def test_a_surname_is_not_read_as_the_common_word(name, wrong):
-    surnames = {reading.surname for reading in names.readings(name)}
-    assert surnames and wrong not in surnames

@@ -126,7 +126,7 @@ def latin_keys(name: str) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class NameTerms:
-    """What the index holds of one person's names."""
+    """The terms that one person's names are found and compared by."""
 
     written: list[str]  # keys of the Chinese names; of the others only if there is none
     sounds: list[str]  # keys of a Chinese name's pinyin, and of its bearer's other names
