@@ -42,8 +42,9 @@ def progress() -> str:
 def import_file() -> Any:
     if not (file := request.files.get("file")):
         raise BoleError(_("Choose a file of terms first."))
-    count = importing.store(current_index().database, importing.read(file.read()), author())
-    flash(_("Terms imported: {count}.", count=count), "done")
+    found = importing.read(file.read())
+    count = importing.store(current_index().database, found.decisions, author())
+    flash(" ".join([_("Terms imported: {count}.", count=count), *found.remarks]), "done")
     return redirect(url_for("terms.overview", status="approved"))
 
 

@@ -11,7 +11,7 @@ from admin.author import author
 from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.lexicon import builds, decisions, keys, keywords, terms
-from shared.lexicon.decisions import Decision
+from shared.lexicon.decisions import SAID, Decision
 from shared.lexicon.terms import STATUSES, Status
 from shared.store import audit, topics
 from shared.store.database import DatabaseUnavailable
@@ -20,12 +20,6 @@ from shared.web.forms import form_page, text_field
 from shared.web.signin import next_page, required_account
 from shared.web.site import current_index
 from shared.web.term_view import term_list, term_view
-
-_SAID = {
-    "approved": N_("Terms approved: {count}."),
-    "rejected": N_("Terms rejected: {count}."),
-    "undecided": N_("Decisions taken back: {count}."),
-}
 
 blueprint = Blueprint("terms", __name__, url_prefix="/terms")
 blueprint.register_blueprint(term_building.blueprint)
@@ -68,11 +62,11 @@ def decide() -> Any:
     with current_index().database.write() as connection:
         before = terms.named(connection, texts[0])
         count = decisions.decide(connection, [Decision(text, status) for text in texts], author())
-        audit.log(connection, "terms", author(), _SAID[status], count=count)
+        audit.log(connection, "terms", author(), SAID[status], count=count)
     if count == 1 and before:
         session["last_term"] = {"text": before.text, "was": before.status, "is": status}
     else:
-        flash(_(_SAID[status], count=count), "done")
+        flash(_(SAID[status], count=count), "done")
     return _back()
 
 
@@ -81,7 +75,7 @@ def add() -> Any:
     text = keys.checked(request.form.get("text", ""))
     with current_index().database.write() as connection:
         decisions.decide(connection, [Decision(text, "approved")], author())
-        audit.log(connection, "terms", author(), _SAID["approved"], count=1)
+        audit.log(connection, "terms", author(), SAID["approved"], count=1)
     flash(_("“{text}” is approved. You can define it here.", text=text), "done")
     return redirect(url_for(".show", text=text))
 

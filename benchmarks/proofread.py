@@ -10,6 +10,8 @@ equals its target. Speed includes finding the examples. The exit status is 1 und
 import argparse
 import gzip
 import json
+import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,21 +21,16 @@ from pathlib import Path
 from statistics import fmean
 from unittest import mock
 
-from shared.exchange.importing import import_rows
-from shared.exchange.rows import Row
 from shared.index.keeper import Index
-from shared.lexicon import builds, corpus
-from shared.lexicon.proofreading import correcting, learning, stored_models
-from shared.lexicon.proofreading.documents import Change, Document
+from shared.lexicon.proofreading import correcting, model, stored_models
+from shared.lexicon.proofreading.documents import Document
 from shared.lexicon.proofreading.proofreader import proofread
 from shared.settings import Settings
 from shared.store.database import Database
 
 LEAST_SPEED = 5000
-SETS = [
-    ("typed", "proofread.jsonl.gz", 0.05),
-    ("scanned", "scans.jsonl.gz", 0.03),
-]  # with false alarms to bear
+# Each with the share of false alarms that its threshold may give.
+SETS = [("typed", "proofread.jsonl.gz", 0.05), ("scanned", "scans.jsonl.gz", 0.03)]
 FOLDS, THRESHOLDS = 5, (0.45, 0.55, 0.65, 0.75, 0.85)
 
 Pair = dict[str, str]
@@ -43,30 +40,21 @@ def rows(path: Path) -> list[dict[str, str]]:
     return [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
 
 
-def install(index: Index, laws: list[dict[str, str]]) -> None:
-    database = index.database
-    fields = (
-        {"url": f"https://laws.example/{n}", "title": law["title"], "text": law["text"]}
+def install(home: Path, laws: list[dict[str, str]]) -> None:
+    lines = (
+        json.dumps({"url": f"https://laws.example/{n}", "title": law["title"], "text": law["text"]})
         for n, law in enumerate(laws)
     )
-    import_rows(database, map(Row.model_validate, fields), lambda _: None)
-    index.catch_up()
-    cleaned, start = corpus.read(database), time.process_time()
-    learnt = learning.learn("\n".join(source.sentences) for source in cleaned.sources)
-    build_id = builds.begin(database, None)
-    stored_models.save(database, build_id, learnt)
-    builds.go_live(database, build_id, None)
-    print(f"model of {cleaned.characters:,} characters: {time.process_time() - start:.1f} s of CPU")
+    (home / "laws.jsonl").write_text("\n".join(lines))
+    for arguments in ["import", str(home / "laws.jsonl")], ["lexicon", "build"]:
+        command = [sys.executable, "-m", "bole", *arguments]
+        subprocess.run(command, env=os.environ | {"BOLE_HOME": str(home)}, check=True)
 
 
 def corrected(index: Index, sentences: list[str]) -> list[str]:
     document = Document.of_text("\n".join(sentences))
-    findings = [remark.finding for remark in proofread(index, document.text)]
-    return (
-        document.corrected(Change(each.start, each.end, each.suggestion) for each in findings)
-        .decode()
-        .split("\n")
-    )
+    changes = [remark.change for remark in proofread(index, document.text)]
+    return document.corrected(changes).decode().split("\n")
 
 
 def scores(pairs: list[Pair], outputs: list[str]) -> dict[str, float]:
@@ -104,31 +92,35 @@ def cross_validated(index: Index, pairs: list[Pair], most_false_alarms: float) -
     return [best[fold][n] for n, fold in enumerate(folds)]
 
 
+def measure(index: Index, name: str, pairs: list[Pair], most_false_alarms: float) -> float:
+    """Prints the figures of one set. Returns the characters proofread in a second of CPU."""
+    sources, start = [pair["source"] for pair in pairs], time.process_time()
+    outputs = corrected(index, sources)
+    speed = sum(map(len, sources)) / (time.process_time() - start)
+    report(name, pairs, outputs)
+    report(f"{name}, a sentence at a time", pairs, [corrected(index, [each])[0] for each in sources])
+    report(f"{name}, cross-validated", pairs, cross_validated(index, pairs, most_false_alarms))
+    clean = list(dict.fromkeys(pair["target"] for pair in pairs))
+    alarms = len(proofread(index, "\n".join(clean)))
+    print(f"{name}, with no errors: {alarms} findings in {sum(map(len, clean)):,} characters")
+    print(f"{name}: {speed:,.0f} characters a second of CPU")
+    return speed
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--records", type=int, help="learn from only so many of the corpus")
-    arguments, speeds = parser.parse_args(), []
+    arguments = parser.parse_args()
     laws = rows(arguments.data / "corpus.jsonl.gz")
-    with (
-        tempfile.TemporaryDirectory() as home,
-        Database(Settings(home=Path(home))) as database,
-        Index(database) as index,
-    ):
-        install(index, laws[:: len(laws) // (arguments.records or len(laws))][: arguments.records])
-        corrected(index, ["本院子以支持。"])  # loads the dictionaries, as a server has
-        for name, file, most_false_alarms in SETS:
-            pairs = rows(arguments.data / file)
-            sources, start = [pair["source"] for pair in pairs], time.process_time()
-            outputs = corrected(index, sources)
-            speeds.append(sum(map(len, sources)) / (time.process_time() - start))
-            report(name, pairs, outputs)
-            report(f"{name}, a sentence at a time", pairs, [corrected(index, [each])[0] for each in sources])
-            report(f"{name}, cross-validated", pairs, cross_validated(index, pairs, most_false_alarms))
-            clean = list(dict.fromkeys(pair["target"] for pair in pairs))
-            alarms = len(proofread(index, "\n".join(clean)))
-            print(f"{name}, with no errors: {alarms} findings in {sum(map(len, clean)):,} characters")
-            print(f"{name}: {speeds[-1]:,.0f} characters a second of CPU")
+    count = min(arguments.records or len(laws), len(laws))
+    with tempfile.TemporaryDirectory() as home:
+        install(Path(home), laws[:: len(laws) // count][:count])
+        with Database(Settings(home=Path(home))) as database, Index(database) as index:
+            corrected(index, ["本院子以支持。"])  # loads the dictionaries, as a server has
+            [corrector] = stored_models.correctors(database)
+            print(f"the model takes {len(model.to_bytes(corrector.model)) / 1e6:.0f} MB")
+            speeds = [measure(index, name, rows(arguments.data / file), most) for name, file, most in SETS]
     sys.exit(min(speeds) < LEAST_SPEED)
 
 

@@ -3,7 +3,7 @@
     python training/body_text.py --articles A.jsonl.gz... --others B.jsonl.gz... [--folds 5]
 
 Each row has `html`, its true body `text`, and `url` if known. With --folds nothing is written: each site is
-scored by forests that never saw it. Needs `pip install catboost`. docs/body-text.md credits the sets that
+scored by forests that never saw it. Needs `pip install '.[measure]'`. docs/body-text.md credits the sets that
 the shipped forests learnt from.
 """
 

@@ -17,7 +17,7 @@ from printing import font
 
 from shared.lexicon.characters import everyday_characters
 from shared.lexicon.proofreading.alphabet import FIRST_HAN, SYMBOL_COUNT, character
-from shared.lexicon.proofreading.shapes import GLYPHS, STROKES, TWINS
+from shared.lexicon.proofreading.shapes import CANGJIE, GLYPHS, TWINS
 from shared.text.fold import fold
 
 SIZE, REDUCED, COMPONENTS = 36, 18, 48
@@ -69,7 +69,7 @@ def main() -> None:
     np.save(GLYPHS, np.rint(vectors * 127).astype(np.int8))
 
     codes = unihan(folder / "Unihan_DictionaryLikeData.txt.bz2", "kCangjie")
-    write(STROKES, "The Cangjie code of each character of GB 2312, in order.", [codes[c][0] for c in usual])
+    write(CANGJIE, "The Cangjie code of each character of GB 2312, in order.", [codes[c][0] for c in usual])
 
     variants = unihan(folder / "Unihan_Variants.txt.bz2", "kZVariant", "kSemanticVariant")
     places = {each: place for place, each in enumerate(usual)}

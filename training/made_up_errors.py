@@ -3,43 +3,25 @@
 import random
 from collections import defaultdict
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
 from shared.lexicon.characters import everyday_characters
 from shared.lexicon.proofreading import shapes, sounds
-from shared.lexicon.proofreading.alphabet import (
-    SYMBOL_COUNT,
-    character,
-    encode_folded,
-    everyday,
-)
+from shared.lexicon.proofreading.alphabet import SYMBOL_COUNT, character, encode_folded, everyday
 from shared.lexicon.proofreading.judge import TYPING
 from shared.lexicon.proofreading.names import name_characters
 from shared.lexicon.proofreading.words import general_counts
 from shared.text.pinyin import readings
 
 Choices = tuple[list[str], list[float]]  # with cumulative weights
-PEOPLE = (
-    "当事人",
-    "被告人",
-    "申请人",
-    "债务人",
-    "债权人",
-    "被告",
-    "原告",
-    "劳动者",
-    "被执行人",
-    "他人",
-    "行为人",
-)
+PEOPLE = "当事人 被告人 申请人 债务人 债权人 被告 原告 劳动者 被执行人 他人 行为人"
 BY_SOUND = np.array([0, 0.0006, 0.02, 0.2, 0.25, 1])  # how readily each likeness in sound gives a slip
 
 
 def choices(items: list[str], weights: np.ndarray) -> Choices:
-    return [item for item, weight in zip(items, weights, strict=True) if weight], np.cumsum(
-        weights[weights > 0]
-    ).tolist()
+    return list(compress(items, weights > 0)), np.cumsum(weights[weights > 0]).tolist()
 
 
 class Spoiler:
@@ -58,10 +40,8 @@ class Spoiler:
                     self.by_sound[self.sound_of(word)].append(word)
         self.frequency = np.array(list(frequency.values()))
         surnames, given = np.expm1(name_characters()[:, everyday()])
-        self.surnames, self.given_names = (
-            choices(self.usual, surnames),
-            choices(self.usual, given**0.8 + 0.05),
-        )
+        self.surnames = choices(self.usual, surnames)
+        self.given_names = choices(self.usual, given**0.8 + 0.05)
         twins = shapes.glyphs().twins
         self.twins = {character(twins[rare]): character(rare) for rare in np.flatnonzero(twins)}
         self.vectors = shapes.glyphs().vectors[everyday()]
@@ -76,7 +56,7 @@ class Spoiler:
 
     def with_names(self, sentence: str) -> str:
         """Judgments are full of names, which statutes lack."""
-        for role in PEOPLE:
+        for role in PEOPLE.split():
             if role in sentence and self.random.random() < 0.5:
                 given = "".join(self.pick(self.given_names) for _ in range(self.random.randint(1, 2)))
                 kept = role if self.random.random() < 0.15 else ""
@@ -118,9 +98,8 @@ class Spoiler:
             weights = BY_SOUND[sounds.likeness(everyday(), symbol)] * self.frequency**0.5 + 1e-9
         else:
             parts = sum(glyphs.shared_parts(symbol, everyday()))
-            weights = (
-                np.exp(8 * self.vectors @ glyphs.vectors[symbol[0]] + 1.0 * parts) * self.frequency**0.45
-            )
+            likeness = 8 * self.vectors @ glyphs.vectors[symbol[0]] + 1.0 * parts
+            weights = np.exp(likeness) * self.frequency**0.45
         weights[everyday() == symbol[0]] = 0
         weights[weights < np.partition(weights, -150)[-150]] = 0
         return choices(self.usual, weights)

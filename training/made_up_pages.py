@@ -28,18 +28,12 @@ SECTIONS = {
     "zh": "个人简介|教育背景|工作经历|研究方向|代表论文|科研项目|获奖情况|讲授课程",
     "en": "Biography|Education|Experience|Research|Selected Publications|Grants|Awards|Teaching",
 }
+# The site's own words: home, the trail's label, rights, previous, next and related links.
 PHRASES = {
-    "zh": ("首页", "当前位置：", "版权所有 © 示例大学", "上一篇：", "下一篇：", "相关链接", "："),
-    "en": (
-        "Home",
-        "You are here: ",
-        "Copyright © Example University",
-        "Previous: ",
-        "Next: ",
-        "Related links",
-        ": ",
-    ),
+    "zh": "首页|当前位置：|版权所有 © 示例大学|上一篇：|下一篇：|相关链接",
+    "en": "Home|You are here: |Copyright © Example University|Previous: |Next: |Related links",
 }
+COLONS = {"zh": "：", "en": ": "}
 LIST_SHAPES = [
     "<ul>|<li>{}</li>|</ul>",
     "|<p>{}</p>|",
@@ -89,9 +83,8 @@ class Site:
         )
 
     def name(self) -> str:
-        return ("" if self.language == "zh" else " ").join(
-            self.pick(part, " ") for part in NAMES[self.language]
-        )
+        parts = [self.pick(part, " ") for part in NAMES[self.language]]
+        return "".join(parts) if self.language == "zh" else " ".join(parts)
 
     def part(self, job: str, inner: str) -> str:
         if self.in_tables:
@@ -124,7 +117,7 @@ class Site:
         elif shape == 1:
             facts = self.entries([value for _, value in pairs])
         else:
-            facts = self.entries([label + PHRASES[self.language][6] + value for label, value in pairs])
+            facts = self.entries([label + COLONS[self.language] + value for label, value in pairs])
         tag = self.pick("h1|h2|h3|div")
         return self.part("card", f'<img src="p.jpg"><{tag}>{name}</{tag}>{facts}')
 
@@ -181,10 +174,9 @@ class Site:
 
     def page(self) -> tuple[str, str]:
         """The markup of a page, and its true text."""
-        home, here, rights, previous, following, related, _ = PHRASES[self.language]
-        title, body = self.random.choice(
-            [self.profile] * 4 + [self.roster] * 2 + [self.contents, self.notice]
-        )()
+        home, here, rights, previous, following, related = PHRASES[self.language].split("|")
+        kinds = [self.profile] * 4 + [self.roster] * 2 + [self.contents, self.notice]
+        title, body = self.random.choice(kinds)()
 
         def maybe(markup: str) -> str:
             return markup if self.random.random() < 0.6 else ""

@@ -19,7 +19,7 @@ import numpy as np
 from made_up_errors import Spoiler
 
 from shared.lexicon.proofreading import shapes
-from shared.lexicon.proofreading.alphabet import character, encode_folded
+from shared.lexicon.proofreading.alphabet import encode_folded
 from shared.lexicon.proofreading.correcting import Corrector
 from shared.lexicon.proofreading.judge import SCANNING, TYPING, WEIGHTS, Judge
 from shared.lexicon.proofreading.learning import learn
@@ -82,12 +82,10 @@ def examples(
     kinds = [random.choice([TYPING, SCANNING]) for _ in clean]
     spoilt = [spoiler.spoil(each, kind, RATES[kind]) for each, kind in zip(clean, kinds, strict=True)]
     for batch, _size in corrector.batches(dict(enumerate(spoilt)), Protection("")):
-        changes, labels = batch.changes, []
-        for n, at, *meant, length in zip(
-            batch.sentences, batch.places, changes.first, changes.second, changes.lengths, strict=True
-        ):
-            is_right = clean[n].startswith("".join(map(character, meant[:length])), at)
-            labels.append(is_right * (1 + kinds[n]))
+        labels = []
+        for number, (sentence, place) in enumerate(zip(batch.sentences, batch.places, strict=True)):
+            is_right = clean[sentence].startswith(batch.changes.meant(number), place)
+            labels.append(is_right * (1 + kinds[sentence]))
         yield batch.evidence.T.astype(np.float16), np.array(labels, np.int8)
 
 

@@ -27,6 +27,7 @@ from printing import FONTS, font
 
 from shared.lexicon.characters import everyday_characters
 from shared.lexicon.proofreading.shapes import MISREAD
+from shared.text import jieba_lists
 from shared.text.words import HAN_RUN
 
 LINES_A_ROUND, WORDS_A_LINE = 400, 11
@@ -40,15 +41,13 @@ class Printer:
     """Makes up lines from jieba's dictionary, so that each character stands among its usual neighbours."""
 
     def __init__(self, random: np.random.Generator) -> None:
-        import jieba
-
         self.random = random
         everyday = set(everyday_characters())
         self.words: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
-        for word, count, _ in map(str.split, jieba.get_dict_file().read().decode().splitlines()):
+        for word, count, _tag in jieba_lists.entries():
             if 1 < len(word) < 5 and everyday.issuperset(word):
                 for character in word:
-                    self.words[character].append((word, int(count)))
+                    self.words[character].append((word, count))
         self.characters = list(self.words)
         self.frequency = np.array([sum(count for _, count in self.words[each]) for each in self.characters])
 
@@ -89,9 +88,8 @@ class Clauses:
 
 def recorded() -> dict[str, Counter[str]]:
     readings = {}
-    for printed, total, *cells in map(
-        str.split, MISREAD.read_text("utf-8").removeprefix(HEADER).splitlines()
-    ):
+    for row in MISREAD.read_text("utf-8").removeprefix(HEADER).splitlines():
+        printed, total, *cells = row.split()
         readings[printed] = Counter({cell[0]: int(cell[1:]) for cell in cells})
         readings[printed][printed] = int(total) - readings[printed].total()
     return readings

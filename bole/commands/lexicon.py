@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from bole.commands.input_file import read_input
 from bole.opening import open_database
 from bole.terminal import progress, say, show, show_table
 from shared.errors import BoleError
-from shared.i18n import N_, _
+from shared.i18n import _
 
 if TYPE_CHECKING:
     import sqlalchemy as sql
 
     from shared.lexicon.builds import Build
-    from shared.lexicon.decisions import Decision
+    from shared.lexicon.terms import Status, Term
 
 AUTHOR = "bole lexicon"
 
@@ -72,7 +73,7 @@ def list_terms(
 
     with open_database() as database, database.read() as connection:
         chosen = _lexicon(connection, topic)
-        found = terms.listing(connection, chosen, [status] if status else terms.IN_USE, text, 0, limit)
+        found = terms.listing(connection, chosen, [status] if status else terms.IN_USE, text, limit=limit)
     show_table(
         [_("Term"), _("Uses"), _("Records"), _("Decision")],
         ((term.text, term.uses, term.record_count, _(terms.STATUS_NAMES[term.status])) for term in found),
@@ -84,9 +85,9 @@ def show_term(text: Text) -> None:
 
     with open_database() as database, database.read() as connection:
         _lexicon(connection, None)
-        if (term := terms.named(connection, text)) is None:
-            raise BoleError(_("“{text}” is not in the lexicon.", text=text))
-        quotes, (collocations, related) = sources.quotes(connection, term), terms.company(connection, term)
+        term = _term(connection, text)
+        quotes = sources.quotes(connection, term)
+        collocations, related = terms.company(connection, term)
     show(f"{term.text} · {_(terms.STATUS_NAMES[term.status])} · {term.counts}")
     for heading, lines in {
         _("Definition"): [term.definition, *(f"{q.definition} — {q.title}" for q in quotes if q.definition)],
@@ -100,15 +101,11 @@ def show_term(text: Text) -> None:
 
 
 def approve(texts: Texts) -> None:
-    from shared.lexicon.decisions import Decision
-
-    _decide([Decision(text, "approved") for text in texts], N_("Terms approved: {count}."))
+    _decide(texts, "approved")
 
 
 def reject(texts: Texts) -> None:
-    from shared.lexicon.decisions import Decision
-
-    _decide([Decision(text, "rejected") for text in texts], N_("Terms rejected: {count}."))
+    _decide(texts, "rejected")
 
 
 def add(
@@ -116,22 +113,20 @@ def add(
     definition: Annotated[str | None, typer.Option(help=_("Shown on the term's page."))] = None,
     note: Annotated[str | None, typer.Option(help=_("Only curators see it."))] = None,
 ) -> None:
-    from shared.lexicon.decisions import Decision
-
-    _decide([Decision(text, "approved", definition, note)], N_("Terms approved: {count}."))
+    _decide([text], "approved", definition, note)
 
 
 def reset(texts: Texts) -> None:
-    from shared.lexicon import decisions, terms
+    from shared.lexicon import decisions
     from shared.store import audit
 
+    said = decisions.SAID["undecided"]
     with open_database() as database, database.write() as connection:
-        for text in texts:
-            if (term := terms.named(connection, text)) is None:
-                raise BoleError(_("“{text}” is not in the lexicon.", text=text))
-            decisions.withdraw(connection, term.key)
-        audit.log(connection, "terms", AUTHOR, N_("Decisions taken back: {count}."), count=len(texts))
-    say(_("Decisions taken back: {count}.", count=len(texts)))
+        withdrawn = {_term(connection, text).key for text in texts}
+        for key in withdrawn:
+            decisions.withdraw(connection, key)
+        audit.log(connection, "terms", AUTHOR, said, count=len(withdrawn))
+    say(_(said, count=len(withdrawn)))
 
 
 def export(
@@ -151,15 +146,10 @@ def export(
 def import_file(file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]) -> None:
     from shared.lexicon import importing
 
-    try:
-        with file.open("rb") as opened:
-            data = opened.read(importing.MAX_BYTES + 1)
-    except OSError as error:
-        raise BoleError(_("Can't read {file}: {cause}", file=file, cause=error.strerror)) from error
-    found = importing.read(data)
-    with open_database() as database, progress(_("Importing"), len(found)) as advance:
-        count = importing.store(database, found, AUTHOR, advance)
-    say(_("Terms imported: {count}.", count=count))
+    found = importing.read(read_input(file, importing.MAX_BYTES))
+    with open_database() as database, progress(_("Importing"), len(found.decisions)) as advance:
+        count = importing.store(database, found.decisions, AUTHOR, advance)
+    say("\n".join([_("Terms imported: {count}.", count=count), *found.remarks]))
 
 
 def keywords(
@@ -172,15 +162,12 @@ def keywords(
     from shared.store import topics
 
     with open_database() as database, database.write() as connection:
-        topic, live = (
-            topics.named(connection, name),
-            {each.topic: each for each in builds.current(connection)},
-        )
+        topic = topics.named(connection, name)
+        live = {each.topic: each for each in builds.current(connection)}
         # Another topic's terms would lead this one astray.
         chosen = live.get(topic.name) or live.get(None) or _lexicon(connection, topic.name if live else None)
-        found = terms.listing(
-            connection, chosen, ["approved"] if only_approved else terms.IN_USE, limit=limit
-        )
+        statuses: tuple[Status, ...] = ("approved",) if only_approved else terms.IN_USE
+        found = terms.listing(connection, chosen, statuses, limit=limit)
         said = add_to_topic(connection, topic, [term.text for term in found], AUTHOR)
     say(said)
 
@@ -195,11 +182,21 @@ def _lexicon(connection: "sql.Connection", topic: str | None) -> "Build | None":
     return chosen
 
 
-def _decide(decided: "list[Decision]", said: str) -> None:
-    from shared.lexicon import decisions
+def _term(connection: "sql.Connection", text: str) -> "Term":
+    from shared.lexicon import terms
+
+    if term := terms.named(connection, text):
+        return term
+    raise BoleError(_("“{text}” is not in the lexicon.", text=text))
+
+
+def _decide(
+    texts: list[str], status: "Status", definition: str | None = None, note: str | None = None
+) -> None:
+    from shared.lexicon.decisions import SAID, Decision, decide
     from shared.store import audit
 
     with open_database() as database, database.write() as connection:
-        count = decisions.decide(connection, decided, AUTHOR)
-        audit.log(connection, "terms", AUTHOR, said, count=count)
-    say(_(said, count=count))
+        count = decide(connection, [Decision(text, status, definition, note) for text in texts], AUTHOR)
+        audit.log(connection, "terms", AUTHOR, SAID[status], count=count)
+    say(_(SAID[status], count=count))

@@ -1,11 +1,11 @@
 """`bole proofread`: find typing and scanning errors in a file."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bole.commands.input_file import read_input
 from bole.opening import open_database, open_index
 from bole.terminal import printable, progress, say, show, show_json
 from shared.errors import BoleError
@@ -54,36 +54,33 @@ def _check(file: Path, as_json: bool, output: Path | None) -> None:
         raise BoleError(_("{path} exists already. Name a new file.", path=output))
     with open_index() as index:
         limits = index.database.settings.read_limits()
+        data = read_input(file, limits.max_bytes)
         try:
-            document = documents.read(_bytes_of(file, limits.max_bytes + 1), limits, MAX_CHARACTERS)
+            document = documents.read(data, limits, MAX_CHARACTERS)
         except BoleError as error:
             raise BoleError(f"{file}: {error}") from None
+        if output:
+            document = _to_be_saved_as(document, output.suffix.lower())
         with progress(_("Proofreading"), len(document.text)) as advance:
             remarks = proofreader.proofread(index, document.text, advance=advance)
     if output:
-        _write(output, document, remarks)
+        _write(output, document.corrected(remark.change for remark in remarks))
     if as_json:
-        text = {"text": document.text} if document.is_converted else {}
-        show_json({"findings": [remark.as_json() for remark in remarks], **text})
+        show_json(proofreader.as_json(document, remarks))
     else:
         _show(file, document.text, remarks)
+        say(_summary(document.text, remarks))
 
 
-def _bytes_of(file: Path, at_most: int) -> bytes:
-    try:
-        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
-            return stream.read(at_most)
-    except OSError as error:
-        raise BoleError(_("The file can't be opened: {cause}", cause=error.strerror)) from None
-
-
-def _write(output: Path, document: "Document", remarks: list["Remark"]) -> None:
-    from shared.lexicon.proofreading.documents import Change
-
-    if document.form == "extracted" and output.suffix.lower() in (".pdf", ".doc", ".docx"):
+def _to_be_saved_as(document: "Document", suffix: str) -> "Document":
+    if document.form == "extracted" and suffix in (".pdf", ".doc", ".docx"):
         raise BoleError(_("A corrected PDF or .doc is plain text. Name a .txt file."))
-    findings = (remark.finding for remark in remarks)
-    corrected = document.corrected(Change(each.start, each.end, each.suggestion) for each in findings)
+    if document.form == "docx" and suffix == ".txt":
+        return document.of_text(document.text, "extracted")
+    return document
+
+
+def _write(output: Path, corrected: bytes) -> None:
     try:
         output.write_bytes(corrected)
     except OSError as error:
@@ -94,7 +91,7 @@ def _show(file: Path, text: str, remarks: list["Remark"]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from shared.lexicon.proofreading.findings import context
+    from shared.lexicon.proofreading.lines import context
 
     console = Console(soft_wrap=True)
 
@@ -113,11 +110,19 @@ def _show(file: Path, text: str, remarks: list["Remark"]) -> None:
         line((f"    {before}", ""), (f"[{finding.found}]", "red"), (after, ""))
         line((f"    {finding.reason}", ""))
         if example:
-            line(
-                ("    " + _("As in: {sentence} ({title})", sentence=example.text, title=example.title), "dim")
-            )
+            quoted = _("As in: {sentence} ({title})", sentence=example.text, title=example.title)
+            line((f"    {quoted}", "dim"))
         show()
-    say(_("Likely errors: {count}", count=len(remarks)) if remarks else _("No likely errors were found."))
+
+
+def _summary(text: str, remarks: list["Remark"]) -> str:
+    from shared.text.words import HAN_RUN
+
+    if remarks:
+        return _("Likely errors: {count}", count=len(remarks))
+    return (
+        _("No likely errors were found.") if HAN_RUN.search(text) else _("The text has no Chinese to check.")
+    )
 
 
 def _keep_words(allow: list[str], disallow: list[str], list_allowed: bool) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
 import sqlalchemy as sql
 
@@ -14,6 +14,7 @@ from shared.lexicon.builds import Build
 from shared.lexicon.mining.miner import Mined, mine
 from shared.lexicon.mining.tokens import tokenise
 from shared.lexicon.proofreading import learning, stored_models
+from shared.progress import Advance
 from shared.store import records, tables, topics
 from shared.store.database import Database, batches
 from shared.store.tables import lexicon
@@ -57,9 +58,8 @@ def build(
         try:
             counts = _fill(database, build_id, topic, _Progress(database, build_id, report))
         except BaseException as error:
-            builds.fail(
-                database, build_id, str(error) if isinstance(error, BoleError) else builds.INTERRUPTED
-            )
+            cause = str(error) if isinstance(error, BoleError) else builds.INTERRUPTED
+            builds.fail(database, build_id, cause)
             raise
         built = builds.go_live(database, build_id, topic_id, **counts)
         builds.sweep(database)
@@ -68,7 +68,7 @@ def build(
 
 def _fill(database: Database, build_id: int, topic: str | None, progress: _Progress) -> dict[str, int]:
     with database.read() as connection:
-        total, approved = sum(records.count(connection).values()), terms.approved(connection)
+        total, approved = sum(records.count(connection).values()), terms.approved_keys(connection)
     text = corpus.read(database, topic, progress.step(N_("Cleaning the text"), 14, total))
     if not text.sources:
         raise BoleError(_("There is no text to mine yet. Crawl or import some records first."))
@@ -86,7 +86,7 @@ def _fill(database: Database, build_id: int, topic: str | None, progress: _Progr
     return counts
 
 
-def _without_names(text: corpus.Corpus, advance: Callable[[float], None]) -> Iterator[str]:
+def _without_names(text: corpus.Corpus, advance: Advance) -> Iterator[str]:
     """An erasure can't take a name out of the model's counts."""
     names = [name for name in text.names if not name.isascii()]
     pattern = re.compile(any_of(names)) if names else None
@@ -97,11 +97,7 @@ def _without_names(text: corpus.Corpus, advance: Callable[[float], None]) -> Ite
 
 
 def _store(database: Database, build_id: int, ranked: list[tuple[int, Mined]]) -> None:
-    rows = [
-        {name: getattr(term, name) for name in Mined.__slots__ if name != "quotations"}
-        | {"build_id": build_id, "rank": rank, "sound": keys.sound_of(term.key)}
-        for rank, term in ranked
-    ]
+    rows = [_row(term) | {"build_id": build_id, "rank": rank} for rank, term in ranked]
     quoted = {each.record_id for _rank, term in ranked for each in term.quotations}
     still_there = sql.select(tables.records.c.id).where(tables.records.c.id.in_(quoted))
     with builds.adding_to(database, build_id) as connection:
@@ -117,3 +113,8 @@ def _store(database: Database, build_id: int, ranked: list[tuple[int, Mined]]) -
         ]
         if sources:
             connection.execute(lexicon.term_sources.insert(), sources)
+
+
+def _row(term: Mined) -> dict[str, object]:
+    columns = (each.name for each in fields(term) if each.name != "quotations")
+    return {name: getattr(term, name) for name in columns} | {"sound": keys.sound_of(term.key)}

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from shared.fetch import urls
 from shared.lexicon import cleaning
+from shared.progress import Advance, unwatched
 from shared.store import records
 from shared.store.database import Database
 from shared.text.contacts import mask_contacts
@@ -42,9 +42,7 @@ def sentences_of(record: records.Record) -> list[str]:
     return cleaning.sentences(mask_contacts(record.full_text or record.title, record.contacts))
 
 
-def read(
-    database: Database, topic: str | None = None, advance: Callable[[int], None] = lambda _count: None
-) -> Corpus:
+def read(database: Database, topic: str | None = None, advance: Advance = unwatched) -> Corpus:
     """The searchable records, or those of one topic. `advance` counts every record that is looked at."""
     found: list[tuple[float, str, Source]] = []
     names: set[str] = set()

@@ -43,11 +43,8 @@ def _html(file: IO[bytes], found: list[Term], connection: sql.Connection) -> Non
     source = (Path(__file__).parent / "templates" / "glossary.html").read_text("utf-8")
     page = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
     quoted = sources.definitions(connection, found)
-    file.write(
-        page.render(
-            _=_, language=current_language(), terms=found, quoted=quoted, names=terms.STATUS_NAMES
-        ).encode()
-    )
+    html = page.render(_=_, language=current_language(), terms=found, quoted=quoted, names=terms.STATUS_NAMES)
+    file.write(html.encode())
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +70,8 @@ def export(
     build: Build | None,
     *,
     only_approved: bool = False,
-) -> int:
-    """Best first. Returns how many terms were written."""
+) -> None:
+    """Best first."""
     chosen = FORMATS[name]
     found = terms.listing(connection, build, ("approved",) if only_approved else chosen.statuses)
     chosen.write(file, found, connection)
-    return len(found)

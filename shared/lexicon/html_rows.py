@@ -2,7 +2,7 @@
 
 from html.parser import HTMLParser
 
-Rows = list[tuple[int, list[str]]]  # each with its line number
+from shared.lexicon.term_rows import Rows
 
 _STARTS_ROW, _STARTS_CELL = {"tr", "li", "dt"}, {"td", "th", "li", "dt", "dd"}
 _SKIPPED = {"blockquote", "script", "style", "nav"}  # Bole's own page quotes records in the first

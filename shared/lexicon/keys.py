@@ -1,6 +1,7 @@
 """What makes two spellings one term, and how a term sounds."""
 
 import re
+import unicodedata
 
 from shared.errors import BoleError
 from shared.i18n import _
@@ -61,7 +62,7 @@ def blurred(sound: str) -> str:
 
 def checked(text: str) -> str:
     """A term as a curator typed or imported it."""
-    text = spaced(_INVISIBLE.sub("", text))
+    text = spaced(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
     if len(text) > MAX_LENGTH or not text.isprintable() or not any(map(str.isalpha, key_of(text))):
         raise BoleError(
             _(

@@ -27,9 +27,12 @@ class Quote:
     definition: str
 
 
+_ByTerm = defaultdict[int | None, list[Quote]]  # by `Term.id`
+
+
 def quotes(connection: sql.Connection, term: Term) -> list[Quote]:
     """Those that define it first, and then those that use it most."""
-    return _read(connection, term_sources.c.term_id == term.id).get(term.id or 0, [])
+    return _read(connection, term_sources.c.term_id == term.id)[term.id]
 
 
 def definitions(connection: sql.Connection, terms: Iterable[Term]) -> dict[str, Quote]:
@@ -39,16 +42,16 @@ def definitions(connection: sql.Connection, terms: Iterable[Term]) -> dict[str, 
         wanted = term_sources.c.term_id.in_([term.id for term in batch if term.id])
         by_term = _read(connection, wanted & (term_sources.c.definition != ""))
         for term in batch:
-            if defining := [each for each in by_term.get(term.id or 0, ()) if each.definition]:
+            if defining := [each for each in by_term[term.id] if each.definition]:
                 found[term.key] = defining[0]
     return found
 
 
-def _read(connection: sql.Connection, wanted: sql.ColumnElement[bool]) -> dict[int, list[Quote]]:
+def _read(connection: sql.Connection, wanted: sql.ColumnElement[bool]) -> _ByTerm:
     rows = connection.execute(term_sources.select().where(wanted).order_by(term_sources.c.place)).all()
     loaded = records.load(connection, {row.record_id for row in rows})
     sentences = cache(lambda record_id: "\n".join(corpus.sentences_of(loaded[record_id])))
-    found: defaultdict[int, list[Quote]] = defaultdict(list)
+    found: _ByTerm = defaultdict(list)
     for row in rows:
         if (record := loaded.get(row.record_id)) and record.is_searchable:
             # A recrawl or a curator may have taken the sentence out since.

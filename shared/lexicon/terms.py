@@ -100,6 +100,7 @@ def listing(
     build: Build | None,
     statuses: Collection[Status] = IN_USE,
     text: str = "",
+    *,
     offset: int = 0,
     limit: int | None = None,
 ) -> list[Term]:
@@ -152,7 +153,7 @@ def company(connection: sql.Connection, term: Term) -> tuple[list[tuple[str, int
     return [(phrase, uses) for phrase, uses in row.collocations], related
 
 
-def approved(connection: sql.Connection) -> frozenset[str]:
+def approved_keys(connection: sql.Connection) -> frozenset[str]:
     return frozenset(
         connection.scalars(sql.select(term_decisions.c.key).where(term_decisions.c.status == "approved"))
     )

@@ -11,8 +11,8 @@ from shared.lexicon.builds import Build
 from shared.lexicon.keys import MAX_LENGTH
 from shared.lexicon.sources import Quote
 from shared.lexicon.terms import Status, Term
-from shared.store.edits import storable
 from shared.text.contacts import mask_contacts
+from shared.text.storable import storable
 from shared.web.forms import page_number
 
 PAGE_SIZE = 50
@@ -55,7 +55,7 @@ def term_list(connection: sql.Connection, statuses: tuple[Status, ...]) -> TermL
     counts = terms.count(connection, lexicon, text)
     last_page = max(1, ceil(sum(counts[each] for each in statuses) / PAGE_SIZE))
     page = min(page_number(), last_page)
-    found = terms.listing(connection, lexicon, statuses, text, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+    found = terms.listing(connection, lexicon, statuses, text, offset=(page - 1) * PAGE_SIZE, limit=PAGE_SIZE)
     definitions = {key: quote.definition for key, quote in sources.definitions(connection, found).items()}
     definitions |= {term.key: mask_contacts(term.definition) for term in found if term.definition}
     return TermList(live, lexicon, text, counts, page, last_page, found, definitions)

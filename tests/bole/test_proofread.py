@@ -23,7 +23,14 @@ def test_offsets_count_the_files_own_characters_and_the_copy_keeps_its_encoding(
 def test_the_readable_view_and_allowed_words(bole, index, tmp_path):
     laws.install(index)
     (tmp_path / "a.docx").write_bytes(documents.docx(*map(documents.paragraph, laws.spoilt().splitlines())))
-    shown = bole.run("proofread", "a.docx", "--allow", "则任").stdout
+    shown = bole.run("proofread", "a.docx", "--allow", "则任", "--output", "b.txt").stdout
+    assert (tmp_path / "b.txt").read_text() == laws.JUDGMENT.replace("责任", "则任")
     assert "a.docx:7:19: 子以 → 予以" in shown and "人民法院予以支持。 (青岚市审判工作规程)" in shown
     assert "则任 →" not in shown
     assert bole.run("proofread", "--allow", "被吿", "--disallow", "则任", "--allowed").stdout == "被吿\n"
+
+
+def test_a_text_without_chinese_is_not_called_free_of_errors(bole, index, tmp_path):
+    laws.install(index)
+    (tmp_path / "a.txt").write_text("The cuort so orders.")
+    assert "no Chinese" in bole.run("proofread", "a.txt").stderr

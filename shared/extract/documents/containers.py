@@ -29,10 +29,8 @@ def check_docx(data: bytes, limits: Limits) -> bool:
         raise Unreadable("unsupported")
     if any(part.flag_bits & 1 for part in parts):
         raise Unreadable("encrypted")
-    if (
-        len(parts) > MAX_PARTS
-        or sum(part.file_size for part in parts) > UNPACKED_TO_PACKED * limits.max_bytes
-    ):
+    unpacked_size = sum(part.file_size for part in parts)
+    if len(parts) > MAX_PARTS or unpacked_size > UNPACKED_TO_PACKED * limits.max_bytes:
         raise Unreadable("too_large")
     return any("media/" in name for name in names)
 

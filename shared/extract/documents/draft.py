@@ -68,7 +68,7 @@ def finish(draft: Draft, file_type: FileType, url: str) -> Content:
     )
 
 
-def body_size(lines: list[Line]) -> float:
+def _body_size(lines: list[Line]) -> float:
     """The size of type that most of the text is set in."""
     lengths: Counter[float] = Counter()
     for line in lines:
@@ -77,10 +77,9 @@ def body_size(lines: list[Line]) -> float:
 
 
 def _headings(lines: list[Line]) -> list[Line]:
-    body = body_size(lines) or 10.5  # Word gives no size for text in the default one
-    bold_is_rare = 2 * sum(len(line.text) for line in lines if line.bold) < sum(
-        len(line.text) for line in lines
-    )
+    body = _body_size(lines) or 10.5  # Word gives no size for text in the default one
+    in_bold = sum(len(line.text) for line in lines if line.bold)
+    bold_is_rare = 2 * in_bold < sum(len(line.text) for line in lines)
 
     def is_heading(line: Line) -> bool:
         text = line.text

@@ -2,11 +2,9 @@
 
 import re
 
-HAN, KANA, HANGUL = (
-    re.compile("[\u4e00-\u9fff]"),
-    re.compile("[\u3040-\u30ff]"),
-    re.compile("[\uac00-\ud7af]"),
-)
+HAN = re.compile("[\u4e00-\u9fff]")
+KANA = re.compile("[\u3040-\u30ff]")
+HANGUL = re.compile("[\uac00-\ud7af]")
 ENGLISH = re.compile(r"\b(?:the|and|of|with|for|from|university|education|experience)\b", re.IGNORECASE)
 
 

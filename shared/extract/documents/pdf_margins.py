@@ -25,7 +25,7 @@ def drop_running_text(pages: list[Page]) -> None:
         last = found[-1][1]
         alike = [(number, piece) for number, piece in found if _in_same_place(piece, last)]
         numbers = sorted({number for number, _ in alike})
-        is_running = len(numbers) >= 3 or len(numbers) == 2 >= len(pages) - 1
+        is_running = len(numbers) >= 3 or (len(numbers) == 2 and len(pages) <= 3)
         if is_running or (len(numbers) == 2 and numbers[1] - numbers[0] == 1):
             # A CV may give its owner's name or address nowhere but in the margin of every page.
             first = alike[0][1]
@@ -52,10 +52,8 @@ def _outer_rows(page: Page) -> list[list[Piece]]:
             if len(inwards) < count or abs(inwards[count - 1][0].baseline - edge) > MARGIN * page.height:
                 continue
             innermost = inwards[count - 1][0]
-            if (
-                len(inwards) == count
-                or abs(inwards[count][0].baseline - innermost.baseline) > 1.6 * innermost.size
-            ):
+            body = inwards[count][0] if len(inwards) > count else None
+            if body is None or abs(body.baseline - innermost.baseline) > 1.6 * innermost.size:
                 outer += inwards[:count]
                 break
     return [sorted(row, key=lambda piece: piece.left) for row in outer]

@@ -107,9 +107,8 @@ class Characters:
             if piece and _continues(piece, left, baseline):
                 # pdfium also guesses at spaces, and sees one wherever Chinese is justified.
                 is_chinese = min(piece.text[-1], character) >= "\u2e80"
-                piece.text += (
-                    character if is_chinese and left - piece.right < 0.3 * piece.size else space + character
-                )
+                is_close = is_chinese and left - piece.right < 0.3 * piece.size
+                piece.text += character if is_close else space + character
                 piece.right = max(piece.right, right)
                 places[-1].append(index)
             elif self._turn(index) != self._page_turn:
@@ -192,9 +191,10 @@ def _without_overprints(pieces: list[Piece]) -> list[Piece]:
     for piece in pieces:
         twins = by_text.setdefault(piece.text, [])
         near = 0.3 * piece.size
-        if not any(
-            abs(twin.left - piece.left) + abs(twin.baseline - piece.baseline) < near for twin in twins[-50:]
-        ):
+        distances = (
+            abs(twin.left - piece.left) + abs(twin.baseline - piece.baseline) for twin in twins[-50:]
+        )
+        if not any(distance < near for distance in distances):
             twins.append(piece)
             kept.append(piece)
     return kept

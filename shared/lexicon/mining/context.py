@@ -8,7 +8,7 @@ import numpy as np
 from shared.lexicon.mining.grammar import Role
 from shared.lexicon.mining.tokens import Numbers, Occurrences, Tokens, joined
 
-MAX_SOURCES, MAX_COLLOCATIONS, MAX_RELATED = 6, 8, 10
+MAX_COLLOCATIONS, MAX_RELATED = 8, 10
 _SAMPLE = 400  # sentences of a term, evenly spread, in which related terms are counted
 _EXAMPLE_WORDS = 28  # the length of a good example
 _LINKS = ("的", "of", "the", "a", "an", "for", "to", "in", "on")  # may stand inside a collocation
@@ -68,14 +68,14 @@ class Context:
         scored: list[tuple[float, str, int]] = []
         size = len(tokens.words)
         for places, step in (self._found.start[part] - 1, -1), (self._found.end[part], 1):
+            # A way is a neighbouring word, with the link before it if there is one, as one number.
             links = np.where(self._is_link[tokens.stream[places]], tokens.stream[places], 0).astype(np.int64)
             neighbours = tokens.stream[places + step * (links > 0)]
             is_word = tokens.roles[neighbours] >= Role.MODIFIER
             ways, sources = (links * size + neighbours)[is_word], self._source[part][is_word]
             # Uses come in the order of their sources, so the first and the last tell whether there are two.
-            first, last = (
-                dict(zip(ways[::by].tolist(), sources[::by].tolist(), strict=True)) for by in (-1, 1)
-            )
+            used_in = list(zip(ways.tolist(), sources.tolist(), strict=True))
+            first, last = dict(reversed(used_in)), dict(used_in)
             for way, uses in Counter(ways.tolist()).items():
                 if first[way] != last[way]:
                     link, word = divmod(way, size)

@@ -133,6 +133,5 @@ def correct_by_use(words: list[str], roles: NDArray[np.int8], stream: NDArray[np
     roles[is_noun & (after_modal > 0.2)] = Role.VERB
     # The dictionary has many a verb with its object as one noun: 履行职责.
     verbs = {word for word, role in zip(words, roles.tolist(), strict=True) if role == Role.VERB}
-    roles[is_noun & ~is_english & np.array([len(word) > 3 and word[:2] in verbs for word in words])] = (
-        Role.VERB
-    )
+    opens_with_a_verb = np.array([len(word) > 3 and word[:2] in verbs for word in words])
+    roles[is_noun & ~is_english & opens_with_a_verb] = Role.VERB

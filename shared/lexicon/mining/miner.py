@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from shared.lexicon import keys
 from shared.lexicon.corpus import Source
 from shared.lexicon.mining import definitions, names, scoring
-from shared.lexicon.mining.context import MAX_SOURCES, Context, Usage
+from shared.lexicon.mining.context import Context, Usage
 from shared.lexicon.mining.definitions import Definition
 from shared.lexicon.mining.grammar import Role
 from shared.lexicon.mining.scoring import Candidate
@@ -15,7 +15,7 @@ from shared.lexicon.mining.tokens import Tokens, find
 from shared.lexicon.mining.typos import without_typos
 
 MAX_TERMS = 20_000
-MAX_DEFINITIONS = 3
+MAX_SOURCES, MAX_DEFINITIONS = 6, 3  # of one term
 _CANDIDATES = 2 * MAX_TERMS  # the rest of them serve to expose typos
 _DEFINED_BONUS = 0.7
 
@@ -38,7 +38,7 @@ class Mined:
     site_count: int
     quotations: list[Quotation]
     collocations: list[tuple[str, int]]
-    related: list[str] = field(default_factory=list)
+    related: list[str]  # keys
 
 
 def mine(
@@ -65,18 +65,17 @@ def mine(
         )
         if is_name and key not in wanted and key not in defined:
             continue
-        mined.append(
-            Mined(
-                key,
-                text,
-                sum(usage.uses for usage in usages),
-                len(usages),
-                len({sources[usage.source].site for usage in usages}),
-                list(_quotations(tokens, sources, usages, defined.get(key, []))),
-                context.collocations(number, text),
-                [ranked[other] for other in context.related(number)],
-            )
+        term = Mined(
+            key=key,
+            text=text,
+            uses=sum(usage.uses for usage in usages),
+            record_count=len(usages),
+            site_count=len({sources[usage.source].site for usage in usages}),
+            quotations=list(_quotations(tokens, sources, usages, defined.get(key, []))),
+            collocations=context.collocations(number, text),
+            related=[ranked[other] for other in context.related(number)],
         )
+        mined.append(term)
     return mined
 
 

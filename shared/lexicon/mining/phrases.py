@@ -72,17 +72,17 @@ def _measure(tokens: Tokens, starts: Numbers, phrase: Numbers, uses_at: list[NDA
     closest = np.maximum(tokens.roles[before], tokens.roles[after])
     source = tokens.source_of[tokens.sentence_at[starts]]
     return Phrases(
-        length,
-        start,
-        uses,
-        _distinct(phrase, source),
-        _distinct(phrase, tokens.site_of[source]),
-        cohesion,
-        surprise,
-        _side(tokens, phrase, before, uses),
-        _side(tokens, phrase, after, uses),
-        np.bincount(phrase[closest <= Role.JOINER], minlength=len(uses)),
-        np.bincount(phrase[(closest == Role.BREAK) & (after == END)], minlength=len(uses)),
+        length=length,
+        start=start,
+        uses=uses,
+        records=_distinct(phrase, source),
+        sites=_distinct(phrase, tokens.site_of[source]),
+        cohesion=cohesion,
+        surprise=surprise,
+        left=_side(tokens, phrase, before, uses),
+        right=_side(tokens, phrase, after, uses),
+        whole=np.bincount(phrase[closest <= Role.JOINER], minlength=len(uses)),
+        headings=np.bincount(phrase[(closest == Role.BREAK) & (after == END)], minlength=len(uses)),
     )
 
 

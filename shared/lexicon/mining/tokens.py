@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from shared.lexicon.corpus import Corpus
 from shared.lexicon.keys import key_of
 from shared.lexicon.mining import grammar
+from shared.progress import Advance, unwatched
 from shared.text.fold import fold_aligned
 from shared.text.words import HAN, HAN_RUN
 
@@ -74,7 +75,7 @@ def _cut(sentence: str) -> Iterator[str]:
     yield "\n"
 
 
-def tokenise(corpus: Corpus, advance: Callable[[int], None]) -> Tokens:
+def tokenise(corpus: Corpus, advance: Advance = unwatched) -> Tokens:
     """`advance` counts sources."""
     spellings: defaultdict[str, int] = defaultdict(count(1).__next__, {"\n": END})
     written = array("i", [END])
@@ -88,15 +89,18 @@ def tokenise(corpus: Corpus, advance: Callable[[int], None]) -> Tokens:
     words = list(numbers)
     first_met = dict(zip(reversed(by_spelling), reversed(spellings), strict=True))
     sites: defaultdict[str, int] = defaultdict(count().__next__)
+    roles, general = grammar.look_up(words)
+    sentence_counts = [len(source.sentences) for source in corpus.sources]
     tokens = Tokens(
-        words,
-        [first_met[number] for number in range(len(words))],
-        *grammar.look_up(words),
-        stream,
-        np.cumsum(stream == END, dtype=np.int32) - 1,
-        [sentence for source in corpus.sources for sentence in source.sentences],
-        np.repeat(np.arange(len(corpus.sources), dtype=np.int32), [len(s.sentences) for s in corpus.sources]),
-        np.array([sites[source.site] for source in corpus.sources], np.int32),
+        words=words,
+        spellings=[first_met[number] for number in range(len(words))],
+        roles=roles,
+        general=general,
+        stream=stream,
+        sentence_at=np.cumsum(stream == END, dtype=np.int32) - 1,
+        sentences=[sentence for source in corpus.sources for sentence in source.sentences],
+        source_of=np.repeat(np.arange(len(corpus.sources), dtype=np.int32), sentence_counts),
+        site_of=np.array([sites[source.site] for source in corpus.sources], np.int32),
     )
     grammar.correct_by_use(words, tokens.roles, stream)
     _blank_names(tokens, [key_of(name) for name in corpus.names])
@@ -127,6 +131,5 @@ def find(tokens: Tokens, keys: Sequence[str]) -> Occurrences:
         starts, states = starts[goes_on], states[goes_on]
     key, start, end = np.concatenate(found, axis=1)
     order = np.lexsort((start, key))
-    return Occurrences(
-        key[order], start[order], end[order], np.searchsorted(key[order], np.arange(len(keys) + 1))
-    )
+    bounds = np.searchsorted(key[order], np.arange(len(keys) + 1))
+    return Occurrences(key[order], start[order], end[order], bounds)

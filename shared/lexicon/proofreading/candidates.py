@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.lexicon.proofreading import shapes, sounds
-from shared.lexicon.proofreading.alphabet import Floats, Indexes, Symbols, columns, everyday
+from shared.lexicon.proofreading.alphabet import Floats, Indexes, Symbols, character, columns, everyday
 from shared.lexicon.proofreading.model import Model
 from shared.lexicon.proofreading.pairs import STEPS
 
@@ -25,6 +25,9 @@ class Changes:
     first: Symbols
     second: Symbols
     lengths: Indexes
+
+    def meant(self, number: int) -> str:
+        return "".join(map(character, (self.first[number], self.second[number])[: self.lengths[number]]))
 
     def only(self, chosen: Indexes) -> "Changes":
         return Changes(*(getattr(self, field.name)[chosen] for field in fields(self)))
@@ -92,7 +95,6 @@ class Proposer:
             )
             odds[meant == glyphs.twins[found]] = 0
             odds[meant == found] = -np.inf
-            self._priors[found] = (
-                np.rint(STEPS * (odds + self._pairs.shares[meant])).clip(-128).astype(np.int8)
-            )
+            in_steps = np.rint(STEPS * (odds + self._pairs.shares[meant]))
+            self._priors[found] = in_steps.clip(-128).astype(np.int8)
         return self._priors[found]

@@ -1,17 +1,18 @@
 """Decides which changes to suggest. Sentences are mended in rounds, since one error hides its neighbour."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from shared.lexicon.proofreading import judge, names, shapes
-from shared.lexicon.proofreading.alphabet import FIRST_HAN, Floats, Indexes, character, encode_folded
+from shared.lexicon.proofreading.alphabet import FIRST_HAN, Floats, Indexes, encode_folded
 from shared.lexicon.proofreading.candidates import Changes, Proposer
 from shared.lexicon.proofreading.evidence import REACH, weigh
 from shared.lexicon.proofreading.model import Model
 from shared.lexicon.proofreading.protected import Protection, makes_a_number
+from shared.progress import Advance, unwatched
 
 SURE = 0.78  # the probability from which a change is suggested
 SURE_WITH_LITTLE = 0.62  # the same with a small corpus, which is seldom surer even of a plain error
@@ -31,7 +32,7 @@ _FEWEST, _MOST = 0.15, 2.0  # times the usual rate
 class Correction:
     place: int  # in its sentence
     meant: str
-    kind: int
+    kind: int  # judge.TYPING or judge.SCANNING
     confidence: float
 
 
@@ -83,24 +84,19 @@ class _Draft:
 
 
 class Corrector:
-    def __init__(
-        self, model: Model, network: judge.Judge | None = None, misreadings: shapes.Misreadings | None = None
-    ) -> None:
-        self.model, self._network = model, network
+    def __init__(self, model: Model, misreadings: shapes.Misreadings | None = None) -> None:
+        """Training gives `misreadings` of its own."""
+        self.model = model
         self._misreadings = misreadings or shapes.misreadings()
         self._proposer = Proposer(model, self._misreadings)
 
     def correct(
-        self,
-        sentences: Sequence[str],
-        protection: Protection,
-        advance: Callable[[int], None] = lambda _characters: None,
+        self, sentences: Sequence[str], protection: Protection, advance: Advance = unwatched
     ) -> list[list[Correction]]:
-        """For each folded sentence, corrections that don't overlap."""
-        network = self._network or judge.shipped()
+        """For each folded sentence, corrections that don't overlap. `advance` counts characters."""
         drafts = [_Draft(sentence, sentence) for sentence in sentences]
-        options = self._options(network, dict(enumerate(sentences)), protection, advance)
-        weights = _error_weights(options, network.rates * sum(map(len, sentences)))
+        options = self._options(dict(enumerate(sentences)), protection, advance)
+        weights = _error_weights(options, judge.shipped().rates * sum(map(len, sentences)))
         sure = SURE if self.model.characters[0] >= _LITTLE else SURE_WITH_LITTLE
         proven: set[tuple[str, str]] = set()
         for rounds_left in reversed(range(ROUNDS)):
@@ -111,7 +107,7 @@ class Corrector:
             again = {
                 n: each.text for n, each in enumerate(drafts) if each.text != unmended[n] or n in exposed
             }
-            options = self._options(network, again, protection) if rounds_left else []
+            options = self._options(again, protection) if rounds_left else []
         return [draft.made for draft in drafts]
 
     def batches(self, sentences: dict[int, str], protection: Protection) -> Iterator[tuple[Batch, int]]:
@@ -136,18 +132,14 @@ class Corrector:
         return Batch(np.array(numbers)[within], changes.places - starts[within], changes, evidence)
 
     def _options(
-        self,
-        network: judge.Judge,
-        sentences: dict[int, str],
-        protection: Protection,
-        advance: Callable[[int], None] = lambda _characters: None,
+        self, sentences: dict[int, str], protection: Protection, advance: Advance = unwatched
     ) -> list[_Option]:
         options = []
         for batch, size in self.batches(sentences, protection):
-            odds, changes = network.odds(batch.evidence).T, batch.changes
-            for n in np.flatnonzero(odds.sum(axis=1) > _LEAST_ODDS):
-                meant = (character(changes.first[n]) + character(changes.second[n]))[: changes.lengths[n]]
-                options.append(_Option(int(batch.sentences[n]), int(batch.places[n]), meant, odds[n].copy()))
+            odds = judge.shipped().odds(batch.evidence).T
+            for n in np.flatnonzero(odds.sum(axis=1) > _LEAST_ODDS).tolist():
+                sentence, place = int(batch.sentences[n]), int(batch.places[n])
+                options.append(_Option(sentence, place, batch.changes.meant(n), odds[n].copy()))
             advance(size)
         return options
 

@@ -59,7 +59,10 @@ class _Reading:
 def weigh(
     model: Model, misreadings: shapes.Misreadings, symbols: Symbols, changes: Changes
 ) -> tuple[Changes, Floats]:
-    """The changes that are worth judging, and a column of evidence for each."""
+    """The changes that are worth judging, and a column of evidence for each.
+
+    The shipped judge was trained on these rows in this order: after any change, train it again.
+    """
     places, found_at = np.unique(changes.places, return_inverse=True)
     windows = symbols.take(places + _OFFSETS, mode="clip")
     changed = windows[:, found_at]

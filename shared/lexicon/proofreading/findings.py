@@ -1,30 +1,24 @@
 """Finds the errors in a text, and words each as a clerk reads it: a whole word, in the text's own script."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 import numpy as np
-from opencc import OpenCC
 
 from shared.i18n import _
 from shared.lexicon.proofreading import judge, shapes, sounds
 from shared.lexicon.proofreading.alphabet import encode
 from shared.lexicon.proofreading.correcting import Correction, Corrector
 from shared.lexicon.proofreading.protected import Protection
+from shared.lexicon.proofreading.script import as_written
 from shared.lexicon.proofreading.sentences import Sentence, sentences
+from shared.progress import Advance, unwatched
 from shared.text.fold import fold_aligned
 from shared.text.pinyin import readings
 from shared.text.words import HAN_RUN
 
 Kind = Literal["sound", "shape", "variant"]
-
-_LINE_END = re.compile("\r\n|[\r\n]")
-_LEAST_TRADITIONAL = 0.08  # of a paragraph's characters; in traditional text about a third differ
-_AROUND = 200  # characters that tell which script a place is in
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +30,7 @@ class Finding:
     kind: Kind
     confidence: float
     word: str  # to allow: `found`, with a neighbour if it is one character
-    phrases: tuple[
-        str, ...
-    ]  # folded, to look for in the corpus: the suggestion with its neighbours, then bare
+    phrases: tuple[str, ...]  # to look for in the corpus: the suggestion with neighbours, then without
 
     @property
     def reason(self) -> str:
@@ -59,31 +51,8 @@ class Finding:
         )
 
 
-class Lines:
-    def __init__(self, text: str) -> None:
-        self._starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
-
-    def place(self, offset: int) -> tuple[int, int]:
-        """The line and the column, both from 1."""
-        line = bisect_right(self._starts, offset)
-        return line, offset - self._starts[line - 1] + 1
-
-
-def context(text: str, start: int, end: int, reach: int = 20) -> tuple[str, str]:
-    """What stands before and after a stretch, on its line."""
-    before = _LINE_END.split(text[max(0, start - reach - 1) : start])[-1].lstrip()
-    after = _LINE_END.split(text[end : end + reach + 1])[0].rstrip()
-    return (
-        "…" + before[1:] if len(before) > reach else before,
-        after[:-1] + "…" if len(after) > reach else after,
-    )
-
-
 def find(
-    corrector: Corrector,
-    text: str,
-    allowed: Collection[str] = (),
-    advance: Callable[[int], None] = lambda _characters: None,
+    corrector: Corrector, text: str, allowed: Collection[str] = (), advance: Advance = unwatched
 ) -> list[Finding]:
     """In order, and never overlapping."""
     protection = Protection(fold_aligned(text), set(map(fold_aligned, allowed)))
@@ -109,23 +78,23 @@ def _findings(
     for start, end in _words(mended, sentence, by_place, protection):
         first = sentence.offsets[start]
         found = text[first : first + end - start]
-        suggestion = _as_written(text, first, found, mended[start:end])
-        if suggestion != found:
-            least_sure = min(
-                (by_place[n] for n in range(start, end) if n in by_place), key=lambda c: c.confidence
-            )
-            spans = _with_neighbours(mended, start, end)
-            left, right = next((span for span in reversed(spans) if span[1] - span[0] > 1), spans[-1])
-            yield Finding(
-                first,
-                first + len(found),
-                found,
-                suggestion,
-                _kind(sentence.folded[least_sure.place], least_sure),
-                round(least_sure.confidence, 2),
-                "".join(text[offset] for offset in sentence.offsets[left:right]),
-                tuple(mended[a:b] for a, b in spans),
-            )
+        suggestion = as_written(text, first, mended[start:end])
+        if suggestion == found:
+            continue
+        within = (by_place[place] for place in range(start, end) if place in by_place)
+        least_sure = min(within, key=lambda each: each.confidence)
+        spans = _with_neighbours(mended, start, end)
+        left, right = next(((a, b) for a, b in reversed(spans) if b - a > 1), spans[-1])
+        yield Finding(
+            start=first,
+            end=first + len(found),
+            found=found,
+            suggestion=suggestion,
+            kind=_kind(sentence.folded[least_sure.place], least_sure),
+            confidence=round(least_sure.confidence, 2),
+            word="".join(text[offset] for offset in sentence.offsets[left:right]),
+            phrases=tuple(mended[a:b] for a, b in spans),
+        )
 
 
 def _with_neighbours(mended: str, start: int, end: int) -> list[tuple[int, int]]:
@@ -162,25 +131,6 @@ def _words(
             if any(place in changed for place in range(start, end)):
                 yield start, end
             start = end
-
-
-def _as_written(text: str, start: int, found: str, meant: str) -> str:
-    """The characters that stay keep their form, and new ones take the script of the text around them."""
-    around = "".join(HAN_RUN.findall(text[max(0, start - _AROUND) : start + _AROUND]))
-    forms = [meant]
-    if sum(map(str.__ne__, around, fold_aligned(around))) > _LEAST_TRADITIONAL * len(around):
-        forms = [
-            form for name in ("s2tw", "s2t") if len(form := _converter(name).convert(meant)) == len(meant)
-        ]
-    return "".join(
-        own if fold_aligned(own) == simple or own in written else (*written, simple)[0]
-        for own, simple, *written in zip(found, meant, *forms, strict=True)
-    )
-
-
-@cache
-def _converter(name: str) -> OpenCC:
-    return OpenCC(name)
 
 
 def _kind(found: str, correction: Correction) -> Kind:

@@ -11,7 +11,7 @@ from shared.lexicon.proofreading.hashing import Table
 from shared.lexicon.proofreading.pairs import Pairs
 
 _ALIGNMENT = 64
-_HEADER = b"Bole model 1".ljust(_ALIGNMENT)  # the number rises with any change to what a model holds
+_HEADER = b"Bole model 1".ljust(_ALIGNMENT)  # users have stored models: a new layout needs a new number
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Proofreads a text with this installation's lexicon. The text is held in memory, and only for the call."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,12 @@ from shared.lexicon import terms
 from shared.lexicon.proofreading import allowed, stored_models
 from shared.lexicon.proofreading.alphabet import FIRST_HAN, encode
 from shared.lexicon.proofreading.correcting import Corrector
+from shared.lexicon.proofreading.documents import Change, Document
 from shared.lexicon.proofreading.examples import Example, Examples
-from shared.lexicon.proofreading.findings import Finding, Lines, find
+from shared.lexicon.proofreading.findings import Finding, find
+from shared.lexicon.proofreading.lines import Lines
 from shared.lexicon.proofreading.ngrams import ORDER, read_ngrams
+from shared.progress import Advance, unwatched
 
 _SAMPLE = 3000  # characters that tell which field a text is from
 
@@ -37,6 +40,10 @@ class Remark:
     column: int
     example: Example | None
 
+    @property
+    def change(self) -> Change:
+        return Change(self.finding.start, self.finding.end, self.finding.suggestion)
+
     def as_json(self) -> dict[str, Any]:
         finding, example = self.finding, self.example
         return {
@@ -55,18 +62,21 @@ class Remark:
 
 
 def proofread(
-    index: Index,
-    text: str,
-    own_words: Collection[str] = (),
-    advance: Callable[[int], None] = lambda _characters: None,
+    index: Index, text: str, own_words: Collection[str] = (), advance: Advance = unwatched
 ) -> list[Remark]:
     """`own_words` are left alone, as are those allowed for everyone and the terms that curators approved."""
     corrector = _best_fitting(stored_models.correctors(index.database), text)
     with index.database.read() as connection:
-        words = {*own_words, *allowed.of_owner(connection, None), *terms.approved(connection)}
+        words = {*own_words, *allowed.of_owner(connection, None), *terms.approved_keys(connection)}
     lines, examples = Lines(text), Examples(index, corrector.model)
     found = find(corrector, text, words, advance)
     return [Remark(each, *lines.place(each.start), examples.of(each)) for each in found]
+
+
+def as_json(document: Document, remarks: Iterable[Remark]) -> dict[str, Any]:
+    """The answer of the API, and of the command."""
+    findings: dict[str, Any] = {"findings": [remark.as_json() for remark in remarks]}
+    return findings | {"text": document.text} if document.is_converted else findings
 
 
 def _best_fitting(correctors: list[Corrector], text: str) -> Corrector:

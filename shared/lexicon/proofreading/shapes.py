@@ -21,7 +21,7 @@ from shared.lexicon.proofreading.alphabet import (
 )
 
 DATA = Path(__file__).with_name("data")
-GLYPHS, STROKES, TWINS, MISREAD = (
+GLYPHS, CANGJIE, TWINS, MISREAD = (
     DATA / name for name in ("glyphs.npy", "cangjie.txt", "twins.txt", "misread.txt")
 )
 
@@ -57,7 +57,7 @@ def glyphs() -> Glyphs:
             numbers.setdefault(piece, len(numbers) + 1)
             for piece in (code[:1], code[:2], code[:3], code[-1:], code[-2:], code[-3:])
         ]
-        for row in _rows(STROKES)
+        for row in _rows(CANGJIE)
         for code in row
     ]
     rare, usual = encode_folded("".join(map("".join, _rows(TWINS)))).reshape(-1, 2).T

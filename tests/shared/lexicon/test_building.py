@@ -36,9 +36,8 @@ def test_decisions_outlast_a_rebuild_and_records_stay_findable(database, index):
     )
     assert rules.term(database, "合理价格").uses == 0
     building.build(database)
-    assert rules.listed(database)[:2] == ["抵押权", "合理价格"] and rules.listed(database, ["rejected"]) == [
-        "受让人"
-    ]
+    assert rules.listed(database)[:2] == ["抵押权", "合理价格"]
+    assert rules.listed(database, ["rejected"]) == ["受让人"]
     assert (rules.term(database, "抵押权").note, rules.term(database, "合理价格").uses) == ("sure", 1)
     index.catch_up()
     assert [search(index, f'"{text}"').total for text in ("受让人", "行为能力", "浮桥")] == [2, 2, 1]
@@ -109,9 +108,8 @@ def test_each_topic_has_its_own_lexicon(database):
             tables.memberships.insert(), {"record_id": ids["boats"], "topic_id": topic.id, "relevance": 1}
         )
     building.build(database, "ports")
-    assert "浮桥通行权" in rules.listed(database, topic="ports") and "善意取得" not in rules.listed(
-        database, topic="ports"
-    )
+    of_ports = rules.listed(database, topic="ports")
+    assert "浮桥通行权" in of_ports and "善意取得" not in of_ports
     assert rules.term(database, "善意取得").uses == 6
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from shared.lexicon import cleaning, keys
+from shared.lexicon import cleaning
 from tests.support import rules
 
 
@@ -67,16 +67,3 @@ def test_any_text_gives_short_single_lines():
     for _ in range(300):
         for sentence in cleaning.sentences("".join(chance.choices(pieces, k=30))):
             assert 0 < len(sentence) <= cleaning.MAX_SENTENCE and "\n" not in sentence
-
-
-@pytest.mark.parametrize(
-    "spellings",
-    [
-        ("著作权", "著作權", " 著作 权"),
-        ("boundary layer", "Boundary-Layers", "ＢＯＵＮＤＡＲＹ  layer"),
-        ("third party", "Third Parties"),
-    ],
-)
-def test_spellings_of_one_term_share_a_key_and_are_found(spellings):
-    assert {keys.key_of(each) for each in spellings} == {spellings[0]}
-    assert keys.places(spellings[0], f"（{spellings[1]}）") == [(1, len(spellings[1]) + 1)]

@@ -14,7 +14,7 @@ def mined(texts, wanted=(), names=()):
     """`texts` are (site, text)."""
     read = rules.corpus_of(texts)
     read.names = set(names)
-    return {term.text: term for term in mine(tokenise(read, lambda _: None), read.sources, wanted)}
+    return {term.text: term for term in mine(tokenise(read), read.sources, wanted)}
 
 
 def pages(site, word):
@@ -127,5 +127,5 @@ def test_every_use_is_found_in_any_text():
     for _ in range(5):
         read = rules.corpus_of([("a", "".join(chance.choices(words, k=200)))])
         wanted, text = ["合同无效", "债权人", "债权人的登记"], "\n".join(read.sources[0].sentences)
-        found = find(tokenise(read, lambda _: None), wanted)
+        found = find(tokenise(read), wanted)
         assert [len(found.start[found.of(n)]) for n in range(3)] == [text.count(each) for each in wanted]

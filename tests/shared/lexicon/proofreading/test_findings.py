@@ -7,7 +7,8 @@ import pytest
 from opencc import OpenCC
 
 from shared.lexicon.proofreading.correcting import Corrector
-from shared.lexicon.proofreading.findings import context, find
+from shared.lexicon.proofreading.findings import find
+from shared.lexicon.proofreading.lines import context
 from shared.lexicon.proofreading.protected import Protection, makes_a_number
 from shared.text.fold import fold_aligned
 from tests.support import laws

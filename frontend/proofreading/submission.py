@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from flask import request
 
-from frontend import allowed_words
+from frontend.proofreading import allowed_words
 from shared.errors import BoleError
 from shared.extract.limits import MEGABYTE
 from shared.i18n import _

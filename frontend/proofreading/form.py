@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from flask import abort, request
 
-from frontend.submission import read_file
+from frontend.proofreading.submission import read_file
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.lexicon.proofreading.documents import Change, Document
 
 _DECISION = re.compile(r"decision-([0-9]{1,7})-([0-9]{1,7})")
-_MAX_REPLACEMENT = 30
+_MAX_CORRECTION = 30
 
 
 def carry(document: Document) -> str:
@@ -42,15 +42,15 @@ def accepted(document: Document) -> list[Change]:
             text = request.form[f"text-{start}-{end}"]
             if not start < end <= len(document.text):
                 abort(400)
-            if len(text) > _MAX_REPLACEMENT or not all(
-                each.isprintable() or each == "\u3000" for each in text
-            ):
-                raise BoleError(
-                    _("A correction is one line of at most {most} characters.", most=_MAX_REPLACEMENT)
-                )
+            _check_correction(text)
             if text != document.text[start:end]:
                 changes.append(Change(start, end, text))
     changes.sort(key=lambda change: change.start)
     if any(one.end > other.start for one, other in pairwise(changes)):
         abort(400)
     return changes
+
+
+def _check_correction(text: str) -> None:
+    if len(text) > _MAX_CORRECTION or not text.replace("\u3000", " ").isprintable():
+        raise BoleError(_("A correction is one line of at most {most} characters.", most=_MAX_CORRECTION))

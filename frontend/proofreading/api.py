@@ -4,11 +4,11 @@ from typing import Any
 
 from flask import Blueprint, request
 
-from frontend.submission import Busy, read_file, remarks_on
+from frontend.proofreading.submission import Busy, read_file, remarks_on
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.lexicon.proofreading.documents import Document
-from shared.lexicon.proofreading.proofreader import NoLexicon
+from shared.lexicon.proofreading.proofreader import NoLexicon, as_json
 from shared.web.app import error_page
 
 blueprint = Blueprint("api", __name__)
@@ -18,10 +18,9 @@ blueprint = Blueprint("api", __name__)
 def proofread() -> Any:
     try:
         document = _sent()
-        findings = [remark.as_json() for remark in remarks_on(document.text)]
+        return as_json(document, remarks_on(document.text))
     except BoleError as error:
         return error_page({NoLexicon: 409, Busy: 503}.get(type(error), 400), str(error))
-    return {"findings": findings, **({"text": document.text} if document.is_converted else {})}
 
 
 def _sent() -> Document:

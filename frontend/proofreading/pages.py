@@ -9,21 +9,28 @@ from typing import Any
 
 from flask import Blueprint, Response, flash, render_template, request, send_file
 
-from frontend import allowed_words, proofreading_api
-from frontend.proofreading_form import accepted, carried, carry
-from frontend.submission import MAX_CHARACTERS, MAX_MEGABYTES, Busy, make_room, read_file, remarks_on
+from frontend.proofreading import allowed_words, api
+from frontend.proofreading.form import accepted, carried, carry
+from frontend.proofreading.submission import (
+    MAX_CHARACTERS,
+    MAX_MEGABYTES,
+    Busy,
+    make_room,
+    read_file,
+    remarks_on,
+)
 from shared.errors import BoleError
 from shared.exchange.spreadsheet import write_csv
 from shared.i18n import _
 from shared.lexicon import builds
 from shared.lexicon.proofreading.documents import Change, Document, check_length
-from shared.lexicon.proofreading.findings import Lines, context
+from shared.lexicon.proofreading.lines import Lines, context
 from shared.web.app import error_page
 from shared.web.site import current_index
 
 blueprint = Blueprint("proofreading", __name__)
 blueprint.register_blueprint(allowed_words.blueprint)
-blueprint.register_blueprint(proofreading_api.blueprint)
+blueprint.register_blueprint(api.blueprint)
 blueprint.after_request(allowed_words.write_cookie)
 blueprint.url_value_preprocessor(lambda _endpoint, _values: make_room())  # before anything reads the body
 
@@ -86,8 +93,8 @@ def download() -> Any:
     if wants_list:
         name, mimetype = _("{name}-changes", name=path.stem) + ".csv", "text/csv"
     else:
-        is_misnamed = path.suffix.lower() in ("", ".pdf", ".doc", ".docx")
-        suffix = ".docx" if document.form == "docx" else ".txt" if is_misnamed else path.suffix
+        # A file that comes back byte for byte keeps its kind: many a .doc is a web page.
+        suffix = {"docx": ".docx", "text": path.suffix}.get(document.form) or ".txt"
         name, mimetype = _("{name}-corrected", name=path.stem) + suffix, "application/octet-stream"
     return send_file(io.BytesIO(data), mimetype, as_attachment=True, download_name=name)
 
