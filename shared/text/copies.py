@@ -15,7 +15,7 @@ _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 def shingles(text: str) -> Shingles:
     """A sorted hash for each distinct run of characters, white space aside."""
-    letters = "".join(text.split()).ljust(RUN).encode("utf-32-le", "replace")
+    letters = "".join(text.replace(" ", "").split()).ljust(RUN).encode("utf-32-le", "replace")
     hashes = np.frombuffer(letters, dtype=np.uint32).astype(np.uint64)
     for length in 1, 2, 4:  # two runs of this length make one twice as long
         hashes = hashes[:-length] * _SCATTER + hashes[length:]

@@ -6,14 +6,13 @@ longer one. Fold index terms only, never stored text.
 
 import re
 import unicodedata
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from shared.text.character_map import CharacterMap
 from shared.text.simplified import simplifier
 
-_ASCII = re.compile(r"[\x00-\x7f]+")
-_SHORT, _FEW = 200, 50  # characters; kinds of character
+_ACCENT = re.compile("[\u0300-\u036f\ufe00-\ufe0f]")  # variation selectors too
 # Letters whose stroke is no combining accent, and apostrophes.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 # Common variants that OpenCC leaves alone, each followed by its standard form.
@@ -39,41 +38,20 @@ def _fold_once(character: str) -> str:
     if unicodedata.category(character) in ("Cf", "Cs"):  # soft hyphens, zero-width spaces
         return ""
     parts = unicodedata.normalize("NFKD", _radicals().get(character, character)).casefold().lower()
-    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\ufe00-\ufe0f]", "", parts))
+    bare = unicodedata.normalize("NFC", _ACCENT.sub("", parts))
     if bare < "\u3400":
         return bare.translate(_PLAIN)
     return simplifier()(bare).translate(_STANDARD)
 
 
-class _Table(dict[int, str]):
-    def __init__(self, fold_one: Callable[[str], str]) -> None:
-        self._fold_one = fold_one
-
-    def __missing__(self, code: int) -> str:
-        self[code] = self._fold_one(chr(code))
-        return self[code]
-
-    def apply(self, text: str) -> str:
-        if text.isascii():
-            return text.lower()
-        if len(text) > _SHORT:
-            # In most texts only some punctuation changes, and `replace` is far quicker than `translate`.
-            changing = [each for each in set(_ASCII.sub("", text)) if self[ord(each)] != each]
-            if len(changing) <= _FEW:
-                for each in changing:
-                    text = text.replace(each, self[ord(each)])
-                return text.lower()
-        return text.translate(self)
-
-
-_FULL = _Table(_fold_character)
-_ALIGNED = _Table(lambda character: _fold_character(character)[:1] or " ")
+_FULL = CharacterMap(_fold_character)
+_ALIGNED = CharacterMap(lambda character: _fold_character(character)[:1] or " ")
 
 
 def fold(text: str) -> str:
-    return _FULL.apply(text)
+    return text.lower() if text.isascii() else _FULL.apply(text)
 
 
 def fold_aligned(text: str) -> str:
     """Like `fold`, but one character for one, so that a place in the result is that place in `text`."""
-    return _ALIGNED.apply(text)
+    return text.lower() if text.isascii() else _ALIGNED.apply(text)

@@ -7,13 +7,18 @@ from functools import cache, lru_cache
 from operator import add
 from pathlib import Path
 
+import numpy as np
 import Stemmer
 
+from shared.text.character_map import CharacterMap, code_points, text_of
+
 HAN = "\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
+_LONGEST_WORD = 40
 # C++ and C# keep their signs.
-WORD = rf"[^\W_{HAN}]{{1,40}}(?:(?<=[a-z])(?:\+\+|(?<![a-z]{{2}})#)(?![a-z]))?"
+WORD = rf"[^\W_{HAN}]{{1,{_LONGEST_WORD}}}(?:(?<=[a-z])(?:\+\+|(?<![a-z]{{2}})#)(?![a-z]))?"
 HAN_RUN = re.compile(f"[{HAN}]+")
 _UNIT = re.compile(f"[{HAN}]|{WORD}")
+_IN_UNIT = re.compile(rf"[^\W_]|[+#{HAN}]")
 _WORD = re.compile(WORD)
 _AROUND_HAN = re.compile(f"([{HAN}]+)")
 _RUN_OR_WORD = re.compile(f"([{HAN}]+)|{WORD}")
@@ -21,7 +26,7 @@ _RUN_OR_WORD = re.compile(f"([{HAN}]+)|{WORD}")
 _PADDED = f"(?: {{1,4}}[{HAN}](?![{HAN}]))"
 PADDED_RUN = re.compile(f"[{HAN}](?<![{HAN}].){_PADDED}+")
 _RUN_OR_PADDED = re.compile(f"[{HAN}](?:[{HAN}]+|{_PADDED}*)")
-_KEPT_TOKENS, _KEPT_LENGTH = 200_000, 40
+_KEPT_TOKENS = 200_000
 
 _stemming = threading.Lock()  # a Stemmer keeps state
 
@@ -70,26 +75,28 @@ def pairs(folded: str) -> list[str]:
 
 class _SpacedUnits(dict[str, str]):
     def __missing__(self, token: str) -> str:
-        word = token.strip(",.;:()")
-        if len(word) <= _KEPT_LENGTH and word.isascii() and word.isalnum():  # most tokens, and twice as fast
+        if len(token) > _LONGEST_WORD:
+            return " ".join(units(token))
+        if len(self) >= _KEPT_TOKENS:
+            self.clear()
+        if token.isalnum():  # nearly all, and twice as fast
             with _stemming:
-                spaced = str(_stemmer().stemWord(word))
+                spaced: str = _stemmer().stemWord(token)
         else:
             spaced = " ".join(units(token))
-        if len(token) <= _KEPT_LENGTH:
-            if len(self) >= _KEPT_TOKENS:
-                self.clear()
-            self[token] = spaced
+        self[token] = spaced
         return spaced
 
 
 _spaced = _SpacedUnits().__getitem__
+_UNPUNCTUATED = CharacterMap(lambda character: character if _IN_UNIT.match(character) else " ")
 
 
 def spaced_units(folded: str) -> str:
     """The `units` with spaces between, several times as fast for a long text."""
-    parts = _AROUND_HAN.split(alike(folded))
-    parts[::2] = [" ".join(map(_spaced, part.split())) for part in parts[::2]]
+    text = _UNPUNCTUATED.apply(alike(folded))
+    parts = [text] if text.isascii() else _AROUND_HAN.split(text)
+    parts[::2] = [part if part == " " else " ".join(map(_spaced, part.split())) for part in parts[::2]]
     parts[1::2] = map(" ".join, parts[1::2])
     return " ".join(parts)
 
@@ -97,8 +104,14 @@ def spaced_units(folded: str) -> str:
 def spaced_pairs(folded: str) -> str:
     """The `pairs` with spaces between, and a filler between runs, or 农业，业务 would hold 农业务."""
     runs = [] if folded.isascii() else _RUN_OR_PADDED.findall(alike(folded))
-    closed_up = [run.replace(" ", "") for run in runs]
-    return " _ ".join([" ".join(map(add, run, run[1:])) for run in closed_up])
+    if not runs:
+        return ""
+    codes = code_points("_".join(runs).replace(" ", ""))
+    spaced = np.full((len(codes) - 1, 3), ord(" "), codes.dtype)
+    spaced[:, 0], spaced[:, 1] = codes[:-1], codes[1:]
+    gaps = np.flatnonzero(codes == ord("_"))
+    spaced[gaps - 1] = spaced[gaps, 1] = ord(" ")
+    return text_of(spaced)
 
 
 def chinese_words(folded: str) -> list[str]:
