@@ -22,9 +22,9 @@ class Link:
     anchor: str = ""
     context: str = ""  # the words around it
     kind: LinkKind = "anchor"
+    in_body: bool = False  # in the page's own content, not in its menus or footer
     nofollow: bool = False
     rel_next: bool = False
-    in_body: bool = False  # in the page's own content, not in its menus or footer
     selected: bool = False  # inside, or itself, an element that the caller's CSS selector matches
 
 

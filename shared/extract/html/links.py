@@ -28,6 +28,10 @@ _PLAIN = re.compile(r"(https?://[a-z][a-z0-9.-]*\.[a-z]{2,})?/(?!/)[A-Za-z0-9_/=
 _LONGEST_ANCHOR = 200
 _CONTEXT = 60  # characters on either side
 _MOST_PIECES = 40
+_ANCHORS = ("a", "area")
+
+# A link as the page wrote it: its element, attributes, address, words, kind, place in the body, and context.
+_Written = tuple[LexborNode, Attributes, str, str, LinkKind, bool, str]
 
 
 class Resolver:
@@ -90,44 +94,43 @@ def read_links(
     """Links to the web in reading order, and links to e-mail addresses."""
     links: list[Link] = []
     mailto: list[Link] = []
-    in_body = [*body, body[-1] if body else True]  # a link past the last line goes with it
-
-    def add(node: LexborNode, attributes: Attributes, link: Link) -> None:
-        """Finish a link whose `url` is still as the page wrote it."""
-        href = link.url.strip()
+    resolve = resolver.resolve
+    for node, attributes, href, words, kind, in_body, context in _written(page, body, with_context):
+        href = href.strip()
         if not href or href[0] == "#" or PROTECTED_PATH in href:
-            return
+            continue
         if href[0] in "jJ" and (opened := _OPENED_BY_SCRIPT.match(href)):
             href = opened[1]
-        if relations := attributes.get("rel"):
-            words = relations.lower().replace(",", " ").split()
-            link.nofollow, link.rel_next = "nofollow" in words, "next" in words
+        url = resolve(href)
+        link = Link(url or "", words or _label(node, attributes), context, kind, in_body)
+        if "rel" in attributes:
+            relations = (attributes["rel"] or "").lower().replace(",", " ").split()
+            link.nofollow, link.rel_next = "nofollow" in relations, "next" in relations
         if selected:
             link.selected = node.mem_id in selected
-        if not link.anchor:
-            link.anchor = _label(node, attributes)
-        if url := resolver.resolve(href):
-            link.url = url
+        if url:
             links.append(link)
         else:
             mailto.extend(replace(link, url=address) for address in _email_addresses(href))
+    return [*links, *_links_in_head(page, resolver)], mailto
 
+
+def _written(page: Page, body: Sequence[bool], with_context: bool) -> Iterator[_Written]:
+    in_body = [*body, body[-1] if body else True]  # a link past the last line goes with it
+    pieces = page.pieces
     for pointer in page.pointers:
         is_in_body = in_body[pointer.line]
         if isinstance(pointer, Menu):
             for node, label in zip(pointer.anchors, pointer.labels, strict=True):
-                attributes, anchor = node.attributes, _tidy(label)
-                add(node, attributes, Link(attributes["href"] or "", anchor, anchor, in_body=is_in_body))
+                attributes, words = node.attributes, _tidy(label)
+                yield node, attributes, attributes["href"] or "", words, "anchor", is_in_body, words
             continue
-        kind: LinkKind = "anchor"
-        href = pointer.attributes.get("href")
-        if pointer.tag not in ("a", "area"):
-            kind, href = _embedded(pointer)
-        first = pointer.first_piece
-        anchor = _tidy("".join(page.pieces[first : min(pointer.end_piece, first + _MOST_PIECES)]))
-        context = _context(page, pointer, anchor) if with_context or "@" in (href or "") else ""
-        add(pointer.node, pointer.attributes, Link(href or "", anchor, context, kind, in_body=is_in_body))
-    return [*links, *_links_in_head(page, resolver)], mailto
+        attributes, first = pointer.attributes, pointer.first_piece
+        kind, href = ("anchor", attributes.get("href")) if pointer.tag in _ANCHORS else _embedded(pointer)
+        if href:
+            words = _tidy("".join(pieces[first : min(pointer.end_piece, first + _MOST_PIECES)]))
+            context = _context(page, pointer, words) if with_context or "@" in href else ""
+            yield pointer.node, attributes, href, words, kind, is_in_body, context
 
 
 def _email_addresses(href: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 from w3lib.encoding import html_to_unicode
 
@@ -20,10 +21,12 @@ def decode(data: bytes, content_type: str | None, url: str) -> tuple[str, str]:
 
 
 def parse(markup: str) -> LexborHTMLParser:
-    if markup.count("<") > MAX_DEPTH and _is_too_deep(markup):
+    encoded = markup.encode(errors="ignore")
+    tag_count = np.count_nonzero(np.frombuffer(encoded, np.uint8) == ord("<"))  # `count` is ten times slower
+    if tag_count > MAX_DEPTH and _is_too_deep(markup):
         raise Unreadable("too_deep")
     try:
-        return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+        return LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
     except SelectolaxError as error:  # any markup is valid HTML, so only an allocation can fail
         raise MemoryError from error
 
