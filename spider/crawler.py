@@ -32,7 +32,7 @@ CHORES_SECONDS = 1.0
 LEAST_PAUSE = 0.02
 LOOK_AGAIN_SECONDS = 0.1
 # Without a delay, several addresses share a lease and a commit. At first each page may change what is best.
-LONGEST_RUN, PAGES_TO_LENGTHEN_RUN = 12, 16
+LONGEST_RUN, PAGES_TO_LENGTHEN_RUN = 24, 16
 _DEADLOCK = "40P01"  # PostgreSQL's code
 
 
@@ -181,7 +181,8 @@ class Crawler:
         seed_hosts = mission.scope.hosts if topic.mode == "vertical" else ()
         # With pages to spare, other hosts may use the seed's pauses. On a budget they would use up its pages.
         patience = mission.delay if max_pages or topic.page_budget else 0.0
-        run = 1 if mission.delay else min(LONGEST_RUN, 1 + topic.fetched // PAGES_TO_LENGTHEN_RUN)
+        settled = LONGEST_RUN if mission.model.is_idle else 1 + topic.fetched // PAGES_TO_LENGTHEN_RUN
+        run = 1 if mission.delay else min(LONGEST_RUN, settled)
         return Wish(topic.id, min(threads, pages), floor, seed_hosts, patience, run, pages)
 
     def _prepare(self, connection: sql.Connection, mission: Mission, address: sql.Row[Any]) -> Visit:
