@@ -58,7 +58,7 @@ def body_text(data: bytes, url: str) -> str:
     content = Content("html", url, meta=read_meta(page))
     content.title = read_title(page, read_window_title(page), content.meta)
     rows = data_rows(page)
-    return convert(page.lines, rows, choose_lines(page, rows, content, markup)[0], {})
+    return convert(page.lines, rows, choose_lines(page, rows, content)[0], {})
 
 
 def compare(reader: Callable[..., object], pages: list[Sample]) -> None:
@@ -71,8 +71,6 @@ def compare(reader: Callable[..., object], pages: list[Sample]) -> None:
     except ImportError:
         print("trafilatura is not installed, so there is no comparison")
     times: dict[str, list[float]] = {name: [] for name in readers}
-    import readability  # noqa: F401  (imports are no part of a page's cost, for either)
-
     for read in readers.values():
         read(pages[0][0], url=pages[0][1])
     gc.freeze()
@@ -103,8 +101,6 @@ def resident_megabytes(field: str) -> float:
 def cost(pages: list[bytes], scale: int) -> tuple[float, float]:
     """Mean time, and the peak of added memory. Run in a new process, since a peak never falls."""
     read_html(b"<div class=a><p>Loads the forests.<p>Once.</div>" * 9)
-    import readability  # noqa: F401  (its import is no part of a page's cost)
-
     large = [grown(data, scale) for data in pages]
     before = resident_megabytes("VmRSS")
     spent = [min(milliseconds(partial(read_html, data, url=ADDRESS)) for _ in range(3)) for data in large]

@@ -34,7 +34,6 @@ MADE_UP_COUNT, MADE_UP_WEIGHT = 160, 0.4
 class Example:
     source: str
     site: str
-    markup: str
     truth: str
     title: str
     meta: dict[str, str]
@@ -84,7 +83,7 @@ def example_of(source: str, site: str, markup: str, truth: str) -> Example:
     meta, layout = read_meta(page), Layout(page)
     title = read_title(page, read_window_title(page), meta)
     features = analyse(page, layout, title, meta)
-    return Example(source, site, markup, truth, title, meta, page, layout, features, *label(page, truth))
+    return Example(source, site, truth, title, meta, page, layout, features, *label(page, truth))
 
 
 def load(path: Path, *, is_article: bool) -> list[Example]:

@@ -14,11 +14,9 @@ from shared.extract.html.cues import FOOTER_WORDS
 from shared.extract.html.forest import Verdict
 from shared.extract.html.layout import Floats, Layout, Mask
 from shared.extract.html.page import Menu, Page, Row
-from shared.extract.html.second_opinion import second_opinion
 
 _TINY_PAGE = 6  # lines
-_UNSURE = 0.7  # expected F1; about one page in a hundred is an article below it
-_SECOND_OPINION_WEIGHT = 0.45
+_SURE = 0.8  # odds
 _LONGEST_PROFILE_TITLE = 45  # bytes
 _LONGEST_FURNITURE = 800  # bytes outside links
 _STRAY_TEXT = 60  # bytes
@@ -44,22 +42,18 @@ def whole_page(page: Page, layout: Layout) -> Mask | None:
     return kept if kept.any() else ~unseen(layout)
 
 
-def prune(
-    page: Page, layout: Layout, verdict: Verdict, rows: Mapping[int, Row], title: str, markup: str
-) -> Mask:
+def prune(page: Page, layout: Layout, verdict: Verdict, rows: Mapping[int, Row], title: str) -> Mask:
     link_lists = _side_link_lists(layout)
     furniture = _furniture(layout) | link_lists
     allowed = ~furniture & ~unseen(layout)
     odds = verdict.odds
-    kept, expected_f1 = _likeliest(layout, odds)
+    kept = _likeliest(layout, odds)
     if verdict.is_article:
-        opinion = second_opinion(page, markup) if expected_f1 < _UNSURE else None
-        # It may choose among our candidates, but not name another part of the page.
-        if opinion is not None and (opinion * kept) @ layout.size > 0.7 * opinion @ layout.size:
-            odds = odds + _SECOND_OPINION_WEIGHT * (opinion - odds)
-            kept, _ = _likeliest(layout, odds)
-        if odds.max() > 0.8:
+        is_sure, is_reply = odds > _SURE, layout.reach(hints.COMMENT) < 0.95
+        if is_sure.any():
             kept &= odds > 0.5
+        if (is_sure & ~is_reply).any():  # long replies to a short post read like its body
+            kept &= is_sure | ~is_reply
         kept |= mend.gaps_in_article(layout, kept, odds) & allowed
     certain_furniture = link_lists | (_named(layout, _NEVER_BODY, 0.6) & (odds < 0.9))
     at_stake = float(layout.plain @ (kept & certain_furniture))
@@ -113,13 +107,13 @@ def _is_bare(page: Page, layout: Layout) -> bool:
     return bool(outside_tables > 0.3 * layout.size.sum() or layout.plain.sum() > 0.93 * layout.size.sum())
 
 
-def _likeliest(layout: Layout, odds: Floats) -> tuple[Mask, float]:
-    """As many of the likeliest lines as give the best expected F1, and that F1."""
+def _likeliest(layout: Layout, odds: Floats) -> Mask:
+    """As many of the likeliest lines as give the best expected F1."""
     order = np.argsort(-odds)
     expected_right = (odds * layout.size)[order].cumsum()
     expected_f1 = 2 * expected_right / (layout.size[order].cumsum() + expected_right[-1])
-    best = expected_f1.argmax()
-    return odds >= odds[order[best]], float(expected_f1[best])
+    likeliest: Mask = odds >= odds[order[expected_f1.argmax()]]
+    return likeliest
 
 
 def _leads_away(page: Page, layout: Layout) -> Mask:

@@ -35,7 +35,7 @@ def read_html(
     content = Content("html", url, meta=metadata.read_meta(page), window_title=read_window_title(page))
     content.title = read_title(page, content.window_title, content.meta)
     rows = data_rows(page)
-    body, visible = choose_lines(page, rows, content, markup)
+    body, visible = choose_lines(page, rows, content)
     content.title = title_from_body(page, body, content.title)
     pane_names = head_panes(page, body)
     content.text = convert(page.lines, rows, body, pane_names)
@@ -62,9 +62,7 @@ def read_html(
     return content
 
 
-def choose_lines(
-    page: Page, rows: dict[int, Row], content: Content, markup: str
-) -> tuple[list[bool], list[bool]]:
+def choose_lines(page: Page, rows: dict[int, Row], content: Content) -> tuple[list[bool], list[bool]]:
     """Which lines are the body, and which a reader can see."""
     if not page.lines:
         return [], []
@@ -73,5 +71,5 @@ def choose_lines(
     if body is None:
         features = analyse(page, layout, content.title, content.meta)
         verdict = trained_judge().verdict(layout, features, content.title, content.meta)
-        body = prune(page, layout, verdict, rows, content.title, markup)
+        body = prune(page, layout, verdict, rows, content.title)
     return body.tolist(), (body | ~unseen(layout)).tolist()
