@@ -17,7 +17,7 @@ from shared.text.contacts import mask_contacts, split_contacts
 from shared.text.fold import fold
 
 # Raise this with any change to the fields or their analysis: an index of another format is rebuilt.
-FORMAT = 7
+FORMAT = 8
 
 Document = dict[str, str | list[str] | int]
 
@@ -144,6 +144,7 @@ def document(record: Record) -> Document:
     text, contacts = split_contacts(searchable_text(record), record.contacts)
     title = fold(title)
     whole = f"{title}\n{fold(text)}"
+    urls = [mask_contacts(page.url, record.contacts) for page in record.pages[:MAX_PAGES]]
     facets, person = facet_values(record), name_terms(record)
     headings = [*facets["area"], *(record.main_page.headings if record.main_page else ())]
     if "text" in record.edited:  # what a curator took out of the text must not be found by its heading
@@ -161,7 +162,7 @@ def document(record: Record) -> Document:
         "stamp": [stamp(record)],
         sampling.LOT: [sampling.lot_of(record.id)],
         "contacts": list(map(contact_term, record.contacts + title_contacts + contacts)),
-        "sites": [site for page in record.pages[:MAX_PAGES] for site in _sites(page.url)],
+        "sites": [site for url in urls for site in _sites(url)],
         "name_keys": person.written,
         "name_sounds": person.sounds,
         "name_parts": person.parts,

@@ -141,7 +141,9 @@ class Database:
                         raise
 
     def _unavailable(self, cause: object) -> DatabaseUnavailable:
-        cause = str(cause).split("\n")[0]
+        # With no room for its shared memory, SQLite says only "disk I/O error".
+        is_full = getattr(cause, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE")
+        cause = _("its disk is full") if is_full else str(cause).split("\n")[0]
         return DatabaseUnavailable(
             _("The database {place} can't be used: {cause}", place=self.place, cause=cause)
         )

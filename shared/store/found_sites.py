@@ -7,8 +7,8 @@ import sqlalchemy as sql
 
 from shared.fetch import urls
 from shared.store import erasures, frontier, sites
-from shared.store.edits import storable
 from shared.store.tables.sources import found_sites
+from shared.text.storable import storable
 from shared.topic.metasearch import Site
 from shared.topic.topic import Topic
 

@@ -17,6 +17,8 @@ from shared.store.record import Record as Record
 from shared.store.record import Status as Status
 from shared.store.tables import edits, memberships, pages, records
 
+IS_SHOWN = (records.c.status == "kept") | ((records.c.status == "new") & ~records.c.held)
+
 _COLUMNS = ("id", "status", "held", "origin", "rank", "version", "created_at", "updated_at")
 _IDS: sql.BindParameter[Sequence[str]] = sql.bindparam("ids", expanding=True)
 _RECORDS = sql.select(*records.c[_COLUMNS]).where(records.c.id.in_(_IDS))

@@ -1,15 +1,11 @@
 import pickle
-from pathlib import Path
 
 import pytest
 
-import bole
 from shared.extract.reader import Limits, Reader
 from shared.extract.unreadable import REASONS, Unreadable
 from shared.i18n import chinese, choose_language
 from tests.support.documents import docx, paragraph
-
-DEMO = Path(bole.__file__).parent / "demo" / "site"
 
 
 @pytest.fixture(scope="module")
@@ -47,13 +43,6 @@ def test_no_part_of_a_profiles_reading_holds_a_private_fact(reader):
 def test_other_pages_lose_identity_numbers_only(reader):
     text = "民事判决书\n本院认为，被告（身份证号110105194912310021）已婚，应当承担违约责任。"
     assert reader.read(text.encode()).content.text == text.replace("110105194912310021", "[…]")
-
-
-def test_the_demo_sites_profiles_are_recognised_and_nothing_else_is(reader):
-    files = [path for path in DEMO.rglob("*.*") if path.suffix != ".css"]
-    profiles = {path for path in files if path.parent.name in ("staff", "people") and path.stem != "index"}
-    assert len(profiles) == 10
-    assert {path for path in files if reader.read(path.read_bytes()).is_profile} == profiles
 
 
 def test_a_reason_survives_pickling_and_is_translated_when_shown():

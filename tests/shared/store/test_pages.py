@@ -1,5 +1,6 @@
 import pytest
 
+from shared.curation import entering
 from shared.errors import BoleError
 from shared.store import edits, erasures, pages, tables, topics
 from shared.store.records import Page
@@ -122,7 +123,7 @@ def test_the_ledger_refuses_an_erased_person_and_spares_a_namesake(database, sav
     assert save("c", profile={"name": "沈 若蘭", "organization": "青嵐大學"}) == "erased"
     assert save("d", profile={"name": "沈若兰", "organization": "云川大学"}) == "stored"
     with pytest.raises(BoleError, match="asked to be removed"), database.write() as connection:
-        edits.enter(connection, database.erasure_key, "", "", person, "curator")
+        entering.enter(connection, database.erasure_key, ("", "", person), "curator")
 
 
 @pytest.mark.parametrize(("with_records", "left"), [(False, [["a"], ["b"]]), (True, [["a"]])])
