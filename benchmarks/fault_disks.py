@@ -12,7 +12,7 @@ from pathlib import Path
 
 MEGABYTE = 2**20
 MOUNTED_MB = 256
-MOST_MB = 2048  # anything larger is probably a disk that other programs need
+LEAST_MB, MOST_MB = 200, 2048  # anything larger is probably a disk that other programs need
 
 
 class NoSmallDisk(Exception):
@@ -36,8 +36,8 @@ def mounted(folder: Path) -> Iterator[Path]:
 @contextlib.contextmanager
 def borrowed(place: Path) -> Iterator[Path]:
     """A temporary folder on the user's small file system."""
-    if not place.is_dir() or not MOUNTED_MB <= shutil.disk_usage(place).total / MEGABYTE <= MOST_MB:
-        raise NoSmallDisk(f"{place} must be a folder on a file system of {MOUNTED_MB} to {MOST_MB} MB.")
+    if not place.is_dir() or not LEAST_MB <= shutil.disk_usage(place).total / MEGABYTE <= MOST_MB:
+        raise NoSmallDisk(f"{place} must be a folder on a file system of {LEAST_MB} to {MOST_MB} MB.")
     with tempfile.TemporaryDirectory(prefix="bole-faults-", dir=place) as folder:
         yield Path(folder)
 

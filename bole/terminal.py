@@ -1,13 +1,14 @@
 """Talking to a terminal: data goes to stdout, progress and errors to stderr, and crawled text stays text."""
 
 import contextlib
-import json
 import logging
 import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol
+
+from shared.exchange.json_line import json_line
 
 # Escape sequences, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -31,11 +32,7 @@ def say(text: object = "") -> None:
 
 
 def show_json(value: Any) -> None:
-    # Always UTF-8. A file name in another encoding comes out as JSON's own \uXXXX escapes.
-    line = json.dumps(value, ensure_ascii=False)
-    # Some readers take these for line ends.
-    line = re.sub("[\x7f-\x9f\u2028\u2029]", lambda odd: f"\\u{ord(odd[0]):04x}", line)
-    sys.stdout.buffer.write(line.encode(errors="backslashreplace") + b"\n")
+    sys.stdout.buffer.write(json_line(value))
     sys.stdout.buffer.flush()
 
 
