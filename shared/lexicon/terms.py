@@ -10,6 +10,7 @@ from shared.i18n import N_, _
 from shared.lexicon.builds import Build
 from shared.lexicon.keys import MAX_LENGTH, blurred, key_of
 from shared.store.database import batches
+from shared.store.records import IS_SHOWN
 from shared.store.tables import records
 from shared.store.tables.lexicon import lexicon_builds, term_decisions, term_sources, terms
 
@@ -18,10 +19,9 @@ STATUSES: tuple[Status, ...] = ("undecided", "approved", "rejected")
 STATUS_NAMES = {"undecided": N_("Undecided"), "approved": N_("Approved"), "rejected": N_("Rejected")}
 IN_USE: tuple[Status, ...] = ("undecided", "approved")
 
-_RECORD_IS_SHOWN = (records.c.status == "kept") | ((records.c.status == "new") & ~records.c.held)
 _IS_LIVE = terms.c.build_id.in_(sql.select(lexicon_builds.c.id).where(lexicon_builds.c.state == "live"))
 _HAS_SOURCE = sql.exists().where(
-    term_sources.c.term_id == terms.c.id, term_sources.c.record_id == records.c.id, _RECORD_IS_SHOWN
+    term_sources.c.term_id == terms.c.id, term_sources.c.record_id == records.c.id, IS_SHOWN
 )
 
 

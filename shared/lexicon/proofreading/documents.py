@@ -12,13 +12,16 @@ from w3lib.encoding import html_to_unicode
 from shared.errors import BoleError
 from shared.extract.formats import tell_format
 from shared.extract.limits import Limits
-from shared.extract.reading import FileType
+from shared.extract.reading import ALL_OF_LINKS
 from shared.extract.unreadable import Unreadable
+from shared.extract.web_archive import is_web_archive
 from shared.extract.workers import Workers
 from shared.i18n import _
 from shared.lexicon.proofreading import word_file
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Word saves a web page with tags inside its words, and Chinese often as numbers. Other pages are plain text.
+_HIDES_ITS_WORDS = re.compile(rb"urn:schemas-microsoft-com:office:word|(?:&#(?:\d{5}|x\w{4});){4}")
 _STRAY_BYTE = re.compile("[\ud800-\udfff]")
 
 
@@ -68,14 +71,14 @@ class Document:
 def read(data: bytes, limits: Limits, max_characters: int) -> Document:
     if len(data) > limits.max_bytes:
         raise BoleError(_("A file to proofread may have at most {most} MB.", most=limits.max_bytes >> 20))
-    file_type = tell_format(data, "text/plain")
+    file_type = "doc" if is_web_archive(data) else tell_format(data, "text/plain")
     if file_type == "docx":
         document = Document(word_file.text_of(data, max_characters + 1), data, "docx")
         if not document.text.strip():
             raise Unreadable("image_only" if b"media/" in data else "empty")
-    elif file_type in ("pdf", "doc"):
+    elif file_type in ("pdf", "doc") or (file_type == "html" and _HIDES_ITS_WORDS.search(data)):
         with closing(Workers(f"{__name__}:extracted_text", 1, limits)) as worker:
-            document = Document.of_text(worker.call(data, file_type, limits), "extracted")
+            document = Document.of_text(worker.call(data, limits), "extracted")
     else:
         encoding, _text = html_to_unicode("text/plain", data)
         document = Document(_STRAY_BYTE.sub("\ufffd", _decoded(data, encoding)[1]), data, "text", encoding)
@@ -93,11 +96,11 @@ def check_length(text: str, most: int) -> None:
         )
 
 
-def extracted_text(data: bytes, file_type: FileType, limits: Limits) -> str:
+def extracted_text(data: bytes, limits: Limits) -> str:
     """Runs in a worker process, since these parsers are native code."""
-    from shared.extract.documents import read_document
+    from shared.extract.pipeline import read_content
 
-    return read_document(data, file_type, limits=limits).text + "\n"
+    return read_content(data, "", None, ALL_OF_LINKS, limits).visible_text + "\n"
 
 
 def _decoded(data: bytes, encoding: str) -> tuple[bytes, str]:

@@ -3,6 +3,7 @@
 import codecs
 import random
 import zipfile
+from email.message import EmailMessage
 from io import BytesIO
 
 import pytest
@@ -92,6 +93,27 @@ def test_a_pdf_becomes_text_with_nothing_cut():
     line = "被告出生于1990年3月7日，身份证号110105199003071239。"
     document = read(files.pdf(files.column([line])))
     assert (document.form, document.text) == ("extracted", line + "\n")
+
+
+def web_archive(page):
+    archive = EmailMessage()
+    archive.set_content(page, "html", "gbk", "quoted-printable")
+    archive.add_related(b"GIF89a", "image", "gif")
+    return archive.as_bytes()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        web_archive("<html><p>本院子以支持。"),
+        "<html><p>本院子以支持。".encode("ascii", "xmlcharrefreplace"),
+        '<html xmlns:w="urn:schemas-microsoft-com:office:word"><p><b>本院子</b><b>以支持。</b>'.encode(),
+    ],
+    ids=["archive", "numbers", "tags"],
+)
+def test_a_page_saved_by_word_gives_its_words(data):
+    document = read(data)
+    assert (document.form, document.text) == ("extracted", "本院子以支持。\n")
 
 
 @pytest.mark.parametrize(
