@@ -1,1 +1,1 @@
-"""How `shared.text.sensitive` finds what it cuts. The words are in `vocabulary.toml`."""
+"""How `shared.text.sensitive` finds what it cuts. The labels and phrases themselves are in `data/`."""

@@ -1,90 +1,75 @@
-"""Compiles `vocabulary.toml`."""
+"""Reads the patterns in `data/`. Each is compiled on first use: most texts need few of them."""
 
 import re
 import tomllib
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 Pattern = re.Pattern[str]
 Span = tuple[int, int]
 
-_WORD_START = r"(?<!\w)(?=\w)"  # spares trying every entry at every letter
+
+@cache
+def entries(file: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "data" / f"{file}.toml").read_text("utf-8"))
 
 
-@dataclass(frozen=True)
-class Label:
-    """A kind of label. Its pattern matches with the spaces between Chinese characters taken out."""
-
-    pattern: Pattern
-    value: Pattern | None = None  # how the value must begin; None if the label alone is enough
-    long: bool = False  # the value may hold commas
-    needs_colon: bool = False
-    whole_row: bool = False  # the rest of a table's row is about the same relative
+def expanded(alternatives: str | list[str]) -> str:
+    """As one pattern, with each `$name` written out."""
+    joined = alternatives if isinstance(alternatives, str) else "|".join(alternatives)
+    return "(?:" + _names().sub(lambda name: expanded(entries("words")[name[1]]), joined) + ")"
 
 
 @cache
-def _entries() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+def _names() -> Pattern:
+    return re.compile(rf"\$({'|'.join(sorted(entries('words'), key=len, reverse=True))})")
 
 
-def _expanded(entries: str | list[str]) -> str:
-    words = _entries()["words"]
-    joined = entries if isinstance(entries, str) else "|".join(entries)
-    names = rf"\$({'|'.join(sorted(words, key=len, reverse=True))})"
-    return "(?:" + re.sub(names, lambda name: _expanded(words[name[1]]), joined) + ")"
+@cache
+def pattern(file: str, *keys: str, flags: int = 0) -> Pattern:
+    """The entry under these keys of one file."""
+    found: Any = entries(file)
+    for key in keys:
+        found = found[key]
+    return re.compile(expanded(found), flags)
 
 
-def _caseless(entries: str | list[str]) -> Pattern:
-    return re.compile(_expanded(entries), re.IGNORECASE)
+class Rule:
+    def __init__(self, cues: Iterable[str], source: str, needs: str | None) -> None:
+        self.cues, self._source = frozenset(cues), source
+        self._needs = re.compile(expanded(needs)) if needs else None
 
-
-def _on_first_use(table: str, key: str, before: str = "", flags: int = 0) -> "cached_property[Pattern]":
-    return cached_property(lambda _self: re.compile(before + _expanded(_entries()[table][key]), flags))
-
-
-class Vocabulary:
-    """Compiling all of it takes a tenth of a second, and a text in one language needs only a part."""
-
-    other_label = _on_first_use("labels", "other", flags=re.IGNORECASE)
-    subjects_heading = _on_first_use("subjects", "headings", flags=re.IGNORECASE)
-    subject = _on_first_use("subjects", "labels", flags=re.IGNORECASE)
-    answer = _on_first_use("subjects", "answers", flags=re.IGNORECASE)
-    address_line = _on_first_use("addresses", "continuation", flags=re.IGNORECASE)
-    sure_clause = _on_first_use("clauses", "sure")
-    doubtful_clause = _on_first_use("clauses", "doubtful")
-    date = _on_first_use("clauses", "dates")
-    event = _on_first_use("clauses", "events")
-    chinese_phrase = _on_first_use("prose", "chinese_phrases")
-    english_phrase = _on_first_use("prose", "english_phrases", _WORD_START)
-    birth = _on_first_use("prose", "birth")
-    sentence = _on_first_use("prose", "sentences", _WORD_START)
-    professional = _on_first_use("prose", "professional")
-    research_question = _on_first_use("prose", "research_questions")
+    def may_match(self, text: str) -> bool:
+        return self._needs is None or bool(self._needs.search(text))
 
     @cached_property
-    def cues(self) -> frozenset[bytes]:
-        return frozenset("|".join(_entries()["prose"]["cues"]).encode().split(b"|"))
+    def pattern(self) -> Pattern:
+        return re.compile(expanded(self._source))
 
-    @cached_property
-    def any_label(self) -> Pattern:
-        sure, ambiguous = _entries()["labels"], _entries()["ambiguous"]
-        return _caseless([*sure["short"], *sure["long"], *(entry["label"] for entry in ambiguous)])
+    def spans(self, text: str) -> Iterator[Span]:
+        """Of the pattern's group, if it has one."""
+        return (match.span(self.pattern.groups) for match in self.pattern.finditer(text))
 
-    @cached_property
-    def labels(self) -> list[Label]:
-        def ambiguous(label: str, value: str, **traits: Any) -> Label:
-            return Label(_caseless(label), _caseless(value), **traits)
 
-        sure = _entries()["labels"]
-        return [
-            Label(_caseless(sure["short"])),
-            Label(_caseless(sure["long"]), long=True),
-            *(ambiguous(**entry) for entry in _entries()["ambiguous"]),
+class Rules:
+    """Most text has no cue for most rules, which then cost nothing."""
+
+    def __init__(
+        self, listed: list[dict[str, str]], split: Callable[[str], Iterable[str]], lead: str = ""
+    ) -> None:
+        """`split` parts a rule's cues, and `lead` goes before its pattern."""
+        self._rules = [
+            Rule(split(each["cues"]), f"{lead}(?:{each['pattern']})", each.get("needs")) for each in listed
         ]
+        self.cues = frozenset(cue for rule in self._rules for cue in rule.cues)
+        self._cued_by = lru_cache(maxsize=4096)(self._with_any_of)
 
+    def worth_trying(self, text: str, tokens: Iterable[str]) -> list[Rule]:
+        """`tokens` are the text's words or characters."""
+        found = self.cues.intersection(tokens)
+        return [rule for rule in self._cued_by(found) if rule.may_match(text)] if found else []
 
-@cache
-def vocabulary() -> Vocabulary:
-    return Vocabulary()
+    def _with_any_of(self, cues: frozenset[str]) -> list[Rule]:
+        return [rule for rule in self._rules if not cues.isdisjoint(rule.cues)]
