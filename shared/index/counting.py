@@ -16,6 +16,7 @@ Facets = dict[str, list[tuple[str, int]]]
 SHOWN = 20  # values of a facet, besides the chosen ones
 MAX_CHOSEN = 50
 MAX_UNSETTLED = 5000
+_WAITING = sql.select(outbox.c.record_id).limit(MAX_UNSETTLED + 1)
 
 
 def chosen_values(filters: Filters) -> dict[str, list[str]]:
@@ -38,7 +39,7 @@ def unsettled(index: Index) -> Node | None:
     Ask this before asking the index: a change leaves the outbox only once the index has it.
     """
     with index.database.read() as connection:
-        ids = connection.scalars(sql.select(outbox.c.record_id).limit(MAX_UNSETTLED + 1)).all()
+        ids = connection.scalars(_WAITING).all()
     return any_of("id", ids) if len(ids) <= MAX_UNSETTLED else None
 
 

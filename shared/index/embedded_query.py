@@ -1,6 +1,7 @@
 """The fields and the query tree in tantivy's terms."""
 
 from functools import cache, lru_cache
+from math import inf
 
 import tantivy
 from tantivy import Occur, Query
@@ -22,8 +23,12 @@ from shared.index.tree import (
 )
 from shared.index.walking import Holding, addends, conditions, cover
 
-SMALL_SET = 40  # a term set first builds an automaton, which costs more than looking this many up
-LOOK_UP_COST = 6  # times that of reading an entry of a list
+SMALL_SET = 500  # a term set first builds an automaton, which costs more than looking this many up
+# Of looking a record up, in entries of a list read: for a condition, and for one term of a ranking.
+LOOK_UP_COST, SCORING_COST = 16, 2
+
+_NOTHING = Query.empty_query()
+_EVERYTHING = Query.const_score_query(Query.all_query(), 0)
 
 
 @cache
@@ -41,30 +46,26 @@ def schema() -> tantivy.Schema:
 
 
 def translate(node: Node, holding: Holding) -> Query:
+    """Terms that no record holds are left out. Most guesses at a name or a spelling are such."""
     if isinstance(node, Terms | Phrase | AnyOf) and len(node.terms) == 1:  # most nodes, and `match` is slow
-        return _term(node.field, node.terms[0])
+        return _term(node.field, node.terms[0]) if holding(node.field, node.terms[0]) else _NOTHING
     match node:
-        case Bool(must, should, must_not):
-            clauses = [(Occur.Must, translate(each, holding)) for each in must]
-            # One flat union: each level of nested ones would buffer every match again.
-            for each, factor in addends(Bool(should=should)):
-                query = translate(each, holding)
-                clauses.append((Occur.Should, query if factor == 1 else Query.boost_query(query, factor)))
-            return Query.boolean_query(
-                clauses + [(Occur.MustNot, translate(each, holding)) for each in must_not]
-            )
+        case Bool():
+            return _boolean(node, holding)
+        case Boost(inner, factor):
+            return _boosted(translate(inner, holding), factor)
         case Phrase(field, terms):
             return Query.phrase_query(schema(), field, list(terms))
         case AnyOf(field, terms) if len(terms) > SMALL_SET:
             return Query.term_set_query(schema(), field, list(terms))
         case Terms(field, terms) | AnyOf(field, terms):
-            return Query.boolean_query([(Occur.Should, _term(field, term)) for term in terms])
-        case Boost(inner, factor):
-            return Query.boost_query(translate(inner, holding), factor)
+            held = [(Occur.Should, _term(field, term)) for term in terms if holding(field, term)]
+            return Query.boolean_query(held) if held else _NOTHING
         case Best(nodes):
             return Query.disjunction_max_query([translate(each, holding) for each in nodes])
         case Constant(inner, score):
-            return Query.const_score_query(translate(_led_by_rarest(inner, holding), holding), score)
+            query = translate(_led_by_rarest(inner, holding), holding)
+            return query if query is _NOTHING else Query.const_score_query(query, score)
         case Prefix(field, start):
             return Query.regex_query(schema(), field, f"{start}.*")
         case Near(field, term):
@@ -76,6 +77,41 @@ def translate(node: Node, holding: Holding) -> Query:
 @lru_cache(maxsize=5000)
 def _term(field: str, term: str) -> Query:
     return Query.term_query(schema(), field, term, "freq")
+
+
+def _boosted(query: Query, factor: float) -> Query:
+    return query if factor == 1 or query is _NOTHING else Query.boost_query(query, factor)
+
+
+def _boolean(node: Bool, holding: Holding) -> Query:
+    clauses = []
+    for each in node.must:
+        if (query := translate(each, holding)) is _NOTHING:
+            return _NOTHING
+        clauses.append((Occur.Must, query))
+    matches = _most_matches(node, holding) if node.must and node.should else inf
+    # One flat union: each level of nested ones would buffer every match again.
+    for each, factor in addends(Bool(should=node.should)):
+        if (query := _boosted(translate(each, holding), factor)) is _NOTHING:
+            continue
+        if isinstance(each, Terms) and holding(each.field, each.terms[0]) > SCORING_COST * matches:
+            clauses.append((Occur.Must, _looked_up(query)))
+        else:
+            clauses.append((Occur.Should, query))
+    if not clauses:
+        return _NOTHING
+    barred = (translate(each, holding) for each in node.must_not)
+    return Query.boolean_query(clauses + [(Occur.MustNot, each) for each in barred if each is not _NOTHING])
+
+
+def _most_matches(node: Node, holding: Holding) -> float:
+    terms = cover(node, holding)
+    return inf if terms is None else sum(terms.values())
+
+
+def _looked_up(query: Query) -> Query:
+    """Matches every record, with the score of `query`. It is asked about each match, and not read through."""
+    return Query.boolean_query([(Occur.Must, _EVERYTHING), (Occur.Should, query)])
 
 
 def _led_by_rarest(node: Node, holding: Holding) -> Node:

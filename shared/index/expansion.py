@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from shared.index import documents
+from shared.index import compounds, documents
 from shared.index.keeper import Index
+from shared.index.stored import searchable
 from shared.index.tree import any_of
-from shared.store import records, synonyms
+from shared.store import synonyms
 from shared.text import dictionary, names, words
 from shared.text.fold import fold
 
+SENTENCE_WORDS = 4  # fewer are keywords
 MAX_SPAN = 5  # words looked up together
 MAX_SYNONYM_SPAN = 10
 MAX_PART_SENSES = 3
@@ -94,7 +96,7 @@ def _chinese_words(run: str) -> list[str]:
 
 
 def expand(index: Index, stretch: Stretch) -> None:
-    """Add admins' synonyms, translations, and the spellings of names."""
+    """Add admins' synonyms, translations, and the spellings of names and compounds."""
     lexicon = dictionary.load(index.database.settings.home)
     stop = words.stop_words()
     for span in stretch.spans:
@@ -109,6 +111,8 @@ def expand(index: Index, stretch: Stretch) -> None:
             if len(pieces) < len(span.text) or not names.is_chinese_name(span.text):
                 stretch.pieces[span.places[0]] = [piece for piece in pieces if piece.text not in stop]
     _thin_out_parts(stretch)
+    if len(stretch.telling) < SENTENCE_WORDS:  # a sentence finds its record by its other words
+        _add_compounds(index, stretch)
     _add_synonyms(index, stretch)
     _add_chinese_names(index, [span for span in stretch.spans if span.sound_keys and _is_pinyin(span)])
     for span in chain(stretch.spans, *stretch.pieces.values()):
@@ -174,11 +178,17 @@ def _pieces(word: str, lexicon: dictionary.Dictionary) -> Iterator[str]:
 
 def _add_synonyms(index: Index, stretch: Stretch) -> None:
     spans = list(chain(stretch.spans, *stretch.pieces.values()))
-    keys = [synonyms.key_of(span.text) for span in spans]
     with index.database.read() as connection:
-        found = synonyms.equivalents(connection, keys)
-    for span, key in zip(spans, keys, strict=True):
-        span.equivalents = found.get(key, []) + span.equivalents
+        found = synonyms.equivalents(connection, [span.text for span in spans])
+    for span in spans:
+        span.equivalents = found.get(span.text, []) + span.equivalents
+
+
+def _add_compounds(index: Index, stretch: Stretch) -> None:
+    for span in stretch.spans:
+        # Or "carpet" would find "car, pet".
+        if not span.is_common_word and (form := compounds.other_form(index, span.text)):
+            span.equivalents = [form, *span.equivalents]
 
 
 def _is_pinyin(span: Span) -> bool:
@@ -190,11 +200,7 @@ def _add_chinese_names(index: Index, spans: list[Span]) -> None:
     if not spans:
         return
     bearers = index.search(any_of("name_sounds", (span.sound_keys[0] for span in spans)), MAX_NAMESAKES)
-    if not bearers.scores:
-        return
-    with index.database.read() as connection:
-        found = records.load(connection, bearers.scores).values()
-    for record in (record for record in found if record.is_searchable):
+    for record in searchable(index.database, bearers.scores):
         sounds = documents.name_terms(record).sounds
         chinese = list(filter(None, map(names.chinese_part, documents.names_of(record) or [record.title])))
         for span in spans:

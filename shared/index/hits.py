@@ -9,35 +9,42 @@ from shared.text.contacts import mask_contacts
 
 
 def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts: bool) -> Hit:
+    contacts = record.contacts
+
     def shown(text: str) -> str:
         # Before anything is looked for, or the place of a snippet would confirm a guess at a contact detail.
-        return text if may_see_contacts else mask_contacts(text, record.contacts)
+        return text if may_see_contacts else mask_contacts(text, contacts)
 
-    profile = record.profile or {}
-    is_named = _is_named(record, query)
-    own_names = documents.names_of(record) or [record.title]
-    highlights = (*query.highlights, *own_names) if is_named else query.highlights
+    highlights = query.highlights
+    if _is_named(record, query):
+        highlights += tuple(documents.names_of(record) or [record.title])
     text = shown(documents.searchable_text(record).removeprefix(f"{record.title}\n"))
     title = marked(shown(record.title), highlights)
-    passage, found = snippet(text, highlights, query.typed_highlights)
+    passage, in_text = snippet(text, highlights, query.typed_highlights)
     # The text holds whatever the profile says, unless that is the title.
-    present = highlights if title.marks else found
+    present = highlights if title.marks else in_text
+    fields = _profile_fields(record)
+    places = [name for name, lines in fields.items() if marked(shown("\n".join(lines)), present).marks]
+    if title.marks and record.title not in fields.get("name", ()):
+        places.append("title")
+    if in_text:
+        places.append("text")
+    has_typed = in_text.intersection(query.typed_highlights) or (
+        title.marks and marked(title.text, query.typed_highlights).marks
+    )
+    return Hit(record, title, passage, has_every_word, tuple(places), bool(places) and not has_typed)
+
+
+def _profile_fields(record: Record) -> dict[str, list[str]]:
+    """Those that say something, under the keys of MATCHED_IN_LABELS."""
+    profile = record.profile or {}
     fields = {
         "name": [profile.get("name", ""), *profile.get("other_names", [])],
         "post": [profile.get("title", "")],
         "organization": documents.employers(record),
         "area": profile.get("research_areas", []),
     }
-    places = [
-        name
-        for name, lines in fields.items()
-        if any(lines) and marked(shown("\n".join(lines)), present).marks
-    ]
-    places += ["title"] * (bool(title.marks) and record.title not in fields["name"]) + ["text"] * bool(found)
-    is_typed = (
-        not found.isdisjoint(query.typed_highlights) or marked(title.text, query.typed_highlights).marks
-    )
-    return Hit(record, title, passage, has_every_word, tuple(places), bool(places) and not is_typed)
+    return {name: lines for name, lines in fields.items() if any(lines)}
 
 
 def _is_named(record: Record, query: Query) -> bool:

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from shared.index import documents
-from shared.index.expansion import Span, Stretch, is_chinese
+from shared.index.expansion import SENTENCE_WORDS, Span, Stretch, is_chinese
 from shared.index.tree import NOTHING, Node, Phrase, Terms, any_of, each_of, either
 from shared.text import names, words
 from shared.text.fold import fold
-
-SENTENCE_WORDS = 4  # fewer are keywords
 
 
 @lru_cache(maxsize=5000)

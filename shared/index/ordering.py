@@ -5,7 +5,8 @@ from itertools import islice
 
 import sqlalchemy as sql
 
-from shared.index import feedback, matching, scoring, thrift
+from shared.index import feedback, scoring, thrift
+from shared.index.expansion import SENTENCE_WORDS
 from shared.index.keeper import Index
 from shared.index.query import Query
 from shared.index.tree import NOTHING, Bool, Node, any_of, each_of, scored
@@ -38,7 +39,7 @@ def ordered(index: Index, query: Query, filters: list[Node], end: int, *, newest
         found = index.search(tree, max(limit, 1 if newest else RERANKED), newest=newest)
         return found.total, found.scores
 
-    is_sentence = sum(len(stretch.telling) for stretch in query.loose) >= matching.SENTENCE_WORDS
+    is_sentence = query.loose_words >= SENTENCE_WORDS
     plan = thrift.plan(index, query) if is_sentence else thrift.Plan(query)
     query = plan.query
     first = each_of([query.full, *query.question_words])
@@ -75,8 +76,8 @@ def _reranked(index: Index, scores: dict[str, float]) -> list[str]:
     if len(ids) < 2:
         return ids
     with index.database.read() as connection:
-        rows = connection.execute(_RANKS, {"ids": list(head)})
-        ranks = {row.id: row.rank for row in rows}
+        rows = connection.execute(_RANKS, {"ids": list(head)}).all()
+    ranks = {row[0]: row[1] for row in rows}
 
     def merit(record_id: str) -> tuple[float, float]:
         tier, text_score = scoring.split(head[record_id])

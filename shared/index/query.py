@@ -36,6 +36,10 @@ class Query:
     typed_highlights: tuple[str, ...] = ()  # folded words and phrases
     highlights: tuple[str, ...] = ()  # those, and their equivalents
 
+    @property
+    def loose_words(self) -> int:
+        return sum(len(stretch.telling) for stretch in self.loose)
+
 
 def parse(index: Index, text: str, *, may_see_contacts: bool, expand: bool) -> Query:
     typed = syntax.parse(text)

@@ -8,8 +8,8 @@ from shared.index import query as queries
 from shared.index.counting import Filters
 from shared.index.keeper import Index
 from shared.index.results import Hit, Results
+from shared.index.stored import searchable
 from shared.index.tree import Constant, Node, any_of, each_of
-from shared.store import records
 from shared.store.database import batches
 from shared.text import dictionary, words
 
@@ -47,12 +47,9 @@ def search(
     end = min(offset + max(0, min(size, MAX_SIZE)), MAX_RESULTS)
     found = ordering.ordered(index, query, narrowing, end, newest=order == "newest" or not query.stretches)
     wanted, full = found.ids[offset:end], set(found.ids[: found.full])
-    with index.database.read() as connection:
-        loaded = records.load(connection, wanted).values()
     shown = [
         hits.hit(record, query, has_every_word=record.id in full, may_see_contacts=may_see_contacts)
-        for record in loaded
-        if record.is_searchable
+        for record in searchable(index.database, wanted)
     ]
     may_be_slip, scope = not offset and only_ids is None, [found.scope, *restriction]
     return Results(
@@ -81,11 +78,8 @@ def matching_ids(
     if query.is_empty and not narrowing:
         return []
     tree = Constant(each_of([query.full, *narrowing, *_restriction(only_ids)]), 0)
-    ids = []
-    for batch in batches(index.search(tree, MAX_RESULTS, newest=True).scores, MAX_SIZE):
-        with index.database.read() as connection:
-            ids += [record.id for record in records.load(connection, batch).values() if record.is_searchable]
-    return ids
+    found = index.search(tree, MAX_RESULTS, newest=True).scores
+    return [record.id for batch in batches(found, MAX_SIZE) for record in searchable(index.database, batch)]
 
 
 def warm_up(index: Index) -> None:

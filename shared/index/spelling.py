@@ -13,11 +13,11 @@ from itertools import chain, pairwise
 from shared.index import matching, syntax
 from shared.index.documents import searchable_text
 from shared.index.keeper import Index
-from shared.index.query import Query
+from shared.index.query import QUESTION_WORDS, Query
 from shared.index.results import Hit
+from shared.index.stored import searchable
 from shared.index.tree import Near, Node, Terms, any_of, each_of, either, scored
 from shared.lexicon import lookup
-from shared.store import records
 from shared.text import pinyin, words
 from shared.text.contacts import mask_contacts
 from shared.text.fold import fold, fold_aligned
@@ -35,7 +35,7 @@ _PLAIN_WORD = re.compile("[a-z]{3,24}")
 
 def did_you_mean(index: Index, typed: str, query: Query, hits: list[Hit]) -> str | None:
     """What was typed, with the words that no record has put right."""
-    if sum(len(stretch.telling) for stretch in query.loose) > MAX_WORDS:
+    if query.loose_words > MAX_WORDS:
         return None
     text = "\n".join(stretch.text for stretch in query.loose)
     context = Terms("body", tuple(dict.fromkeys(words.units(text)))[:50])
@@ -62,8 +62,10 @@ def _slips(index: Index, query: Query, hits: list[Hit]) -> list[str]:
                 doubted[word] = matching.in_any_way(stretch, place)
         for run in words.HAN_RUN.findall(stretch.text):
             # Characters that were picked wrongly seldom make up words that the dictionary has.
-            is_sound = all(word in known and len(word) > 1 for word in words.chinese_words(run))
-            if len(run) in CHARACTERS and run not in known and not is_sound:
+            said = words.chinese_words(run)
+            is_sound = run in known or all(word in known and len(word) > 1 for word in said)
+            # A correction is a run that some record has whole, which a question hardly is.
+            if len(run) in CHARACTERS and not is_sound and QUESTION_WORDS.isdisjoint(said):
                 spans = [span for span in stretch.spans if span.text == run]
                 doubted[run] = either([matching.literal(run), matching.own_page(spans, respelt=True)])
     shown = (text for hit in hits for text in (hit.title, hit.snippet))
@@ -79,11 +81,8 @@ def _term_like(index: Index, slip: str) -> str | None:
 
 def _texts(index: Index, holding: Node, context: Node) -> Iterator[str]:
     ids = index.search(scored(holding, [context]), WITNESSES).scores
-    with index.database.read() as connection:
-        found = records.load(connection, ids).values() if ids else ()
-    for record in found:
-        if record.is_searchable:
-            yield fold(mask_contacts(f"{record.title}\n{searchable_text(record)}", record.contacts)[:READ])
+    for record in searchable(index.database, ids):
+        yield fold(mask_contacts(f"{record.title}\n{searchable_text(record)}", record.contacts)[:READ])
 
 
 def _spelt_like(index: Index, word: str, context: Node) -> str | None:

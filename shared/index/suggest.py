@@ -6,9 +6,9 @@ from typing import Literal
 
 from shared.index import counting, documents
 from shared.index.keeper import Index
+from shared.index.stored import searchable
 from shared.index.tree import Bool, Constant, Node, Prefix, any_of, either, scored
 from shared.lexicon import lookup
-from shared.store import records
 from shared.text import names
 
 Kind = Literal["name", "organization", "area", "term"]
@@ -44,8 +44,7 @@ def _names(index: Index, key: str, limit: int) -> list[Suggestion]:
     starting = either(Prefix(field, key) for field in _NAME_FIELDS)
     whole = Constant(either(any_of(field, [key]) for field in _NAME_FIELDS), 1)
     scores = index.search(scored(starting, [whole]), 2 * limit).scores
-    with index.database.read() as connection:
-        found = [record for record in records.load(connection, scores).values() if record.is_searchable]
+    found = searchable(index.database, scores)
     suggestions = []
     for record in sorted(found, key=lambda record: (-scores[record.id], -record.rank)):
         own = documents.names_of(record)

@@ -52,6 +52,8 @@ def cover(node: Node, holding: Holding) -> dict[Node, int] | None:
     if isinstance(node, Phrase):
         count, term = min((holding(node.field, term), term) for term in node.terms)
         return {Terms(node.field, (term,)): count}
+    if isinstance(node, Constant):
+        return cover(node.node, holding)
     if not isinstance(node, Bool):
         return None
     covers = [cover(each, holding) for each in node.must or node.should]

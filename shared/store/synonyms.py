@@ -17,6 +17,7 @@ MAX_CHARACTERS = 80
 MAX_UNITS = 16  # words or Chinese characters
 
 _KEYS: sql.BindParameter[str] = sql.bindparam("keys", expanding=True)
+_ANY = synonyms.select().limit(1)
 _WITH_KEYS = synonyms.select().where(synonyms.c.term_key.in_(_KEYS) | synonyms.c.equivalent_key.in_(_KEYS))
 
 
@@ -52,15 +53,17 @@ def remove(connection: sql.Connection, term: str, equivalent: str) -> bool:
     return connection.execute(synonyms.delete().where(_is_pair(term, equivalent))).rowcount > 0
 
 
-def equivalents(connection: sql.Connection, keys: Collection[str]) -> dict[str, list[str]]:
-    """The other sides of the pairs that have one of these keys, by key."""
-    found: dict[str, list[str]] = {}
-    for batch in batches(set(keys)):
+def equivalents(connection: sql.Connection, texts: Collection[str]) -> dict[str, list[str]]:
+    """The other sides of the pairs that have one of these texts, by text."""
+    if not connection.execute(_ANY).first():  # every search asks, and most installations have no pair
+        return {}
+    keys = {text: key_of(text) for text in texts}
+    found: dict[str, set[str]] = {}
+    for batch in batches(set(keys.values())):
         for row in connection.execute(_WITH_KEYS, {"keys": batch}):
-            for key, other in (row.term_key, row.equivalent), (row.equivalent_key, row.term):
-                if key in batch:
-                    found.setdefault(key, []).append(other)
-    return {key: sorted(others) for key, others in found.items()}
+            found.setdefault(row.term_key, set()).add(row.equivalent)
+            found.setdefault(row.equivalent_key, set()).add(row.term)
+    return {text: sorted(found[key]) for text, key in keys.items() if key in found}
 
 
 def _pairs() -> sql.Select[str, str]:

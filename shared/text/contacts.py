@@ -44,6 +44,21 @@ _PHONE = re.compile(
     r")(?![\d_]|[.-]\d{5})",
     re.IGNORECASE | re.ASCII,
 )
+# In an address, bare digits may be any id, so a part of the path needs a country code or a phone's grouping.
+_PHONE_IN_ADDRESS = re.compile(
+    r"(?:(?<=wa\.me/)\d{8,15}"
+    r"|(?<=[/=])(?:"
+    r"(?:\+|%2B)\d(?:-?\d){8,14}"
+    r"|(?:00)?86-?1[3-9]\d{9}|(?:86-)?1[3-9]\d-\d{4}-\d{4}|0[1-9]\d{1,2}-[2-9]\d{2,3}-?\d{4}"  # Chinese
+    r"|(?:1-)?[2-9]\d\d-[2-9]\d\d-\d{4}"  # North American
+    r"))(?![\w-]|\.\d)",
+    re.IGNORECASE | re.ASCII,
+)
+# 010-62780000/62780001. After a comma, a date or a span of years is likelier.
+_NEXT_PHONE = re.compile(
+    r" ?(?:[/、,;]|或者?|or) ?(?!(?:19|20)\d\d[ .–-](?:(?:19|20)\d\d|\d\d?)(?!\d))"
+    r"(\d(?:[ –-]?\d){6,11})(?!\d)"
+)
 _DIGITS = re.compile(r"[0-9](?:[ ()./–-]{0,3}[0-9]){6,}")
 _LABEL_REACH, _LABEL_AFTER = 40, 9  # characters
 _SHORTEST_PHONE = 7  # digits
@@ -79,15 +94,27 @@ def _phones(text: str, known: Collection[str]) -> Iterator[tuple[int, int]]:
     numbers = [
         re.sub(r"\D", "", number) for each in known if "@" not in each for number in _DIGITS.findall(each)
     ]
+    listed_to = 0
     for digits in _DIGITS.finditer(text):
         # Spaced in any way, and with or without its codes.
         if any(number[-_SHORTEST_PHONE:] in re.sub(r"\D", "", digits[0]) for number in numbers):
             yield digits.span()
-        for match in _PHONE.finditer(
-            text, max(0, digits.start() - _LABEL_REACH), digits.end() + _LABEL_AFTER
-        ):
-            if match.end() > digits.start() and match.start(match.lastgroup or 0) < digits.end():
-                yield match.span(match.lastgroup or 0)
+        for first, last in _written_as_phones(text, *digits.span()):
+            yield first, last
+            # The further numbers of a list share the label and the area code of its first.
+            listed_to = max(listed_to, last)
+            while following := _NEXT_PHONE.match(text, listed_to):
+                yield following.span(1)
+                listed_to = following.end()
+
+
+def _written_as_phones(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Those among the digits from `start` to `end`."""
+    for pattern in _PHONE, _PHONE_IN_ADDRESS:
+        for match in pattern.finditer(text, max(0, start - _LABEL_REACH), end + _LABEL_AFTER):
+            first, last = match.span(match.lastgroup or 0)
+            if last > start and first < end:
+                yield first, last
 
 
 def split_contacts(text: str, known: Collection[str] = ()) -> tuple[str, list[str]]:

@@ -10,6 +10,7 @@ import os
 import re
 import threading
 import zlib
+from bisect import bisect_right
 from collections import defaultdict
 from importlib import metadata
 from pathlib import Path
@@ -18,6 +19,7 @@ from shared.text import glosses, jieba_lists, words
 from shared.text.fold import fold
 
 MAX_TERMS = 6  # of one word
+_BLOCK = 2048  # bytes between the lines that a look-up starts from; no line is as long
 _KEPT_BY_STEM = 14
 _GUESSED_BY_STEM = 2
 # A word's merit as a translation is the logarithm of its frequency, less the place of that sense.
@@ -32,7 +34,9 @@ _loaded: list["Dictionary"] = []  # it is the same for every data folder
 
 class Dictionary:
     def __init__(self, lines: bytes) -> None:
-        self._lines = lines
+        self._lines = b"\n" + lines
+        self._block_starts = [self._lines.rfind(b"\n", 0, at + 1) for at in range(0, len(lines), _BLOCK)]
+        self._block_heads = [self._lines[at : self._lines.find(b"\t", at) + 1] for at in self._block_starts]
 
     def english(self, chinese: str) -> list[str]:
         """The terms for a folded Chinese word, the main sense first."""
@@ -51,15 +55,11 @@ class Dictionary:
         return found[:MAX_TERMS]
 
     def _look_up(self, key: str) -> list[str]:
-        lines, wanted = self._lines, f"{key}\t".encode()
-        low, high = 0, len(lines)
-        while low < high:
-            start = lines.rfind(b"\n", 0, (low + high) // 2) + 1
-            end = lines.index(b"\n", start)
-            if lines.startswith(wanted, start):
-                return lines[start + len(wanted) : end].decode().split("\t")
-            low, high = (end + 1, high) if lines[start:end] < wanted else (low, start)
-        return []
+        wanted = f"\n{key}\t".encode()
+        start = self._block_starts[max(0, bisect_right(self._block_heads, wanted) - 1)]
+        if (at := self._lines.find(wanted, start, start + 2 * _BLOCK)) < 0:
+            return []
+        return self._lines[at + len(wanted) : self._lines.index(b"\n", at + 1)].decode().split("\t")
 
 
 def _uninflected(english: str) -> str:
