@@ -22,7 +22,7 @@ from shared.extract.html import read_html
 from shared.extract.html.convert import convert, data_rows
 from shared.extract.html.filter import flatten
 from shared.extract.html.metadata import read_meta
-from shared.extract.html.parse import decode, parse
+from shared.extract.html.parse import as_utf8, parse
 from shared.extract.html.read import choose_lines
 from shared.extract.html.title import read_title, read_window_title
 from shared.extract.reading import Content
@@ -53,7 +53,7 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 def body_text(data: bytes, url: str) -> str:
     """The five stages alone, which is what trafilatura.extract does: no links, date or structured data."""
-    _encoding, markup = decode(data, None, url)
+    _encoding, markup = as_utf8(data, None, url)
     page = flatten(parse(markup))
     content = Content("html", url, meta=read_meta(page))
     content.title = read_title(page, read_window_title(page), content.meta)

@@ -4,13 +4,14 @@ import contextlib
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import sqlalchemy as sql
 
 from shared.fetch import urls
-from shared.store import frontier
+from shared.store import frontier, topics
 from shared.store.database import Database, DatabaseUnavailable
 from shared.store.tables import addresses
 from shared.topic.reasons import KEPT
@@ -31,7 +32,6 @@ SIT_OUT_SECONDS = 30  # a foreground crawl waits this long for a retry
 CHORES_SECONDS = 1.0
 LEAST_PAUSE = 0.02
 LOOK_AGAIN_SECONDS = 0.1
-# Without a delay, several addresses share a lease and a commit. At first each page may change what is best.
 LONGEST_RUN, PAGES_TO_LENGTHEN_RUN = 24, 16
 _DEADLOCK = "40P01"  # PostgreSQL's code
 
@@ -128,6 +128,10 @@ class Crawler:
         if not is_ours or not (version := versions[first.topic_id]):
             return [Outcome(first.topic_id)]
         outcomes = [self._settle(connection, visit, version) for visit in run]
+        visited = (visit for visit, outcome in zip(run, outcomes, strict=True) if outcome.fetched)
+        if new := [visit for visit in visited if not visit.address.visited_at]:
+            spent = topics.count_visits(connection, first.topic_id, len(new))
+            new[0].mission.topic = replace(new[0].mission.topic, fetched=spent)
         frontier.refresh_queues(connection, first.topic_id, [first.host])
         return outcomes
 
@@ -181,15 +185,23 @@ class Crawler:
         seed_hosts = mission.scope.hosts if topic.mode == "vertical" else ()
         # With pages to spare, other hosts may use the seed's pauses. On a budget they would use up its pages.
         patience = mission.delay if max_pages or topic.page_budget else 0.0
-        settled = LONGEST_RUN if mission.model.is_idle else 1 + topic.fetched // PAGES_TO_LENGTHEN_RUN
-        run = 1 if mission.delay else min(LONGEST_RUN, settled)
-        return Wish(topic.id, min(threads, pages), floor, seed_hosts, patience, run, pages)
+        return Wish(topic.id, min(threads, pages), floor, seed_hosts, patience, _run_length(mission), pages)
 
     def _prepare(self, connection: sql.Connection, mission: Mission, address: sql.Row[Any]) -> Visit:
         afresh = address.priority >= frontier.AFRESH_PRIORITY
         robots = self._robots.of(connection, urls.origin(address.url), afresh=afresh)
         conditions = {} if afresh else storing.validators(connection, address.url, address.visited_at)
         return Visit(mission, address, self._missions.rules.of(address.host), robots, conditions)
+
+
+def _run_length(mission: Mission) -> int:
+    """Without a delay, several addresses share a lease and a commit."""
+    if mission.delay:
+        return 1
+    if mission.model.is_idle:
+        return LONGEST_RUN
+    # At first each page may change which link is best.
+    return min(LONGEST_RUN // 2, 1 + mission.topic.fetched // PAGES_TO_LENGTHEN_RUN)
 
 
 def _by_topic(runs: list[list[Visit]]) -> Counter[int]:

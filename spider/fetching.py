@@ -160,11 +160,7 @@ def _read(visit: Visit, reply: Reply, reader: Reader) -> None:
     if obstacle == "maintenance":
         raise FetchFailure("maintenance")
     visit.reading = reading
-    if obstacle not in (
-        None,
-        "no_text",
-        "forwards",
-    ):  # such pages often say noindex, which is not about the real one
+    if obstacle not in (None, "no_text", "forwards"):  # a wall's noindex is not about the page behind it
         visit.reason = obstacle
     elif content.noindex or "noindex" in directives:
         visit.reason = "noindex"

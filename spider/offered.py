@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 
 from shared.extract.reading import Link
+from shared.fetch import urls
 
 MEMORY = 100_000  # links; then all are forgotten, which costs only time
 
@@ -31,9 +32,11 @@ class Offered:
         return fresh, targets
 
     def note(self, fresh: Mapping[int, Link], ids: Mapping[str, int]) -> None:
+        """`ids` go by normalised addresses."""
         if len(self._ids) > MEMORY:
             self.clear()
-        self._ids |= {key: 0 if link.nofollow else ids.get(link.url, 0) for key, link in fresh.items()}
+        for key, link in fresh.items():
+            self._ids[key] = 0 if link.nofollow else ids.get(urls.normalise(link.url) or "", 0)
 
     def clear(self) -> None:
         self._ids = {}

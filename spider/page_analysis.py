@@ -88,10 +88,7 @@ def links_of(content: Content, topic: Topic) -> list[Link]:
     links = content.links[:MAX_LINKS]
     if content.canonical and topic.mode != "index":
         links.append(Link(content.canonical, kind="refresh"))
-    if content.nofollow:
-        for link in links:
-            link.nofollow = True
-    return links
+    return [link._replace(nofollow=True) for link in links] if content.nofollow else links
 
 
 def of_page(url: str, role: Role, written: list[Link], topic: Topic, scope: Scope) -> Iterator[Lead]:
@@ -99,7 +96,7 @@ def of_page(url: str, role: Role, written: list[Link], topic: Topic, scope: Scop
     turns = lists.paging(url, links)
     is_index = topic.mode == "index"
     is_list = is_index and role != "page"
-    entries = set(map(id, lists.entries(url, links, by_selector=bool(topic.selector)))) if is_list else set()
+    entries = set(lists.entries(url, links, by_selector=bool(topic.selector))) if is_list else set()
     for link in links:
         if link.url == url:
             continue
@@ -109,17 +106,14 @@ def of_page(url: str, role: Role, written: list[Link], topic: Topic, scope: Scop
             continue
         elif link.kind != "anchor" and not link.rel_next:
             # A frame from another site is an advertisement or a video, not a part of the page.
-            is_own = link.kind != "frame" or urls.registrable_domain(
-                urls.host(link.url)
-            ) == urls.registrable_domain(urls.host(url))
+            is_own = link.kind != "frame" or urls.site(link.url) == urls.site(url)
             if is_index and not is_own:
                 continue
-            lead = Lead(
-                link, "list" if is_list and link.kind != "embed" else "page", "same" if is_own else "other"
-            )
+            is_more_of_list = is_list and link.kind != "embed"
+            lead = Lead(link, "list" if is_more_of_list else "page", "same" if is_own else "other")
         elif link.url in turns and (is_list or not is_index):
             lead = Lead(link, "list" if is_list else "page", "paging")
-        elif not is_index or id(link) in entries:
+        elif not is_index or link in entries:
             lead = Lead(link, "page", "other")
         else:
             continue

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sql
@@ -10,7 +10,7 @@ import sqlalchemy as sql
 from shared.extract import unreadable
 from shared.fetch import urls
 from shared.fetch.failure import OF_THE_HOST, PASSING, FetchFailure
-from shared.store import frontier, topics
+from shared.store import frontier
 from shared.store.frontier import DAY
 from shared.store.tables import hosts
 from shared.topic.reasons import explain_host
@@ -56,8 +56,8 @@ def host_values(run: list[Visit]) -> dict[str, Any]:
 
 
 def settle(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> Outcome:
-    """The caller holds the topic's lock, and refreshes the host's queue."""
-    address, mission, failure = visit.address, visit.mission, visit.failure
+    """The caller holds the topic's lock, spends its budget, and refreshes the host's queue."""
+    address, failure = visit.address, visit.failure
     if (patience := _patience_with_host(visit)) and not (failure and failure.retry_after):
         _note_trouble(connection, visit, patience)
     reason = None
@@ -70,8 +70,6 @@ def settle(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> Outc
     else:
         reason = _finish(connection, erasure_key, visit)
     fetched = reason if visit.reply and not visit.is_sitemap and reason != "redirected" else None
-    if fetched and not address.visited_at:
-        mission.topic = replace(mission.topic, fetched=topics.count_visit(connection, address.topic_id))
     failed = failure.reason if failure else reason if reason in _FAILED else None
     return Outcome(address.topic_id, fetched, None if failed == "not_a_document" else failed)
 
@@ -121,9 +119,7 @@ def _retry_seconds(address: sql.Row[Any], failure: FetchFailure) -> float:
     if failure.retry_after:
         return min(failure.retry_after, LONGEST_PAUSE)
     tries: int = address.attempts
-    if (
-        failure.reason == "timeout"
-    ):  # it holds its host for the whole deadline, so only a seed is retried soon
+    if failure.reason == "timeout":  # it holds its host for the whole deadline: only a seed is retried soon
         tries += 1 if address.role == "seed" else 2
     return RETRY_SECONDS[min(tries, len(RETRY_SECONDS) - 1)]
 

@@ -79,7 +79,7 @@ def weigh(page: Page, labels: Floats) -> Floats:
 
 
 def example_of(source: str, site: str, markup: str, truth: str) -> Example:
-    page = flatten(parse(markup))
+    page = flatten(parse(markup.encode(errors="ignore")))
     meta, layout = read_meta(page), Layout(page)
     title = read_title(page, read_window_title(page), meta)
     features = analyse(page, layout, title, meta)

@@ -1,18 +1,15 @@
 """What a worker does with one file: bytes to content, content to a person, then the cutting."""
 
-from dataclasses import fields, replace
-from operator import attrgetter
+from dataclasses import replace
 from typing import Any
 
 from shared.extract.formats import tell_format
 from shared.extract.html import read_html
 from shared.extract.limits import Limits
 from shared.extract.people import read_person
-from shared.extract.reading import Content, Link, LinkNeeds, Reading
+from shared.extract.reading import Content, LinkNeeds, Reading
 from shared.extract.scrub import scrub_reading
 from shared.extract.web_archive import unpacked
-
-_AS_TUPLE = attrgetter(*(field.name for field in fields(Link)))
 
 
 def read_content(
@@ -31,9 +28,9 @@ def read_content(
 def read_for_sending(
     data: bytes, url: str, content_type: str | None, link_needs: LinkNeeds, limits: Limits
 ) -> tuple[Reading, list[tuple[Any, ...]]]:
-    """The reading, and its links apart as tuples, which pickle several times faster than objects."""
+    """The reading, and its links apart as plain tuples, which pickle several times faster."""
     reading = scrub_reading(read_person(read_content(data, url, content_type, link_needs, limits)))
-    links = list(map(_AS_TUPLE, reading.content.links))
+    links = list(map(tuple, reading.content.links))
     reading.content = replace(
         reading.content, links=[], window_title="", visible_text="", meta={}, structured=[], mailto=[]
     )

@@ -1,10 +1,9 @@
 """The one way to read a page or file. Parsing is done in worker processes; see `pipeline` for the steps."""
 
-from itertools import starmap
 from typing import Self
 
 from shared.extract.limits import Limits
-from shared.extract.reading import ALL_OF_LINKS, Link, LinkNeeds, Reading
+from shared.extract.reading import ALL_OF_LINKS, LinkNeeds, Reading, link_of
 from shared.extract.unreadable import Unreadable
 from shared.extract.workers import ReaderUnavailable, Workers
 
@@ -31,7 +30,7 @@ class Reader:
             raise Unreadable("too_large")
         sent = self._workers.call(data, url, content_type, link_needs, self.limits)
         reading: Reading = sent[0]
-        reading.content.links = list(starmap(Link, sent[1]))
+        reading.content.links = list(map(link_of, sent[1]))
         return reading
 
     def close(self) -> None:

@@ -4,7 +4,9 @@ Body text is plain text with one block a line: a list item starts with `BULLET`,
 row are joined by `CELL`, and a heading is a line that is also in `headings`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from shared.extract.profile import Profile
@@ -16,8 +18,7 @@ FileType = Literal["html", "pdf", "docx", "doc", "txt"]
 LinkKind = Literal["anchor", "frame", "refresh", "embed"]
 
 
-@dataclass(slots=True)
-class Link:
+class Link(NamedTuple):
     url: str  # absolute http(s), without a fragment, escapes untouched
     anchor: str = ""
     context: str = ""  # the words around it
@@ -26,6 +27,10 @@ class Link:
     nofollow: bool = False
     rel_next: bool = False
     selected: bool = False  # inside, or itself, an element that the caller's CSS selector matches
+
+
+# From all of its fields in order. A page has hundreds, and this takes a quarter of the constructor's time.
+link_of: Callable[[tuple[Any, ...]], Link] = partial(tuple.__new__, Link)
 
 
 class LinkNeeds(NamedTuple):

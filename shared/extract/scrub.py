@@ -41,9 +41,10 @@ def scrub_reading(reading: Reading) -> Reading:
         lines = set(content.text.split("\n"))
         content.headings = [heading for heading in map(cut, content.headings) if heading and heading in lines]
         cut = cache(cut)
-        for link in content.links:  # the words around a link are pieces of the text
-            if link.in_body:
-                link.anchor, link.context = cut(link.anchor), cut(link.context)
+        content.links = [  # the words around a link are pieces of the text
+            link._replace(anchor=cut(link.anchor), context=cut(link.context)) if link.in_body else link
+            for link in content.links
+        ]
     if reading.person is not None:
         reading.person = _scrub_person(reading.person)
         content.title = content.title or reading.person.profile.get("name", "")

@@ -24,9 +24,8 @@ class Deadline:
     def enforce(self) -> None:
         if self.watched and self.passed:
             with contextlib.suppress(OSError):
-                socket.socket.shutdown(
-                    self.watched, socket.SHUT_RDWR
-                )  # below TLS, which another thread is in
+                # Below TLS, which another thread is in.
+                socket.socket.shutdown(self.watched, socket.SHUT_RDWR)
 
 
 class Deadlines:

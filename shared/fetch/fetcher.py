@@ -125,7 +125,7 @@ class Fetcher:
     def _exchange(self, url: str, headers: dict[str, str], any_type: bool) -> Reply:
         if self._settings.proxy and not self.guard.names(*(target := urls.host_and_port(url))):
             self.guard.resolve(*target)
-        cookies = self._cookies_of(urls.registrable_domain(urls.host(url)))
+        cookies = self._cookies_of(urls.site(url))
         if len(cookies):
             cookies.add_cookie_header(request := Request(url))
             headers |= request.unredirected_hdrs

@@ -67,6 +67,10 @@ def _suffixes() -> PublicSuffixList:
     return PublicSuffixList()
 
 
+def site(url: str) -> str:
+    return registrable_domain(host(url))
+
+
 @lru_cache(maxsize=20_000)
 def registrable_domain(host_with_port: str) -> str:
     """x.edu.cn for faculty.x.edu.cn. An IP address or a bare name is its own domain."""

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from itertools import cycle
 from typing import Any, Literal
 
 import sqlalchemy as sql
@@ -24,9 +25,10 @@ _RATE = tables.memberships.update().where(
     tables.memberships.c.record_id == sql.bindparam("record"),
     tables.memberships.c.topic_id == sql.bindparam("topic"),
 )
+_KEYS = [f"key_{band}" for band in range(copies.BANDS)]  # a list of any length would be compiled each time
 _CANDIDATE_IDS = (
     sql.select(sketches.c.page_id)
-    .where(sketches.c.key.in_(sql.bindparam("keys", expanding=True)))
+    .where(sketches.c.key.in_([sql.bindparam(name) for name in _KEYS]))
     .group_by(sketches.c.page_id)
     .order_by(sql.func.count().desc(), sketches.c.page_id)
     .limit(_CANDIDATES + 1)  # the page itself may be one
@@ -198,9 +200,8 @@ def inherit_topics(connection: sql.Connection, source_id: str, heir_id: str) -> 
 def _twins(
     connection: sql.Connection, page: Page, shingles: copies.Shingles, keys: list[int]
 ) -> list[sql.Row[Any]]:
-    candidates = connection.execute(
-        _CANDIDATE_PAGES, {"keys": keys, "url": page.url, "canonical": page.canonical}
-    )
+    asked = dict(zip(_KEYS, cycle(keys), strict=False)) | {"url": page.url, "canonical": page.canonical}
+    candidates = connection.execute(_CANDIDATE_PAGES, asked)
     return [other for other in candidates if _is_twin(page, shingles, other)]
 
 

@@ -12,10 +12,10 @@ from shared.store.database import upsert
 from shared.store.tables import memberships, seeds, topics
 from shared.topic.topic import Seed, Topic, checked_keywords, checked_name
 
-_COUNT_VISIT = (
+_COUNT_VISITS = (
     topics.update()
     .where(topics.c.id == sql.bindparam("topic"))
-    .values(fetched=topics.c.fetched + 1)
+    .values(fetched=topics.c.fetched + sql.bindparam("visits"))
     .returning(topics.c.fetched)
 )
 
@@ -105,9 +105,9 @@ def note_landing(connection: sql.Connection, topic_id: int, source: str, target:
     connection.execute(seeds.update().where(seeds.c.topic_id == topic_id, leads_here).values(landing=target))
 
 
-def count_visit(connection: sql.Connection, topic_id: int) -> int:
-    """Spend one page of the budget. Returns how many are spent."""
-    spent: int = connection.execute(_COUNT_VISIT, {"topic": topic_id}).scalar_one()
+def count_visits(connection: sql.Connection, topic_id: int, visits: int) -> int:
+    """Spend so many pages of the budget. Returns how many are spent."""
+    spent: int = connection.execute(_COUNT_VISITS, {"topic": topic_id, "visits": visits}).scalar_one()
     return spent
 
 

@@ -31,12 +31,8 @@ def pattern(url: str) -> str:
 
 def normalised(links: Sequence[Link]) -> list[Link]:
     """The links that a crawl can use, with their addresses spelt as the frontier spells them."""
-    usable = []
-    for link in links:
-        if url := urls.normalise(link.url):
-            link.url = url
-            usable.append(link)
-    return usable
+    respelt = ((link, urls.normalise(link.url)) for link in links)
+    return [link if url == link.url else link._replace(url=url) for link, url in respelt if url]
 
 
 def paging(page_url: str, links: Sequence[Link]) -> set[str]:

@@ -16,8 +16,7 @@ def overrides(either_database):
 
 
 @pytest.fixture
-def many(site, monkeypatch):
-    monkeypatch.setattr("spider.crawler.PAGES_TO_LENGTHEN_RUN", 1)
+def many(site):
     site.pages = {f"/{n}": page(f"page {n}") for n in range(PAGES)}
     site.pages["/"] = page("home", list(site.pages))
     return site

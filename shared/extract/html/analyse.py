@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.extract.html import hints
-from shared.extract.html.cues import cue_of
+from shared.extract.html.cues import CONTROL, CREDIT, END_OF_BODY, cue_of
 from shared.extract.html.layout import Features, Floats, Indexes, Layout, column, first_of_kind, running
 from shared.extract.html.page import Page
+from shared.text.character_map import code_points
 
 OTHER, STOP, COMMA, COLON, DIGIT, CAPITAL, HAN, SEPARATOR, COPYRIGHT, ELLIPSIS = range(10)
 _CLASSES = {
@@ -63,9 +64,8 @@ def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Fea
     columns: list[Floats | NDArray[np.generic]] = [
         size, layout.linked, layout.plain, prose, layout.heading, last, marks / size, counts[STOP],
         counts[COLON] / length, counts[DIGIT] / length, counts[CAPITAL] / length, counts[SEPARATOR] / length,
-        counts[COPYRIGHT], copies, aside, is_title, summarised, cues == 1, cues == 2, cues == 3,
-        first_copy < layout.index,
-        bullet,
+        counts[COPYRIGHT], copies, aside, is_title, summarised,
+        cues == CONTROL, cues == END_OF_BODY, cues == CREDIT, first_copy < layout.index, bullet,
         column(page.lines, "after_image", bool),
         layout.index / layout.count, prose_before, layout.index - title_at,
         prose_before - prose_before[title_at],
@@ -101,8 +101,7 @@ def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Fea
 
 def _count_characters(texts: list[str]) -> tuple[Floats, Floats, NDArray[np.uint8]]:
     """Each line's count of each class of character, its length, and the class of its last character."""
-    codes = np.frombuffer(("\n".join(texts) + "\n").encode("utf-32-le"), np.uint32)
-    classes = _character_classes().take(codes, mode="clip")
+    classes = _character_classes().take(code_points("\n".join(texts) + "\n"), mode="clip")
     lengths = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
     slots = np.repeat(np.arange(len(texts)) * 10, lengths) + classes
     counts = np.bincount(slots, minlength=10 * len(texts)).reshape(-1, 10).T
@@ -148,14 +147,14 @@ def _kinship(page: Page, layout: Layout, prose: Floats, title_at: int) -> list[F
 def _since_last_cue(layout: Layout, cues: Indexes, prose_before: Floats, title_at: int) -> list[Floats]:
     """How far each line is past a heading, and past words such as "Related" that end a body."""
     index = layout.index
-    ends = (cues == 2) & (index > title_at) & (prose_before > 0.15)
+    ends = (cues == END_OF_BODY) & (index > title_at) & (prose_before > 0.15)
     last_end = np.maximum.accumulate(np.where(ends, index, -1000))
     last_heading = np.maximum.accumulate(np.where(layout.heading > 0, index, 0))
     return [
         (index - last_end).astype(float),
         ends.cumsum(dtype=float),
         (index - last_heading).astype(float),
-        (cues[last_heading] == 2).astype(float),
+        (cues[last_heading] == END_OF_BODY).astype(float),
         layout.linked[last_heading],
     ]
 

@@ -69,9 +69,11 @@ class PageBuilder:
             if pieces and not pieces[-1].endswith("\n"):
                 pieces.append("\n")
             return
-        text = " ".join("".join(pieces[self.line_start :]).split())
-        if not text.isprintable():
-            text = " ".join(_INVISIBLE.sub("", text).split())
+        text = "".join(pieces[self.line_start :]).strip()
+        if not text.isprintable() or "  " in text:  # of all white space, only the plain space is printable
+            text = " ".join(text.split())
+            if not text.isprintable():
+                text = " ".join(_INVISIBLE.sub("", text).split())
         self.add_line(text)
 
     def end_preformatted(self) -> None:

@@ -41,7 +41,7 @@ class Forest:
         leaf = np.zeros((tree_count, features.shape[1]), np.uint8)
         for questions, thresholds in zip(self.questions[::-1], self.thresholds[::-1], strict=True):
             leaf += leaf
-            leaf += (features[questions] > thresholds[:, None]).view(np.uint8)
+            leaf += (features.take(questions, axis=0) > thresholds[:, None]).view(np.uint8)
         first_leaves = np.arange(0, tree_count * leaf_count, leaf_count)[:, None]
         scores: NDArray[np.float32] = self.leaves.take(first_leaves + leaf).sum(axis=0)
         return scores

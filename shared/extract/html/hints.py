@@ -65,17 +65,8 @@ _HIDING_CLASSES = frozenset(
 _SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table)")
 # "has-sidebar" and "category-menus" tell of the page's layout or subject, not of this element's job.
 _NOT_A_JOB = (
-    "has-",
-    "no-",
-    "with-",
-    "is-",
-    "category-",
-    "tag-",
-    "text-",
-    "justify-",
-    "elementor-",
-    "wp-block",
-)
+    "has-", "no-", "with-", "is-", "category-", "tag-", "text-", "justify-", "elementor-", "wp-block",
+)  # fmt: skip
 
 
 @cache

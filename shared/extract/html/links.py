@@ -3,16 +3,16 @@
 import re
 import string
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from urllib.parse import quote, unquote
 
+import stringzilla
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from shared.errors import BoleError
 from shared.extract.html.masked import PROTECTED_PATH, without_masks
 from shared.extract.html.page import Attributes, Menu, Page, Pointer
-from shared.extract.reading import Link, LinkKind
+from shared.extract.reading import Link, LinkKind, link_of
 from shared.i18n import _
 
 _REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
@@ -101,17 +101,16 @@ def read_links(
             continue
         if href[0] in "jJ" and (opened := _OPENED_BY_SCRIPT.match(href)):
             href = opened[1]
-        url = resolve(href)
-        link = Link(url or "", words or _label(node, attributes), context, kind, in_body)
+        nofollow = rel_next = False
         if "rel" in attributes:
             relations = (attributes["rel"] or "").lower().replace(",", " ").split()
-            link.nofollow, link.rel_next = "nofollow" in relations, "next" in relations
-        if selected:
-            link.selected = node.mem_id in selected
-        if url:
-            links.append(link)
+            nofollow, rel_next = "nofollow" in relations, "next" in relations
+        words = words or _label(node, attributes)
+        if url := resolve(href):
+            is_selected = bool(selected) and node.mem_id in selected
+            links.append(link_of((url, words, context, kind, in_body, nofollow, rel_next, is_selected)))
         else:
-            mailto.extend(replace(link, url=address) for address in _email_addresses(href))
+            mailto += (Link(address, words, context, kind, in_body) for address in _email_addresses(href))
     return [*links, *_links_in_head(page, resolver)], mailto
 
 
@@ -142,13 +141,13 @@ def _email_addresses(href: str) -> list[str]:
 
 
 def read_scripted_pdfs(
-    tree: LexborHTMLParser, markup: str, resolver: Resolver, selected: set[int]
+    tree: LexborHTMLParser, markup: bytes, resolver: Resolver, selected: set[int]
 ) -> Iterator[Link]:
     """PDFs that the site builders common at Chinese universities show by script."""
     found = []
-    if "pdfsrc" in markup:
+    if stringzilla.contains(markup, b"pdfsrc"):  # seven times as fast as `in`
         found += [(node, node.attributes["pdfsrc"]) for node in tree.css("[pdfsrc]")]
-    if "showVsbpdfIframe" in markup:
+    if stringzilla.contains(markup, b"showVsbpdfIframe"):
         found += [(node, href) for node in tree.tags("script") for href in _PDF_CALL.findall(node.text())]
     for node, href in found:
         if href and (url := resolver.resolve(href)):

@@ -4,9 +4,11 @@ import re
 from datetime import date
 from typing import Any
 
+import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from shared.extract.html.page import Page
+from shared.text.character_map import code_points
 
 _ROBOT_NAMES = ("robots", "bole")
 _DATE_KEYS = (
@@ -31,9 +33,7 @@ _CAPTCHA_ELEMENTS = ", ".join(
     for key in ("class", "id")
     for word in ("captcha", "turnstile", "geetest", "challenge-form")
 )
-_HAN = re.compile("[\u4e00-\u9fff]+")
-_KANA = re.compile("[\u3040-\u30ff]+")
-_HANGUL = re.compile("[\uac00-\ud7af]+")
+_KANA, _HAN, _HANGUL = (0x3040, 0x3100), (0x4E00, 0xA000), (0xAC00, 0xD7B0)
 _ENGLISH = frozenset(["the", "of", "and", "to", "is", "for", "with", "at"])
 _SHORT_PAGE = 200  # pieces of text
 
@@ -94,7 +94,10 @@ def read_language(tree: LexborHTMLParser, meta: dict[str, str], text: str) -> st
     """The script outranks the declaration, since templates say lang="en" whatever fills them."""
     sample = text[:1500]
     if not sample.isascii():
-        han, kana, hangul = (sum(map(len, script.findall(sample))) for script in (_HAN, _KANA, _HANGUL))
+        codes = code_points(sample)
+        kana, han, hangul = (
+            np.count_nonzero((codes >= first) & (codes < end)) for first, end in (_KANA, _HAN, _HANGUL)
+        )
         if han + kana + hangul > 0.12 * len(sample):
             return "ko" if hangul > han else "ja" if kana > 0.2 * han else "zh"
     attributes = tree.root.attributes if tree.root is not None else {}

@@ -9,7 +9,7 @@ from shared.extract.html.filter import flatten
 from shared.extract.html.forest import trained_judge
 from shared.extract.html.layout import Layout
 from shared.extract.html.page import Page, Row
-from shared.extract.html.parse import decode, parse
+from shared.extract.html.parse import as_utf8, parse
 from shared.extract.html.prune import prune, unseen, whole_page
 from shared.extract.html.structured import read_structured
 from shared.extract.html.tabs import head_panes
@@ -27,7 +27,7 @@ def read_html(
     Raises BoleError if the selector is not CSS. The parser has no limits of its own, so run this
     in a process with caps on time and memory.
     """
-    encoding, markup = decode(data, content_type, url)
+    encoding, markup = as_utf8(data, content_type, url)
     tree = parse(markup)
     selected = links.select(tree, link_needs.selector)
     page = flatten(tree)

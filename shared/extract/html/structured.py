@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import stringzilla
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from shared.extract.html import hints
@@ -18,8 +19,8 @@ _FARTHEST_SCOPE = 30  # ancestors
 _LONGEST_VALUE = 2000
 
 
-def read_structured(tree: LexborHTMLParser, page: Page, markup: str) -> list[Item]:
-    return _json_ld(page) + (_microdata(tree) if "itemscope" in markup else [])
+def read_structured(tree: LexborHTMLParser, page: Page, markup: bytes) -> list[Item]:
+    return _json_ld(page) + (_microdata(tree) if stringzilla.contains(markup, b"itemscope") else [])
 
 
 def _json_ld(page: Page) -> list[Item]:

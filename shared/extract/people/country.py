@@ -11,24 +11,8 @@ _SUFFIXES = {"edu": "US", "gov": "US", "mil": "US", "uk": "GB"}
 _ACADEMIC = re.compile(r"\.(?:edu|ac|gov)\.[a-z]{2}$|\.(?:edu|gov|mil)$")
 # Sold to anybody, or not a country's.
 _PLACELESS = {
-    "io",
-    "ai",
-    "me",
-    "co",
-    "tv",
-    "cc",
-    "ly",
-    "fm",
-    "to",
-    "eu",
-    "sh",
-    "gg",
-    "ws",
-    "is",
-    "im",
-    "so",
-    "tk",
-}
+    "io", "ai", "me", "co", "tv", "cc", "ly", "fm", "to", "eu", "sh", "gg", "ws", "is", "im", "so", "tk",
+}  # fmt: skip
 
 
 @cache

@@ -14,11 +14,14 @@ def test_a_record_and_a_query_are_cut_alike(text):
     assert words.spaced_units(folded).split() == words.units(folded)
     assert set(words.spaced_pairs(folded).split()) >= set(words.pairs(folded))
     assert len(fold_aligned(text)) == len(text)
+    assert words.spaced_units(folded + " " * 300).split() == words.units(folded)
     assert fold(text + " " * 300).rstrip() == folded.rstrip() == fold(folded).rstrip()
 
 
 def test_pairs_reach_across_padding_but_not_across_words():
-    assert words.spaced_pairs("曾  伟:农业 业务,简 历 表") == "曾伟 _ 农业 _ 业务 _ 简历 历表"
+    assert words.spaced_pairs("曾  伟:农业 业务,简 历 表").split() == "曾伟 _ 农业 _ 业务 _ 简历 历表".split(
+        " "
+    )
 
 
 def test_a_character_folds_the_same_inside_any_word():

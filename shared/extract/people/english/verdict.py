@@ -1,6 +1,8 @@
 """How likely an English page is to be one person's own: a linear model over its title and opening."""
 
 import re
+from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 
 from shared.extract.people.layout import is_laid_out_as_cv, short_line_kinds
@@ -16,6 +18,9 @@ _EVENT = pattern("<english.event_cues>")
 _GROUP_TITLE = pattern(r"(?:[\w&]+ ){0,3}<english.group_titles>|(?:department|school) of .*", re.IGNORECASE)
 _TITLED_LINE = re.compile(
     r"^(?:• )?(?:(?:Prof\.|Dr\.?) [A-Z][\w. -]{4,30}|[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+(?=, Ph\.?D))", re.M
+)
+_NAME_LINE = re.compile(
+    r"\n(?:• )?(?:Dr\.? |Prof\.? )?([A-Z][a-z]+),? (?:[A-Z]\.? )?([A-Z][a-z]+)(?=$|[\t,])", re.M
 )
 _WE = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
 _ONE_PERSON = re.compile(r"\b(?:I(?!\.)|[Mm]y|[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b")
@@ -93,9 +98,7 @@ def features(page: Page) -> set[str]:
         "names": body.count("Name") * 40 // (len(body) + 1),
         "name lines": _name_lines(sample),
     }
-    for shape in body:
-        if pronoun := _PRONOUNS.get(shape):
-            counts[pronoun] = counts.get(pronoun, 0) + 1
+    counts |= Counter(filter(None, map(_PRONOUNS.get, body)))
     for name, count in counts.items():
         found.update([f"{name}>={1 << power}" for power in range(min(count.bit_length(), 9))])
     return found
@@ -103,11 +106,13 @@ def features(page: Page) -> set[str]:
 
 def _shapes(text: str) -> list[str]:
     """Common words stand for themselves, and all others for their shape, so that no name is learned."""
-    common = common_words()
-    return [lower if (lower := token.lower()) in common else _shape(token) for token in _TOKEN.findall(text)]
+    return list(map(_shape, _TOKEN.findall(text)))
 
 
+@lru_cache(maxsize=20_000)
 def _shape(token: str) -> str:
+    if token.lower() in common_words():
+        return token.lower()
     if token.isdigit():
         return "Year" if len(token) == 4 and token[:2] in ("19", "20") else f"Digits{min(len(token), 5)}"
     if not token[0].isalpha():
@@ -115,11 +120,6 @@ def _shape(token: str) -> str:
     if len(token) == 1:
         return "Letter"
     return "Capitals" if token.isupper() else "Name" if token[0].isupper() else "Rare"
-
-
-_NAME_LINE = re.compile(
-    r"\n(?:• )?(?:Dr\.? |Prof\.? )?([A-Z][a-z]+),? (?:[A-Z]\.? )?([A-Z][a-z]+)(?=$|[\t,])", re.M
-)
 
 
 def _name_lines(text: str) -> int:

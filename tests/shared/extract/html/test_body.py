@@ -142,7 +142,7 @@ def test_a_wrapper_that_is_only_called_a_sidebar_or_menu_is_not_dropped():
 
 def test_long_replies_to_a_short_post_are_left_out_though_they_read_like_it():
     markup = f'<div class="post"><p>{STORY[0]} Ask us anything.</p></div><div class="comments">{paragraphs(STORY)}</div>'
-    page = flatten(parse(markup))
+    page = flatten(parse(markup.encode()))
     verdict = Verdict(np.array([0.9, 0.6, 0.6, 0.6, 0.6]), is_article=True)
     assert prune.prune(page, Layout(page), verdict, {}, "").tolist() == [True] + [False] * 4
 
