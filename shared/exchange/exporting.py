@@ -1,14 +1,13 @@
 """Writes the records as JSON Lines, CSV or .xlsx."""
 
-import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO
 
 from shared.exchange import spreadsheet
 from shared.exchange.cells import EDITABLE, WIDTHS, cells_of
 from shared.exchange.columns import LABELS
+from shared.exchange.json_line import json_line
 from shared.exchange.rows import exported
 from shared.i18n import N_, _
 from shared.progress import Advance, unwatched
@@ -19,7 +18,6 @@ from shared.store.record import Record
 MIMETYPES = {name: each.mimetype for name, each in spreadsheet.FORMATS.items()} | {
     "jsonl": "application/jsonl"
 }
-_LINE_ENDS = re.compile("[\x7f-\x9f\u2028\u2029]")  # to some readers
 
 
 @dataclass(slots=True)
@@ -55,7 +53,7 @@ def export(
 
     try:
         if suffix == "jsonl":
-            file.writelines(_json_line(exported(record, whole=whole)) for record in chosen())
+            file.writelines(json_line(exported(record, whole=whole)) for record in chosen())
         else:
             columns = {_(LABELS[column]): width for column, width in WIDTHS.items()}
             spreadsheet.FORMATS[suffix].write(file, columns, rows())
@@ -72,8 +70,3 @@ def write_blank(file: IO[bytes]) -> None:
     """A workbook to fill in and import. Its columns are text, so that Excel leaves phone numbers alone."""
     wanted = (column for column in EDITABLE if column != "title")
     spreadsheet.write_xlsx(file, {_(LABELS[column]): WIDTHS[column] for column in wanted}, [])
-
-
-def _json_line(value: Any) -> bytes:
-    line = _LINE_ENDS.sub(lambda odd: f"\\u{ord(odd[0]):04x}", json.dumps(value, ensure_ascii=False))
-    return line.encode(errors="backslashreplace") + b"\n"

@@ -1,19 +1,16 @@
 """Tells by its bytes what kind of file this is, since names lie, and opens it as grids."""
 
 import contextlib
-import io
 import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Literal
 
-from shared.errors import BoleError
 from shared.exchange.delimited import read_delimited
 from shared.exchange.grid import Grid, Recognise
 from shared.exchange.text_files import COMMENTS, encoding_of, read_lines
 from shared.exchange.workbook import SIGNATURES, read_workbook, unknown_format
-from shared.i18n import _
 
 Kind = Literal["jsonl", "delimited", "workbook"]
 JSON_SUFFIXES = (".jsonl", ".ndjson")
@@ -48,15 +45,3 @@ def read_grids(path: Path, recognise: Recognise = lambda _cells: 0) -> Iterator[
         yield from read_workbook(path)
     else:
         yield read_delimited(read_lines(path, encoding_of(path)), recognise)
-
-
-def read_cells(data: bytes, recognise: Recognise = lambda _cells: 0) -> list[tuple[int, list[str]]]:
-    """The rows of a small CSV or workbook, each with its line number."""
-    found = []
-    with on_disk(io.BytesIO(data)) as path:
-        for grid in read_grids(path, recognise):
-            for cells in () if grid.is_hidden else grid.rows:
-                if cells.fault:
-                    raise BoleError(_("line {line}: {cause}", line=cells.line, cause=cells.fault))
-                found.append((cells.line, cells.values))
-    return found

@@ -16,7 +16,6 @@ from shared.store import audit, records, tables
 from shared.store.database import batches
 from shared.store.record import DISTINCT_FIELD, PROFILE_FIELD, STATUSES, Action, Edit, Page, Record, Status
 from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
-from shared.text.storable import storable as storable
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,9 +42,8 @@ class Form:
             for name, value in fields.items()
             for each in (value if isinstance(value, list) else [value])
         ]
-        body, kind = encode_multipart_formdata(
-            parts
-        )  # the test client writes an empty part as no browser does
+        # The test client would write an empty part as no browser does.
+        body, kind = encode_multipart_formdata(parts)
         return Form(self.client, self.client.post(to or self.action, data=body, content_type=kind))
 
 
@@ -199,7 +198,7 @@ def test_a_cv_fills_only_the_empty_fields_and_saves_nothing(visit, database):
 @pytest.mark.parametrize("overrides", [{"max_file_mb": 1}])
 def test_a_cv_is_held_to_the_size_in_the_settings(visit):
     refused = visit().send(cv=("cv.txt", b"word " * 300_000))
-    assert refused.status == 400 and "1 MB" in refused.text
+    assert refused.status == 400 and "over the size limit" in refused.text
 
 
 def test_only_an_admin_may_fill_the_form_from_a_private_address(app, visit, database, site):

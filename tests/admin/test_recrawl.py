@@ -57,18 +57,16 @@ def test_edits_hides_merges_and_erasures_all_stand(site, index, database, settin
     )
     site.requests.clear()
     crawl(database, topic)
-    assert {"/edited", "/hidden", "/home", "/cv", "/moved"} <= set(
-        site.paths
-    ) and "/quixley" not in site.paths
+    assert {"/edited", "/hidden", "/home", "/cv", "/moved"} <= set(site.paths)
+    assert "/quixley" not in site.paths
     index.catch_up()
     assert sorted(hit.record.title for hit in search(index, "钙钛矿").hits) == sorted(
         ["沈若兰", "顾言舟", "林见深"]
     )
     edited = desk[at("edited")]
     assert (edited.profile["title"], edited.profile["research_areas"]) == ("讲席教授", ["钙钛矿"])
-    assert [each.now for each in revisions.differences(edited)] == ["研究员"] and desk.queue("changed") == [
-        "edited"
-    ]
+    assert [each.now for each in revisions.differences(edited)] == ["研究员"]
+    assert desk.queue("changed") == ["edited"]
     assert (desk.queue("hidden"), desk.queue("deleted")) == (["hidden"], ["deleted"])
     assert desk.queue("doubtful") == ["hidden-moved"]
     assert desk[at("home")].id == desk[at("cv")].id

@@ -1,7 +1,4 @@
 import json
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import typer
@@ -66,13 +63,8 @@ def test_the_view_shows_fields_and_treats_crawled_words_as_text(run, tmp_path):
     assert result.stderr.startswith("bole: missing.pdf: ")
 
 
-def test_an_address_is_fetched(run, tmp_path):
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        site = f"http://127.0.0.1:{server.server_port}"
-        found, missing = rows(run("--json", f"{site}/wang.html", f"{site}/nobody.html"))
-        server.shutdown()
+def test_an_address_is_fetched(run, site):
+    site.pages["/wang"] = f"<h1>王明</h1><p>{PROFILE}</p>"
+    found, missing = rows(run("--json", f"{site.url}/wang", f"{site.url}/nobody"))
     assert found["profile"]["name"] == "王明"
     assert "404" in missing["error"]

@@ -137,11 +137,9 @@ def test_the_bin_gives_back_until_its_time_is_up_and_then_bars_the_page(desk, in
 def test_the_ledger_file_erases_again_in_an_older_copy_of_the_database(tmp_path):
     with Database(load_settings(tmp_path / "live")) as database:
         desk = Desk(database)
-        (
-            desk.crawl("her", ZORA),
-            desk.crawl("spam"),
-            desk.crawl("namesake", ZORA | {"email": "o@marlow.example"}),
-        )
+        desk.crawl("her", ZORA)
+        desk.crawl("spam")
+        desk.crawl("namesake", ZORA | {"email": "o@marlow.example"})
         typed = desk.enter({"name": "Only A Name"})
         database.engine.dispose()
         shutil.copytree(tmp_path / "live", tmp_path / "old")

@@ -1,5 +1,7 @@
 import csv
 import io
+import json
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -34,6 +36,7 @@ PERSON = {
     ],
     "books": [{"text": "电池导论"}],
 }
+RELEASED = Path(__file__).with_name("released")
 URL = "https://qinglan.example/shen"
 ROWS = [
     {
@@ -73,18 +76,25 @@ def test_a_table_imports_back_here_and_elsewhere(exchange, elsewhere, either_lan
     assert exchange.records(elsewhere) == exchange.records()
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_table_that_the_first_release_exported_keeps_its_headings_and_stamps(exchange, language):
+    record, table = ((RELEASED / name).read_bytes() for name in ("record.jsonl", f"table-{language}.csv"))
+    person = json.loads(record)["profile"]
+    exchange.load(record)
+    assert exchange.load(table.replace("教授".encode(), "院长".encode())) == {"updated": 1}
+    assert exchange.findings.notes() == [] and exchange.people() == [person | {"title": "院长"}]
+
+
 def test_no_cell_is_a_formula_and_excel_sees_chinese(exchange):
     exchange.load(ROWS)
     sheet = openpyxl.load_workbook(io.BytesIO(exchange.export("xlsx"))).active
     cells = [cell for row in sheet for cell in row if cell.value]
-    assert "f" not in {cell.data_type for cell in cells} and {"=1+1", "沈若兰"} <= {
-        cell.value for cell in cells
-    }
+    assert "f" not in {cell.data_type for cell in cells}
+    assert {"=1+1", "沈若兰"} <= {cell.value for cell in cells}
     table = exchange.export("csv")
     texts = [cell for row in csv.reader(io.StringIO(table.decode("utf-8-sig"))) for cell in row]
-    assert table.startswith(b"\xef\xbb\xbf") and not [
-        text for text in texts if text.startswith(tuple("=＝+-@"))
-    ]
+    assert table.startswith(b"\xef\xbb\xbf")
+    assert not [text for text in texts if text.startswith(tuple("=＝+-@"))]
 
 
 def test_a_text_too_long_for_excel_is_cut_only_in_the_workbook(exchange):
@@ -114,17 +124,8 @@ def test_only_the_cells_changed_in_an_export_change_its_record(exchange, databas
 
 
 def test_a_whole_export_gives_the_same_records_and_ways_back_elsewhere(exchange, database, elsewhere):
-    exchange.load(
-        [
-            *ROWS,
-            {
-                "url": URL + ".pdf",
-                "urls": ["https://b.example/"],
-                "text": "CV",
-                "profile": {"name": "沈若兰"},
-            },
-        ]
-    )
+    cv = {"url": URL + ".pdf", "urls": ["https://b.example/"], "text": "CV", "profile": {"name": "沈若兰"}}
+    exchange.load([*ROWS, cv])
     by_title = {row["title"]: row["id"] for row in exchange.records()}
     with database.write() as connection:
         edits.append(
@@ -136,13 +137,8 @@ def test_a_whole_export_gives_the_same_records_and_ways_back_elsewhere(exchange,
     whole = exchange.export("jsonl", whole=True)
     assert exchange.load(whole) == {"unchanged": 5} and exchange.load(whole, into=elsewhere) == {"added": 5}
     assert exchange.export("jsonl", whole=True, of=elsewhere) == whole
-    assert sorted(each.status for each in stock.every_record(elsewhere)) == [
-        "deleted",
-        "hidden",
-        "merged",
-        "new",
-        "new",
-    ]
+    statuses = sorted(each.status for each in stock.every_record(elsewhere))
+    assert statuses == ["deleted", "hidden", "merged", "new", "new"]
     undo.undo(elsewhere, change, "curator")
     assert len(exchange.records(elsewhere)) == 3
 
