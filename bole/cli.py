@@ -13,6 +13,7 @@ from bole.commands import (
     erase,
     exchange,
     extract,
+    index,
     lexicon,
     monitor,
     proofread,
@@ -65,8 +66,8 @@ def _add_everyday_commands(app: typer.Typer) -> None:
 def _add_operating_commands(app: typer.Typer) -> None:
     command = partial(app.command, rich_help_panel=_("Operating"))
     command(help=_("Probe everything now. The exit status is 1 if something is wrong."))(status.status)
-    command(help=_("Check that the index and the store agree."))(search.check)
-    command(help=_("Fill a new search index, and switch to it."))(search.reindex)
+    command(help=_("Check that the index and the store agree."))(index.check)
+    command(help=_("Fill a new search index, and switch to it."))(index.reindex)
     command(help=_("Save everything to one file, while Bole runs."))(backup.backup)
     command(help=_("Replace the data with a backup's."))(backup.restore)
     command(help=_("Move the data from SQLite to PostgreSQL."))(backup.move)

@@ -6,7 +6,7 @@ import secrets
 import tomllib
 from email.utils import parseaddr
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from filelock import FileLock
@@ -25,11 +25,9 @@ from pydantic import (
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from shared.errors import BoleError
+from shared.extract.limits import MEGABYTE, Limits
 from shared.i18n import _
 from shared.private_files import write_privately
-
-if TYPE_CHECKING:
-    from shared.extract.reader import Limits
 
 Service = Literal["frontend", "admin", "spider", "monitor"]
 SERVICES: tuple[Service, ...] = ("frontend", "admin", "spider", "monitor")
@@ -144,10 +142,8 @@ class Settings(BaseSettings):
         reached = None if port else getattr(self, f"{service}_url")
         return reached or f"http://{host}:{port or self.port_of(service)}"
 
-    def read_limits(self) -> "Limits":
-        from shared.extract.reader import Limits
-
-        return Limits(max_bytes=self.max_file_mb * 2**20)
+    def read_limits(self) -> Limits:
+        return Limits(max_bytes=self.max_file_mb * MEGABYTE)
 
     def secret(self, purpose: Literal["erasure", "monitor"]) -> str:
         """A random key that is made once and kept in the data folder, readable by its owner alone."""

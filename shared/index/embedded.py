@@ -4,6 +4,7 @@ import contextlib
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -34,12 +35,21 @@ def _faults() -> Iterator[None]:
         ) from error
 
 
+class _Reading:
+    """The index as one commit left it."""
+
+    def __init__(self, commit: tuple[str, bytes], searcher: tantivy.Searcher) -> None:
+        self.commit = commit
+        self.searcher = searcher
+        self.holding = lru_cache(maxsize=20_000)(searcher.doc_freq)  # one search asks about a term many times
+
+
 class EmbeddedEngine:
     kind: Literal["embedded"] = "embedded"
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._reading: tuple[object, tantivy.Searcher] | None = None
+        self._reading: _Reading | None = None
 
     def generations(self) -> list[str]:
         return [path.name for path in self._folder.glob("*/")]
@@ -72,8 +82,8 @@ class EmbeddedEngine:
 
     def search(self, generation: str, query: Node, limit: int, newest: bool) -> Matches:
         with _faults():
-            searcher = self._searcher(generation)
-            translated = translate(query, searcher.doc_freq)
+            reading = self._read(generation)
+            searcher, translated = reading.searcher, translate(query, reading.holding)
             result = searcher.search(translated, limit=limit, order_by_field=DATE if newest else None)
             scores = {searcher.doc(at)["id"][0]: 0.0 if newest else score for score, at in result.hits}
             return Matches(result.count, scores)  # type: ignore[attr-defined]
@@ -81,16 +91,17 @@ class EmbeddedEngine:
     def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
         wanted = {field: {"terms": {"field": field, "size": limit}} for field in fields}
         with _faults():
-            searcher = self._searcher(generation)
-            found = searcher.aggregate(translate(query, searcher.doc_freq), wanted)
+            reading = self._read(generation)
+            found = reading.searcher.aggregate(translate(query, reading.holding), wanted)
         return {
             field: {each["key"]: each["doc_count"] for each in found[field]["buckets"]} for field in fields
         }
 
     def frequencies(self, generation: str, field: str, terms: Sequence[str]) -> Frequencies:
         with _faults():
-            searcher = self._searcher(generation)
-            return Frequencies(searcher.num_docs, {term: searcher.doc_freq(field, term) for term in terms})
+            reading = self._read(generation)
+            holding = {term: reading.holding(field, term) for term in terms}
+            return Frequencies(reading.searcher.num_docs, holding)
 
     def close(self) -> None:
         self._reading = None
@@ -102,13 +113,13 @@ class EmbeddedEngine:
         index.config_reader("manual")
         return index
 
-    def _searcher(self, generation: str) -> tantivy.Searcher:
+    def _read(self, generation: str) -> _Reading:
         """Reopened after any process's commit. tantivy's own watcher would lag by half a second."""
         try:
             commit = generation, (self._folder / generation / "meta.json").read_bytes()
         except FileNotFoundError:
             raise IndexMissing(_("The search index is missing.")) from None
         reading = self._reading
-        if reading is None or reading[0] != commit:
-            reading = self._reading = commit, self._open(generation).searcher()
-        return reading[1]
+        if reading is None or reading.commit != commit:
+            reading = self._reading = _Reading(commit, self._open(generation).searcher())
+        return reading

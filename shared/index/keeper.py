@@ -1,6 +1,7 @@
 """Keeps the index in step with the store: drains the outbox, and sees when to rebuild."""
 
 import contextlib
+import copy
 import logging
 import threading
 import time
@@ -60,6 +61,7 @@ class Index:
         self.engine = _open_engine(database, self.installation_id)
         self._fault: type[Exception] | None = None
         self._wake = threading.Event()
+        self._pinned: str | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -86,6 +88,12 @@ class Index:
             )
         return state.generation if state.index_format == documents.FORMAT else None
 
+    def pinned(self) -> Self:
+        """For the many questions of one search: it reads which generation is in use only once."""
+        pinned = copy.copy(self)
+        pinned._pinned = self.generation()
+        return pinned
+
     def search(self, query: Node, limit: int, *, newest: bool = False) -> Matches:
         return self._ask(lambda generation: self.engine.search(generation, query, limit, newest))
 
@@ -100,9 +108,10 @@ class Index:
 
     def _ask(self, question: Callable[[str], T]) -> T:
         for _attempt in range(2):  # a rebuild may switch generations between these two steps
-            if generation := self.generation():
+            if generation := self._pinned or self.generation():
                 with contextlib.suppress(IndexMissing):
                     return question(generation)
+            self._pinned = None
         raise IndexMissing(_("The search index is being built."))
 
     def waiting(self) -> int:

@@ -65,18 +65,6 @@ def create(
     return record_id
 
 
-def insert(connection: sql.Connection, added: Sequence[Record]) -> None:
-    """Whole records with their pages and edits, but not their topics."""
-    for table, rows in {
-        records: [{name: getattr(record, name) for name in _COLUMNS} for record in added],
-        pages: [page.columns() | {"record_id": each.id} for each in added for page in each.pages],
-        edits: [edit.columns() | {"record_id": each.id} for each in added for edit in each.edits],
-    }.items():
-        if rows:
-            connection.execute(table.insert(), rows)
-    enqueue(connection, [record.id for record in added])
-
-
 def enqueue(connection: sql.Connection, ids: Collection[str]) -> None:
     """Tell the index about these records, in the transaction that made, changed or deleted them."""
     if ids:

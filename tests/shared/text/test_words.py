@@ -19,9 +19,8 @@ def test_a_record_and_a_query_are_cut_alike(text):
 
 
 def test_pairs_reach_across_padding_but_not_across_words():
-    assert words.spaced_pairs("曾  伟:农业 业务,简 历 表").split() == "曾伟 _ 农业 _ 业务 _ 简历 历表".split(
-        " "
-    )
+    spaced = words.spaced_pairs("曾  伟:农业 业务,简 历 表")
+    assert spaced.split() == ["曾伟", "_", "农业", "_", "业务", "_", "简历", "历表"]
 
 
 def test_a_character_folds_the_same_inside_any_word():
