@@ -8,11 +8,11 @@ from functools import cache, lru_cache
 from typing import Literal
 from urllib.parse import unquote
 
-from shared.extract.people.vocabulary import pattern
 from shared.extract.reading import Link
 from shared.fetch import urls
 from shared.text import words
 from shared.text.fold import fold
+from shared.text.word_lists import pattern
 from shared.topic import lists
 from shared.topic.keywords import PRESETS
 from shared.topic.relevance import Keywords, latin_stems

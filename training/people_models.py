@@ -23,10 +23,10 @@ from shared.extract.html import read_html
 from shared.extract.people import is_chinese
 from shared.extract.people.english import names, verdict
 from shared.extract.people.page import Page
-from shared.extract.people.vocabulary import words
+from shared.extract.people.weights import LEARNED
 from shared.extract.reading import Content
+from shared.text.word_lists import words
 
-LEARNED = Path(__file__).parent.parent / "shared/extract/people/data/learned"
 CREDIT = "# Written by training/people_models.py. docs/people.md credits the data that it was learned from.\n"
 PEOPLE = {"faculty", "student", "staff"}
 # How much a page of each set counts: the small sets stand for much of today's web.

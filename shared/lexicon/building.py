@@ -7,7 +7,6 @@ from dataclasses import asdict, fields
 import sqlalchemy as sql
 
 from shared.errors import BoleError
-from shared.extract.people.vocabulary import any_of
 from shared.i18n import N_, _
 from shared.lexicon import builds, corpus, keys, terms
 from shared.lexicon.builds import Build
@@ -20,6 +19,7 @@ from shared.store.database import Database, batches
 from shared.store.tables import lexicon
 from shared.text.contacts import MASK
 from shared.text.fold import fold_aligned
+from shared.text.word_lists import any_of
 
 Report = Callable[[str, int], None]  # the step, in English, and the percentage of the whole that is done
 _TERMS_AT_ONCE = 400  # in one transaction, which keeps other writers waiting

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice, product
 
-from shared.extract.people import vocabulary
-from shared.text import pinyin
+from shared.text import pinyin, word_lists
 from shared.text.fold import fold
 from shared.text.words import HAN, HAN_RUN
 
@@ -57,7 +56,7 @@ def _surname_readings() -> dict[str, list[str]]:
 
 
 def _is_surname(text: str) -> bool:
-    return text in _surname_readings() or text in vocabulary.words("chinese.surnames")
+    return text in _surname_readings() or text in word_lists.words("chinese.surnames")
 
 
 def is_chinese_name(folded: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from shared.extract.people.facts import Found, around
 from shared.extract.people.page import Page
-from shared.extract.people.vocabulary import pattern, words
+from shared.text.word_lists import pattern, words
 
 EMAIL = re.compile(
     r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9][A-Za-z0-9._%+-]{0,63}@(?:[A-Za-z0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}"

@@ -5,7 +5,7 @@ from functools import cache
 from urllib.parse import urlsplit
 
 from shared.extract.people.facts import Found
-from shared.extract.people.vocabulary import any_of, lists
+from shared.text.word_lists import any_of, lists
 
 _SUFFIXES = {"edu": "US", "gov": "US", "mil": "US", "uk": "GB"}
 _ACADEMIC = re.compile(r"\.(?:edu|ac|gov)\.[a-z]{2}$|\.(?:edu|gov|mil)$")

@@ -5,7 +5,7 @@ import re
 from shared.extract.people.facts import Found
 from shared.extract.people.layout import ENTRY_KINDS, label_kind, unmarked
 from shared.extract.people.page import Page
-from shared.extract.people.vocabulary import pattern
+from shared.text.word_lists import pattern
 
 _SENTENCE = pattern(
     r"(?:<chinese.interest_cues>(?!方向|领域|兴趣|成果|内容|项目)|研究(?:方向|领域|兴趣)[:：])"

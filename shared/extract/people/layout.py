@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
 from shared.extract.people.periods import YEAR
-from shared.extract.people.vocabulary import lists
 from shared.extract.reading import BULLET, CELL
+from shared.text.word_lists import lists
 
 ENTRY_KINDS = ("achievements", "conferences", "papers", "books")
 SECTION_KINDS = {*ENTRY_KINDS, "research", "education", "career", "service", "biography", "contact", "aside"}

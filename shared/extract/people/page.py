@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 
 from shared.extract.people.layout import Pair, Section, read_pairs, read_sections
-from shared.extract.people.vocabulary import pattern
 from shared.extract.reading import Content
 from shared.text.simplified import fold_words
+from shared.text.word_lists import pattern
 
 _SITE_ADDRESS = re.compile("(?:学院|学校)?(?:地址|校址)[:：]|联系我们|Contact [Uu]s")
 _FOOTER = pattern(r"<contacts.footer>", re.IGNORECASE)

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
-from shared.extract.people.vocabulary import read_data
+LEARNED = Path(__file__).with_name("learned")
 
 
 def _rows(file: str) -> list[str]:
-    return [line for line in read_data(f"learned/{file}").splitlines() if not line.startswith("#")]
+    return [line for line in (LEARNED / file).read_text("utf-8").splitlines() if not line.startswith("#")]
 
 
 @cache

@@ -2,12 +2,12 @@
 
 import re
 
-from shared.extract.people.vocabulary import words
 from shared.lexicon.keys import key_of
 from shared.lexicon.mining import grammar
 from shared.lexicon.mining.grammar import Role
 from shared.lexicon.mining.scoring import Candidate
 from shared.lexicon.mining.tokens import Tokens
+from shared.text.word_lists import words
 
 _WIDELY_USED = 10  # records; the dictionary takes many a plain word for a name, as it does 许可证
 _CAPITALISED = re.compile(r"[A-Z][a-z'-][A-Za-z'-]*[a-z]")

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from shared.extract.people.vocabulary import any_of, pattern, words
 from shared.lexicon.proofreading.alphabet import SYMBOL_COUNT, Floats, encode_folded
 from shared.text import jieba_lists
+from shared.text.word_lists import any_of, pattern, words
 
 Span = tuple[int, int]
 

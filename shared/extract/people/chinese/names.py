@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shared.extract.people.facts import Found, around
 from shared.extract.people.page import Page
-from shared.extract.people.vocabulary import pattern
+from shared.text.word_lists import pattern
 
 _NAME = r"<chinese.surnames>[ \u3000]{0,2}[一-鿿]{1,2}?"
 _TRANSLITERATED = r"[一-鿿]{1,8}(?:[·•・][一-鿿]{1,8}?){1,3}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from shared.extract.people.facts import Post, Tense
 from shared.extract.people.periods import dates_first, find_period
-from shared.extract.people.vocabulary import pattern, words
+from shared.text.word_lists import pattern, words
 
 _HEAD = "(?:<chinese.ranks>|<chinese.posts>)"
 _ENDS_IN_POST = pattern(rf"{_HEAD}$")

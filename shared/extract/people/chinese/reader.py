@@ -10,7 +10,7 @@ from shared.extract.people.facts import Facts, Found, Post, Study
 from shared.extract.people.layout import ENTRY_KINDS, short_line_kinds, unmarked
 from shared.extract.people.page import Page
 from shared.extract.people.periods import with_their_dates
-from shared.extract.people.vocabulary import pattern
+from shared.text.word_lists import pattern
 
 _RANK = pattern(r"<chinese.ranks>$")
 _INSTITUTION = pattern(r"[一-鿿]{2,20}(?:大学|学院|研究院|研究所|医院|公司|实验室)(?:[一-鿿]{2,12}系)?")

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from shared.extract.people.facts import Study
 from shared.extract.people.periods import dates_first, find_period
-from shared.extract.people.vocabulary import pattern
+from shared.text.word_lists import pattern
 
 _DEGREE = pattern(
     r"(?:在职|在读)?(?:<chinese.degrees>(?![生后点导]|研究生导|研究生\d|学位论文|论文|课程|教学|院|部)"

@@ -9,7 +9,7 @@ from shared.extract.people.chinese.names import (
 )
 from shared.extract.people.layout import is_laid_out_as_cv, short_line_kinds
 from shared.extract.people.page import Page
-from shared.extract.people.vocabulary import pattern
+from shared.text.word_lists import pattern
 
 _BIOGRAPHY = pattern("<chinese.biography_cues>")
 _EVENT = pattern("<chinese.event_cues>")

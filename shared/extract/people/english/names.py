@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from shared.extract.people.facts import Found, around
 from shared.extract.people.page import Page
-from shared.extract.people.vocabulary import words
 from shared.extract.people.weights import common_words, score
+from shared.text.word_lists import words
 
 _TOKEN = re.compile(r"[^\W\d_]\.(?![a-z])|[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*|['’]s\b|\d+|[\n\t]|\S")
 _WORD = re.compile(r"[^\W\d_]{2,}")

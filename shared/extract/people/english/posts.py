@@ -2,11 +2,12 @@
 
 import re
 
-from shared.extract.people.english.organizations import Mention, joined
+from shared.extract.people.english.keywords import Mention
+from shared.extract.people.english.organizations import joined
 from shared.extract.people.facts import Post, Tense, around
 from shared.extract.people.periods import find_period, is_month
-from shared.extract.people.vocabulary import pattern, words
 from shared.extract.people.weights import common_words
+from shared.text.word_lists import pattern, words
 
 POST = pattern(
     r"(?<![\w-])(?:<english.post_modifiers>[ -]){0,4}<english.posts>(?: emerit(?:us|a))?(?![\w'’-])",

@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 
-from shared.extract.people.english.organizations import Mention, find_organizations, joined
+from shared.extract.people.english.keywords import Mention
+from shared.extract.people.english.organizations import find_organizations, joined
 from shared.extract.people.english.posts import POST, read_posts
 from shared.extract.people.english.studies import read_studies
 from shared.extract.people.facts import Facts, Found, Post, around
 from shared.extract.people.layout import ENTRY_KINDS, LIST_MARK
 from shared.extract.people.page import Page
 from shared.extract.people.periods import find_period, is_only_dates
-from shared.extract.people.vocabulary import words
+from shared.text.word_lists import words
 
 _HOST = re.compile(r"\b([a-z-]{2,30})(?:\.| dot )(?:edu|ac\.|ca\b|de\b|ch\b|nl\b)")
 _ELSEWHERE = re.compile(

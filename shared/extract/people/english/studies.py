@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left
 from functools import cache
 
-from shared.extract.people.english.organizations import Mention
+from shared.extract.people.english.keywords import Mention
 from shared.extract.people.english.posts import POST
 from shared.extract.people.facts import Study, around
 from shared.extract.people.periods import YEAR, find_period, is_month
-from shared.extract.people.vocabulary import any_of, pattern, words
 from shared.extract.people.weights import common_words
+from shared.text.word_lists import any_of, pattern, words
 
 _SUBJECTS = r"<english.subjects>(?:(?: and| &)? <english.subjects>|(?<=operations) research)*\b"
 _MAJOR = pattern(rf"\b{_SUBJECTS}", re.IGNORECASE)

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from shared.extract.people.layout import is_laid_out_as_cv, short_line_kinds
 from shared.extract.people.page import Page
-from shared.extract.people.vocabulary import pattern, words
 from shared.extract.people.weights import common_words, score
+from shared.text.word_lists import pattern, words
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|['’]s\b|[@:]")
 _RANK = re.compile(r"Professor|Lecturer")

@@ -2,8 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shared.extract.people import read_person
-from shared.extract.people.vocabulary import any_of, pattern
 from shared.extract.reading import Content
+from shared.text.word_lists import any_of, pattern
 
 QUICK = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 OPENINGS = [

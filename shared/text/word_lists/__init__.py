@@ -1,15 +1,11 @@
-"""The word lists in `data/`, and regular expressions built from them on first use."""
+"""The lists in this folder, of surnames, posts, labels and the like, and patterns built from them on first use."""
 
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 _Trie = dict[str, "_Trie"]
-
-
-def read_data(name: str) -> str:
-    return files("shared.extract.people").joinpath("data", name).read_text(encoding="utf-8")
 
 
 @cache
@@ -17,7 +13,7 @@ def lists(file: str) -> dict[str, frozenset[str]]:
     """A file's lists by name: `[name]` opens one, and commas or line ends separate its terms."""
     found: dict[str, set[str]] = {}
     terms: set[str] = set()
-    for line in map(str.strip, read_data(f"{file}.txt").splitlines()):
+    for line in map(str.strip, Path(__file__).with_name(f"{file}.txt").read_text("utf-8").splitlines()):
         if line.startswith("["):
             terms = found.setdefault(line.strip("[]"), set())
         elif not line.startswith("#"):
