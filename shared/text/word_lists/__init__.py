@@ -1,4 +1,4 @@
-"""The lists in this folder, of surnames, posts, labels and the like, and patterns built from them on first use."""
+"""The lists in this folder (surnames, posts, labels…), and patterns that are built from them when used."""
 
 import re
 from collections.abc import Callable, Iterable
