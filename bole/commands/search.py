@@ -1,24 +1,19 @@
-"""`bole search`, `bole reindex` and `bole check`."""
+"""`bole search`."""
 
 import sys
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bole.opening import open_database, open_index
+from bole.opening import open_index
 from bole.terminal import printable, progress, say, show, show_json, show_table
 from shared.errors import BoleError
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from shared.index.agreement import Agreement
-    from shared.index.keeper import Index
     from shared.index.results import Hit, Results
-    from shared.store.database import Database
 
 FACET_VALUES_SHOWN = 8
-IDS_SHOWN = 5
 
 
 def search(
@@ -124,70 +119,3 @@ def _show_hit(number: int, hit: "Hit") -> None:
     # Unwrapped, so that it can be clicked or copied.
     console.print(Text(printable("    " + (hit.record.url or _("Entered by hand"))), "dim"), soft_wrap=True)
     console.print(Padding(Text.assemble(*pieces), (0, 0, 1, 4), expand=False))
-
-
-def reindex() -> None:
-    from shared.index.keeper import Index
-
-    with (
-        open_database() as database,
-        Index(database) as index,
-        progress(_("Indexing"), _record_count(database)) as advance,
-    ):
-        index.rebuild(advance)
-        index.catch_up()
-    say(_("The new index is in use. Restart any process that is set to another engine."))
-
-
-def check(
-    repair: Annotated[bool, typer.Option("--repair", help=_("Mend the index where it differs."))] = False,
-    as_json: Annotated[bool, typer.Option("--json", help=_("Print the comparison as JSON."))] = False,
-) -> None:
-    from shared.index import agreement
-
-    with open_index() as index:
-        with progress(_("Indexing")) as advance:
-            index.catch_up(advance=advance)
-        found = _compared(index)
-        if repair and not found.holds:
-            counts = {"missing": len(found.missing), "stale": len(found.stale), "extra": found.extra}
-            say(_("Mending {missing} missing, {stale} stale and {extra} extra.", **counts))
-            with progress(_("Indexing")) as advance:
-                agreement.repair(index, found, advance)
-            found = _compared(index)
-    if as_json:
-        show_json({"agree": found.holds, **asdict(found)})
-    else:
-        _show_agreement(found)
-    if not found.holds:
-        raise BoleError(_("The index and the store differ. `bole check --repair` mends the index."))
-    say(_("The index and the store agree."))
-
-
-def _record_count(database: "Database") -> int:
-    from shared.store import records
-
-    with database.read() as connection:
-        return sum(records.count(connection).values())
-
-
-def _compared(index: "Index") -> "Agreement":
-    from shared.index.agreement import compare
-
-    with progress(_("Comparing"), _record_count(index.database)) as advance:
-        return compare(index, advance)
-
-
-def _show_agreement(found: "Agreement") -> None:
-    def listed(ids: list[str]) -> str:
-        return f"{len(ids):,}  {' '.join(ids[:IDS_SHOWN])}{' …' * (len(ids) > IDS_SHOWN)}".strip()
-
-    rows = [
-        (_("Searchable in the store"), f"{found.searchable:,}"),
-        (_("Held by the index"), f"{found.indexed:,}"),
-        (_("Changed just now, not judged"), f"{found.waiting:,}"),
-        (_("Missing from the index"), listed(found.missing)),
-        (_("Stale in the index"), listed(found.stale)),
-        (_("Extra in the index"), f"{found.extra:,}"),
-    ]
-    show_table([_("Records"), ""], rows)

@@ -1,10 +1,9 @@
-"""`bole search` and `bole check`."""
+"""`bole search`."""
 
 import json
 import sys
 
 from bole.commands import search as command
-from shared.store import tables
 from tests.support import stock
 
 ADA = {"text": "Kelp \x1b[31mforests", "profile": {"name": "Ada Quill", "organization": "Marlow"}}
@@ -32,12 +31,3 @@ def test_a_terminal_gets_a_list_and_what_else_was_searched(database, settings, m
     shown, said = capsys.readouterr()
     assert " 1. ada  Marlow" in shown and "Marlow (1)" in shown and "\x1b" not in shown
     assert "1 result" in said and "海带 → kelp" in said
-
-
-def test_check_fails_until_the_index_is_repaired(bole, database, index):
-    ids = stock.add(database, a="kelp")
-    with database.write() as connection:
-        connection.execute(tables.outbox.delete())
-    done = bole.run("check", status=1)
-    assert ids["a"] in done.stdout and "--repair" in done.stderr
-    assert json.loads(bole.run("check", "--repair", "--json").stdout)["agree"]
