@@ -17,7 +17,7 @@ from typing import Any
 
 from shared.exchange.importing import import_rows
 from shared.exchange.rows import Row
-from shared.index import thrift
+from shared.index import rare_first
 from shared.index.keeper import Index
 from shared.index.search import search
 from shared.settings import Settings
@@ -65,7 +65,7 @@ def main() -> None:
     parser.add_argument("--as-large", action="store_true", help="treat sentences as on a large index")
     arguments = parser.parse_args()
     if arguments.as_large:
-        thrift.LEAST_BUDGET = 0
+        rare_first.LEAST_BUDGET = 0
     with tempfile.TemporaryDirectory() as scratch:
         for folder in sorted(arguments.data.iterdir()):
             home = (arguments.keep or Path(scratch)) / folder.name

@@ -43,14 +43,9 @@ def overview() -> Any:
     if form.validate_on_submit():
         try:
             with database.write() as connection:
-                secret = api_tokens.create(connection, required_member(), form.name.data)
-                audit.log(
-                    connection,
-                    "accounts",
-                    account.email,
-                    N_("Made the API token {name}"),
-                    name=form.name.data,
-                )
+                name = form.name.data
+                secret = api_tokens.create(connection, required_member(), name)
+                audit.log(connection, "accounts", account.email, N_("Made the API token {name}"), name=name)
         except BoleError as error:
             form.name.errors.append(str(error))
     with database.read() as connection:
@@ -66,16 +61,8 @@ def overview() -> Any:
 def revoke_token(token_id: int) -> Any:
     account = required_member()
     with current_index().database.write() as connection:
-        for token in api_tokens.owned_by(connection, account):
-            if token.id == token_id:
-                api_tokens.revoke(connection, account, token_id)
-                audit.log(
-                    connection,
-                    "accounts",
-                    account.email,
-                    N_("Revoked their API token {name}"),
-                    name=token.name,
-                )
+        if name := api_tokens.revoke(connection, account, token_id):
+            audit.log(connection, "accounts", account.email, N_("Revoked their API token {name}"), name=name)
     flash(_("The token is revoked."), "done")
     return redirect(url_for(".overview"))
 

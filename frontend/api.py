@@ -8,19 +8,18 @@ from typing import Any, NoReturn
 
 from flask import Blueprint, abort, make_response, request
 
-from frontend.asked import MAX_QUERY, Asked
+from frontend.asked import Asked
 from frontend.record_page import shown_record
 from shared.i18n import _
 from shared.index.engine import SearchUnavailable
 from shared.index.search import MAX_RESULTS, MAX_SIZE, search
-from shared.index.suggest import suggest
+from shared.index.suggest import MAX_SUGGESTIONS, suggest
 from shared.text.storable import storable
 from shared.web.app import error_page
-from shared.web.record_view import view, visible
+from shared.web.record_view import view
 from shared.web.signin import current_member
 from shared.web.site import current_index
 
-MAX_SUGGESTIONS = 20
 _SWITCH = ("1", "0", "true", "false")
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
@@ -35,29 +34,25 @@ def _unavailable(_error: SearchUnavailable) -> Any:
 def search_api() -> Any:
     _choice("order", ("best", "newest"))
     _choice("expand", _SWITCH)
-    asked, is_member = Asked.of_parameters(request.args), current_member() is not None
+    asked = Asked.of_parameters(request.args)
     results = search(
         current_index(),
         asked.text,
         offset=_number("offset", 0, MAX_RESULTS),
         size=_number("size", 10, MAX_SIZE),
-        may_see_contacts=is_member,
+        may_see_contacts=current_member() is not None,
         order=asked.order,
         filters=asked.filters,
         expand=asked.expand,
         with_facets=_choice("facets", _SWITCH) in ("1", "true"),
     )
-    answer = results.as_json()
-    for hit, shown in zip(results.hits, answer["hits"], strict=True):
-        shown["url"] = visible(shown["url"], hit.record, may_see_contacts=is_member)
-    return answer
+    return results.as_json()
 
 
 @blueprint.get("/suggest")
 def suggest_api() -> Any:
-    prefix, limit = storable(request.args.get("q", ""))[:MAX_QUERY], _number("size", 8, MAX_SUGGESTIONS)
-    found = suggest(current_index(), prefix, limit=limit) if limit else []
-    return {"suggestions": list(map(asdict, found))}
+    prefix, limit = storable(request.args.get("q", "")), _number("size", 8, MAX_SUGGESTIONS)
+    return {"suggestions": list(map(asdict, suggest(current_index(), prefix, limit=limit)))}
 
 
 @blueprint.get("/record/<record_id>")

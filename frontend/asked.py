@@ -7,10 +7,10 @@ from werkzeug.datastructures import MultiDict
 
 from shared.index.facets import FACETS, MAX_VALUE
 from shared.index.search import Order
+from shared.index.syntax import MAX_CHARACTERS
 from shared.store.saved_searches import SavedSearch
 from shared.text.storable import storable
 
-MAX_QUERY = 1000  # characters
 MAX_CHOSEN = 20  # values of one facet
 
 
@@ -28,7 +28,7 @@ class Asked:
             return list(dict.fromkeys(filter(None, values)))[:MAX_CHOSEN]
 
         return cls(
-            storable(given.get("q", "")).strip()[:MAX_QUERY],
+            storable(given.get("q", "")).strip()[:MAX_CHARACTERS],
             {facet: values for facet in FACETS if (values := chosen(facet))},
             "newest" if given.get("order") == "newest" else "best",
             given.get("expand") not in ("0", "false"),
@@ -41,9 +41,11 @@ class Asked:
     def refinements(self) -> list[tuple[str, str]]:
         """The parameters beside `q`. Defaults are left out, to keep addresses short."""
         pairs = [(facet, value) for facet, values in self.filters.items() for value in values]
-        return (
-            pairs + [("order", "newest")] * (self.order == "newest") + [("expand", "0")] * (not self.expand)
-        )
+        if self.order == "newest":
+            pairs.append(("order", "newest"))
+        if not self.expand:
+            pairs.append(("expand", "0"))
+        return pairs
 
     def address(self, **changes: object) -> str:
         """Of the first page of this search, with some fields changed."""

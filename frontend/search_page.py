@@ -17,7 +17,7 @@ from shared.store import records, saved_searches, shortlists, topics
 from shared.text.contacts import contact_spans
 from shared.web.app import this_page
 from shared.web.forms import page_number
-from shared.web.record_view import visible, visible_profile
+from shared.web.record_view import visible_profile
 from shared.web.signin import current_member
 from shared.web.site import current_index
 
@@ -38,7 +38,6 @@ class Card:
     post: list[Marked]
     areas: list[Marked]
     matched_in: list[str]
-    url: str | None
 
 
 @blueprint.get("/")
@@ -111,8 +110,7 @@ def _kept_by_member(asked: Asked, found: Results) -> dict[str, Any]:
 
 
 def _card(hit: Hit, found: Results) -> Card:
-    is_member = current_member() is not None
-    profile = visible_profile(hit.record, may_see_contacts=is_member, only=_CARD_FIELDS)
+    profile = visible_profile(hit.record, may_see_contacts=current_member() is not None, only=_CARD_FIELDS)
 
     def mark(*texts: str | None) -> list[Marked]:
         return [marked(text, found.highlights) for text in texts if text]
@@ -126,5 +124,4 @@ def _card(hit: Hit, found: Results) -> Card:
         post=mark(profile.get("title"), profile.get("organization")),
         areas=areas[:AREAS_ON_A_CARD],
         matched_in=[_(MATCHED_IN_LABELS[each]) for each in hit.matched_in],
-        url=visible(hit.record.url, hit.record, may_see_contacts=is_member),
     )

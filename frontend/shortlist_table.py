@@ -2,20 +2,21 @@
 
 from datetime import date
 
+from shared.extract.wording import PROFILE_LABELS
 from shared.i18n import N_, _
 from shared.store.shortlists import Entry
 from shared.web.record_view import career, visible_profile
 
 _COLUMN_WIDTHS = {
-    N_("Name"): 20,
-    N_("Job title"): 22,
-    N_("Organisation"): 32,
-    N_("Country or region"): 12,
-    N_("E-mail"): 30,
-    N_("Phone"): 18,
-    N_("Research areas"): 36,
-    N_("Positions"): 50,
-    N_("Education"): 50,
+    PROFILE_LABELS["name"]: 20,
+    PROFILE_LABELS["title"]: 22,
+    PROFILE_LABELS["organization"]: 32,
+    PROFILE_LABELS["country"]: 12,
+    PROFILE_LABELS["email"]: 30,
+    PROFILE_LABELS["phone"]: 18,
+    PROFILE_LABELS["research_areas"]: 36,
+    PROFILE_LABELS["positions"]: 50,
+    PROFILE_LABELS["education"]: 50,
     N_("Note"): 40,
     N_("Added"): 12,
     N_("Sources"): 50,

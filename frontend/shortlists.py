@@ -101,34 +101,29 @@ def delete(shortlist_id: int) -> Any:
 
 @blueprint.post("/entries/<record_id>")
 def set_entry(record_id: str) -> Any:
-    """Add or remove. With no list named, it is the current one, made if there is none."""
-    member, is_wanted = required_member(), "remove" not in request.form
+    """Put the record on a list, or take it off."""
+    is_wanted = "remove" not in request.form
+    afterwards = next_page(url_for("record.show", record_id=record_id))
     try:
         with current_index().database.write() as connection:
-            record = shown_record(connection, record_id)
-            if "shortlist" in request.form:
-                shortlist = _own(connection, request.form.get("shortlist", type=int))
-            else:
-                lists = shortlists.owned_by(connection, member)
-                shortlist = lists[0] if lists else shortlists.create(connection, member, _("My shortlist"))
-            note = shortlists.notes(connection, member, [record.id])[record.id].get(shortlist.id)
-            if note and not is_wanted and "confirmed" not in request.form:
+            record, shortlist = shown_record(connection, record_id), _named_or_current(connection)
+            note = _note_on(connection, shortlist, record.id)
+            if is_wanted:
+                shortlists.add(connection, shortlist, record.id)
+            elif note and "confirmed" not in request.form:
                 return render_template("take_off.html", record=record, shortlist=shortlist, note=note), 409
-            (shortlists.add if is_wanted else shortlists.remove)(connection, shortlist, record.id)
+            else:
+                shortlists.remove(connection, shortlist, record.id)
     except BoleError as error:
         if _is_from_script():
             abort(409)  # the script then sends the form the plain way, which shows the message
         flash(str(error), "error")
-    else:
-        if _is_from_script():
-            return render_template(
-                "shortlist_button.html",
-                record=record,
-                shortlist=shortlist,
-                is_listed=is_wanted,
-                back=next_page(),
-            )
-    return redirect(next_page(url_for("record.show", record_id=record_id)))
+        return redirect(afterwards)
+    if not _is_from_script():
+        return redirect(afterwards)
+    return render_template(
+        "shortlist_button.html", record=record, shortlist=shortlist, is_listed=is_wanted, back=next_page()
+    )
 
 
 @blueprint.route("/<int:shortlist_id>/notes/<record_id>", methods=["GET", "POST"])
@@ -136,8 +131,8 @@ def note(shortlist_id: int, record_id: str) -> Any:
     database = current_index().database
     with database.read() as connection:
         shortlist, record = _own(connection, shortlist_id), shown_record(connection, record_id)
-        notes = shortlists.notes(connection, required_member(), [record.id])[record.id]
-    form = NoteForm(note=notes.get(shortlist.id))
+        kept = _note_on(connection, shortlist, record.id)
+    form = NoteForm(note=kept)
     if form.validate_on_submit():
         try:
             with database.write() as connection:
@@ -172,6 +167,18 @@ def export(shortlist_id: int) -> Any:
 
 def _own(connection: sql.Connection, shortlist_id: int | None) -> Shortlist:
     return shortlists.get(connection, required_member(), shortlist_id or 0) or abort(404)
+
+
+def _named_or_current(connection: sql.Connection) -> Shortlist:
+    """A member's first list is made when it is first needed."""
+    if "shortlist" in request.form:
+        return _own(connection, request.form.get("shortlist", type=int))
+    lists = shortlists.owned_by(connection, required_member())
+    return lists[0] if lists else shortlists.create(connection, required_member(), _("My shortlist"))
+
+
+def _note_on(connection: sql.Connection, shortlist: Shortlist, record_id: str) -> str | None:
+    return shortlists.notes(connection, required_member(), [record_id])[record_id].get(shortlist.id)
 
 
 def _is_from_script() -> bool:

@@ -7,9 +7,9 @@ import math
 from collections import Counter, defaultdict
 
 from shared.index import scoring
-from shared.index.expansion import is_chinese
 from shared.index.keeper import Index
 from shared.index.stored import searchable
+from shared.index.stretches import is_chinese
 from shared.index.tree import Boost, Terms, any_of, scored
 from shared.text import words
 from shared.text.contacts import mask_contacts

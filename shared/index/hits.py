@@ -32,7 +32,15 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
     has_typed = in_text.intersection(query.typed_highlights) or (
         title.marks and marked(title.text, query.typed_highlights).marks
     )
-    return Hit(record, title, passage, has_every_word, tuple(places), bool(places) and not has_typed)
+    return Hit(
+        record=record,
+        url=record.url and shown(record.url),
+        title=title,
+        snippet=passage,
+        has_every_word=has_every_word,
+        matched_in=tuple(places),
+        by_translation=bool(places) and not has_typed,
+    )
 
 
 def _profile_fields(record: Record) -> dict[str, list[str]]:

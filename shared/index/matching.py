@@ -1,10 +1,10 @@
 """Which records count as having a word, an item, or a name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from shared.index import documents
-from shared.index.expansion import SENTENCE_WORDS, Span, Stretch, is_chinese
+from shared.index.stretches import SENTENCE_WORDS, Span, Stretch, is_chinese, is_lone_character
 from shared.index.tree import NOTHING, Node, Phrase, Terms, any_of, each_of, either
 from shared.text import names, words
 from shared.text.fold import fold
@@ -19,26 +19,22 @@ def literal(folded: str, field: str = "body") -> Node:
     return Phrase(field, units) if units else NOTHING
 
 
-def own_page(spans: Iterable[Span], *, respelt: bool) -> Node:
-    """The records of the people whom these spans name: as typed, or in the other script."""
-    if not respelt:
-        return any_of("name_keys", (key for span in spans for key in span.written_keys))
-    spans = list(spans)
-    return either(
-        [
-            any_of("name_keys", (key for span in spans for key in span.spelt_keys)),
-            any_of("name_sounds", (key for span in spans for key in span.sound_keys)),
-        ]
-    )
+def own_page(spans: list[Span]) -> Node:
+    """The records of the people whom these spans name, as typed."""
+    return any_of("name_keys", (key for span in spans for key in span.written_keys))
+
+
+def own_page_respelt(spans: list[Span]) -> Node:
+    """Likewise, of those whose name is written in the other script."""
+    spelt = any_of("name_keys", (key for span in spans for key in span.spelt_keys))
+    return either([spelt, any_of("name_sounds", (key for span in spans for key in span.sound_keys))])
 
 
 def as_typed(stretch: Stretch, place: int) -> Node:
     """The word itself. A name counts in any spelling, unless it is also a common word."""
     spans = [span for span in stretch.spans if place in span.places]
     named = [span for span in spans if not span.is_common_word]
-    return either(
-        [literal(stretch.words[place]), own_page(spans, respelt=False), own_page(named, respelt=True)]
-    )
+    return either([literal(stretch.words[place]), own_page(spans), own_page_respelt(named)])
 
 
 def in_any_way(stretch: Stretch, place: int, field: str = "body") -> Node:
@@ -47,7 +43,7 @@ def in_any_way(stretch: Stretch, place: int, field: str = "body") -> Node:
     if pieces := stretch.pieces.get(place):
         ways.append(_in_pieces(pieces, field))
     if field == "body":
-        ways += [own_page(spans, respelt=False), own_page(spans, respelt=True)]
+        ways += [own_page(spans), own_page_respelt(spans)]
         ways.append(_partly_named(stretch, spans))
     return either(ways)
 
@@ -59,7 +55,7 @@ def every_word(stretch: Stretch, field: str = "body") -> Node:
 def some_word(stretch: Stretch) -> Node:
     """A word, a pair of characters out of one, or a translation. It includes all of `every_word`."""
     telling = [stretch.words[place] for place in stretch.telling]
-    ways = [own_page(stretch.spans, respelt=False), own_page(stretch.spans, respelt=True)]
+    ways = [own_page(stretch.spans), own_page_respelt(stretch.spans)]
     if len(telling) >= SENTENCE_WORDS:
         # `every_word` would be slow here, so its ways of matching are taken singly.
         terms = [term for span in stretch.senses for term in span.equivalents]
@@ -67,9 +63,9 @@ def some_word(stretch: Stretch) -> Node:
         ways.append(any_of("name_parts", [word for word in telling if not is_chinese(word)]))
     else:
         # Among keywords a lone character is mostly a scrap of a word, and a lesser sense another subject.
-        senses = [span for span in stretch.senses if not _is_lone(span.text)] or stretch.senses
+        senses = [span for span in stretch.senses if not is_lone_character(span.text)] or stretch.senses
         terms = [term for span in senses for term in span.main_senses]
-        telling = [word for word in telling if not _is_lone(word)] or telling
+        telling = [word for word in telling if not is_lone_character(word)] or telling
         ways += [every_word(stretch), _partly_named(stretch, stretch.spans)]
     ways += (way for word in telling for way in _marks(word))
     return either([*ways, *(each_of(_marks(term)) for term in terms)])
@@ -87,7 +83,7 @@ def in_main_sense(stretch: Stretch) -> Node:
 def named(typed: str, stretch: Stretch) -> Node:
     """`name:`: the whole name in any spelling, or a surname or given name."""
     whole = [span for span in stretch.spans if len(span.places) == len(stretch.words)]
-    ways = [own_page(whole, respelt=False), own_page(whole, respelt=True)]
+    ways = [own_page(whole), own_page_respelt(whole)]
     if is_chinese(key := names.key_of(typed)):
         ways.append(any_of("name_parts", [key]))
     elif parts := names.latin_words(typed):
@@ -116,7 +112,3 @@ def _marks(text: str) -> list[Node]:
 
 def _equivalents(span: Span, field: str) -> Iterator[Node]:
     return (literal(fold(each), field) for each in span.equivalents)
-
-
-def _is_lone(word: str) -> bool:
-    return len(word) == 1 and is_chinese(word)

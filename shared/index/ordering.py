@@ -5,10 +5,10 @@ from itertools import islice
 
 import sqlalchemy as sql
 
-from shared.index import feedback, scoring, thrift
-from shared.index.expansion import SENTENCE_WORDS
+from shared.index import feedback, rare_first, scoring
 from shared.index.keeper import Index
 from shared.index.query import Query
+from shared.index.stretches import SENTENCE_WORDS
 from shared.index.tree import NOTHING, Bool, Node, any_of, each_of, scored
 from shared.store.tables import records
 
@@ -40,7 +40,7 @@ def ordered(index: Index, query: Query, filters: list[Node], end: int, *, newest
         return found.total, found.scores
 
     is_sentence = query.loose_words >= SENTENCE_WORDS
-    plan = thrift.plan(index, query) if is_sentence else thrift.Plan(query)
+    plan = rare_first.plan(index, query) if is_sentence else rare_first.Plan(query)
     query = plan.query
     first = each_of([query.full, *query.question_words])
     full, scores = find(first, query.full_ranking, end)

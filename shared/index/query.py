@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from shared.index import expansion, matching, scoring, syntax
 from shared.index.documents import contact_term
-from shared.index.expansion import Stretch
 from shared.index.keeper import Index
+from shared.index.stretches import Stretch, cut
 from shared.index.syntax import Item, Typed
 from shared.index.tree import NOTHING, Bool, Constant, Everything, Node, any_of, clauses, each_of, either
 from shared.text import words
@@ -80,7 +80,7 @@ def _stretches(index: Index, typed: Typed, max_words: int, expand: bool) -> dict
     stretches = {}
     for item in list(dict.fromkeys(in_order))[:MAX_ITEMS]:
         if max_words > 0:
-            stretch = stretches[item] = expansion.cut(item.text, 1 if item.field == "site" else max_words)
+            stretch = stretches[item] = cut(item.text, 1 if item.field == "site" else max_words)
             max_words -= len(stretch.words)
             # Quotes ask for the very words; after name: and org: they only hold the words together.
             if expand and (item.is_plain or item.field in ("name", "org")):
@@ -105,23 +105,31 @@ def _is_barred_by(item: Item, stretch: Stretch) -> Node:
     return _has(item, stretch)
 
 
-def _query(typed: Typed, stretches: dict[Item, Stretch], may_see_contacts: bool) -> Query:
+def _required_and_wanted(
+    typed: Typed, stretches: dict[Item, Stretch], may_see_contacts: bool
+) -> tuple[list[Node], list[list[Item]]]:
+    """What has an operator, which every match must have; and the groups of plain words, which it may lack."""
     required: list[Node] = []
     wanted: list[list[Item]] = []
     for whole_group in typed.groups:
-        if group := [item for item in whole_group if item in stretches]:
-            if all(item.is_plain for item in group):
-                wanted.append(group)
-            else:
-                required.append(either(_has(item, stretches[item]) for item in group))
+        if not (group := [item for item in whole_group if item in stretches]):
+            continue
+        if all(item.is_plain for item in group):
+            wanted.append(group)
+        else:
+            required.append(either(_has(item, stretches[item]) for item in group))
     if typed.contacts:
         required.append(any_of("contacts", map(contact_term, typed.contacts) if may_see_contacts else ()))
     if len(wanted) + len(required) > 1:  # "the" in `the "red fox"` is no word to ask for
         stop = words.stop_words()
         wanted = [group for group in wanted if not stop.issuperset(stretches[group[0]].words) or group[1:]]
-    barred = tuple(
-        dict.fromkeys(_is_barred_by(item, stretches[item]) for item in typed.excluded if item in stretches)
-    )
+    return required, wanted
+
+
+def _query(typed: Typed, stretches: dict[Item, Stretch], may_see_contacts: bool) -> Query:
+    required, wanted = _required_and_wanted(typed, stretches, may_see_contacts)
+    excluded = (item for item in typed.excluded if item in stretches)
+    barred = tuple(dict.fromkeys(_is_barred_by(item, stretches[item]) for item in excluded))
 
     def unless_barred(nodes: list[Node]) -> Node:
         return Bool(must=tuple(nodes) or (Everything(),), must_not=barred)
@@ -132,8 +140,10 @@ def _query(typed: Typed, stretches: dict[Item, Stretch], may_see_contacts: bool)
     full = unless_barred(
         required + [either(_has(item, stretches[item]) for item in group) for group in wanted]
     )
-    some = either(map(matching.some_word, loose))
     can_be_partial = len(wanted) > 1 or (len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces))
+    partial: Node = NOTHING
+    if can_be_partial:
+        partial = unless_barred([*required, either(map(matching.some_word, loose))])
     as_typed = each_of(either(_as_typed(stretches[item]) for item in group) for group in wanted)
     asking = sorted(QUESTION_WORDS.intersection(word for stretch in loose for word in stretch.words))
     own_page = scoring.own_page_tiers(searched)
@@ -149,7 +159,7 @@ def _query(typed: Typed, stretches: dict[Item, Stretch], may_see_contacts: bool)
             *scoring.verbatim_tier(loose),
             scoring.text_score(searched, scoring.TITLE_WITH_EVERY_WORD),
         ),
-        partial=unless_barred([*required, some]) if can_be_partial else NOTHING,
+        partial=partial,
         partial_ranking=(*own_page, scoring.text_score(searched, scoring.TITLE)) if can_be_partial else (),
         stretches=tuple(searched),
         loose=tuple(loose),

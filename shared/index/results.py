@@ -20,6 +20,7 @@ MATCHED_IN_LABELS = {
 @dataclass(frozen=True, slots=True)
 class Hit:
     record: Record
+    url: str | None  # masked for a visitor, as the next two are
     title: Marked
     snippet: Marked
     has_every_word: bool  # as typed or translated
@@ -41,7 +42,7 @@ class Results:
         hits = [
             {
                 "id": hit.record.id,
-                "url": hit.record.url,
+                "url": hit.url,
                 "title": hit.title.text,
                 "snippet": hit.snippet.text,
                 "highlights": hit.snippet.marks,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from shared.index import documents, matching
-from shared.index.expansion import Span, Stretch, is_chinese
+from shared.index.stretches import Span, Stretch, is_chinese, is_lone_character
 from shared.index.tree import Best, Boost, Constant, Node, Phrase, Terms, each_of, either
 from shared.text import words
 
@@ -65,8 +65,8 @@ def own_page_tiers(stretches: list[Stretch]) -> list[Node]:
     spans = [span for stretch in stretches for span in stretch.spans]
     named = [span for span in spans if not span.is_common_word]
     return [
-        Constant(matching.own_page(spans, respelt=False), OWN_PAGE),
-        Constant(matching.own_page(named, respelt=True), OWN_PAGE_RESPELT),
+        Constant(matching.own_page(spans), OWN_PAGE),
+        Constant(matching.own_page_respelt(named), OWN_PAGE_RESPELT),
     ]
 
 
@@ -96,5 +96,4 @@ def _best_equivalent(span: Span) -> Node:
     for place, term in enumerate(span.equivalents):
         field, terms = documents.telling_terms(term)
         ways.append(Boost(Terms(field, terms), 1 / max(1, len(terms)) / (1 + LESSER_SENSE * place)))
-    is_lone = len(span.text) == 1 and is_chinese(span.text)
-    return Boost(Best(tuple(ways)), EQUIVALENT * (LONE_CHARACTER if is_lone else 1))
+    return Boost(Best(tuple(ways)), EQUIVALENT * (LONE_CHARACTER if is_lone_character(span.text) else 1))

@@ -38,6 +38,7 @@ def search(
     only_ids: Collection[str] | None = None,
 ) -> Results:
     """With no words, `filters` or `only_ids` list their records, newest first."""
+    index = index.pinned()
     query = queries.parse(index, text, may_see_contacts=may_see_contacts, expand=expand)
     chosen, restriction = counting.chosen_values(filters), _restriction(only_ids)
     narrowing = counting.narrowing(chosen) + restriction
@@ -73,6 +74,7 @@ def matching_ids(
     only_ids: Collection[str] | None = None,
 ) -> list[str]:
     """Up to MAX_RESULTS searchable records with every word or its translation, newest first."""
+    index = index.pinned()
     query = queries.parse(index, text, may_see_contacts=may_see_contacts, expand=expand)
     narrowing = counting.narrowing(counting.chosen_values(filters))
     if query.is_empty and not narrowing:

@@ -16,6 +16,7 @@ from shared.index.keeper import Index
 from shared.index.query import QUESTION_WORDS, Query
 from shared.index.results import Hit
 from shared.index.stored import searchable
+from shared.index.stretches import is_chinese
 from shared.index.tree import Near, Node, Terms, any_of, each_of, either, scored
 from shared.lexicon import lookup
 from shared.text import pinyin, words
@@ -41,10 +42,9 @@ def did_you_mean(index: Index, typed: str, query: Query, hits: list[Hit]) -> str
     context = Terms("body", tuple(dict.fromkeys(words.units(text)))[:50])
     corrected = typed = typed[: syntax.MAX_CHARACTERS]
     for slip in _slips(index, query, hits)[:MAX_SLIPS]:
-        is_chinese = words.HAN_RUN.match(slip)
-        in_records = _sounding_like if is_chinese else _spelt_like
+        in_records = _sounding_like if is_chinese(slip) else _spelt_like
         right = _term_like(index, slip) or in_records(index, slip, context)
-        pattern = re.escape(slip) if is_chinese else rf"(?<![a-z0-9]){slip}(?![a-z0-9])"
+        pattern = re.escape(slip) if is_chinese(slip) else rf"(?<![a-z0-9]){slip}(?![a-z0-9])"
         if right and (place := re.search(pattern, fold_aligned(corrected))):
             right = right.title() if place[0].title() == corrected[place.start() : place.end()] else right
             corrected = corrected[: place.start()] + right + corrected[place.end() :]
@@ -67,7 +67,7 @@ def _slips(index: Index, query: Query, hits: list[Hit]) -> list[str]:
             # A correction is a run that some record has whole, which a question hardly is.
             if len(run) in CHARACTERS and not is_sound and QUESTION_WORDS.isdisjoint(said):
                 spans = [span for span in stretch.spans if span.text == run]
-                doubted[run] = either([matching.literal(run), matching.own_page(spans, respelt=True)])
+                doubted[run] = either([matching.literal(run), matching.own_page_respelt(spans)])
     shown = (text for hit in hits for text in (hit.title, hit.snippet))
     marked = {fold(piece) for text in shown for piece, is_marked in text.pieces() if is_marked}
     return [slip for slip, node in doubted.items() if slip not in marked and not index.count(node)]

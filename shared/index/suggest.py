@@ -13,7 +13,7 @@ from shared.text import names
 
 Kind = Literal["name", "organization", "area", "term"]
 
-MAX_LIMIT = 20
+MAX_SUGGESTIONS = 20
 MAX_PREFIX = 40  # characters
 _NAME_FIELDS = ("name_keys", "name_sounds")
 _COUNTED = 60  # values; a record's other areas are among them
@@ -28,7 +28,8 @@ class Suggestion:
 
 def suggest(index: Index, prefix: str, *, limit: int = 8) -> list[Suggestion]:
     """Names first, but each kind gets its share of the places."""
-    key, limit = names.key_of(prefix[: 2 * MAX_PREFIX]), min(limit, MAX_LIMIT)
+    prefix, limit = prefix[: 2 * MAX_PREFIX], min(limit, MAX_SUGGESTIONS)
+    key = names.key_of(prefix)
     if limit < 1 or len(key) > MAX_PREFIX or (len(key) < 2 and key.isascii()):
         return []
     doubtful = counting.unsettled(index)

@@ -39,10 +39,11 @@ def owned_by(connection: sql.Connection, account: Account) -> list[Token]:
     return [Token(row.id, row.name, row.created_at) for row in rows]
 
 
-def revoke(connection: sql.Connection, account: Account, token_id: int) -> None:
-    connection.execute(
-        api_tokens.delete().where(api_tokens.c.user_id == account.id, api_tokens.c.id == token_id)
-    )
+def revoke(connection: sql.Connection, account: Account, token_id: int) -> str | None:
+    """Returns its name; None if the account has no such token."""
+    deletion = api_tokens.delete().where(api_tokens.c.user_id == account.id, api_tokens.c.id == token_id)
+    name: str | None = connection.scalar(deletion.returning(api_tokens.c.name))
+    return name
 
 
 def revoke_all(connection: sql.Connection, account: Account) -> None:

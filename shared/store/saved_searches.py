@@ -68,11 +68,9 @@ def owned_by(connection: sql.Connection, account: Account) -> list[SavedSearch]:
 
 
 def by_stop_token(connection: sql.Connection, token: str) -> SavedSearch | None:
-    return (
-        next(iter(_where(connection, saved_searches.c.stop_token == token)), None)
-        if token.isalnum()
-        else None
-    )
+    if not token.isalnum():  # PostgreSQL refuses a NUL
+        return None
+    return next(iter(_where(connection, saved_searches.c.stop_token == token)), None)
 
 
 def due(connection: sql.Connection, mailed_before: float) -> list[SavedSearch]:

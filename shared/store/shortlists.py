@@ -105,13 +105,13 @@ def contents(connection: sql.Connection, shortlist: Shortlist) -> list[Entry]:
 
 def sizes(connection: sql.Connection, account: Account) -> dict[int, int]:
     """By list id. Counted in SQL, so a record whose pages all withdrew themselves still counts."""
-    table = tables.records
-    is_shown = (table.c.status == "kept") | ((table.c.status == "new") & ~table.c.held)
-    query = sql.select(shortlists.c.id, sql.func.count()).select_from(shortlists.join(entries).join(table))
-    rows = connection.execute(
-        query.where(shortlists.c.user_id == account.id, is_shown).group_by(shortlists.c.id)
+    query = (
+        sql.select(shortlists.c.id, sql.func.count())
+        .select_from(shortlists.join(entries).join(tables.records))
+        .where(shortlists.c.user_id == account.id, records.IS_SHOWN)
+        .group_by(shortlists.c.id)
     )
-    return {row[0]: row[1] for row in rows}
+    return {row[0]: row[1] for row in connection.execute(query)}
 
 
 def notes(

@@ -19,7 +19,7 @@ from shared.text import glosses, jieba_lists, words
 from shared.text.fold import fold
 
 MAX_TERMS = 6  # of one word
-_BLOCK = 2048  # bytes between the lines that a look-up starts from; no line is as long
+_BLOCK = 2048  # bytes, about, that one look-up reads
 _KEPT_BY_STEM = 14
 _GUESSED_BY_STEM = 2
 # A word's merit as a translation is the logarithm of its frequency, less the place of that sense.
@@ -35,8 +35,9 @@ _loaded: list["Dictionary"] = []  # it is the same for every data folder
 class Dictionary:
     def __init__(self, lines: bytes) -> None:
         self._lines = b"\n" + lines
-        self._block_starts = [self._lines.rfind(b"\n", 0, at + 1) for at in range(0, len(lines), _BLOCK)]
-        self._block_heads = [self._lines[at : self._lines.find(b"\t", at) + 1] for at in self._block_starts]
+        starts = [self._lines.rfind(b"\n", 0, at + 1) for at in range(0, len(lines), _BLOCK)]
+        self._first_keys = [self._lines[at : self._lines.find(b"\t", at) + 1] for at in starts]
+        self._bounds = [0, *starts, len(lines)]
 
     def english(self, chinese: str) -> list[str]:
         """The terms for a folded Chinese word, the main sense first."""
@@ -56,8 +57,8 @@ class Dictionary:
 
     def _look_up(self, key: str) -> list[str]:
         wanted = f"\n{key}\t".encode()
-        start = self._block_starts[max(0, bisect_right(self._block_heads, wanted) - 1)]
-        if (at := self._lines.find(wanted, start, start + 2 * _BLOCK)) < 0:
+        block = bisect_right(self._first_keys, wanted)
+        if (at := self._lines.find(wanted, self._bounds[block], self._bounds[block + 1])) < 0:
             return []
         return self._lines[at + len(wanted) : self._lines.index(b"\n", at + 1)].decode().split("\t")
 

@@ -112,11 +112,11 @@ def _choose_language() -> None:
 
 def _finish(response: Response) -> Response:
     response.headers.update(_HEADERS)
-    if request.endpoint == "static" and "v" in request.args and response.status_code == 200:
-        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
-    elif request.endpoint != "static":
+    if request.endpoint != "static":
         # What a page shows depends on who is signed in.
         response.headers.setdefault("Cache-Control", "private, no-cache")
+    elif "v" in request.args and response.status_code == 200:
+        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
     if request.args.get("lang") in i18n.LANGUAGES:
         response.set_cookie(LANGUAGE_COOKIE, request.args["lang"], max_age=365 * 24 * 3600, samesite="Lax")
     return response

@@ -32,8 +32,13 @@ def site_app(service: Literal["frontend", "admin"], index: Index) -> Flask:
     limiter = throttle.install(app, database, settings.rate_limit if service == "frontend" else 0)
     app.config["WTF_CSRF_CHECK_DEFAULT"] = False
     csrf = CSRFProtect(app)
-    # The API changes nothing, and no other site can read its replies.
-    app.before_request(lambda: None if signin.is_api_request() or not request.endpoint else csrf.protect())
+
+    @app.before_request
+    def check_the_forms_token() -> None:
+        # The API changes nothing, and no other site can read its replies.
+        if request.endpoint and not signin.is_api_request():
+            csrf.protect()
+
     signin.add_pages(app, database, limiter)
 
     @app.get("/healthz")

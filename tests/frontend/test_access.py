@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.support import stock
 from tests.support.people import CONTACTS
 from tests.support.stock import PASSWORD, post
 
@@ -49,6 +50,18 @@ def test_only_approved_accounts_find_a_person_by_contact_details(client, applica
         assert found(client, query) == found(applicant, query) == []
     assert "Only approved accounts can search by" in client.get("/?q=shenrl@qinglan.example").text
     assert "shenrl" not in (client.get("/api/search?q=shenrk").json["did_you_mean"] or "")
+
+
+def test_a_number_in_an_address_is_neither_shown_to_a_visitor_nor_confirmed(client, member, index):
+    site = "staff.example/people/13800138000"
+    stock.add(
+        index.database, own={"url": f"https://{site}", "text": "kelp", "profile": {"phone": "138 0013 8000"}}
+    )
+    index.catch_up()
+    assert client.get("/api/search?q=kelp").json["hits"][0]["url"] == "https://staff.example/people/•••"
+    assert "13800138000" not in client.get("/?q=kelp").text and site in member.get("/?q=kelp").text
+    assert client.get(f"/api/search?q=site:{site}").json["total"] == 0
+    assert client.get("/api/search?q=site:staff.example/people").json["total"] == 1
 
 
 def test_nobody_but_its_owner_exports_a_list(client, applicant, member, people):

@@ -5,7 +5,6 @@ import pytest
 
 from frontend import search_page
 from shared.store import edits
-from shared.web.record_view import career
 from tests.support import stock
 
 
@@ -80,12 +79,6 @@ def test_a_profile_has_its_career_works_and_sources(client, people):
         assert part in page
 
 
-def test_the_present_post_is_not_repeated_beside_its_dated_entry():
-    present = {"title": "教授", "organization": "青岚大学材料学院"}
-    dated = {"title": "教授", "organization": "青岚大学", "start": "2013.09"}
-    assert [step.period for step in career(present | {"positions": [present, dated]})] == ["2013.09 –"]
-
-
 def test_a_record_leads_back_only_to_results_of_this_site(client, people):
     def page(referrer):
         return client.get(f"/record/{people['ada']}", headers={"Referer": referrer}).text
@@ -145,10 +138,5 @@ def test_another_sites_name_for_loopback_is_refused(client):
 
 @pytest.mark.parametrize("overrides", [{"rate_limit": 3}])
 def test_the_rate_limit_spares_the_health_check(client):
-    assert [client.get(path).status_code for path in ("/", "/api/search?q=a", "/", "/", "/healthz")] == [
-        200,
-        200,
-        200,
-        429,
-        200,
-    ]
+    statuses = [client.get(path).status_code for path in ("/", "/api/search?q=a", "/", "/", "/healthz")]
+    assert statuses == [200, 200, 200, 429, 200]

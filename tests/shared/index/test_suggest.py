@@ -1,4 +1,4 @@
-"""Suggestions while typing, and did-you-mean."""
+"""Suggestions while typing."""
 
 from shared.index.search import search
 from shared.index.suggest import suggest
@@ -31,20 +31,6 @@ def test_a_record_just_hidden_is_never_suggested(index, stocked):
         edits.set_status(connection, [ids["wei"]], "hidden", "curator")
     assert offered(index, "曾") == offered(index, "marl") == offered(index, "固态") == []
     assert search(index, "perovskate").did_you_mean is None
-
-
-def test_slips_are_put_right_from_the_records(index, stocked):
-    stocked(
-        one="Materials, materials. Perovskite batteries and a semiconductor",
-        two="虚拟专用网络与固态电池",
-        wei={"profile": {"name": "Wei Zeng"}},
-    )
-    expected = {
-        "Pervoskite -sand": "Perovskite -sand", "batery": "batteries", "semicondukter": "semiconductor",
-        "固态电驰": "固态电池", "虚拟专用网落": "虚拟专用网络",
-        "perovskite": None, "固态电池": None, "曾伟": None, "zzzzqq": None, "butter": None,
-    }  # fmt: skip
-    assert {query: search(index, query).did_you_mean for query in expected} == expected
 
 
 def test_mined_terms_are_offered_and_a_lexicon_loses_no_record(index, stocked):

@@ -12,6 +12,15 @@ def test_words_are_looked_up_both_ways(tmp_path):
     assert "宇宙" not in lexicon.chinese("university") and lexicon.english("池电") == []
 
 
+def test_every_line_is_found_wherever_its_block_ends(monkeypatch):
+    monkeypatch.setattr(dictionary, "_BLOCK", 16)
+    entries = {"电" * (1 + n % 3) + "池" * (n // 3): ["cell"] * (1 + n % 7) for n in range(30)}
+    lines = sorted("\t".join([word, *terms]).encode() + b"\n" for word, terms in entries.items())
+    lexicon = dictionary.Dictionary(b"".join(lines))
+    assert {word: lexicon.english(word) for word in entries} == entries
+    assert lexicon.english("一") == lexicon.english("池") == lexicon.english("龟") == []
+
+
 def test_a_damaged_cache_is_made_anew(tmp_path, monkeypatch):
     monkeypatch.setattr(dictionary, "_derive", lambda: b"first\n")
     dictionary.cached_lines(tmp_path)
