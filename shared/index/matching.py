@@ -39,9 +39,9 @@ def as_typed(stretch: Stretch, place: int) -> Node:
 
 def in_any_way(stretch: Stretch, place: int, field: str = "body") -> Node:
     word, spans = stretch.words[place], [span for span in stretch.spans if place in span.places]
-    ways = [literal(word, field), *(way for span in spans for way in _equivalents(span, field))]
-    if pieces := stretch.pieces.get(place):
-        ways.append(_in_pieces(pieces, field))
+    pieces = stretch.pieces.get(place)  # a record with the word has its pieces, which are quicker to find
+    ways = [_in_pieces(pieces, field) if pieces else literal(word, field)]
+    ways += (way for span in spans for way in _equivalents(span, field))
     if field == "body":
         ways += [own_page(spans), own_page_respelt(spans)]
         ways.append(_partly_named(stretch, spans))

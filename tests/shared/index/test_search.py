@@ -140,6 +140,14 @@ def test_a_hidden_record_is_gone_before_the_index_knows(index, stocked, keys):
     assert matching_ids(index, "kelp") == [ids["open"]]
 
 
+def test_a_search_outlasts_a_switch_to_a_new_index(index, stocked, monkeypatch):
+    stocked(one="kelp")
+    pinned = index.pinned()
+    index.rebuild()
+    monkeypatch.setattr(index, "pinned", lambda: pinned)
+    assert search(index, "kelp").total == 1
+
+
 def test_matching_ids_are_those_with_every_word(index, stocked):
     ids = stocked(every="海带 forest", some="kelp")
     assert matching_ids(index, "kelp forest") == matching_ids(index, "where is the forest") == [ids["every"]]
