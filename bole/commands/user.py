@@ -53,6 +53,12 @@ def list_users() -> None:
 
 def _ask_password() -> str:
     """Never an option, which other users of the machine could read in the list of processes."""
-    if sys.stdin.isatty():
-        return str(typer.prompt(_("Password"), hide_input=True, confirmation_prompt=_("Once more"), err=True))
-    return sys.stdin.readline().rstrip("\r\n")
+    try:
+        if sys.stdin.isatty():
+            typed = typer.prompt(_("Password"), hide_input=True, confirmation_prompt=_("Once more"), err=True)
+            line: bytes = typed.encode()
+        else:
+            line = sys.stdin.buffer.readline()
+        return line.decode("utf-8-sig").rstrip("\r\n")  # a byte order mark could never be typed at sign-in
+    except UnicodeError:
+        raise BoleError(_("The password is not UTF-8 text.")) from None
