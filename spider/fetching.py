@@ -1,7 +1,9 @@
 """Step 2, fetch: one visit to one address, on a visitor's thread. It reads and judges, and writes nothing."""
 
+import contextlib
 import logging
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -24,6 +26,8 @@ from spider.mission import Mission
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 30  # seconds that a visit may sleep between two requests
+# Past these, the rest of a run is put off, so that what it has brought gets stored.
+FETCHING_SECONDS, READING_SECONDS, RUN_BYTES = 0.5, 5.0, 8 * 2**20
 MAX_ATTEMPTS = 5  # only an address on which spiders keep dying gets this far
 
 
@@ -45,7 +49,7 @@ class Visit:
     sitemap: page_analysis.Sitemap | None = None
     reason: str | None = None  # why it gave nothing to store
     detail: str = ""
-    is_put_off: bool = False  # its run ended before its turn
+    is_put_off: bool = True  # until it has had its turn in its run
     fatal: Exception | None = None  # a fault of the spider's own, not of this address
 
     @property
@@ -55,9 +59,8 @@ class Visit:
     @property
     def lets_run_go_on(self) -> bool:
         """Whether the host may be asked again at once."""
-        is_well = not (self.failure or self.fatal or self.reason == "captcha")
-        is_calm = not self.reply or self.reply.status < 400 or self.reason == "gone"
-        return bool(is_well and is_calm and self.robots and not self.robots.delay and not self.delay)
+        is_well = not self.failure and (not self.reply or self.reply.status < 400 or self.reason == "gone")
+        return bool(is_well and self.robots and not self.robots.delay and not self.delay)
 
     @property
     def is_sitemap(self) -> bool:
@@ -69,11 +72,31 @@ class Visit:
         return self.chance < HOLD_BELOW
 
 
-def make_visit(visit: Visit, fetcher: Fetcher, reader: Reader) -> None:
+def make_run(run: list[Visit], fetcher: Fetcher, reader: Reader) -> None:
+    """Visits to one host, in order. Fetching them all first, and then reading them, spares CPU."""
+    ends_at, size = time.monotonic() + FETCHING_SECONDS, 0
+    for visit in run:
+        with _faults_noted(visit):
+            _fetch(visit, fetcher)
+        visit.is_put_off = bool(visit.reply and not (visit.reason or visit.failure))  # until it is read
+        size += len(visit.reply.body) if visit.reply else 0
+        if not visit.lets_run_go_on or size > RUN_BYTES or time.monotonic() > ends_at:
+            break
+    ends_at = time.monotonic() + READING_SECONDS
+    for visit in run:
+        if visit.is_put_off and visit.reply:
+            visit.is_put_off = False
+            with _faults_noted(visit):
+                _read(visit, visit.reply, reader)
+            # What came after a captcha is likely more of it, and would count as so many refusals.
+            if visit.failure or visit.fatal or visit.reason == "captcha" or time.monotonic() > ends_at:
+                break
+
+
+@contextlib.contextmanager
+def _faults_noted(visit: Visit) -> Iterator[None]:
     try:
-        _fetch(visit, fetcher)
-        if visit.reply and not visit.reason:
-            _read(visit, visit.reply, reader)
+        yield
     except FetchFailure as failure:
         visit.failure = failure
     except Unreadable as unreadable:

@@ -40,7 +40,7 @@ class Outcome:
 
 def host_values(run: list[Visit]) -> dict[str, Any]:
     """When the host may be asked again, and whether it is well."""
-    visit = max(run, key=lambda each: each.asked_at or 0)
+    visit = max(run, key=lambda each: (not each.is_put_off, each.asked_at or 0))
     failure, robots = visit.failure, visit.fetched_robots or visit.robots
     if visit.asked_at is None or (failure and failure.reason == "private_address"):
         return {}

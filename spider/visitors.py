@@ -10,12 +10,11 @@ from os import cpu_count
 from shared.extract.reader import Reader
 from shared.fetch.fetcher import Fetcher
 from shared.settings import Settings
-from spider.fetching import Visit, make_visit
+from spider.fetching import Visit, make_run
 
 MOST_READERS = 8
 # While others are out, arrivals are gathered this long: fewer commits, and a gap for curators' writes.
 GATHER_SECONDS = 0.015
-RUN_SECONDS = 0.5  # after which the rest of a run is put off, so that what it has read gets stored
 MOST_AT_ONCE = 16  # or a long turn would leave the threads idle, and they would then all arrive together
 
 
@@ -63,10 +62,5 @@ class Visitors:
 
     def _work(self) -> None:
         while run := self._departures.get():
-            goes_on, ends_at = True, time.monotonic() + RUN_SECONDS
-            for visit in run:
-                visit.is_put_off = not goes_on
-                if goes_on:
-                    make_visit(visit, self.fetcher, self._reader)
-                    goes_on = visit.lets_run_go_on and time.monotonic() < ends_at
+            make_run(run, self.fetcher, self._reader)
             self._arrivals.put(run)

@@ -26,12 +26,7 @@ log = logging.getLogger(__name__)
 CALLS_PER_WORKER = 5000  # then a fresh process takes over, so that a native parser's leaks can't add up
 START_SECONDS = 120
 GRACE_SECONDS = 5  # a worker ends itself on time; this is for one that can't
-_TUNING = {
-    "OPENBLAS_NUM_THREADS": "1",
-    # Or glibc hands each page's memory back to the kernel, and pays for it again on the next.
-    "MALLOC_TRIM_THRESHOLD_": str(64 * MEGABYTE),
-    "MALLOC_MMAP_THRESHOLD_": str(16 * MEGABYTE),
-}
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class ReaderUnavailable(BoleError):
@@ -59,7 +54,7 @@ class Worker:
                 stderr=self.complaints,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # out of reach of Ctrl-C, even while it starts
-                env=os.environ | _TUNING | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             )
 
     @property

@@ -41,6 +41,21 @@ def test_a_run_ends_when_the_host_asks_for_a_pause(crawl, many):
     assert min(asked.at for asked in many.requests if asked.at > refused_at[0]) >= refused_at[0] + 1
 
 
+def test_a_notice_of_maintenance_counts_once_though_the_run_had_fetched_ahead(crawl, many, monkeypatch):
+    monkeypatch.setattr("spider.fetching.FETCHING_SECONDS", 60)
+    pages, notices = many.pages, []
+
+    def down_for_a_run(request):
+        if len(many.requests) > 5 and len(notices) < 9:
+            notices.append(request.path)
+            return page("Notice", text="The site is down for maintenance.")
+        return pages.get(request.path, (404, {}, ""))
+
+    many.pages, many.otherwise = {}, down_for_a_run
+    assert len(crawl(many.url + "/")) == PAGES + 1  # nine failures in a row would have suspended the host
+    assert len(notices) == 9
+
+
 def test_a_killed_spiders_whole_run_is_taken_up(bole, many, overrides):
     bole.set(**overrides, crawl_delay=0)
     reached, killed = threading.Event(), threading.Event()

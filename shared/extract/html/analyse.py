@@ -59,7 +59,8 @@ def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Fea
     is_title = says_title | (layout.heading == 1)
     rank = says_title * 1.5 + (layout.heading == 1) + (layout.heading > 0) + ~aside * 0.7 - layout.linked
     title_at = int((is_title * (2 + rank)).argmax())
-    prose_before = running(prose)[:-1]
+    prose_before, box_prose = running(prose)[:-1], layout.over_boxes(prose)
+    past_title = prose_before - prose_before[title_at]
 
     columns: list[Floats | NDArray[np.generic]] = [
         size, layout.linked, layout.plain, prose, layout.heading, last, marks / size, counts[STOP],
@@ -67,17 +68,14 @@ def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Fea
         counts[COPYRIGHT], copies, aside, is_title, summarised,
         cues == CONTROL, cues == END_OF_BODY, cues == CREDIT, first_copy < layout.index, bullet,
         column(page.lines, "after_image", bool),
-        layout.index / layout.count, prose_before, layout.index - title_at,
-        prose_before - prose_before[title_at],
+        layout.index / layout.count, prose_before, layout.index - title_at, past_title,
     ]  # fmt: skip
     columns += _since_last_cue(layout, cues, prose_before, title_at)
-    columns += _company(layout, prose, summarised, is_title)
-    columns += _beside_densest_box(layout, prose, np.ones(layout.count))
-    past_title = prose_before - prose_before[title_at]
-    columns += _beside_densest_box(
-        layout, prose, np.exp(-np.abs(past_title) * np.where(past_title < 0, 12, 4))
-    )
-    columns += _kinship(page, layout, prose, title_at)
+    columns += _company(layout, prose, box_prose, summarised + is_title)
+    near_title = np.exp(past_title * np.where(past_title < 0, 12, -4))
+    for favoured in prose, prose * near_title:
+        columns += _beside_densest_box(layout, favoured, box_prose)
+    columns += _kinship(page, layout, box_prose, title_at)
     box_subject = layout.over_boxes(on_subject) / (layout.box_size + 200)
     columns += [on_subject / size, box_subject[layout.ancestors[0]] / (on_subject.sum() / size.sum() + 1e-6)]
     columns += [np.array([text.endswith(_CUT_SHORT) for text in texts])]
@@ -120,11 +118,10 @@ def _echoes(texts: list[str], layout: Layout, subject: str) -> Floats:
     return np.add.reduceat(known.take(hashes[len(subject_bytes) :]), starts, dtype=float)
 
 
-def _kinship(page: Page, layout: Layout, prose: Floats, title_at: int) -> list[Floats | Indexes]:
+def _kinship(page: Page, layout: Layout, box_prose: Floats, title_at: int) -> list[Floats | Indexes]:
     """How near each line is to the title in the tree, and whether it is in one of many alike boxes."""
     holds_title = (layout.start <= title_at) & (title_at < layout.end)
     shared_boxes = layout.depth_in(holds_title)
-    box_prose = layout.over_boxes(prose)
     shared_prose = box_prose[holds_title][::-1][shared_boxes - 1]
     is_article = layout.box_hints & hints.ARTICLE > 0
     style = layout.box_style
@@ -159,16 +156,16 @@ def _since_last_cue(layout: Layout, cues: Indexes, prose_before: Floats, title_a
     ]
 
 
-def _company(layout: Layout, prose: Floats, summarised: Floats, is_title: NDArray[np.bool_]) -> list[Floats]:
+def _company(layout: Layout, prose: Floats, box_prose: Floats, headlined: Floats) -> list[Floats]:
     size, linked_size = layout.size, layout.size - layout.plain
     line_count = layout.end - layout.start
     of_boxes = np.array(
         [
-            layout.over_boxes(prose),
+            box_prose,
             layout.over_boxes(linked_size) / layout.box_size,
             layout.box_size / line_count,
             line_count,
-            layout.over_boxes(summarised + is_title),
+            layout.over_boxes(headlined),
         ]
     )
     columns: list[Floats] = [row for boxes in layout.ancestors[:3] for row in of_boxes[:, boxes]]
@@ -182,21 +179,19 @@ def _company(layout: Layout, prose: Floats, summarised: Floats, is_title: NDArra
     return columns
 
 
-def _beside_densest_box(layout: Layout, prose: Floats, favour: Floats) -> list[Floats]:
-    """Where each line stands towards the box that holds the most prose closely, as an article's does."""
-    box_count = len(layout.start)
-    closeness = sum(
-        weight * np.bincount(boxes, prose * favour, box_count)
-        for weight, boxes in zip((1, 0.6, 0.3), layout.ancestors, strict=False)
+def _beside_densest_box(layout: Layout, favoured: Floats, box_prose: Floats) -> list[Floats]:
+    """Where each line stands towards the box that holds the most favoured prose closely, as an article's."""
+    own, parent, grandparent = (
+        np.bincount(boxes, favoured, len(box_prose)) for boxes in layout.ancestors[:3]
     )
-    densest = int(np.argmax(closeness))
-    box_prose = layout.over_boxes(prose)
-    favoured = layout.over_boxes(prose * favour)
-    widest = int(np.argmax(favoured / favoured[-1] - 0.6 * layout.box_size / layout.box_size[-1]))
+    closeness = own + 0.6 * parent + 0.3 * grandparent
+    densest = int(closeness.argmax())
+    box_favoured = layout.over_boxes(favoured)
+    widest = int((box_favoured / box_favoured[-1] - 0.6 * layout.box_size / layout.box_size[-1]).argmax())
     return [
         layout.distance(densest),
         layout.distance(layout.parent[densest]),
         layout.distance(widest),
-        np.asarray(closeness)[layout.ancestors[0]] / np.max(closeness),
+        closeness[layout.ancestors[0]] / closeness[densest],
         np.full(layout.count, box_prose[densest]),
     ]

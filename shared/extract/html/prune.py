@@ -64,7 +64,10 @@ def prune(page: Page, layout: Layout, verdict: Verdict, rows: Mapping[int, Row],
     else:
         kept = allowed.copy()
 
-    if (document := _one_document(page, layout, verdict, kept & allowed, allowed, title)) is not None:
+    if (inside := _one_document(page, layout, verdict, kept & allowed, allowed, title)) is not None:
+        # A menu that points only within the page is its table of contents.
+        is_contents = (_named(layout, (hints.MENU,), 0.6) | link_lists) & ~_leads_away(page, layout)
+        document = inside & (~furniture | is_contents)
         return (document & ~unseen(layout)) | (mend.other_tabs(page, layout, document & allowed) & document)
     may_be_profile = not verdict.is_article or len(title.encode()) <= _LONGEST_PROFILE_TITLE
     if may_be_profile:
@@ -129,7 +132,7 @@ def _leads_away(page: Page, layout: Layout) -> Mask:
 def _one_document(
     page: Page, layout: Layout, verdict: Verdict, kept: Mask, allowed: Mask, title: str
 ) -> Mask | None:
-    """All of a box that opens with the title and holds the body, when nothing else is mixed into it.
+    """The lines of a box that opens with the title and holds the body, when nothing else is mixed into it.
 
     The box must be the page's declared main part, or all that there is besides furniture.
     """
@@ -141,20 +144,10 @@ def _one_document(
     fits = (layout.start >= at - 1) & (layout.start <= at) & (layout.end > at) & (body >= 0.9 * body[-1])
     fits[-1] = False
     is_alone = layout.over_boxes(layout.size * allowed) > layout.size @ allowed - _STRAY_TEXT
+    foreign = (*_MIXED_IN, hints.BYLINE, hints.CAPTION) if verdict.is_article else _MIXED_IN
     for number in np.flatnonzero(fits)[:3].tolist():
         box = page.boxes[number]
-        inside = (layout.index >= box.start) & (layout.index < box.end)
-        if (
-            not (is_alone[number] or box.hints & hints.MAIN)
-            or (_named(layout, _MIXED_IN, 0.5) & inside).any()
-        ):
-            continue
-        if verdict.is_article and (_named(layout, (hints.BYLINE, hints.CAPTION), 0.5) & inside).any():
-            continue
-        # A menu that points only within the page is its table of contents.
-        leads_away = _leads_away(page, layout)
-        side_lists = _side_link_lists(layout)
-        is_contents = (_named(layout, (hints.MENU,), 0.6) | side_lists) & ~leads_away
-        document: Mask = inside & (~(_furniture(layout) | side_lists) | is_contents)
-        return document
+        inside: Mask = (layout.index >= box.start) & (layout.index < box.end)
+        if (is_alone[number] or box.hints & hints.MAIN) and not (_named(layout, foreign, 0.5) & inside).any():
+            return inside
     return None

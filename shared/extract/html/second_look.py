@@ -18,11 +18,11 @@ def second_look(layout: Layout, odds: Floats) -> Features:
     kept = odds * layout.size
     kept /= kept.sum() + 1e-9
     box_odds = layout.over_boxes(odds * weight) / layout.over_boxes(weight)
-    box_kept = layout.over_boxes(kept)
-    body = int(np.argmax(layout.over_boxes((odds - 0.5) * layout.size)))
-    core = int(np.argmax(box_kept > 0.7))
+    box_kept, kept_before = layout.over_boxes(kept), running(kept)
+    body = int(layout.over_boxes((odds - 0.5) * layout.size).argmax())
+    core = int((box_kept > 0.7).argmax())
     columns = [
-        odds, odds / (odds.max() + 1e-9), running(kept)[:-1], 1 - running(kept)[1:],
+        odds, odds / (odds.max() + 1e-9), kept_before[:-1], 1 - kept_before[1:],
         layout.distance(body), layout.distance(core), np.full(layout.count, box_kept[body]),
         np.full(layout.count, box_odds[core]),
         layout.over_style(odds * weight) / layout.over_style(weight), layout.over_style(kept),
