@@ -64,8 +64,9 @@ def passages(data: Path) -> list[list[str]]:
 
 
 def content_words(text: str) -> list[str]:
-    kept = set(words.content_words(fold(text)))
-    return [word for word in words.words(fold(text)) if word in kept] or ["research"]
+    """In their order."""
+    runs = re.findall(f"[{words.HAN}]+|{words.WORD}", fold(text))
+    return [word for run in runs for word in words.content_words(run)] or ["research"]
 
 
 def made_name(chance: random.Random) -> str:

@@ -26,6 +26,7 @@ from shared.settings import Settings
 from shared.store import classifiers, pages, records, topics
 from shared.store.database import Database
 from shared.store.edits import Change
+from shared.store.record import Page
 from shared.topic.classifier import HOLD_BELOW, Classifier
 from shared.topic.relevance import Relevance
 from shared.topic.topic import Topic
@@ -43,7 +44,7 @@ SPLITS, DECISIONS, AT_A_TIME = 5, 100, 10
 
 @dataclass
 class Sample:
-    page: records.Page
+    page: Page
     is_wanted: bool
     on_topic: bool
     relevance: float
@@ -111,7 +112,7 @@ def main(data: Path) -> None:
         samples = []
         for row, content in zip(rows, contents, strict=True):
             page, verdict = (
-                records.Page(url=row["url"], title=content.title, text=content.text),
+                Page(url=row["url"], title=content.title, text=content.text),
                 rule.judge(Reading(content)),
             )
             samples.append(Sample(page, row["label"] in labels.split(), verdict.on_topic, verdict.relevance))

@@ -19,6 +19,7 @@ from shared.index.keeper import Index
 from shared.index.search import MAX_RESULTS, matching_ids
 from shared.store import accounts, records, saved_searches
 from shared.store.database import batches
+from shared.store.record import Record
 from shared.store.saved_searches import SavedSearch
 from shared.text.contacts import mask_contacts
 
@@ -105,8 +106,8 @@ def _matches(index: Index, search: SavedSearch) -> list[str]:
     return [each for batch in batches(arrived) for each in among(batch)]
 
 
-def _letter(search: SavedSearch, new: list[records.Record], site_address: str) -> tuple[str, str]:
-    def described(record: records.Record) -> str:
+def _letter(search: SavedSearch, new: list[Record], site_address: str) -> tuple[str, str]:
+    def described(record: Record) -> str:
         profile = record.profile or {}
         facts = profile.get("name") or record.title, profile.get("title"), profile.get("organization")
         line = mask_contacts(" · ".join(filter(None, facts)), record.contacts)

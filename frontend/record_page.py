@@ -9,6 +9,7 @@ from werkzeug.datastructures import MultiDict
 
 from frontend.asked import Asked
 from shared.store import records, shortlists
+from shared.store.record import Record
 from shared.web.record_view import view
 from shared.web.signin import current_member
 from shared.web.site import current_index
@@ -16,7 +17,7 @@ from shared.web.site import current_index
 blueprint = Blueprint("record", __name__)
 
 
-def shown_record(connection: sql.Connection, record_id: str) -> records.Record:
+def shown_record(connection: sql.Connection, record_id: str) -> Record:
     """The record, or the one that it was merged into. Ends the request unless search would show it."""
     record = records.heir(connection, record_id)
     return record if record and record.is_searchable else abort(404)

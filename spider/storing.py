@@ -9,7 +9,7 @@ from shared.extract.reading import Reading
 from shared.fetch import urls
 from shared.fetch.fetcher import Reply
 from shared.store import pages
-from shared.store.records import Page
+from shared.store.record import Page
 from shared.topic.reasons import KEPT
 from spider.fetching import Visit
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from shared.index import sampling
 from shared.index.facets import FACETS, facet_values, is_showable
-from shared.store.records import Record
+from shared.store.record import Record
 from shared.text import names, words
 from shared.text.contacts import mask_contacts, split_contacts
 from shared.text.fold import fold

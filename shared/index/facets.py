@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from shared.i18n import N_
-from shared.store.records import Record
+from shared.store.record import Record
 from shared.text.contacts import contact_spans
 from shared.text.fold import fold
 

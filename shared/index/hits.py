@@ -4,7 +4,7 @@ from shared.index import documents
 from shared.index.query import Query
 from shared.index.results import Hit
 from shared.index.snippets import marked, snippet
-from shared.store.records import Record
+from shared.store.record import Record
 from shared.text.contacts import mask_contacts
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from shared.i18n import N_
 from shared.index.snippets import Marked
-from shared.store.records import Record
+from shared.store.record import Record
 
 MATCHED_IN_LABELS = {
     "name": N_("Name"),

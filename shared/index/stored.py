@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from shared.store import records
 from shared.store.database import Database
+from shared.store.record import Record
 
 
-def searchable(database: Database, ids: Collection[str]) -> list[records.Record]:
+def searchable(database: Database, ids: Collection[str]) -> list[Record]:
     """Those that search may show now, in the order of `ids`."""
     if not ids:
         return []

@@ -9,6 +9,7 @@ from shared.lexicon import cleaning
 from shared.progress import Advance, unwatched
 from shared.store import records
 from shared.store.database import Database
+from shared.store.record import Record
 from shared.text.contacts import mask_contacts
 from shared.text.fold import fold
 from shared.text.words import HAN
@@ -38,7 +39,7 @@ class Corpus:
         return sum(len(sentence) for source in self.sources for sentence in source.sentences)
 
 
-def sentences_of(record: records.Record) -> list[str]:
+def sentences_of(record: Record) -> list[str]:
     return cleaning.sentences(mask_contacts(record.full_text or record.title, record.contacts))
 
 

@@ -9,7 +9,7 @@ import sqlalchemy as sql
 
 from shared.store import erasures, records, revisions, tables
 from shared.store.database import upsert
-from shared.store.records import Page
+from shared.store.record import Page, Record, Status
 from shared.store.tables import pages, sketches
 from shared.text import copies
 
@@ -162,7 +162,7 @@ def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple
 def _split_off(connection: sql.Connection, record_id: str) -> str:
     """A record for a copy that now says something else. Hidden stays hidden."""
     former = records.load(connection, [record_id])[record_id]
-    status: records.Status = "hidden" if former.status == "hidden" else "new"
+    status: Status = "hidden" if former.status == "hidden" else "new"
     own_id = records.create(connection, "crawl", status=status, held=former.held)
     inherit_topics(connection, record_id, own_id)
     records.mark_changed(connection, [record_id])
@@ -186,7 +186,7 @@ def _reunite(connection: sql.Connection, page_id: int, record_id: str, twins: li
     return record_id
 
 
-def _may_fold(folded: records.Record, kept: records.Record) -> bool:
+def _may_fold(folded: Record, kept: Record) -> bool:
     stays_hidden = folded.status != "hidden" or not kept.is_searchable
     return folded.origin == "crawl" and not folded.edits and stays_hidden and kept.status != "deleted"
 

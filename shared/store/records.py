@@ -8,13 +8,7 @@ import sqlalchemy as sql
 
 from shared.store import tables
 from shared.store.database import BATCH, Database, batches
-from shared.store.record import PROFILE_FIELD as PROFILE_FIELD
-from shared.store.record import STATUSES as STATUSES
-from shared.store.record import Edit as Edit
-from shared.store.record import Origin as Origin
-from shared.store.record import Page as Page
-from shared.store.record import Record as Record
-from shared.store.record import Status as Status
+from shared.store.record import STATUSES, Edit, Origin, Page, Record, Status
 from shared.store.tables import edits, memberships, pages, records
 
 IS_SHOWN = (records.c.status == "kept") | ((records.c.status == "new") & ~records.c.held)

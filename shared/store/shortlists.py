@@ -11,6 +11,7 @@ from shared.i18n import _
 from shared.store import records, tables
 from shared.store.accounts import Account
 from shared.store.database import upsert
+from shared.store.record import Record
 from shared.store.tables import shortlist_entries as entries
 from shared.store.tables import shortlists
 
@@ -27,7 +28,7 @@ class Shortlist:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    record: records.Record
+    record: Record
     note: str
     added_at: float
 

@@ -21,7 +21,6 @@ _UNIT = re.compile(f"[{HAN}]|{WORD}")
 _IN_UNIT = re.compile(rf"[^\W_]|[+#{HAN}]")
 _WORD = re.compile(WORD)
 _AROUND_HAN = re.compile(f"([{HAN}]+)")
-_RUN_OR_WORD = re.compile(f"([{HAN}]+)|{WORD}")
 # Lone characters with spaces between, as forms and lists of names pad them: 研 究 方 向, 曾 伟.
 _PADDED = f"(?: {{1,4}}[{HAN}](?![{HAN}]))"
 PADDED_RUN = re.compile(f"[{HAN}](?<![{HAN}].){_PADDED}+")
@@ -121,14 +120,6 @@ def chinese_words(folded: str) -> list[str]:
     import rjieba  # loads its dictionary, which English text never needs
 
     return [word for word in rjieba.cut(" ".join(runs)) if word != " "]
-
-
-def words(folded: str) -> list[str]:
-    """Chinese and other words in order, unstemmed."""
-    found: list[str] = []
-    for match in _RUN_OR_WORD.finditer(folded):
-        found += chinese_words(match[0]) if match[1] else [match[0]]
-    return found
 
 
 def content_words(folded: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from shared.store.records import Record
+from shared.store.record import Record
 from shared.text.blocks import Block, blocks
 from shared.text.contacts import MASK, mask_contacts
 

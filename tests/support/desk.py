@@ -3,7 +3,7 @@
 from admin import upkeep
 from shared.curation import decisions, entering, merging, proposals, queues, summaries, undo
 from shared.store import edits, pages, records, topics
-from shared.store.records import Page
+from shared.store.record import Page
 from shared.topic.topic import Topic
 from tests.support.site import filler
 

@@ -28,7 +28,6 @@ _PLAIN = re.compile(r"(https?://[a-z][a-z0-9.-]*\.[a-z]{2,})?/(?!/)[A-Za-z0-9_/=
 _LONGEST_ANCHOR = 200
 _CONTEXT = 60  # characters on either side
 _MOST_PIECES = 40
-_ANCHORS = ("a", "area")
 
 # A link as the page wrote it: its element, attributes, address, words, kind, place in the body, and context.
 _Written = tuple[LexborNode, Attributes, str, str, LinkKind, bool, str]
@@ -125,7 +124,10 @@ def _written(page: Page, body: Sequence[bool], with_context: bool) -> Iterator[_
                 yield node, attributes, attributes["href"] or "", words, "anchor", is_in_body, words
             continue
         attributes, first = pointer.attributes, pointer.first_piece
-        kind, href = ("anchor", attributes.get("href")) if pointer.tag in _ANCHORS else _embedded(pointer)
+        kind: LinkKind = "anchor"
+        href = attributes.get("href")
+        if pointer.tag not in ("a", "area"):
+            kind, href = _embedded(pointer)
         if href:
             words = _tidy("".join(pieces[first : min(pointer.end_piece, first + _MOST_PIECES)]))
             context = _context(page, pointer, words) if with_context or "@" in href else ""

@@ -14,6 +14,7 @@ from shared.lexicon.proofreading.findings import Finding
 from shared.lexicon.proofreading.model import Model
 from shared.lexicon.proofreading.ngrams import read_ngrams
 from shared.store import records
+from shared.store.record import Record
 from shared.text.contacts import mask_contacts
 from shared.text.fold import fold_aligned
 
@@ -40,7 +41,7 @@ class Examples:
 
     def __init__(self, index: Index, model: Model) -> None:
         self._index, self._model = index, model
-        self._read: list[tuple[records.Record, str, str]] = []  # with its text, as written and folded
+        self._read: list[tuple[Record, str, str]] = []  # with its text, as written and folded
         self._known: dict[tuple[str, str], Example | None] = {}
         self._is_down = False
 
@@ -83,7 +84,7 @@ class Examples:
         return self._among_read(phrase, word)
 
 
-def _quoted(record: records.Record, sentence: str, start: int, length: int) -> Example:
+def _quoted(record: Record, sentence: str, start: int, length: int) -> Example:
     before, after = sentence[:start], sentence[start + length :]
     return Example(
         "…" + before[-_REACH:] if len(before) > _REACH else before,

@@ -1,7 +1,7 @@
 import pytest
 
 from shared.curation.likeness import Traits, evidence
-from shared.store.records import Page, Record
+from shared.store.record import Page, Record
 
 SHEN = {"name": "沈若兰", "organization": "青岚大学", "email": "srl@qinglan.example"}
 ENGLISH = {"name": "Ruolan Shen", "organization": "Qinglan University", "research_areas": ["Batteries"]}

@@ -1,7 +1,7 @@
 import pytest
 
 from shared.curation import queues, summaries, withheld
-from shared.store.records import Page
+from shared.store.record import Page
 from tests.support import stock
 from tests.support.site import filler
 

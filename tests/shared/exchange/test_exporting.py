@@ -10,7 +10,7 @@ from shared import i18n
 from shared.curation import merging, undo
 from shared.store import audit, edits, pages
 from shared.store.database import Database
-from shared.store.records import Page
+from shared.store.record import Page
 from tests.support import stock
 
 PERSON = {

@@ -3,7 +3,7 @@ import pytest
 from shared.curation import entering
 from shared.errors import BoleError
 from shared.store import edits, erasures, pages, tables, topics
-from shared.store.records import Page
+from shared.store.record import Page
 from shared.topic.topic import Topic
 from tests.support.site import filler
 from tests.support.stock import every_record

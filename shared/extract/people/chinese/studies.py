@@ -15,6 +15,7 @@ _SCHOOL = pattern(
     r"[一-鿿A-Za-z·]{2,24}<chinese.school_ends>"
     r"|[A-Z][A-Za-z .&]{0,40}(?:University|College)(?: of [A-Z][a-z]+)?"
 )
+_CUE = pattern("<chinese.degrees>|<chinese.school_ends>|大学|University|College|专业|主修")
 _STUDY_VERB = pattern("<chinese.study_verbs>")
 _BEFORE_SCHOOL = pattern(
     r"^.*?(?:毕业于|就读于|考入)|^(?:<chinese.fillers>|<chinese.study_verbs>|\s|赴|由|被)+"
@@ -34,7 +35,7 @@ _LONGEST_CLAUSE = 90
 
 def read_studies(line: str, listed: bool = False) -> list[Study]:
     studies: list[Study] = []
-    for sentence in re.split("[。；;]", line):
+    for sentence in filter(_CUE().search, re.split("[。；;]", line)):
         found = [Study()]
         tabular = listed or _is_row(sentence)
         for clause in _CLAUSE_BREAK.split(dates_first(sentence) if tabular else sentence):
