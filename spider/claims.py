@@ -15,6 +15,8 @@ from shared.store.tables import addresses, hosts, queues
 
 QUICK_SECONDS = 0.5  # a seed's host that takes longer to answer holds up no other
 FAILURES_TO_LOOK_ELSEWHERE = 2
+LONGEST_RUN = 24  # where a host is owed no pause, several addresses share a lease and a commit
+TOP_SCORE = 1.0  # no link that is found later can go before an address with this priority
 IS_CLAIMED = hosts.c.claimed_by > ""  # unlike IS NOT NULL, this always uses the index
 UNCLAIMED = {"claimed_by": None, "claimed_address_id": None, "claimed_at": None}
 
@@ -84,7 +86,7 @@ class Wish:
     floor: float = 0.0  # the least priority
     seed_hosts: Collection[str] = ()  # other hosts give way to a better link on one of these
     patience: float = 0.0  # ... even while it waits this many seconds for its turn
-    run: int = 1  # addresses to one lease, where a host is owed no pause between them
+    run: int = 0  # addresses to one lease, if a better link may yet be found; 0 where hosts are owed a pause
     pages: int = 0  # addresses in all, which bounds those runs
 
 
@@ -109,8 +111,8 @@ class Claims:
                     continue
             at_host = asked | {"of_host": host}
             if address := _take(connection, at_host, failures):
-                may_run = delay == 0 and not (failures or address.attempts)
-                more = _take_more(connection, at_host, min(spare, wish.run - 1)) if may_run else []
+                may_run = wish.run and delay == 0 and not (failures or address.attempts)
+                more = _take_more(connection, at_host, address, wish.run, spare) if may_run else []
                 spare -= len(more)
                 claimed.append([address, *more])
             elif frontier.lock(connection, wish.topic_id, wait=False):
@@ -145,7 +147,12 @@ def _take(connection: sql.Connection, asked: dict[str, Any], failures: int) -> s
     return connection.execute(_TAKE_BEST, asked).first()
 
 
-def _take_more(connection: sql.Connection, asked: dict[str, Any], count: int) -> list[sql.Row[Any]]:
+def _take_more(
+    connection: sql.Connection, asked: dict[str, Any], first: sql.Row[Any], run: int, spare: int
+) -> list[sql.Row[Any]]:
+    if first.priority >= TOP_SCORE:
+        run, asked = LONGEST_RUN, asked | {"floor": max(asked["floor"], TOP_SCORE)}
+    count = min(spare, run - 1)
     # Not one statement: PostgreSQL may run a limited subquery more than once.
     ids = connection.scalars(_NEXT_BEST, asked | {"count": count}).all() if count > 0 else []
     taken = connection.execute(_TAKE_THESE, {"ids": ids}).all() if ids else []

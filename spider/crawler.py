@@ -17,7 +17,7 @@ from shared.store.tables import addresses
 from shared.topic.reasons import KEPT
 from spider import settling, storing
 from spider.bookkeeping import Bookkeeper
-from spider.claims import Claims, Wish
+from spider.claims import LONGEST_RUN, Claims, Wish
 from spider.fetching import Visit
 from spider.known_robots import KnownRobots
 from spider.mission import Mission
@@ -32,7 +32,7 @@ SIT_OUT_SECONDS = 30  # a foreground crawl waits this long for a retry
 CHORES_SECONDS = 1.0
 LEAST_PAUSE = 0.02
 LOOK_AGAIN_SECONDS = 0.1
-LONGEST_RUN, PAGES_TO_LENGTHEN_RUN = 24, 16
+PAGES_TO_LENGTHEN_RUN = 16
 _DEADLOCK = "40P01"  # PostgreSQL's code
 
 
@@ -185,23 +185,15 @@ class Crawler:
         seed_hosts = mission.scope.hosts if topic.mode == "vertical" else ()
         # With pages to spare, other hosts may use the seed's pauses. On a budget they would use up its pages.
         patience = mission.delay if max_pages or topic.page_budget else 0.0
-        return Wish(topic.id, min(threads, pages), floor, seed_hosts, patience, _run_length(mission), pages)
+        # At first each page may change which link is best.
+        run = 0 if mission.delay else min(LONGEST_RUN // 2, 1 + topic.fetched // PAGES_TO_LENGTHEN_RUN)
+        return Wish(topic.id, min(threads, pages), floor, seed_hosts, patience, run, pages)
 
     def _prepare(self, connection: sql.Connection, mission: Mission, address: sql.Row[Any]) -> Visit:
         afresh = address.priority >= frontier.AFRESH_PRIORITY
         robots = self._robots.of(connection, urls.origin(address.url), afresh=afresh)
         conditions = {} if afresh else storing.validators(connection, address.url, address.visited_at)
         return Visit(mission, address, self._missions.rules.of(address.host), robots, conditions)
-
-
-def _run_length(mission: Mission) -> int:
-    """Without a delay, several addresses share a lease and a commit."""
-    if mission.delay:
-        return 1
-    if mission.model.is_idle:
-        return LONGEST_RUN
-    # At first each page may change which link is best.
-    return min(LONGEST_RUN // 2, 1 + mission.topic.fetched // PAGES_TO_LENGTHEN_RUN)
 
 
 def _by_topic(runs: list[list[Visit]]) -> Counter[int]:

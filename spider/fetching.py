@@ -26,8 +26,10 @@ from spider.mission import Mission
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 30  # seconds that a visit may sleep between two requests
-# Past these, the rest of a run is put off, so that what it has brought gets stored.
-FETCHING_SECONDS, READING_SECONDS, RUN_BYTES = 0.5, 5.0, 8 * 2**20
+RUN_SECONDS = 0.5  # after which the rest of a run is put off, so that what it has brought gets stored
+MOST_UNREAD = 8
+# The bytes of a page that may wait to be read. A smaller one may well ask us to stop.
+MAY_WAIT = range(16_000, 1_000_000)
 MAX_ATTEMPTS = 5  # only an address on which spiders keep dying gets this far
 
 
@@ -49,7 +51,7 @@ class Visit:
     sitemap: page_analysis.Sitemap | None = None
     reason: str | None = None  # why it gave nothing to store
     detail: str = ""
-    is_put_off: bool = True  # until it has had its turn in its run
+    is_put_off: bool = True  # until it has an outcome; if its run ends first, the address waits again
     fatal: Exception | None = None  # a fault of the spider's own, not of this address
 
     @property
@@ -73,24 +75,37 @@ class Visit:
 
 
 def make_run(run: list[Visit], fetcher: Fetcher, reader: Reader) -> None:
-    """Visits to one host, in order. Fetching them all first, and then reading them, spares CPU."""
-    ends_at, size = time.monotonic() + FETCHING_SECONDS, 0
+    """Visits to one host, in order. Reading a few pages together costs less than each as it comes."""
+    ends_at = time.monotonic() + RUN_SECONDS
+    unread: list[Visit] = []
     for visit in run:
         with _faults_noted(visit):
             _fetch(visit, fetcher)
-        visit.is_put_off = bool(visit.reply and not (visit.reason or visit.failure))  # until it is read
-        size += len(visit.reply.body) if visit.reply else 0
-        if not visit.lets_run_go_on or size > RUN_BYTES or time.monotonic() > ends_at:
-            break
-    ends_at = time.monotonic() + READING_SECONDS
-    for visit in run:
-        if visit.is_put_off and visit.reply:
+        if visit.reply and not (visit.reason or visit.failure):
+            unread.append(visit)
+        else:
             visit.is_put_off = False
-            with _faults_noted(visit):
-                _read(visit, visit.reply, reader)
-            # What came after a captcha is likely more of it, and would count as so many refusals.
-            if visit.failure or visit.fatal or visit.reason == "captcha" or time.monotonic() > ends_at:
-                break
+        if not visit.lets_run_go_on:
+            break
+        if len(unread) == MOST_UNREAD or not (visit.reply and len(visit.reply.body) in MAY_WAIT):
+            is_well = _read_all(unread, reader)
+            unread = []
+            if not is_well:
+                return
+        if time.monotonic() > ends_at:
+            break
+    _read_all(unread, reader)
+
+
+def _read_all(visits: list[Visit], reader: Reader) -> bool:
+    """False at a captcha or a notice of trouble. The rest are likely more of it, and must not count again."""
+    for visit in visits:
+        visit.is_put_off = False
+        with _faults_noted(visit):
+            _read(visit, reader)
+        if visit.failure or visit.fatal or visit.reason == "captcha":
+            return False
+    return True
 
 
 @contextlib.contextmanager
@@ -167,8 +182,9 @@ def _with_session(visit: Visit, robots: Robots, reply: Reply, fetcher: Fetcher) 
     return replace(fetcher.get(exact, visit.validators, any_type=visit.is_sitemap), url=reply.url)
 
 
-def _read(visit: Visit, reply: Reply, reader: Reader) -> None:
-    mission = visit.mission
+def _read(visit: Visit, reader: Reader) -> None:
+    mission, reply = visit.mission, visit.reply
+    assert reply
     if visit.is_sitemap:
         visit.sitemap = page_analysis.read_sitemap(reply.body)
         visit.reason = "sitemap" if visit.sitemap.urls else "no_sitemap"

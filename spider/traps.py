@@ -37,12 +37,8 @@ class Traps:
 
     def observe(self, url: str, content: Content) -> bool:
         """Note a fetched page, and say whether it brought anything new."""
-        lines = [content.title, *content.text[:20_000].split("\n")]
+        lines = [content.title, *content.text[:20_000].split("\n"), *[link.anchor for link in content.links]]
         is_new = self._hold_news(self._unseen(lines))
-        if not is_new:  # a list's news may be in links outside its text
-            anchors = [link.anchor for link in content.links]
-            is_new = self._hold_news(self._unseen(anchors))
-            lines += anchors
         cost = 1 if self._unseen([str(hash(tuple(lines)))]) else REPEAT_COST
         if len(self._streaks) > MEMORY // 10:
             self._streaks.clear()

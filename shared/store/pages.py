@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 import sqlalchemy as sql
 
+from shared.extract.reading import Content, Person, Reading
+from shared.extract.scrub import scrub_reading
 from shared.store import erasures, records, revisions, tables
 from shared.store.database import upsert
 from shared.store.record import Page, Record, Status
@@ -72,9 +74,18 @@ def refresh(connection: sql.Connection, erasure_key: bytes, page: Page) -> None:
 
 
 def confirm(connection: sql.Connection, url: str) -> None:
-    """The server says that the page has not changed."""
+    """The server says that the page has not changed. What counts as a private fact may have."""
     if old := find(connection, url):
-        _update(connection, replace(Page.of_row(old), last_seen=time.time(), gone_at=None), old)
+        page = replace(Page.of_row(old), last_seen=time.time(), gone_at=None)
+        _update(connection, _cut_again(page) if page.is_profile else page, old)
+
+
+def _cut_again(page: Page) -> Page:
+    content = Content("txt", title=page.title, text=page.text, headings=page.headings)
+    person = Person(page.profile, page.evidence) if page.profile else None
+    person = scrub_reading(Reading(content, is_profile=True, person=person)).person
+    page = replace(page, title=content.title, text=content.text, headings=content.headings)
+    return replace(page, profile=person.profile, evidence=person.evidence) if person else page
 
 
 def flag_gone(connection: sql.Connection, url: str) -> None:

@@ -41,19 +41,28 @@ def test_a_run_ends_when_the_host_asks_for_a_pause(crawl, many):
     assert min(asked.at for asked in many.requests if asked.at > refused_at[0]) >= refused_at[0] + 1
 
 
-def test_a_notice_of_maintenance_counts_once_though_the_run_had_fetched_ahead(crawl, many, monkeypatch):
-    monkeypatch.setattr("spider.fetching.FETCHING_SECONDS", 60)
-    pages, notices = many.pages, []
+def test_a_small_notice_ends_a_run_at_once(crawl, many):
+    many.pages |= {f"/{n}": page("提示", text="访问过于频繁") for n in range(5, PAGES)}
+    crawl(many.url + "/", max_pages=20)
+    assert len(many.paths) < 15
 
-    def down_for_a_run(request):
-        if len(many.requests) > 5 and len(notices) < 9:
-            notices.append(request.path)
-            return page("Notice", text="The site is down for maintenance.")
-        return pages.get(request.path, (404, {}, ""))
 
-    many.pages, many.otherwise = {}, down_for_a_run
-    assert len(crawl(many.url + "/")) == PAGES + 1  # nine failures in a row would have suspended the host
-    assert len(notices) == 9
+def test_large_notices_that_were_fetched_ahead_count_as_one(crawl, many, monkeypatch):
+    monkeypatch.setattr("spider.fetching.RUN_SECONDS", 60)
+    pages, padding = many.pages, f"<!--{' ' * 20_000}-->"
+    notices = iter([page("Notice", text="The site is down for maintenance.") + padding] * 8)
+    many.pages = {"/": pages["/"]}
+    many.otherwise = lambda asked: next(notices, pages[asked.path]) if asked.path in pages else (404, {}, "")
+    assert len(crawl(many.url + "/")) == PAGES + 1  # eight failures in a row would have suspended the host
+    assert next(notices, None) is None
+
+
+def test_a_run_leaves_a_small_budget_to_better_links_that_are_yet_to_be_found(crawl, site):
+    elsewhere = [f"/other/{n}" for n in range(30)]
+    site.pages = {path: page(path) for path in elsewhere}
+    site.pages |= {f"/cs/{n}": page(f"cs {n}", [f"/cs/{n + 1}"]) for n in range(12)}
+    site.pages["/cs/"] = page("cs", ["/cs/0", *elsewhere])
+    assert set(crawl(site.url + "/cs/", max_pages=11)) == {"cs", *(f"cs {n}" for n in range(10))}
 
 
 def test_a_killed_spiders_whole_run_is_taken_up(bole, many, overrides):
