@@ -1,6 +1,7 @@
 """`bole import` and `bole export`."""
 
 import contextlib
+import shlex
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -112,6 +113,14 @@ def _report(file: Path, findings: "Findings", choices: dict[str, str], skip_bad:
         say(note)
     for fault in findings.faults[:FAULTS_SHOWN]:
         say(f"{file}, {fault}")
+    if findings.bad and not skip_bad and (heading := findings.likely_column_of_names()):
+        choice = f"{heading}=name" if heading.isalnum() else shlex.quote(f"{heading}=name")
+        raise BoleError(
+            _(
+                "No column of names is known, so nothing was imported. Name it, as in --column {choice}.",
+                choice=choice,
+            )
+        )
     if findings.bad and not skip_bad:
         raise BoleError(
             _("Bad rows: {count}. Nothing was imported. Mend them, or pass --skip-bad.", count=findings.bad)

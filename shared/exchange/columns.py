@@ -2,9 +2,10 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from shared.extract.wording import PROFILE_LABELS
 from shared.i18n import N_
@@ -37,15 +38,20 @@ NAMING = {"name", "given_name", "family_name"}
 SUBJECTS = NAMING | {"title", "text"}  # a table needs one of these
 OF_ANY_RECORD = {"title", "text", "url", "date", "topics", "id"}
 
-_OF_A_CAREER = {"job_title", "research_areas", "positions", "education"}
+_OF_A_CAREER = {"job_title", "positions", "education"}
 _LONGEST = 80
 _BRACKETED = re.compile(r"[(\[【][^)\]】]*[)\]】]")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 
 
 @cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+@cache
 def _vocabulary() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
-    data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    data = _data()
     fields = {_bare(word): field for field, words in data["fields"].items() for word in words.split(",")}
     chinese, english = (re.sub(r"\n *", "", data["private"][name]) for name in ("chinese", "english"))
     return fields, re.compile(chinese), re.compile(rf"\b(?:{english})\b", re.ASCII)
@@ -53,6 +59,15 @@ def _vocabulary() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
 
 def _bare(text: str) -> str:
     return re.sub(r"[\W_]", "", text)
+
+
+def _plain(folded: str) -> str:
+    return _bare(_BRACKETED.sub("", folded) or folded).strip("0123456789")
+
+
+def _in_each_language(plain: str) -> tuple[str, str]:
+    """As in 姓名 Name."""
+    return "".join(_HAN.findall(plain)), _HAN.sub("", plain)
 
 
 def meaning(heading: str) -> str:
@@ -67,8 +82,8 @@ def _meaning(heading: str) -> str:
         return field
     if private_chinese.search(_bare(folded)) or private_english.search(re.sub(r"[\W_]+", " ", folded)):
         return PRIVATE
-    plain = _bare(_BRACKETED.sub("", folded) or folded).strip("0123456789")
-    both_languages = "".join(_HAN.findall(plain)), _HAN.sub("", plain)  # 姓名 Name
+    plain = _plain(folded)
+    both_languages = _in_each_language(plain)
     if all(each in fields for each in both_languages):
         return fields[both_languages[0]]
     return fields.get(plain, UNUSED)
@@ -83,9 +98,11 @@ def fields_of(headings: Sequence[str], choices: Choices) -> list[str]:
     fields = [meaning(heading) for heading in headings]
     present = {choices.get(heading, field) for heading, field in zip(headings, fields, strict=True)}
     bare = [_bare(heading).lower() for heading in headings]
-    if present & NAMING and "title" in bare and "job_title" not in present and "text" not in bare:
-        fields[bare.index("title")] = "job_title"  # beside a name, that is what the English word means
-    if _are_of_documents(present):  # their 单位 is nobody's employer
+    may_be_a_job = "title" in bare and "job_title" not in present and "text" not in bare
+    are_people = bool(present & NAMING) or _lack_only_names(headings, choices, may_be_a_job)
+    if are_people and may_be_a_job:
+        fields[bare.index("title")] = "job_title"  # of a person, that is what the English word means
+    if not are_people and present & SUBJECTS:  # documents: their 单位 is nobody's employer
         fields = [field if field in OF_ANY_RECORD or field == PRIVATE else UNUSED for field in fields]
     if "url" not in present:  # only a page has a date
         fields = [UNUSED if field == "date" else field for field in fields]
@@ -95,9 +112,23 @@ def fields_of(headings: Sequence[str], choices: Choices) -> list[str]:
     ]
 
 
-def _are_of_documents(fields: set[str]) -> bool:
-    """People whose column of names went unrecognised must not pass for texts, which keep private facts."""
-    if fields & NAMING:
+def tell_of_people(headings: Iterable[str]) -> bool:
+    """Beside a document's title, a job title is only its author's."""
+    fields = {heading: meaning(heading) for heading in headings}
+    has_a_career = "title" not in fields.values() and not _OF_A_CAREER.isdisjoint(fields.values())
+    return has_a_career or any(_is_personal(heading) for heading, field in fields.items() if field)
+
+
+@lru_cache(maxsize=4096)
+def _is_personal(heading: str) -> bool:
+    personal = {_bare(word) for word in _data()["personal"]["headings"].split(",")}
+    return not personal.isdisjoint(_in_each_language(_plain(fold(heading))))
+
+
+def _lack_only_names(headings: Sequence[str], choices: Choices, title_may_be_a_job: bool) -> bool:
+    """They tell of people, and a column that went unrecognised may hold their names."""
+    fields = {choices.get(heading, meaning(heading)) for heading in headings}
+    if "title" in fields and not (title_may_be_a_job and fields & {*_OF_A_CAREER, "research_areas"}):
         return False
-    are_people = bool(fields & _OF_A_CAREER) and len(fields & PROFILE_COLUMNS.keys()) > 1
-    return "title" in fields or ("text" in fields and not are_people)
+    has_unknown = any(not meaning(heading) and heading not in choices for heading in headings)
+    return has_unknown and len(fields & PROFILE_COLUMNS.keys()) > 1 and tell_of_people(headings)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from shared.exchange.columns import PRIVATE, UNUSED
+from shared.exchange.columns import NAMING, PRIVATE, PROFILE_COLUMNS, UNUSED
 from shared.i18n import _
 from shared.text.sensitive import cut_identity_numbers
 
@@ -69,6 +69,14 @@ class Findings:
             column = self.columns.setdefault(heading, Column(field))
             if example and not column.example and field != PRIVATE:
                 column.example = cut_identity_numbers(example[:200])[:80]
+
+    def likely_column_of_names(self) -> str:
+        """Its heading, if the columns are of people and none is known to hold their names."""
+        fields = {column.field for column in self.columns.values()}
+        if fields & NAMING or fields.isdisjoint(PROFILE_COLUMNS):
+            return ""
+        unused = (heading for heading, column in self.columns.items() if column.field == UNUSED)
+        return next((each for each in unused if self.columns[each].example[:1].isalpha()), "")
 
     def notes(self) -> list[str]:
         """Everything that the file holds and an import leaves out, as sentences."""

@@ -13,6 +13,7 @@ from shared.exchange.incoming import incoming
 from shared.exchange.jsonl import read_jsonl
 from shared.exchange.matching import plan
 from shared.exchange.plans import AUTHOR, Outcome
+from shared.exchange.premise import Bars
 from shared.exchange.rows import Row
 from shared.exchange.staging import Stage
 from shared.exchange.table import read_tables
@@ -21,7 +22,7 @@ from shared.exchange.text_files import encoding_of, read_lines
 from shared.exchange.writing import Writing
 from shared.i18n import N_, _
 from shared.progress import Advance
-from shared.store import audit, erasures
+from shared.store import audit
 from shared.store.database import Database
 
 
@@ -69,18 +70,20 @@ def write(database: Database, stage: Stage, advance: Advance, author: str = AUTH
     # One at a time, or two imports of one file would each find its records new.
     with database.long_write():
         with database.read() as connection:
-            erased_before = erasures.count(connection)
+            bars = Bars.now(connection)
         for batch in stage.batches():
             with database.read() as connection:
                 stage.set_aside(batch, Writing(connection, key, batch.rows(), author))
             advance(len(batch) // 2)
+        summaries.catch_up(database, only_withheld=True)  # those hidden meanwhile
         with database.write() as connection:
-            is_same_ledger = erasures.count(connection) == erased_before
+            are_same_bars = Bars.now(connection) == bars
             for batch in stage.batches():
                 writing: Writing = stage.take_back(batch)
-                if not (is_same_ledger and writing.premise.holds(connection)):
+                if not (are_same_bars and writing.premise.holds(connection)):
                     writing = Writing(connection, key, batch.rows(), author)
                 writing.carry_out(connection, key)
+                are_same_bars = are_same_bars and not writing.hides_any
                 tally.add(writing.tally)
                 advance(len(batch) - len(batch) // 2)
     summaries.catch_up(database, only_withheld=True)  # so that a crawl knows the hidden ones that came in

@@ -6,6 +6,7 @@ from typing import Any
 
 from shared.exchange.columns import LABELS, NAMING, PRIVATE, UNUSED, Choices, fields_of, meaning
 from shared.exchange.findings import Findings, Place
+from shared.exchange.nameless import without_private_facts
 from shared.exchange.patches import patch_of
 from shared.exchange.rows import Patch, Row, checked
 from shared.exchange.text_files import COMMENTS, check_decoded
@@ -69,13 +70,14 @@ def _row(value: Any, choices: Choices, findings: Findings) -> Row:
         field = fields[key] if is_flat or fields[key] == PRIVATE else UNUSED
         if field or key in foreign:
             findings.add_column(storable(key), field, storable(_as_cell(value[key])))
+    headed = ((key, _as_cell(cell)) for key, cell in value.items())
     if not is_flat:
-        return checked(Row, value)
+        return without_private_facts(checked(Row, value), headed)
     kept = {key: value[key] for key in _BESIDE_CELLS if key in value}
     cells = [
         (field, _as_cell(value[key])) for key, field in fields.items() if field in LABELS and key not in kept
     ]
-    return checked(Patch, patch_of(cells) | kept)
+    return without_private_facts(checked(Patch, patch_of(cells) | kept), headed)
 
 
 def _as_cell(value: Any) -> str:

@@ -1,5 +1,6 @@
 """Decides what each incoming row does to the store. It only reads, so a preview and an import agree."""
 
+from collections.abc import Callable, Collection
 from typing import Any
 
 import sqlalchemy as sql
@@ -31,16 +32,17 @@ def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -
     return plans, premise
 
 
+def topic_speller(known: Collection[str]) -> Callable[[str], str]:
+    """Whoever writes "Legal" means the topic "legal". A new topic is spelt as it first comes."""
+    spellings = {fold(name): name for name in known}
+    return lambda name: name if name in known else spellings.setdefault(fold(name), name)
+
+
 def _respell_topics(connection: sql.Connection, rows: list[Incoming]) -> None:
-    """Whoever writes "Legal" means the topic "legal", and not a new one."""
     if with_topics := [row.record for row in rows if row.record.topics]:
-        names = [topic.name for topic in topics.every(connection)]
-        spellings = {fold(name): name for name in names}
+        spelt = topic_speller([topic.name for topic in topics.every(connection)])
         for record in with_topics:
-            record.topics = {
-                name if name in names else spellings.get(fold(name), name): relevance
-                for name, relevance in record.topics.items()
-            }
+            record.topics = {spelt(name): relevance for name, relevance in record.topics.items()}
 
 
 def _addresses(row: Incoming) -> list[str]:

@@ -1,15 +1,20 @@
-"""What the plans for a batch of rows rest on: who has which address, and each record's version."""
+"""What plans rest on: who has which address, each record's version, and what must stay out of search."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 
 import sqlalchemy as sql
 
-from shared.store import records, tables
+from shared.store import erasures, records, tables
 from shared.store.database import batches
+from shared.store.record import WITHHELD
 
 _VERSIONS = sql.select(*tables.records.c["id", "version"]).where(
     tables.records.c.id.in_(sql.bindparam("ids", expanding=True))
+)
+# A withheld record's twins are found by its summary, so it matters whether that has been made.
+_WITHHELD = sql.select(*tables.records.c["id", "version", "is_summarised"]).where(
+    tables.records.c.status.in_(WITHHELD)
 )
 
 
@@ -25,6 +30,18 @@ class Premise:
         found = (connection.execute(_VERSIONS, {"ids": batch}) for batch in batches(self.ids))
         versions = {row.id: row.version for rows in found for row in rows}
         return versions == self.versions and owners_of(connection, self.urls) == self.owners
+
+
+@dataclass(frozen=True, slots=True)
+class Bars:
+    """What is erased, hidden or deleted. Any row may be like any of it, so every batch rests on all of it."""
+
+    erased: int
+    withheld: frozenset[tuple[str, int, bool]]
+
+    @classmethod
+    def now(cls, connection: sql.Connection) -> "Bars":
+        return cls(erasures.count(connection), frozenset(map(tuple, connection.execute(_WITHHELD))))
 
 
 def owners_of(connection: sql.Connection, urls: Collection[str]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from shared.exchange.columns import NAMING, PRIVATE, SUBJECTS, Choices, fields_o
 from shared.exchange.findings import Findings, Place
 from shared.exchange.grid import Cells, Grid
 from shared.exchange.headings import are_mostly_known, find_header, named
+from shared.exchange.nameless import without_private_facts
 from shared.exchange.patches import patch_of
 from shared.exchange.rows import Patch, Row, checked
 from shared.i18n import _
@@ -96,7 +97,8 @@ def _read(
             with findings.faults_at(place):
                 row = _with_fields(group, header.fields)
                 if any(cell for field, cell in row if field != "id"):  # a template's spare rows are numbered
-                    yield place, checked(Patch, patch_of(row))
+                    cells = zip(header.headings, values, strict=False)
+                    yield place, without_private_facts(checked(Patch, patch_of(row)), cells)
 
 
 def _records(rows: Iterator[Cells], header: _Header) -> Iterator[list[Cells]]:

@@ -4,7 +4,7 @@ import sqlalchemy as sql
 
 from shared.errors import BoleError
 from shared.exchange.incoming import Incoming
-from shared.exchange.matching import plan
+from shared.exchange.matching import plan, topic_speller
 from shared.exchange.tally import Tally
 from shared.i18n import _
 from shared.store import edits, pages, prepared, records, tables, topics
@@ -38,6 +38,10 @@ class Writing:
             for name, relevance in each.topics.items()
         ]
 
+    @property
+    def hides_any(self) -> bool:
+        return bool(self._hidden)
+
     def carry_out(self, connection: sql.Connection, erasure_key: bytes) -> None:
         try:
             for insert in self._inserts:
@@ -56,10 +60,11 @@ class Writing:
 
     def _join_topics(self, connection: sql.Connection) -> None:
         ids = {topic.name: topic.id for topic in topics.every(connection)}
-        for name in sorted({name for _record_id, name, _relevance in self._memberships} - ids.keys()):
+        spelt = topic_speller(ids)  # an earlier batch may have added one since this was planned
+        for name in sorted({spelt(name) for _record_id, name, _relevance in self._memberships} - ids.keys()):
             ids[name] = topics.add(connection, Topic(name=name, active=False)).id
         rows = [
-            {"record_id": record_id, "topic_id": ids[name], "relevance": relevance}
+            {"record_id": record_id, "topic_id": ids[spelt(name)], "relevance": relevance}
             for record_id, name, relevance in self._memberships
         ]
         connection.execute(upsert(connection, tables.memberships).on_conflict_do_nothing(), rows)

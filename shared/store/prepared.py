@@ -7,10 +7,8 @@ from typing import Any
 
 import sqlalchemy as sql
 
-from shared.store import tables
+from shared.store import records, tables
 from shared.store.record import Record
-
-_OF_A_RECORD = ("id", "status", "held", "origin", "rank", "version", "created_at", "updated_at")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +38,7 @@ def insert(dialect: sql.Dialect, table: sql.Table, rows: Sequence[Mapping[str, A
 def whole_records(dialect: sql.Dialect, added: Sequence[Record]) -> list[Insert]:
     """With their pages and edits. The caller adds their topics, and tells the index."""
     rows = {
-        tables.records: [{name: getattr(each, name) for name in _OF_A_RECORD} for each in added],
+        tables.records: [{name: getattr(each, name) for name in records.COLUMNS} for each in added],
         tables.pages: [page.columns() | {"record_id": each.id} for each in added for page in each.pages],
         tables.edits: [edit.columns() | {"record_id": each.id} for each in added for edit in each.edits],
     }

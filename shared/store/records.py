@@ -13,9 +13,9 @@ from shared.store.tables import edits, memberships, pages, records
 
 IS_SHOWN = (records.c.status == "kept") | ((records.c.status == "new") & ~records.c.held)
 
-_COLUMNS = ("id", "status", "held", "origin", "rank", "version", "created_at", "updated_at")
+COLUMNS = ("id", "status", "held", "origin", "rank", "version", "created_at", "updated_at")
 _IDS: sql.BindParameter[Sequence[str]] = sql.bindparam("ids", expanding=True)
-_RECORDS = sql.select(*records.c[_COLUMNS]).where(records.c.id.in_(_IDS))
+_RECORDS = sql.select(*records.c[COLUMNS]).where(records.c.id.in_(_IDS))
 _PAGES = (
     sql.select(pages.c.record_id, *pages.c[tuple(Page.__slots__)])
     .where(pages.c.record_id.in_(_IDS))

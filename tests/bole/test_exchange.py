@@ -24,3 +24,9 @@ def test_mistakes_are_named(bole):
     assert "Can't read gone.csv" in bole.run("import", "gone.csv", status=1).stderr
     assert "--all needs --format jsonl" in bole.run("export", "--all", "--format", "csv", status=1).stderr
     assert "Can't write" in bole.run("export", "--output", "no/folder.csv", status=1).stderr
+
+
+def test_a_refusal_of_people_without_names_says_which_column_to_name(bole, tmp_path):
+    (tmp_path / "a.csv").write_text("人选,职称,单位,简介\n王明,教授,青岚大学,王明，男，教授\n")
+    refused = bole.run("import", "a.csv", status=1).stderr
+    assert "--column 人选=name" in refused and "--skip-bad" not in refused

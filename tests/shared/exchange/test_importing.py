@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from shared.curation import bin, erasing, merging
+from shared.curation import bin, erasing, merging, summaries
 from shared.errors import BoleError
 from shared.exchange import importing, staging
 from shared.exchange.rows import Row
@@ -190,6 +190,32 @@ def test_a_person_erased_during_an_import_stays_out(database):
     desk.crawl("shen", person)
     erase = partial(erasing.erase, database, ids(database), "curator")
     assert import_during(database, [{"profile": person}], erase) == {"erased": 1}
+
+
+def test_a_twin_of_a_person_hidden_during_an_import_is_held(exchange, database):
+    person = {"name": "沈若兰", "email": "shen@qinglan.example"}
+    desk = Desk(database)
+    desk.crawl("shen", person)
+    hide = partial(desk.run, edits.set_status, ids(database), "hidden", "curator")
+    assert import_during(database, [PAGE | {"profile": person}], hide) == {"added": 1}
+    assert exchange.records() == []
+
+
+def test_a_twin_of_a_person_whom_an_earlier_batch_hides_is_held(exchange, database, monkeypatch):
+    monkeypatch.setattr(staging, "BATCH", 1)
+    first = PAGE | {"profile": {"name": "沈若兰", "email": "shen@qinglan.example"}}
+    exchange.load([first])
+    summaries.catch_up(database)
+    rows = [first | {"status": "hidden"}, first | {"url": "https://other.example/shen"}]
+    assert importing.import_rows(database, map(Row.model_validate, rows), unwatched)["added"] == 1
+    assert exchange.records() == []
+
+
+@pytest.mark.parametrize("batch", [1, 10])
+def test_a_new_topic_in_two_letter_cases_is_one(exchange, monkeypatch, batch):
+    monkeypatch.setattr(staging, "BATCH", batch)
+    exchange.load("title,topics\nOne,Legal\nTwo,legal\nThree,LEGAL;legal\n")
+    assert [list(row["topics"]) for row in exchange.records()] == [["Legal"]] * 3
 
 
 def test_a_topic_in_another_letter_case_is_the_known_one(exchange):

@@ -144,6 +144,49 @@ def test_people_under_an_unknown_heading_are_not_taken_for_texts(exchange):
     assert exchange.load("单位,正文\n某局,第一条\n") == {"added": 1}
 
 
+@pytest.mark.parametrize(
+    ("table", "heading"),
+    [
+        ("序号,人选,单位,邮箱,简介\n1,王明,青岚大学,w@x.example,王明，男，汉族，教授\n", "人选"),
+        (
+            "Who,Title,Affiliation,Research interests,Bio\nAda Quill,Professor,Cork,Salts,Born in 1972.\n",
+            "Who",
+        ),
+    ],
+)
+def test_a_table_of_people_needs_its_column_of_names(exchange, table, heading):
+    assert exchange.load(table) == {} and exchange.findings.likely_column_of_names() == heading
+    assert exchange.load(table, {heading: "name"}) == {"added": 1}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "人选,单位,简介\n王明,青岚大学,男，1972年3月生，教授\n",
+        "姓名,个人简介（200字）\n,王明，1972年3月生，教授\n",
+        "单位,职称,内容\n青岚大学,教授,1972年3月生，教授\n",
+        "名称,内容\n王明,王明，男，1972年3月生，教授\n",
+        "Who,Summary\nAda Quill,Ada Quill was born in 1972. She is a chemist.\n",
+        [{"人选": "王明", "简介": "1972年3月生，教授"}],
+        [{"人选": "王明", "text": "王明，1972年3月生，教授"}],
+    ],
+)
+def test_a_row_without_a_name_keeps_no_private_facts_of_a_person(exchange, content):
+    assert exchange.load(content) == {"added": 1}
+    (record,) = exchange.records()
+    assert record["text"] and "1972" not in record["text"]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    ["文号,单位,领域,正文", "文号,标题,职务,正文", "Title,Email,Country,Text", "No,Title,Field,Abstract"],
+)
+def test_documents_with_columns_that_people_have_too_stay_whole(exchange, headings):
+    text = "被告人张某，男，1972年3月生。"
+    exchange.load(f"{headings}\n甲,乙,丙,{text}\n")
+    assert [(row["text"], row["profile"]) for row in exchange.records()] == [(text, None)]
+
+
 def test_documents_keep_their_dates(exchange):
     rows = [
         ["标题", "正文", "单位", "链接", "发布日期"],
