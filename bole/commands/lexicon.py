@@ -143,7 +143,9 @@ def export(
         exporting.export(connection, sys.stdout.buffer, name, chosen, only_approved=only_approved)
 
 
-def import_file(file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]) -> None:
+def import_file(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help=_("The terms; - for standard input."))],
+) -> None:
     from shared.lexicon import importing
 
     found = importing.read(read_input(file, importing.MAX_BYTES))

@@ -81,7 +81,7 @@ def _sheets(data: bytes) -> dict[str, Rows]:
     text = "" if data.startswith(SIGNATURES) else html_to_unicode(None, data)[1]
     if text.lstrip().startswith("<"):
         return {"": html_rows.read(text)}
-    if term_rows.is_glossary(lines := text.splitlines()):
+    if term_rows.is_glossary(lines := text.splitlines()):  # its commas part no columns
         return {"": [(number, [line.strip()]) for number, line in enumerate(lines, 1)]}
     with on_disk(io.BytesIO(data)) as path:
         grids = read_grids(path, term_rows.known_headings)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from shared.errors import BoleError
@@ -28,7 +29,9 @@ _TAG = "(?:n[a-z]{0,3}|v[dn]?|a[dn]?|[bdijlmstx]|eng)"  # jieba's parts of speec
 _COUNT_OR_TAG = re.compile(rf"[\d., ]*|{_TAG}")
 # "Section 230" is no word with its frequency, so without Chinese it takes both a frequency and a tag.
 _JIEBA_LINE = re.compile(rf"(.*[{HAN}]\S*)(?: \d+)?(?: {_TAG})?|(.+) \d+ {_TAG}")
-_LIST_MARK = re.compile(r"^(?:(?:\d{1,6}[.．、)）]|[(（]\d{1,6}[)）])(?!\d)|[•●]|[-*] ) ?")
+_COUNT_AND_TAG = re.compile(rf" \d+ {_TAG}$")
+_LIST_MARK = re.compile(r"^(?:(?:(\d{1,6})[.．、)）]|[(（](\d{1,6})[)）])(?!\d)|[•●]|[-*] ) ?")
+_MARKED = 0.8  # of a numbered list's lines; the others are titles
 # 抵押权：… and "lien: …", but not "ISO 9001:2015".
 _DEFINED = re.compile(rf"([^:：,，;|\t]{{1,{MAX_LENGTH}}})(?:：|: |(?<=[{HAN}]):)(.*)", re.DOTALL)
 
@@ -47,9 +50,11 @@ def known_headings(cells: Sequence[str]) -> int:
 
 
 def is_glossary(lines: list[str]) -> bool:
-    """Most lines are `term: definition`, so their commas part no columns."""
-    written = [line for line in lines if line.strip()]
-    return 2 * sum(bool(_DEFINED.match(line)) for line in written) > len(written) > 1
+    """Most lines define a term of their own. In any other file, a colon is part of its term."""
+    written = [line.strip() for line in lines if line.strip() and not line.startswith("#")]
+    parted = (_DEFINED.match(line) for line in written if not _COUNT_AND_TAG.search(line))
+    defined = {each[1] for each in parted if each and not _is_subtitle(each[2])}
+    return 2 * len(defined) > len(written) > 1
 
 
 def without_comments(rows: Rows) -> Rows:
@@ -87,6 +92,15 @@ def of_table(rows: Rows, header: int, leave_out: Callable[[int, str], None]) -> 
 
 def of_list(rows: Rows) -> Iterator[Entry]:
     """A term a line, maybe with a number, a count, a part of speech or a definition."""
+    lines = list(_written(rows))
+    is_numbered, has_definitions = _is_numbered(lines), is_glossary([text for _line, text in lines])
+    for line, text in lines:
+        unmarked = _LIST_MARK.sub("", text) if is_numbered else text
+        yield Entry(line, _parts_of(unmarked, has_definitions))
+
+
+def _written(rows: Rows) -> Iterator[tuple[int, str]]:
+    """The one cell of each line that is no count or tag."""
     for line, cells in rows:
         if cells[0].startswith("#"):
             continue
@@ -100,12 +114,25 @@ def of_list(rows: Rows) -> Iterator[Entry]:
                 )
             )
         text = texts[0] if texts else next(filter(str.isalpha, cells), cells[0])  # "net" looks like a tag
-        yield Entry(line, _parts_of(text))
+        yield line, " ".join(text.split())
 
 
-def _parts_of(written: str) -> dict[str, str]:
-    written = _LIST_MARK.sub("", " ".join(written.split()))
-    if defined := _DEFINED.fullmatch(written):
+def _is_numbered(lines: list[tuple[int, str]]) -> bool:
+    """Nearly all lines have a bullet, or a number that counts up. Elsewhere, "1. FC Köln" is a term."""
+    has_title = len(lines) > 1 and lines[1][0] > lines[0][0] + 1 and not _LIST_MARK.match(lines[0][1])
+    marks = [mark for _line, text in lines if (mark := _LIST_MARK.match(text))]
+    numbers = [int(number) for mark in marks if (number := mark[1] or mark[2])]
+    counts_up = not numbers or 2 * sum(one < other for one, other in pairwise(numbers)) >= len(numbers)
+    return counts_up and len(marks) >= max(2, _MARKED * (len(lines) - has_title))
+
+
+def _is_subtitle(text: str) -> bool:
+    """As in "Star Trek: The Next Generation"."""
+    return text.istitle() and text.isascii() and not text.endswith(".")
+
+
+def _parts_of(written: str, has_definitions: bool) -> dict[str, str]:
+    if has_definitions and (defined := _DEFINED.fullmatch(written)):
         definition = defined[2].strip()
         return {"term": defined[1], "definition": definition} if definition else {"term": defined[1]}
     counted = _JIEBA_LINE.fullmatch(written[: 2 * MAX_LENGTH])

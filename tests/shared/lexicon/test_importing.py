@@ -94,6 +94,26 @@ def test_what_only_looks_like_layout_is_a_term(text):
     assert [each.text for each in read(f"lien\n{text}\n".encode())] == ["lien", text]
 
 
+@pytest.mark.parametrize("ending", ["\n", " 10 nz\n"], ids=["txt", "jieba"])
+@pytest.mark.parametrize(
+    "exported",
+    [
+        ["1. FC Köln"],
+        ["Star Trek: Voyager", "1. FC Köln"],
+        ["1. FC Köln", "1. FC Nürnberg"],
+        ["Star Trek: Voyager", "Alien: Covenant"],
+        ["lien", "1. FC Köln", "2. Bundesliga", "- ism", "re: invent", "附件：清单"],
+    ],
+)
+def test_a_number_or_a_colon_in_an_exported_term_is_part_of_it(exported, ending):
+    data = "".join(text + ending for text in exported).encode()
+    assert read(data) == [Decision(text, "approved") for text in exported]
+
+
+def test_a_numbered_list_may_have_a_title():
+    assert [each.text for each in read(b"Our list\n\n1. lien\n2. tort\n")][1:] == ["lien", "tort"]
+
+
 def test_titles_totals_and_comments_are_left_out_and_terms_like_them_stay():
     found = importing.read(
         "Our terms\nterm,status,uses\n# to do, later\n#MeToo,rejected,2\n合计,approved,3\nTotal,,5\n".encode()
