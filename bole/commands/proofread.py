@@ -74,8 +74,8 @@ def _check(file: Path, as_json: bool, output: Path | None) -> None:
 
 def _to_be_saved_as(document: "Document", suffix: str) -> "Document":
     if document.form == "extracted" and suffix in (".pdf", ".doc", ".docx", ".mht", ".htm", ".html"):
-        raise BoleError(_("A corrected PDF or .doc is plain text. Name a .txt file."))
-    if document.form == "docx" and suffix == ".txt":
+        raise BoleError(_("A corrected PDF, .doc or web archive is plain text. Name a .txt file."))
+    if document.is_converted and suffix == ".txt":
         return document.of_text(document.text, "extracted")
     return document
 

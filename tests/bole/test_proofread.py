@@ -34,3 +34,15 @@ def test_a_text_without_chinese_is_not_called_free_of_errors(bole, index, tmp_pa
     laws.install(index)
     (tmp_path / "a.txt").write_text("The cuort so orders.")
     assert "no Chinese" in bole.run("proofread", "a.txt").stderr
+
+
+def test_a_page_saved_by_word_is_corrected_as_a_page(bole, index, tmp_path):
+    laws.install(index)
+
+    def page(text):
+        lines = (f"<p><b>{'</b><b>'.join(line)}</b></p>" for line in text.splitlines())
+        return '<html xmlns:w="urn:schemas-microsoft-com:office:word"><meta charset=utf-8>' + "\n".join(lines)
+
+    (tmp_path / "a.htm").write_text(page(laws.spoilt()))
+    bole.run("proofread", "a.htm", "--output", "b.htm")
+    assert (tmp_path / "b.htm").read_text() == page(laws.JUDGMENT)

@@ -17,11 +17,9 @@ from shared.extract.unreadable import Unreadable
 from shared.extract.web_archive import is_web_archive
 from shared.extract.workers import Workers
 from shared.i18n import _
-from shared.lexicon.proofreading import word_file
+from shared.lexicon.proofreading import web_page, word_file
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-# Word saves a web page with tags inside its words, and Chinese often as numbers. Other pages are plain text.
-_HIDES_ITS_WORDS = re.compile(rb"urn:schemas-microsoft-com:office:word|(?:&#(?:\d{5}|x\w{4});){4}")
 _STRAY_BYTE = re.compile("[\ud800-\udfff]")
 
 
@@ -38,6 +36,7 @@ class Document:
     data: bytes  # what is corrected: the file itself, or the text of one that can't be written
     form: Literal["text", "docx", "pasted", "extracted"]
     encoding: str = "utf-8"
+    is_markup: bool = False  # a web page, of which `text` is what a reader sees
 
     @classmethod
     def of_text(cls, text: str, form: Literal["pasted", "extracted"] = "pasted") -> "Document":
@@ -47,7 +46,7 @@ class Document:
     @property
     def is_converted(self) -> bool:
         """Then offsets mean nothing without `text`."""
-        return self.form in ("docx", "extracted")
+        return self.is_markup or self.form in ("docx", "extracted")
 
     def corrected(self, changes: Iterable[Change]) -> bytes:
         """In the same encoding, with the same line ends, or in Word with the same formatting."""
@@ -61,7 +60,10 @@ class Document:
         if self.form == "docx":
             return word_file.with_changes(self.data, by_offset)
         mark, characters = _decoded(self.data, self.encoding)
-        text = "".join(by_offset.get(offset, each) for offset, each in enumerate(characters))
+        if self.is_markup:
+            text = web_page.with_changes(characters, by_offset, self.encoding)
+        else:
+            text = "".join(by_offset.get(offset, each) for offset, each in enumerate(characters))
         try:
             return mark + text.encode(self.encoding, "surrogateescape")
         except UnicodeEncodeError:  # such as a simplified character in Big5
@@ -76,12 +78,15 @@ def read(data: bytes, limits: Limits, max_characters: int) -> Document:
         document = Document(word_file.text_of(data, max_characters + 1), data, "docx")
         if not document.text.strip():
             raise Unreadable("image_only" if b"media/" in data else "empty")
-    elif file_type in ("pdf", "doc") or (file_type == "html" and _HIDES_ITS_WORDS.search(data)):
+    elif file_type in ("pdf", "doc"):
         with closing(Workers(f"{__name__}:extracted_text", 1, limits)) as worker:
             document = Document.of_text(worker.call(data, limits), "extracted")
     else:
         encoding, _text = html_to_unicode("text/plain", data)
-        document = Document(_STRAY_BYTE.sub("\ufffd", _decoded(data, encoding)[1]), data, "text", encoding)
+        text = _STRAY_BYTE.sub("\ufffd", _decoded(data, encoding)[1])
+        if is_markup := file_type == "html" and web_page.hides_its_words(text):
+            text = web_page.text_of(text, max_characters + 1)
+        document = Document(text, data, "text", encoding, is_markup)
     check_length(document.text, max_characters)
     return document
 

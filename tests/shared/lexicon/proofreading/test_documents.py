@@ -14,6 +14,7 @@ from shared.lexicon.proofreading import documents
 from shared.lexicon.proofreading.documents import Change
 from tests.support import documents as files
 
+WORD = '<html xmlns:w="urn:schemas-microsoft-com:office:word">'
 TEXT = "  原告的請求有事實和法律依據，\t本院子以支持。\r\n\r\n姓    名：某某，身份證號110105199003071239\n被告應當承擔責任。\r"
 
 
@@ -102,18 +103,40 @@ def web_archive(page):
     return archive.as_bytes()
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        web_archive("<html><p>本院子以支持。"),
-        "<html><p>本院子以支持。".encode("ascii", "xmlcharrefreplace"),
-        '<html xmlns:w="urn:schemas-microsoft-com:office:word"><p><b>本院子</b><b>以支持。</b>'.encode(),
-    ],
-    ids=["archive", "numbers", "tags"],
-)
-def test_a_page_saved_by_word_gives_its_words(data):
-    document = read(data)
+def test_a_web_archive_gives_its_words():
+    document = read(web_archive("<html><p>本院子以支持。"))
     assert (document.form, document.text) == ("extracted", "本院子以支持。\n")
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding"), [("utf-8", "utf-8-sig"), ("gb2312", "gbk"), ("windows-1252", "ascii")]
+)
+def test_a_page_saved_by_word_gives_its_words_and_keeps_its_markup(declared, encoding):
+    page = (
+        f"{WORD}<meta charset={declared}><!--[if mso]><xml>子</xml><![endif]--><style>p {{}}</style>\r\n"
+        "<p class=a\r\nlang=ZH><b>本院{}</b><b>以支持。</b><o:p></o:p></p>\r\n<p>A&amp;B\r\n  C</p>"
+    )
+    before, after = (
+        page.replace("院{}", each).encode(encoding, "xmlcharrefreplace") for each in ("院子", "院予")
+    )
+    assert read(before).text == "本院子以支持。\nA&B C\n" and read(before).is_converted
+    assert corrected(before) == after
+
+
+def test_a_page_of_numbers_is_corrected_in_numbers():
+    data = "<html><p>本院子以支持。".encode("ascii", "xmlcharrefreplace")
+    assert corrected(data) == "<html><p>本院予以支持。".encode("ascii", "xmlcharrefreplace")
+
+
+def test_any_replacement_in_a_page_reads_back_as_typed():
+    chance = random.Random(4)
+    pieces = ["法", "<b>", "</p>", "&lt;", "&#38498;", "<!-- 法 -->", "<![if x]>", "😀"]
+    for _ in range(60):
+        document = read(f"{WORD}{''.join(chance.choices(pieces, k=8))}法".encode())
+        start = chance.choice([at for at, each in enumerate(document.text) if each != "\n"])
+        typed = "".join(chance.choices("予<&", k=chance.randint(1, 4)))
+        expected = document.text[:start] + typed + document.text[start + 1 :]
+        assert read(document.corrected([Change(start, start + 1, typed)])).text == expected
 
 
 @pytest.mark.parametrize(
