@@ -35,7 +35,9 @@ def monitor(
         str | None,
         typer.Option(metavar="LENGTH", help=_("Mail no alert for 30m, 2h or 1d; 0 ends a silence.")),
     ] = None,
-    only: Annotated[str | None, typer.Option(metavar="SUBJECT", help=_("What --silence applies to."))] = None,
+    only: Annotated[
+        str | None, typer.Option(metavar="SUBJECT", help=_("What --silence applies to."), show_default="all")
+    ] = None,
     forget: Annotated[
         str | None, typer.Option(metavar="URL", help=_("Stop probing a spider that has gone for good."))
     ] = None,

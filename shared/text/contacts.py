@@ -59,6 +59,7 @@ _NEXT_PHONE = re.compile(
     r" ?(?:[/、,;]|或者?|or) ?(?!(?:19|20)\d\d[ .–-](?:(?:19|20)\d\d|\d\d?)(?!\d))"
     r"(\d(?:[ –-]?\d){6,11})(?!\d)"
 )
+_COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
 _DIGITS = re.compile(r"[0-9](?:[ ()./–-]{0,3}[0-9]){6,}")
 _LABEL_REACH, _LABEL_AFTER = 40, 9  # characters
 _SHORTEST_PHONE = 7  # digits
@@ -104,6 +105,9 @@ def _phones(text: str, known: Collection[str]) -> Iterator[tuple[int, int]]:
             # The further numbers of a list share the label and the area code of its first.
             listed_to = max(listed_to, last)
             while following := _NEXT_PHONE.match(text, listed_to):
+                # 20190101 is a date, unless it follows the like of 021-20190100.
+                if _COMPACT_DATE.fullmatch(following[1]) and following[1][:4] not in text[first:last]:
+                    break
                 yield following.span(1)
                 listed_to = following.end()
 

@@ -36,8 +36,12 @@ def test_every_number_of_a_list_is_masked(between):
 
 
 def test_a_period_after_a_number_is_no_further_number():
-    for period in "2003-2008", "2024-01-05":
+    for period in "2003-2008", "2024-01-05", "20190101 updated":
         assert mask_contacts(f"010-62780000, {period}") == f"{MASK}, {period}"
+
+
+def test_a_number_that_starts_like_the_one_before_is_no_date():
+    assert mask_contacts("021-20190100; 20190101") == f"{MASK}; {MASK}"
 
 
 @pytest.mark.parametrize(
