@@ -1,6 +1,6 @@
 """The CPU time of a whole crawl, beside Scrapy with readability-lxml and jieba, on the same real pages.
 
-    python benchmarks/crawl_speed.py DATA [--peer PYTHON] [--runs 3]
+    python benchmarks/crawl_speed.py DATA [--peer PYTHON] [--runs 3] [--preset talent|legal]
 
 The pages of DATA's `articles`, `chinese` and `nonarticle` sets are served on loopback, with every link
 turned to another of them. A crawl of four pages is subtracted as the start. Child processes count.
@@ -59,9 +59,9 @@ def cpu_seconds(*command: str, **environment: str) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def by_bole(seed: str, home: str) -> float:
+def by_bole(preset: str | None, seed: str, home: str) -> float:
     bole = partial(cpu_seconds, sys.executable, "-m", "bole", BOLE_HOME=home)
-    bole("topic", "add", "all", "--seed", seed)
+    bole("topic", "add", "all", "--seed", seed, *(["--preset", preset] if preset else []))
     return bole("crawl", "all", "--delay", "0")
 
 
@@ -88,13 +88,17 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--peer", default=sys.executable, help="a Python with Scrapy")
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--preset", help="Bole then judges each page and scores its links")
     options = parser.parse_args()
     pages = []
     for name in "articles", "chinese", "nonarticle":
         with gzip.open(options.data / f"{name}.jsonl.gz", "rt", encoding="utf-8") as file:
             pages += [json.loads(line)["html"] for line in file]
     few = pages[:: len(pages) // FEW][:FEW]
-    crawls = {"Bole": by_bole, "Scrapy + readability + jieba": partial(by_scrapy, options.peer)}
+    crawls = {
+        "Bole": partial(by_bole, options.preset),
+        "Scrapy + readability + jieba": partial(by_scrapy, options.peer),
+    }
     times: dict[str, list[float]] = {name: [] for name in crawls}
     for _ in range(options.runs):
         for name, crawl in crawls.items():

@@ -67,8 +67,9 @@ class Traps:
 
     def _unseen(self, lines: list[str]) -> list[str]:
         by_hash = dict(zip(map(hash, lines), lines, strict=True))
-        unseen = set(by_hash) - self._seen - self._seen_before
-        self._seen.update(by_hash)
+        lately_unseen = set(by_hash) - self._seen
+        self._seen |= lately_unseen
+        unseen = lately_unseen - self._seen_before
         if len(self._seen) > MEMORY // 2:
             self._seen_before, self._seen = self._seen, set()
         return [by_hash[each] for each in unseen]
