@@ -1,5 +1,9 @@
 """`bole crawl` and `bole why`."""
 
+import contextlib
+import signal
+import threading
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -52,13 +56,31 @@ def crawl(
 
 def _run(crawler: "Crawler", topic: "Topic", max_pages: int | None) -> None:
     shown = 0
-    with progress(_("Crawling"), max_pages) as advance, crawler.running():
-        while crawler.step():
+    with _ctrl_c_deferred() as pressed, progress(_("Crawling"), max_pages) as advance, crawler.running():
+        while crawler.step() and not pressed.is_set():
             fetched, waiting = crawler.fetched.total(), crawler.books.waiting.get(topic.id, "…")
             advance(
                 fetched - shown, _("{kept} on topic, {waiting} waiting", kept=crawler.kept, waiting=waiting)
             )
             shown = fetched
+
+
+@contextlib.contextmanager
+def _ctrl_c_deferred() -> Iterator[threading.Event]:
+    """Raises it on leaving, so that it never cuts into a transaction. A second one acts at once."""
+    pressed, usual = threading.Event(), signal.getsignal(signal.SIGINT)
+
+    def note(*_: object) -> None:
+        pressed.set()
+        signal.signal(signal.SIGINT, usual)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed.is_set():
+        raise KeyboardInterrupt
 
 
 def _sum_up(crawler: "Crawler", database: "Database", name: str, max_pages: int | None) -> None:

@@ -178,7 +178,14 @@ def _engine(settings: Settings, passive: bool) -> sql.Engine:
     engine = create(url, connect_args={"isolation_level": None, "timeout": BUSY_SECONDS})
     sql.event.listen(engine, "do_connect", lambda *_: _require_file(Path(url.database or "")))
     sql.event.listen(engine, "connect", lambda raw, _: raw.executescript(_SQLITE_PRAGMAS))
+    sql.event.listen(engine, "handle_error", _keep_connection)
     return engine
+
+
+def _keep_connection(context: sql.engine.ExceptionContext) -> None:
+    """SQLAlchemy would drop it at Ctrl-C, and its open cursor would hold the write lock from us all."""
+    if not isinstance(context.original_exception, Exception):
+        context.is_disconnect = False
 
 
 def _require_file(file: Path) -> None:

@@ -1,5 +1,6 @@
 """Real processes on one frontier."""
 
+import signal
 import threading
 from itertools import pairwise
 
@@ -38,6 +39,20 @@ def test_after_kill_9_the_next_run_takes_up_the_claimed_address_and_stores_nothi
         dozen.url + path for path in dozen.pages
     )
     assert sorted(dozen.paths) == sorted([*dozen.pages, "/6"])
+
+
+def test_ctrl_c_keeps_what_was_fetched_and_lets_the_rest_wait(bole, dozen):
+    bole.set(crawl_delay=0.01)
+    reached, stopped, sixth = threading.Event(), threading.Event(), dozen.pages["/6"]
+    dozen.pages["/6"] = lambda _: reached.set() or (stopped.wait() and sixth)
+    bole.run("topic", "add", "all", "--seed", dozen.url)
+    crawl = bole.start("crawl", "all")
+    assert reached.wait(90)
+    crawl.send_signal(signal.SIGINT)
+    assert crawl.wait() == 130, crawl.log()
+    stopped.set()
+    assert "[waiting]" in bole.run("why", f"{dozen.url}/6").stdout
+    assert "In the index" in bole.run("why", f"{dozen.url}/5").stdout
 
 
 def test_a_running_spider_and_a_crawl_share_the_work_and_the_delay(bole, dozen):

@@ -82,3 +82,20 @@ def test_a_writer_gives_up_on_a_stuck_one_but_outwaits_a_long_write(tmp_path, mo
                 waiting = pool.submit(write)
                 assert not wait([waiting], 0.3).done
             assert waiting.result() == "written"
+
+
+def test_ctrl_c_within_a_statement_frees_the_write_lock(monkeypatch, settings):
+    monkeypatch.setattr("shared.store.database.BUSY_SECONDS", 0.2)
+    touch = tables.installation.update().values(rest_until=1.0).returning(tables.installation.c.id)
+
+    def interrupted(cursor, statement, parameters, _context):
+        cursor.execute(statement, parameters)
+        raise KeyboardInterrupt
+
+    with Database(settings) as database:
+        with pytest.raises(KeyboardInterrupt) as still_held, database.write() as connection:
+            sql.event.listen(database.engine, "do_execute", interrupted, once=True)
+            connection.execute(touch)
+        with database.write() as connection:  # as a command does while it unwinds
+            assert connection.scalar(sql.select(tables.installation.c.rest_until)) != 1.0
+        assert still_held.traceback
