@@ -106,10 +106,10 @@ def spaced_pairs(folded: str) -> str:
     if not runs:
         return ""
     codes = code_points("_".join(runs).replace(" ", ""))
-    spaced = np.full((len(codes) - 1, 3), ord(" "), codes.dtype)
+    spaced = np.full((len(codes) - 1, 3), ord(" "), codes.dtype)  # a row for each pair and its space
     spaced[:, 0], spaced[:, 1] = codes[:-1], codes[1:]
     gaps = np.flatnonzero(codes == ord("_"))
-    spaced[gaps - 1] = spaced[gaps, 1] = ord(" ")
+    spaced[gaps - 1] = spaced[gaps, 1] = ord(" ")  # the filler stands alone
     return text_of(spaced)
 
 
