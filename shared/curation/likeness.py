@@ -61,7 +61,7 @@ class Traits:
         }
         self.homepages = {bare_url(each["homepage"]) for each in profiles if each.get("homepage")} - {""}
         self.addresses = {bare_url(page.url) for page in record.pages}
-        self.sites = {urls.registrable_domain(urls.host(page.url)) for page in record.pages}
+        self.sites = {urls.site(page.url) for page in record.pages}
         papers = (paper.get("text", "") for paper in (record.profile or {}).get("papers", [])[:50])
         self.papers = {key: text for text in papers if len(key := bare(text)) >= _SHORTEST_PAPER}
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.lexicon.characters import everyday_characters
+from shared.text.character_map import code_points
 from shared.text.fold import fold_aligned
 
 Symbols = NDArray[np.uint16]
@@ -36,8 +37,7 @@ def _by_code() -> Symbols:
 
 
 def encode_folded(text: str) -> Symbols:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    return _by_code().take(codes, mode="clip")
+    return _by_code().take(code_points(text), mode="clip")
 
 
 def encode(text: str) -> Symbols:
