@@ -5,13 +5,13 @@ from typing import Any
 import sqlalchemy as sql
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
-from admin.asked import asked_among
 from admin.author import author
+from admin.params import choice_param
 from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.store import accounts, api_tokens, audit, secret_links
 from shared.store.accounts import ROLES, Account
-from shared.web import letters
+from shared.web import account_mail
 from shared.web.app import error_page
 from shared.web.forms import ROW_ID
 from shared.web.signin import required_account
@@ -59,7 +59,7 @@ def approve(account_id: int) -> Any:
         accounts.approve(connection, account)
         _log(connection, N_("Approved: {email}"), account)
     if not account.is_approved:
-        letters.send_approval(database.settings, account)
+        account_mail.send_approval(database.settings, account)
     return _done(_("Approved: {email}", email=account.email))
 
 
@@ -76,7 +76,7 @@ def reject(account_id: int) -> Any:
 
 @blueprint.post(f"{_ONE}/role")
 def set_role(account_id: int) -> Any:
-    role = asked_among("role", ROLES) or abort(400)
+    role = choice_param("role", ROLES) or abort(400)
     with current_index().database.write() as connection:
         account = _existing(connection, account_id)
         accounts.set_role(connection, account, role)
@@ -110,7 +110,7 @@ def reset_link(account_id: int) -> Any:
         account = _existing(connection, account_id)
         token = secret_links.new_reset_token(connection, account.id, RESET_LINK_HOURS)
         _log(connection, N_("Made a reset link for {email}"), account)
-    link = letters.reset_link(database.settings.url_of("frontend"), token)
+    link = account_mail.reset_link(database.settings.url_of("frontend"), token)
     page = render_template("reset_link.html", account=account, link=link, hours=RESET_LINK_HOURS)
     return page, {"Cache-Control": "no-store"}
 

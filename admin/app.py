@@ -17,7 +17,7 @@ from admin import (
     transfer,
     wording,
 )
-from shared.index.keeper import Index
+from shared.index.indexer import Index
 from shared.store import removal_requests
 from shared.store.accounts import count_waiting
 from shared.topic import reasons

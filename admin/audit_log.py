@@ -4,8 +4,8 @@ from functools import partial
 
 from flask import Blueprint, render_template
 
-from admin.asked import asked_among, asked_text
 from admin.paging import uncounted
+from admin.params import choice_param, text_param
 from shared.i18n import N_
 from shared.store import audit
 from shared.web.site import current_index
@@ -27,7 +27,7 @@ blueprint = Blueprint("audit_log", __name__)
 
 @blueprint.get("/log")
 def listing() -> str:
-    area, actor = asked_among("area", AREA_NAMES), asked_text("actor", most=300)
+    area, actor = choice_param("area", AREA_NAMES), text_param("actor", most=300)
     with current_index().database.read() as connection:
         events, page = uncounted(partial(audit.latest, connection, area, actor=actor), PAGE_SIZE)
     return render_template(

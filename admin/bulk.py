@@ -7,9 +7,9 @@ from typing import Any
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
 from admin import undo
-from admin.asked import asked_among, asked_text, ticked_ids
 from admin.author import author
-from admin.selection import arguments, asked_selection, freshen
+from admin.params import choice_param, text_param, ticked_ids
+from admin.selection import arguments, current_selection, freshen
 from shared.curation import bin, decisions, queues
 from shared.curation.decisions import DONE, STATUS_AFTER, Verdict
 from shared.i18n import N_, _
@@ -32,7 +32,7 @@ blueprint = Blueprint("bulk", __name__)
 
 @blueprint.post("/ticked")
 def ticked() -> Any:
-    verdict = asked_among("verdict", STATUS_AFTER) or abort(400)
+    verdict = choice_param("verdict", STATUS_AFTER) or abort(400)
     if ids := ticked_ids():
         _decide(ids, verdict, Change(author(), "decide"))
     else:
@@ -42,8 +42,11 @@ def ticked() -> Any:
 
 @blueprint.route("/matching", methods=["GET", "POST"])
 def matching() -> Any:
-    database, selection, asked = current_index().database, asked_selection(), asked_text("verdict")
-    verdict, listing = asked_among("verdict", STATUS_AFTER), url_for("review.listing", **arguments(selection))
+    database, selection, asked = current_index().database, current_selection(), text_param("verdict")
+    verdict, listing = (
+        choice_param("verdict", STATUS_AFTER),
+        url_for("review.listing", **arguments(selection)),
+    )
     if not verdict and (asked, selection.queue) != ("empty", "deleted"):
         return redirect(listing)
     unsorted = freshen(database)

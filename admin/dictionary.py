@@ -5,9 +5,9 @@ from typing import Any
 from flask import Blueprint, flash, redirect, url_for
 from flask_wtf import FlaskForm
 
-from admin.asked import asked_text
 from admin.author import author
-from admin.paging import Page
+from admin.paging import Pagination
+from admin.params import text_param
 from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.store import audit, synonyms
@@ -31,18 +31,18 @@ def listing() -> Any:
     form = PairForm()
     if form.validate_on_submit() and _add(form.term.data, form.equivalent.data):
         return redirect(url_for(".listing"))
-    text = asked_text("q", most=synonyms.MAX_CHARACTERS)
+    text = text_param("q", most=synonyms.MAX_CHARACTERS)
     with current_index().database.read() as connection:
         every = synonyms.every(connection)
     pairs = [each for each in every if fold(text) in fold(f"{each.term}\n{each.equivalent}")]
-    page = Page.among(len(pairs), PAGE_SIZE)
+    page = Pagination.among(len(pairs), PAGE_SIZE)
     shown = pairs[page.offset : page.offset + PAGE_SIZE]
     return form_page("dictionary.html", form, pairs=shown, text=text, page=page)
 
 
 @blueprint.post("/remove")
 def remove() -> Any:
-    term, other = asked_text("term"), asked_text("equivalent")
+    term, other = text_param("term"), text_param("equivalent")
     with current_index().database.write() as connection:
         if synonyms.remove(connection, term, other):
             said = N_("Removed the pair {term} = {other}")

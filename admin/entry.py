@@ -11,9 +11,10 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 
 from admin import entry_fill, undo
 from admin.author import author
+from admin.changes import entering
+from admin.changes.entering import Content
 from admin.entry_draft import ROW_PARTS, Draft
-from shared.curation import entering, likeness, proposals, summaries
-from shared.curation.entering import Content
+from shared.curation import likeness, proposals, summaries
 from shared.errors import BoleError
 from shared.exchange import typed
 from shared.exchange.cells import COLUMN_OF, as_cell
@@ -21,10 +22,10 @@ from shared.exchange.columns import LABELS
 from shared.extract.limits import MEGABYTE
 from shared.extract.people.layout import ENTRY_KINDS
 from shared.i18n import _, current_language
+from shared.privacy.sensitive import cut_identity_numbers
 from shared.store import edits, records
 from shared.store.database import DatabaseUnavailable
 from shared.store.record import PROFILE_FIELD, Edit, Record
-from shared.text.sensitive import cut_identity_numbers
 from shared.web.signin import next_page, required_account
 from shared.web.site import current_index
 

@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 
 from werkzeug.datastructures import MultiDict
 
-from shared.curation.entering import Content
+from admin.changes.entering import Content
 from shared.exchange import lists, typed
 from shared.exchange.columns import PROFILE_COLUMNS
 from shared.exchange.patches import MAX_LINE, MAX_LIST

@@ -4,8 +4,8 @@ from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 
-from admin.asked import ticked_ids
 from admin.author import author
+from admin.params import ticked_ids
 from shared.curation import erasing, traces
 from shared.i18n import _
 from shared.store import records

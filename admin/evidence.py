@@ -79,7 +79,9 @@ class Sheet:
         profile = dict(record.profile or {})
         for name, label in PROFILE_LABELS.items():
             edit = (
-                record.standing_edits[PROFILE_FIELD + name] if PROFILE_FIELD + name in record.edited else None
+                record.effective_edits[PROFILE_FIELD + name]
+                if PROFILE_FIELD + name in record.edited
+                else None
             )
             if name in profile or edit:
                 yield Field(

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
+from admin.changes.undo import undoable
 from admin.wording import Line, changed_lines, field_name
-from shared.curation.undo import undoable
 from shared.i18n import N_, _
 from shared.store.edits import digest
-from shared.store.record import DISTINCT_FIELD, Edit, Record, standing
+from shared.store.record import DISTINCT_FIELD, Edit, Record, effective
 
 MOST_STEPS = 100
 _ACTIONS = {
@@ -66,7 +66,7 @@ def _said(edit: Edit) -> str:
 
 def _value(record: Record, history: list[Edit], told: Edit) -> object:
     """What the field held. What its pages said then is known only if they still say it."""
-    if (edit := standing(history).get(told.field)) and edit.action != "accept":
+    if (edit := effective(history).get(told.field)) and edit.action != "accept":
         return edit.value
     said = record.source_value(told.field)
     return said if digest(said) == told.over else None

@@ -13,13 +13,13 @@ from shared import i18n
 from shared.errors import BoleError
 from shared.exchange import importing
 from shared.exchange.columns import Choices
-from shared.exchange.files import JSON_SUFFIXES, on_disk
 from shared.exchange.findings import Findings
 from shared.exchange.plans import author_for
 from shared.exchange.staging import Stage
 from shared.exchange.tally import Tally
 from shared.i18n import _
-from shared.index.keeper import Index
+from shared.index.indexer import Index
+from shared.tabular.files import JSON_SUFFIXES, on_disk
 from shared.text.storable import storable
 
 log = logging.getLogger(__name__)

@@ -5,12 +5,13 @@ from typing import Any
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
 from admin import undo
-from admin.asked import ticked_id, ticked_ids
 from admin.author import author
-from admin.paging import Page
+from admin.changes import merging
+from admin.changes.undo import undo as undo_change
+from admin.paging import Pagination
+from admin.params import ticked_id, ticked_ids
 from admin.selection import freshen
-from shared.curation import merging, proposals, queues
-from shared.curation.undo import undo as undo_change
+from shared.curation import proposals, queues
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.store import records
@@ -39,7 +40,7 @@ def listing() -> str:
     freshen(database)
     with database.read() as connection:
         proposed = proposals.count(connection)
-        page = Page.among(proposed, PAGE_SIZE)
+        page = Pagination.among(proposed, PAGE_SIZE)
         found = proposals.listing(connection, page.offset, PAGE_SIZE)
         counts = queues.counts(connection, queues.Selection())
     return render_template("merges.html", found=found, proposed=proposed, counts=counts, page=page)

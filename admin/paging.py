@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class Pagination:
     number: int
     last: int
     offset: int
@@ -24,9 +24,9 @@ class Page:
         return cls(number, last, (number - 1) * size)
 
 
-def uncounted(fetch: Callable[[int, int], Sequence[T]], size: int) -> tuple[Sequence[T], Page]:
+def uncounted(fetch: Callable[[int, int], Sequence[T]], size: int) -> tuple[Sequence[T], Pagination]:
     """For a list too long to count. `fetch` takes an offset and a limit."""
     number = page_number()
     offset = (number - 1) * size
     rows = fetch(offset, size + 1)
-    return rows[:size], Page(number, number + (len(rows) > size), offset)
+    return rows[:size], Pagination(number, number + (len(rows) > size), offset)

@@ -8,9 +8,9 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask_wtf import FlaskForm
 from wtforms import BooleanField
 
-from admin.asked import asked_text, ticked_id
 from admin.author import author
 from admin.paging import uncounted
+from admin.params import text_param, ticked_id
 from admin.selection import freshen
 from shared.curation import proposals, purging, queues
 from shared.i18n import N_, _
@@ -54,22 +54,22 @@ def answer(request_id: int) -> Any:
     index = current_index()
     freshen(index.database)
     with index.database.read() as connection:
-        asked_for = removal_requests.get(connection, request_id) or abort(404)
-        record = records.heir(connection, asked_for.record_id or "")
+        removal_request = removal_requests.get(connection, request_id) or abort(404)
+        record = records.heir(connection, removal_request.record_id or "")
         alike = proposals.listing(connection, 0, CANDIDATES, of=record.id) if record else []
-    form = AnswerForm(hide=asked_for.kind == "remove")
+    form = AnswerForm(hide=removal_request.kind == "remove")
     if form.validate_on_submit():
         if _close(request_id, record, form):
             index.nudge()
             flash(_("The request is closed. Its receipt now shows your answer."), "done")
             return redirect(url_for(".listing"))
         flash(_("Someone else has closed this request meanwhile."), "error")
-    sought = asked_text("q", asked_for.subject)
-    candidates = [] if record or asked_for.closed_at or not sought else _matching(sought)
+    sought = text_param("q", removal_request.subject)
+    candidates = [] if record or removal_request.closed_at or not sought else _matching(sought)
     return form_page(
         "request.html",
         form,
-        asked_for=asked_for,
+        removal_request=removal_request,
         record=record,
         alike=alike,
         sought=sought,
@@ -107,6 +107,6 @@ def _matching(text: str) -> list[Record]:
     with database.read() as connection:
         for length in range(len(words), 0, -1):
             selection = queues.Selection(queue="all", text=" ".join(words[:length]))
-            if found := queues.stretch(connection, selection, 0, CANDIDATES):
+            if found := queues.page_of(connection, selection, 0, CANDIDATES):
                 return list(records.load(connection, [each.record_id for each in found]).values())
     return []

@@ -5,12 +5,13 @@ from typing import Any
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
 from admin import bulk, history, merges, undo, wording
-from admin.asked import asked_among
 from admin.author import author
+from admin.changes import merging
 from admin.evidence import MOST_CHARACTERS, Sheet
-from admin.paging import Page
-from admin.selection import OUTLOOK_NAMES, QUEUE_NAMES, arguments, asked_selection, freshen
-from shared.curation import bin, decisions, merging, proposals, queues, traces, withheld
+from admin.paging import Pagination
+from admin.params import choice_param
+from admin.selection import OUTLOOK_NAMES, QUEUE_NAMES, arguments, current_selection, freshen
+from shared.curation import bin, decisions, proposals, queues, traces, withheld
 from shared.curation.decisions import STATUS_AFTER
 from shared.i18n import N_, _
 from shared.store import classifiers, records, revisions, topics
@@ -35,13 +36,13 @@ blueprint.context_processor(lambda: {"queue_names": QUEUE_NAMES, "outlook_names"
 
 @blueprint.get("/")
 def listing() -> str:
-    database, selection = current_index().database, asked_selection()
+    database, selection = current_index().database, current_selection()
     unsorted = freshen(database)
     with database.read() as connection:
         counts = queues.counts(connection, selection)
         count = counts[selection.queue]
-        page = Page.among(count, PAGE_SIZE)
-        shown = queues.stretch(connection, selection, page.offset, PAGE_SIZE) if count else []
+        page = Pagination.among(count, PAGE_SIZE)
+        shown = queues.page_of(connection, selection, page.offset, PAGE_SIZE) if count else []
         found = records.load(connection, [each.record_id for each in shown])
         context = {
             "topics": topics.every(connection),
@@ -67,10 +68,10 @@ def listing() -> str:
 @blueprint.get("/review")
 def first_record() -> Any:
     """Where the end of a queue leads back to: its least certain record, or the empty list."""
-    database, selection = current_index().database, asked_selection()
+    database, selection = current_index().database, current_selection()
     freshen(database)
     with database.read() as connection:
-        first = queues.stretch(connection, selection, 0, 1)
+        first = queues.page_of(connection, selection, 0, 1)
     if not first:
         return redirect(url_for(".listing", **arguments(selection)))
     return redirect(url_for(".record_page", record_id=first[0].record_id, **arguments(selection)))
@@ -79,7 +80,7 @@ def first_record() -> Any:
 @blueprint.get("/record/<record_id>")
 def record_page(record_id: str) -> Any:
     database = current_index().database
-    selection = asked_selection() if "queue" in request.args else None
+    selection = current_selection() if "queue" in request.args else None
     carried = arguments(selection) if selection else {}
     freshen(database)
     with database.read() as connection:
@@ -88,7 +89,7 @@ def record_page(record_id: str) -> Any:
             return redirect(url_for(".record_page", record_id=record.id, **carried))
         own_topics = [topic for topic in topics.every(connection) if topic.name in record.topics]
         context: dict[str, Any] = {
-            "standing": queues.standings(connection, [record.id]).get(record.id),
+            "queue_entry": queues.entries(connection, [record.id]).get(record.id),
             "revised": revisions.unseen(connection, [record]).get(record.id, []),
             "proposals": proposals.listing(connection, 0, 3, of=record.id),
             "topics": own_topics,
@@ -121,7 +122,7 @@ def record_page(record_id: str) -> Any:
 @blueprint.post("/record/<record_id>/decide")
 def decide(record_id: str) -> Any:
     database, own_page = current_index().database, url_for(".record_page", record_id=record_id)
-    verdict = asked_among("verdict", STATUS_AFTER) or abort(400)
+    verdict = choice_param("verdict", STATUS_AFTER) or abort(400)
     with database.read() as connection:
         record = records.get(connection, record_id) or abort(404)
     if record.status == "merged" or request.form.get("was", record.status) != record.status:
@@ -139,7 +140,7 @@ def decide(record_id: str) -> Any:
 
 
 @blueprint.post("/record/<record_id>/settle")
-def settle(record_id: str) -> Any:
+def resolve(record_id: str) -> Any:
     """Accept or ignore a change at the source, if it is still the one that the curator saw."""
     name, accept = request.form.get("field", ""), request.form.get("verdict") == "accept"
     with current_index().database.write() as connection:
@@ -147,7 +148,7 @@ def settle(record_id: str) -> Any:
         record = records.get(connection, record_id) or abort(404)
         pending = {each.field: each.version for each in revisions.differences(record)}
         is_current = name in pending and pending[name] == request.form.get("version")
-        change = decisions.settle(connection, record, name, author(), accept=accept) if is_current else None
+        change = decisions.resolve(connection, record, name, author(), accept=accept) if is_current else None
     if change:
         said = N_("{field} now follows the source.") if accept else N_("{field} stays as it was edited.")
         undo.offer(_(said, field=wording.field_name(name)), change)

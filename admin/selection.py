@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import request
 
-from admin.asked import asked_among, asked_text
+from admin.params import choice_param, text_param
 from shared.curation import summaries
 from shared.curation.queues import OUTLOOKS, QUEUES, Queue, Selection
 from shared.i18n import N_
@@ -28,16 +28,16 @@ OUTLOOK_NAMES = {
 _WHILE_BEHIND = 10  # records that a request takes in, when there are too many to wait for
 
 
-def asked_selection() -> Selection:
+def current_selection() -> Selection:
     topic_id = request.args.get("topic", 0, type=int)
     return Selection(
-        queue=asked_among("queue", QUEUES) or "new",
+        queue=choice_param("queue", QUEUES) or "new",
         topic_id=topic_id if 0 < topic_id < 2**31 else None,
-        site=asked_text("site").lower().rpartition("://")[2].partition("/")[0].strip("*. "),
-        text=asked_text("q"),
-        in_whole_text=bool(asked_text("whole")),
-        is_reversed=bool(asked_text("reversed")),
-        outlook=asked_among("outlook", OUTLOOKS),
+        site=text_param("site").lower().rpartition("://")[2].partition("/")[0].strip("*. "),
+        text=text_param("q"),
+        in_whole_text=bool(text_param("whole")),
+        is_reversed=bool(text_param("reversed")),
+        outlook=choice_param("outlook", OUTLOOKS),
     )
 
 

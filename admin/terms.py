@@ -46,7 +46,7 @@ def _say_what_is_wrong(error: BoleError) -> Any:
 
 @blueprint.get("")
 def overview() -> str:
-    database, status = current_index().database, _asked_status() or "undecided"
+    database, status = current_index().database, _status_param() or "undecided"
     unfinished = builds.unfinished(database)
     with database.read() as connection:
         listed, every_topic = term_list(connection, (status,)), topics.every(connection)
@@ -58,7 +58,7 @@ def overview() -> str:
 
 @blueprint.post("/decide")
 def decide() -> Any:
-    status, texts = _asked_status() or abort(400), _ticked()
+    status, texts = _status_param() or abort(400), _ticked()
     with current_index().database.write() as connection:
         before = terms.named(connection, texts[0])
         count = decisions.decide(connection, [Decision(text, status) for text in texts], author())
@@ -121,7 +121,7 @@ def make_keywords() -> Any:
     return _back()
 
 
-def _asked_status() -> Status | None:
+def _status_param() -> Status | None:
     return next((each for each in STATUSES if each == request.values.get("status")), None)
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from flask import Blueprint, flash, redirect, session
 
-from admin.asked import asked_text
 from admin.author import author
-from shared.curation import undo
+from admin.changes import undo
+from admin.params import text_param
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.web.signin import next_page
@@ -25,7 +25,7 @@ def offer(message: str, change: str | None, back: str | None = None) -> None:
 
 
 @blueprint.app_template_global()
-def offered_undo() -> Any:
+def latest_undo() -> Any:
     return session.pop("undo", None)
 
 
@@ -33,7 +33,7 @@ def offered_undo() -> Any:
 def take_back() -> Any:
     index = current_index()
     try:
-        undone = undo.undo(index.database, asked_text("change"), author(), only=asked_text("record"))
+        undone = undo.undo(index.database, text_param("change"), author(), only=text_param("record"))
     except BoleError as error:
         flash(str(error), "error")
     else:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from shared.curation import bin, purging, summaries
 from shared.errors import BoleError
-from shared.index.keeper import Index
+from shared.index.indexer import Index
 from shared.store import classifiers, topics
 from shared.store.database import Database
 

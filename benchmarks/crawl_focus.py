@@ -19,7 +19,7 @@ from shared.settings import Settings
 from shared.store import topics
 from shared.store.database import Database
 from shared.topic.topic import Preset, Seed, Topic
-from spider.crawler import Crawler, Errand
+from spider.crawler import Crawler, CrawlJob
 
 BUDGET = 150
 PEOPLE = {"faculty", "staff", "student"}
@@ -50,7 +50,7 @@ def labels_fetched(pages: dict[str | None, dict[str, str]], seed: str, preset: P
         with Database(settings) as database:
             with database.write() as connection:
                 topic = topics.add(connection, Topic(name="people", preset=preset, seeds=(Seed(seed),)))
-            crawler = Crawler(database, Errand(topic.id))
+            crawler = Crawler(database, CrawlJob(topic.id))
             with crawler.running():
                 while len(labels) < BUDGET and crawler.step():
                     pass

@@ -44,7 +44,7 @@ from tests.support.site import Site
 
 OUTAGE_SECONDS = 3
 REFUSED_EDITS = 8
-SETTLE_SECONDS = 300
+PATIENCE_SECONDS = 300
 Faults = dict[str, Callable[[], None]]
 Outcome = dict[str, object]
 
@@ -71,7 +71,7 @@ class Installation:
                 self._processes[service] = self._bole.start(service)
 
     def await_service(self, service: str) -> None:
-        eventually(lambda: answers(self.urls[service]), SETTLE_SECONDS)
+        eventually(lambda: answers(self.urls[service]), PATIENCE_SECONDS)
 
     def await_all(self) -> None:
         for service in SERVICES:
@@ -88,7 +88,7 @@ class Installation:
 def _await_refusals(traffic: Traffic) -> None:
     """Until the curator has been turned away often enough to prove that the fault bites."""
     enough = traffic.counts["edits turned away"] + REFUSED_EDITS
-    eventually(lambda: traffic.counts["edits turned away"] >= enough, SETTLE_SECONDS)
+    eventually(lambda: traffic.counts["edits turned away"] >= enough, PATIENCE_SECONDS)
 
 
 def refuse_writes(installation: Installation, traffic: Traffic) -> None:
@@ -108,7 +108,7 @@ def fill_the_disk(
 
     installation.await_all()
     with repeating(take_what_was_freed, 0.05, traffic.broken):
-        eventually(installation.monitor_blames_the_disk, SETTLE_SECONDS)
+        eventually(installation.monitor_blames_the_disk, PATIENCE_SECONDS)
         _await_refusals(traffic)
         installation.kill(victim := next(victims), 0)
         installation.await_service(victim)
@@ -166,7 +166,7 @@ def repeating(work: Callable[[], None], pause: float, broken: list[str]) -> Iter
 def await_progress(traffic: Traffic, pages: EndlessSite) -> None:
     """So that each fault meets a Bole that has come back from the one before, and is at work."""
     hidden, linked = len(traffic.hidden), pages.highest_linked
-    eventually(lambda: len(traffic.hidden) > hidden and pages.highest_linked > linked, SETTLE_SECONDS)
+    eventually(lambda: len(traffic.hidden) > hidden and pages.highest_linked > linked, PATIENCE_SECONDS)
 
 
 def audit(database: Database, bole: Bole, traffic: Traffic, page_count: int) -> list[str]:
@@ -177,7 +177,7 @@ def audit(database: Database, bole: Bole, traffic: Traffic, page_count: int) -> 
 
     expected = Counter(f"Page {number}" for number in range(page_count))
     with contextlib.suppress(AssertionError):
-        eventually(lambda: not expected - stored(), SETTLE_SECONDS)
+        eventually(lambda: not expected - stored(), PATIENCE_SECONDS)
     found, pages = {record.id: record for record in stock.every_record(database)}, stored()
     broken = [f"{title} is stored {pages[title]} times" for title in expected | pages if pages[title] != 1]
     for record_id, title in traffic.entered.items():

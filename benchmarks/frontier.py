@@ -27,8 +27,8 @@ from shared.store.database import Database, batches
 from shared.store.frontier import Offer
 from shared.topic.topic import Topic
 from spider import ranking
-from spider.claims import Claims, Wish
-from spider.crawler import Crawler, Errand
+from spider.crawler import Crawler, CrawlJob
+from spider.scheduler import Quota, Scheduler
 
 CLAIMS, CRAWLED_PAGES, LINKS_A_PAGE = 500, 1000, 30
 ADDRESSES_A_HOST = 50
@@ -59,11 +59,11 @@ def frontier_of(size: int) -> Iterator[Database]:
 
 def claim_milliseconds(database: Database) -> float:
     """To claim the best address, finish it and free its host, in a transaction."""
-    claims, began = Claims("benchmark"), time.process_time()
+    scheduler, began = Scheduler("benchmark"), time.process_time()
     for _ in range(CLAIMS):
         with database.write(durable=False) as connection:
-            ((address,),) = claims.claim(connection, Wish(TOPIC, 1))
-            claims.free(connection, address, {})
+            ((address,),) = scheduler.claim(connection, Quota(TOPIC, 1))
+            scheduler.free(connection, address, {})
             frontier.change(connection, address.id, state="done", due_at=None)
             frontier.refresh_queues(connection, TOPIC, [address.host])
     return (time.process_time() - began) * 1000 / CLAIMS
@@ -85,7 +85,7 @@ class Proxy(BaseHTTPRequestHandler):
 
 def crawl(home: Path, proxy: str) -> str:
     with Database(settings_of(home, proxy)) as database:
-        crawler = Crawler(database, Errand(TOPIC, CRAWLED_PAGES))
+        crawler = Crawler(database, CrawlJob(TOPIC, CRAWLED_PAGES))
         with crawler.running():
             while crawler.step():
                 pass

@@ -15,12 +15,13 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from shared.exchange import importing, spreadsheet
+from shared.exchange import importing
 from shared.exchange.staging import Stage
 from shared.progress import unwatched
 from shared.settings import Settings
 from shared.store import edits, records
 from shared.store.database import Database
+from shared.tabular import spreadsheet
 
 HEADINGS = dict.fromkeys(["姓名", "单位", "职称", "邮箱", "电话", "研究方向", "简介"], 20)
 

@@ -3,7 +3,7 @@
     python benchmarks/proofread.py DATA [--records N]
 
 DATA holds corpus.jsonl.gz (`title`, `text`), and proofread.jsonl.gz and scans.jsonl.gz (`source`, `target`),
-as docs/proofreading.md describes. Every suggestion is applied, and a sentence is mended only if it then
+as docs/proofreading.md describes. Every suggestion is applied, and a sentence is corrected only if it then
 equals its target. Speed includes finding the examples. The exit status is 1 under 5,000 characters a second.
 """
 
@@ -21,10 +21,10 @@ from pathlib import Path
 from statistics import fmean
 from unittest import mock
 
-from shared.index.keeper import Index
-from shared.lexicon.proofreading import correcting, model, stored_models
-from shared.lexicon.proofreading.documents import Document
-from shared.lexicon.proofreading.proofreader import proofread
+from shared.index.indexer import Index
+from shared.proofread import correcting, model, stored_models
+from shared.proofread.documents import Document
+from shared.proofread.proofreader import proofread
 from shared.settings import Settings
 from shared.store.database import Database
 
@@ -61,11 +61,11 @@ def scores(pairs: list[Pair], outputs: list[str]) -> dict[str, float]:
     cases = [(pair["source"], pair["target"], output) for pair, output in zip(pairs, outputs, strict=True)]
     changed = sum(source != output for source, _, output in cases)
     wrong = sum(source != target for source, target, _ in cases)
-    mended = sum(source != target == output for source, target, output in cases)
+    corrected = sum(source != target == output for source, target, output in cases)
     return {
-        "precision": mended / max(1, changed),
-        "recall": mended / wrong,
-        "F1": 2 * mended / (changed + wrong),
+        "precision": corrected / max(1, changed),
+        "recall": corrected / wrong,
+        "F1": 2 * corrected / (changed + wrong),
         "false alarms": fmean(source != output for source, target, output in cases if source == target),
     }
 

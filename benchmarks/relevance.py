@@ -17,9 +17,9 @@ from typing import Any
 
 from shared.exchange.importing import import_rows
 from shared.exchange.rows import Row
-from shared.index import rare_first
-from shared.index.keeper import Index
-from shared.index.search import search
+from shared.index.indexer import Index
+from shared.search import rare_first
+from shared.search.searcher import search
 from shared.settings import Settings
 from shared.store import records
 from shared.store.database import Database

@@ -15,8 +15,9 @@ from statistics import median
 
 from admin import upkeep
 from admin.app import create_app
-from shared.curation import decisions, erasing, purging, queues, summaries, undo
-from shared.index.keeper import Index
+from admin.changes import undo
+from shared.curation import decisions, erasing, purging, queues, summaries
+from shared.index.indexer import Index
 from shared.settings import load_settings
 from shared.store import accounts, prepared, records, tables, topics
 from shared.store.database import Database, batches

@@ -30,7 +30,7 @@ from typing import Any
 import requests
 
 from shared.index.engine import SearchUnavailable
-from shared.index.keeper import Index
+from shared.index.indexer import Index
 from shared.index.tree import Everything
 from shared.settings import Settings
 from shared.store import records

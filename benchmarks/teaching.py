@@ -64,7 +64,7 @@ def taught(topic: Topic, crawled: list[Sample]) -> Classifier | None:
             with database.read() as connection:
                 progress = classifiers.progress(connection).get(topic_id)
                 selection = queues.Selection(is_reversed=bool(progress and progress.lacks_good_examples))
-                head = [each.record_id for each in queues.stretch(connection, selection, 0, AT_A_TIME)]
+                head = [each.record_id for each in queues.page_of(connection, selection, 0, AT_A_TIME)]
                 shown = records.load(connection, head).values()
             for record in shown:
                 verdict: decisions.Verdict = "keep" if wanted[record.url or ""] else "hide"

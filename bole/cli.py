@@ -1,4 +1,4 @@
-"""Builds the `bole` command and turns faults that a user can mend into one line."""
+"""Builds the `bole` command and turns faults that a user can fix into one line."""
 
 import errno
 import re

@@ -8,7 +8,7 @@ from bole.terminal import progress, say
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from shared.index.keeper import Index
+    from shared.index.indexer import Index
     from shared.store.database import Database
 
 
@@ -22,7 +22,7 @@ def open_database() -> "Database":
 @contextlib.contextmanager
 def open_index() -> Iterator["Index"]:
     """Refuses at once if the installation uses the other engine."""
-    from shared.index.keeper import Index
+    from shared.index.indexer import Index
 
     with open_database() as database, Index(database) as index:
         index.generation()

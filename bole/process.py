@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bole.terminal import start_log
-from shared.heap import settle_heap
+from shared.heap import freeze_heap
 from shared.i18n import _
 
 if TYPE_CHECKING:
@@ -33,8 +33,8 @@ class Process:
     """Making it takes the port, so that its being in use is said before any other work is done."""
 
     def __init__(self, service: "Service", port: int | None) -> None:
+        from bole.serving import listen
         from shared.settings import load_settings
-        from shared.web.serving import listen
 
         self.settings = load_settings()
         start_log(service)
@@ -45,9 +45,9 @@ class Process:
 
     @contextlib.contextmanager
     def serving(self, app: "Flask") -> Iterator[None]:
-        from shared.web.serving import serving
+        from bole.serving import serving
 
-        settle_heap()
+        freeze_heap()
         with serving(app, self._listener, self.settings.trusted_proxy):
             log.info(_("Listening at {address}", address=self._address))
             yield

@@ -8,15 +8,15 @@ from typing import Any, NoReturn
 
 from flask import Blueprint, abort, make_response, request
 
-from frontend.asked import Asked
 from frontend.record_page import shown_record
+from frontend.record_view import view
+from frontend.search_params import SearchParams
 from shared.i18n import _
 from shared.index.engine import SearchUnavailable
-from shared.index.search import MAX_RESULTS, MAX_SIZE, search
-from shared.index.suggest import MAX_SUGGESTIONS, suggest
+from shared.search.searcher import MAX_RESULTS, MAX_SIZE, search
+from shared.search.suggest import MAX_SUGGESTIONS, suggest
 from shared.text.storable import storable
 from shared.web.app import error_page
-from shared.web.record_view import view
 from shared.web.signin import current_member
 from shared.web.site import current_index
 
@@ -34,16 +34,16 @@ def _unavailable(_error: SearchUnavailable) -> Any:
 def search_api() -> Any:
     _choice("order", ("best", "newest"))
     _choice("expand", _SWITCH)
-    asked = Asked.of_parameters(request.args)
+    params = SearchParams.of_parameters(request.args)
     results = search(
         current_index(),
-        asked.text,
+        params.text,
         offset=_number("offset", 0, MAX_RESULTS),
         size=_number("size", 10, MAX_SIZE),
         may_see_contacts=current_member() is not None,
-        order=asked.order,
-        filters=asked.filters,
-        expand=asked.expand,
+        order=params.order,
+        filters=params.filters,
+        expand=params.expand,
         with_facets=_choice("facets", _SWITCH) in ("1", "true"),
     )
     return results.as_json()

@@ -18,7 +18,7 @@ from frontend import (
     shortlists,
     terms,
 )
-from shared.index.keeper import Index
+from shared.index.indexer import Index
 from shared.web.site import limiter_of, site_app
 
 

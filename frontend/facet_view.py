@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from babel import Locale
 
-from frontend.asked import Asked
+from frontend.search_params import SearchParams
 from shared.i18n import _, current_language
 from shared.index.facets import DEGREE_LABELS, FACET_LABELS, FACETS, RANK_LABELS
-from shared.index.results import Results
+from shared.search.results import Results
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,30 +34,30 @@ def value_label(facet: str, value: str) -> str:
     return value
 
 
-def chosen(asked: Asked) -> list[tuple[str, str]]:
+def chosen(params: SearchParams) -> list[tuple[str, str]]:
     """Each filter in words, and the address of the search without it."""
     return [
         (
             _("{facet}: {value}", facet=_(FACET_LABELS[facet]), value=value_label(facet, value)),
-            asked.toggled(facet, value),
+            params.toggled(facet, value),
         )
-        for facet, values in asked.filters.items()
+        for facet, values in params.filters.items()
         for value in values
     ]
 
 
-def groups(asked: Asked, results: Results) -> dict[str, list[Choice]]:
+def groups(params: SearchParams, results: Results) -> dict[str, list[Choice]]:
     """By the facet's name. Chosen values come first, and a facet that could narrow nothing is left out."""
     found = {}
     for facet in FACETS:
-        counts, picked = dict(results.facets.get(facet, [])), asked.filters.get(facet, [])
+        counts, picked = dict(results.facets.get(facet, [])), params.filters.get(facet, [])
         if picked or any(count < results.total for count in counts.values()):
             found[_(FACET_LABELS[facet])] = [
                 Choice(
                     value_label(facet, value),
                     counts.get(value, 0),
                     value in picked,
-                    asked.toggled(facet, value),
+                    params.toggled(facet, value),
                 )
                 for value in dict.fromkeys([*picked, *counts])
             ]

@@ -7,7 +7,7 @@ from flask_wtf import FlaskForm
 
 from shared.i18n import _
 from shared.store import accounts, api_tokens, secret_links
-from shared.web import letters
+from shared.web import account_mail
 from shared.web.app import error_page
 from shared.web.forms import email_field, form_page, line_field, new_password_field
 from shared.web.signin import current_account, sign_in
@@ -46,7 +46,7 @@ def ask_for_reset() -> Any:
     form, database = AskForResetForm(), current_index().database
     if not database.settings.smtp_url or not form.validate_on_submit():
         return form_page("ask_for_reset.html", form)
-    letters.send_reset_link(database, current_app.config["BOLE_ADDRESS"], form.email.data)
+    account_mail.send_reset_link(database, current_app.config["BOLE_ADDRESS"], form.email.data)
     flash(_("If that address has an account, a link is on its way. It works for an hour."), "done")
     return redirect(url_for("sign_in"))
 

@@ -15,13 +15,13 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from shared import i18n, mail
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.index.keeper import Index
-from shared.index.search import MAX_RESULTS, matching_ids
+from shared.index.indexer import Index
+from shared.privacy.contacts import mask_contacts
+from shared.search.searcher import MAX_RESULTS, matching_ids
 from shared.store import accounts, records, saved_searches
 from shared.store.database import batches
 from shared.store.record import Record
 from shared.store.saved_searches import SavedSearch
-from shared.text.contacts import mask_contacts
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ def _mail_new_matches(index: Index, search: SavedSearch, site_address: str) -> N
         return
     i18n.choose_language(owner.language)
     try:
-        subject, body = _letter(search, new, site_address)
+        subject, body = _message(search, new, site_address)
     finally:
         i18n.choose_language(None)
     headers = {"List-Unsubscribe": f"<{_stop_link(search, site_address)}>"}
@@ -106,7 +106,7 @@ def _matches(index: Index, search: SavedSearch) -> list[str]:
     return [each for batch in batches(arrived) for each in among(batch)]
 
 
-def _letter(search: SavedSearch, new: list[Record], site_address: str) -> tuple[str, str]:
+def _message(search: SavedSearch, new: list[Record], site_address: str) -> tuple[str, str]:
     def described(record: Record) -> str:
         profile = record.profile or {}
         facts = profile.get("name") or record.title, profile.get("title"), profile.get("organization")

@@ -7,10 +7,10 @@ import sqlalchemy as sql
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.datastructures import MultiDict
 
-from frontend.asked import Asked
+from frontend.record_view import view
+from frontend.search_params import SearchParams
 from shared.store import records, shortlists
 from shared.store.record import Record
-from shared.web.record_view import view
 from shared.web.signin import current_member
 from shared.web.site import current_index
 
@@ -41,4 +41,4 @@ def _coming_from() -> dict[str, Any]:
     query = (request.referrer or "").removeprefix(f"{request.host_url}?")
     if query == (request.referrer or ""):
         return {}
-    return {"asked": Asked.of_parameters(MultiDict(parse_qsl(query))), "results_address": f"/?{query}"}
+    return {"asked": SearchParams.of_parameters(MultiDict(parse_qsl(query))), "results_address": f"/?{query}"}

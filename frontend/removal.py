@@ -6,10 +6,10 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask_wtf import FlaskForm
 from wtforms import RadioField
 
+from frontend.record_view import visible
 from shared.i18n import _
 from shared.store import records, removal_requests
 from shared.web.forms import form_page, line_field, text_field
-from shared.web.record_view import visible
 from shared.web.signin import current_member
 from shared.web.site import current_index
 
@@ -55,4 +55,6 @@ def receipt() -> Any:
     code = request.args.get("code", "").strip()[:100]
     with current_index().database.read() as connection:
         found = removal_requests.by_receipt(connection, code)
-    return render_template("receipt.html", code=code, asked_for=found), 404 if code and not found else 200
+    return render_template(
+        "receipt.html", code=code, removal_request=found
+    ), 404 if code and not found else 200

@@ -7,15 +7,15 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 
 from frontend import facet_view
 from frontend.access import required_member
-from frontend.asked import Asked
+from frontend.search_params import SearchParams
 from shared.errors import BoleError
 from shared.i18n import _, current_language
 from shared.index.engine import SearchUnavailable
-from shared.index.search import matching_ids
+from shared.privacy.contacts import mask_contacts
+from shared.search.searcher import matching_ids
 from shared.store import accounts, saved_searches
 from shared.store.accounts import Account
 from shared.store.saved_searches import SavedSearch
-from shared.text.contacts import mask_contacts
 from shared.web.app import error_page
 from shared.web.site import current_index
 
@@ -26,21 +26,21 @@ blueprint = Blueprint("saved", __name__, url_prefix="/saved")
 def overview() -> str:
     with current_index().database.read() as connection:
         searches = saved_searches.owned_by(connection, required_member())
-    rows = [(each, Asked.of_saved(each)) for each in searches]
+    rows = [(each, SearchParams.of_saved(each)) for each in searches]
     return render_template("saved.html", rows=rows, chosen=facet_view.chosen)
 
 
 @blueprint.post("")
 def save() -> Any:
-    member, asked, index = required_member(), Asked.of_parameters(request.form), current_index()
-    if not asked.text:
+    member, params, index = required_member(), SearchParams.of_parameters(request.form), current_index()
+    if not params.text:
         abort(400)
     try:
         matches = matching_ids(
-            index, asked.text, may_see_contacts=True, filters=asked.filters, expand=asked.expand
+            index, params.text, may_see_contacts=True, filters=params.filters, expand=params.expand
         )
         with index.database.write() as connection:
-            saved_searches.save(connection, member, asked.text, asked.filters, asked.expand, matches)
+            saved_searches.save(connection, member, params.text, params.filters, params.expand, matches)
             accounts.set_language(connection, member, current_language())
     except SearchUnavailable:
         flash(_("Search is unavailable just now."), "error")
@@ -50,7 +50,7 @@ def save() -> Any:
         mailed = _("The search is saved. New matches will be mailed to {email}.", email=member.email)
         unmailed = _("The search is saved. This site has no mail server, so new matches won't be mailed.")
         flash(mailed if index.database.settings.smtp_url else unmailed, "done")
-    return redirect(asked.address())
+    return redirect(params.address())
 
 
 @blueprint.post("/<int:search_id>/mail")

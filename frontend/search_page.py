@@ -7,17 +7,17 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request
 
 from frontend import facet_view
-from frontend.asked import Asked
+from frontend.record_view import visible_profile
+from frontend.search_params import SearchParams
 from shared.i18n import _
 from shared.index.engine import SearchUnavailable
-from shared.index.results import MATCHED_IN_LABELS, Hit, Results
-from shared.index.search import MAX_RESULTS, search
-from shared.index.snippets import Marked, marked
+from shared.privacy.contacts import contact_spans
+from shared.search.results import MATCHED_IN_LABELS, Hit, Results
+from shared.search.searcher import MAX_RESULTS, search
+from shared.search.snippets import Marked, marked
 from shared.store import records, saved_searches, shortlists, topics
-from shared.text.contacts import contact_spans
 from shared.web.app import this_page
 from shared.web.forms import page_number
-from shared.web.record_view import visible_profile
 from shared.web.signin import current_member
 from shared.web.site import current_index
 
@@ -42,39 +42,39 @@ class Card:
 
 @blueprint.get("/")
 def results() -> Any:
-    asked = Asked.of_parameters(request.args)
-    if not asked.text and not asked.filters:
+    params = SearchParams.of_parameters(request.args)
+    if not params.text and not params.filters:
         return _start_page()
     page = min(page_number(), MAX_RESULTS // PAGE_SIZE)
     try:
         found = search(
             current_index(),
-            asked.text,
+            params.text,
             offset=(page - 1) * PAGE_SIZE,
             size=PAGE_SIZE,
             may_see_contacts=current_member() is not None,
-            order=asked.order,
-            filters=asked.filters,
-            expand=asked.expand,
+            order=params.order,
+            filters=params.filters,
+            expand=params.expand,
             with_facets=True,
         )
     except SearchUnavailable:
-        return render_template("unavailable.html", asked=asked), 503
+        return render_template("unavailable.html", params=params), 503
     last_page = ceil(min(found.total, MAX_RESULTS) / PAGE_SIZE)
     if page > last_page > 0:
         return redirect(this_page(page=last_page))
     return render_template(
         "results.html",
-        asked=asked,
+        params=params,
         results=found,
         cards=[_card(hit, found) for hit in found.hits],
-        facets=facet_view.groups(asked, found),
-        chosen=facet_view.chosen(asked),
+        facets=facet_view.groups(params, found),
+        chosen=facet_view.chosen(params),
         page=page,
         last_page=last_page,
         cap=MAX_RESULTS,
-        seeks_contact=not current_member() and bool(contact_spans(asked.text)),
-        **_kept_by_member(asked, found),
+        seeks_contact=not current_member() and bool(contact_spans(params.text)),
+        **_kept_by_member(params, found),
     )
 
 
@@ -92,11 +92,11 @@ def _start_page() -> str:
             is_empty=not records.any_exist(connection),
             topics=[topic.name for topic in topics.every(connection)][:TOPICS_TO_BROWSE],
             lists=shortlists.owned_by(connection, member) if member else [],
-            searches=list(map(Asked.of_saved, searches)),
+            searches=list(map(SearchParams.of_saved, searches)),
         )
 
 
-def _kept_by_member(asked: Asked, found: Results) -> dict[str, Any]:
+def _kept_by_member(params: SearchParams, found: Results) -> dict[str, Any]:
     if not (member := current_member()):
         return {}
     with current_index().database.read() as connection:
@@ -104,7 +104,7 @@ def _kept_by_member(asked: Asked, found: Results) -> dict[str, Any]:
             "lists": shortlists.owned_by(connection, member),
             "notes": shortlists.notes(connection, member, [hit.record.id for hit in found.hits]),
             "is_saved": bool(
-                saved_searches.find(connection, member, asked.text, asked.filters, asked.expand)
+                saved_searches.find(connection, member, params.text, params.filters, params.expand)
             ),
         }
 

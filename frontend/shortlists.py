@@ -2,6 +2,7 @@
 
 import io
 import re
+from datetime import date
 from math import ceil
 from typing import Any
 
@@ -9,14 +10,15 @@ import sqlalchemy as sql
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask_wtf import FlaskForm
 
-from frontend import shortlist_table
 from frontend.access import required_member
 from frontend.record_page import shown_record
+from frontend.record_view import career, visible_profile
 from shared.errors import BoleError
-from shared.exchange import spreadsheet
+from shared.extract.wording import PROFILE_LABELS
 from shared.i18n import N_, _
 from shared.store import audit, shortlists
-from shared.store.shortlists import Shortlist
+from shared.store.shortlists import Entry, Shortlist
+from shared.tabular import spreadsheet
 from shared.web.forms import form_page, line_field, page_number, text_field
 from shared.web.signin import next_page
 from shared.web.site import current_index
@@ -25,6 +27,20 @@ PAGE_SIZE = 50
 
 blueprint = Blueprint("shortlists", __name__, url_prefix="/shortlists")
 blueprint.record_once(lambda state: state.app.jinja_env.globals.update(max_note=shortlists.MAX_NOTE))
+_COLUMN_WIDTHS = {
+    PROFILE_LABELS["name"]: 20,
+    PROFILE_LABELS["title"]: 22,
+    PROFILE_LABELS["organization"]: 32,
+    PROFILE_LABELS["country"]: 12,
+    PROFILE_LABELS["email"]: 30,
+    PROFILE_LABELS["phone"]: 18,
+    PROFILE_LABELS["research_areas"]: 36,
+    PROFILE_LABELS["positions"]: 50,
+    PROFILE_LABELS["education"]: 50,
+    N_("Note"): 40,
+    N_("Added"): 12,
+    N_("Sources"): 50,
+}
 
 
 class NameForm(FlaskForm):
@@ -154,7 +170,7 @@ def export(shortlist_id: int) -> Any:
     with database.read() as connection:
         shortlist = _own(connection, shortlist_id)
         entries = shortlists.contents(connection, shortlist)
-    file_format.write(file, shortlist_table.columns(), map(shortlist_table.row, entries))
+    file_format.write(file, columns(), map(row, entries))
     file.seek(0)
     with database.write() as connection:  # first: what can't be logged isn't handed out
         said, ids = N_("Exported the shortlist {name} as {format}"), [entry.record.id for entry in entries]
@@ -183,3 +199,29 @@ def _note_on(connection: sql.Connection, shortlist: Shortlist, record_id: str) -
 
 def _is_from_script() -> bool:
     return "X-In-Place" in request.headers
+
+
+# A shortlist as the columns and rows of a spreadsheet.
+
+
+def columns() -> dict[str, int]:
+    return {_(heading): width for heading, width in _COLUMN_WIDTHS.items()}
+
+
+def row(entry: Entry) -> list[str]:
+    profile = visible_profile(entry.record, may_see_contacts=True)
+
+    def steps(kind: str) -> str:
+        chosen = (step for step in career(profile) if step.kind == kind)
+        return "\n".join("  ".join(filter(None, (each.period, each.where, each.what))) for each in chosen)
+
+    return [
+        profile.get("name") or entry.record.title,
+        *(profile.get(name, "") for name in ("title", "organization", "country", "email", "phone")),
+        "; ".join(profile.get("research_areas", [])),
+        steps("post"),
+        steps("study"),
+        entry.note,
+        date.fromtimestamp(entry.added_at).isoformat(),
+        "\n".join(page.url for page in entry.record.sources),
+    ]

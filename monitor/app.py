@@ -100,7 +100,7 @@ def _incident(state: State, key: str) -> Incident:
 
 def _span(state: State) -> Span:
     """Unless one is asked for: single rounds until there are hours to show."""
-    if (asked := request.args.get("span")) in BUCKETS:
-        return asked
+    if (pending := request.args.get("span")) in BUCKETS:
+        return pending
     hours = max((len(track.buckets.get("hours", [])) for track in state.tracks.values()), default=0)
     return "hours" if hours > 5 else "rounds"

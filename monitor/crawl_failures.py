@@ -38,7 +38,7 @@ def judge(connection: sql.Connection, *, is_failing: bool) -> Finding:
     for topic in topics.every(connection):
         recent, usual = _tries(connection, topic.id)
         failed, tried = failed + recent.failed.total(), tried + recent.count
-        # Once it has lasted, a failure is part of what is usual, and must not count as mended for that.
+        # Once it has lasted, a failure is part of what is usual, and must not count as fixed for that.
         limit = CALM_SHARE if is_failing else max(ALARM_SHARE, usual.share + ALARM_RISE)
         if recent.failed.total() >= LEAST_FAILURES and recent.share >= limit:
             jumped[topic.name] = recent, usual

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from monitor import findings, letters
+from monitor import alerts, findings
 from monitor.findings import Finding
 from monitor.history import Track
 from monitor.state import EVERYTHING, Silence, State
@@ -77,7 +77,7 @@ def verdict(every: list[Line]) -> tuple[Level, str]:
 
 def warnings(settings: Settings, state: State, now: float, *, with_details: bool = True) -> list[str]:
     """What keeps an alert from reaching anyone."""
-    said = [letters.why_none_is_sent(settings, state.admins)]
+    said = [alerts.why_none_is_sent(settings, state.admins)]
     if state.unsent and state.mail_fault:
         waiting = _("Mails waiting to be sent: {count}.", count=len(state.unsent))
         said.append(f"{waiting} {state.mail_fault}" if with_details else waiting)

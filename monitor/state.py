@@ -42,7 +42,7 @@ class Silence(BaseModel):
     by: str
 
 
-class Letter(BaseModel):
+class Alert(BaseModel):
     id: str = Field(default_factory=lambda: secrets.token_hex(8))
     incident_key: str
     subject: str
@@ -58,7 +58,7 @@ class State(BaseModel):
     tracks: dict[str, Track] = {}
     incidents: list[Incident] = []  # oldest first
     silences: dict[str, Silence] = {}
-    unsent: list[Letter] = []
+    unsent: list[Alert] = []
     mail_fault: str | None = None
     heartbeat_fault: str | None = None
     spiders: list[str] = []

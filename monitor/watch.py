@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from apscheduler.schedulers.background import BackgroundScheduler
 from filelock import FileLock, Timeout
 
-from monitor import findings, incidents, letters, post
+from monitor import alerts, delivery, findings, incidents
+from monitor.probe_round import MOST_LOOKS, ProbeRound
 from monitor.state import Incident, State, StateFile
-from monitor.survey import MOST_LOOKS, Survey
 from shared import deadline
 from shared.errors import BoleError
 from shared.i18n import _
@@ -39,25 +39,25 @@ class Watch:
         return time.monotonic() - self._alive_at > overdue_seconds(self.settings)
 
     def run_round(self) -> None:
-        survey = Survey(self.database, self.file.read())
-        found, now = survey.confirmed(self._stop), time.time()
+        probe_round = ProbeRound(self.database, self.file.read())
+        found, now = probe_round.confirmed(self._stop), time.time()
         if self._stop.is_set():  # the others may be stopping with us
             return
         with self.file.changing() as state:
-            state.spiders, state.admins = survey.contacts.spiders, survey.contacts.admins
+            state.spiders, state.admins = probe_round.contacts.spiders, probe_round.contacts.admins
             state.addresses = {each: self.settings.url_of(each) for each in SERVICES}
             known = {incident.key for incident in state.incidents}
             ended = incidents.take_in(state, found, self.settings, now)
             _log_news(ended, [each for each in state.open_incidents if each.key not in known])
-            self._write_letters(state, ended + state.open_incidents, now)
+            self._write_alerts(state, ended + state.open_incidents, now)
         self._alive_at = time.monotonic()
         self.deliver()
-        post.beat(self.file, self.settings)
+        delivery.beat(self.file, self.settings)
 
     def deliver(self) -> None:
         with self._delivering:
             if not self._stop.is_set():
-                post.deliver(self.file, self.settings)
+                delivery.deliver(self.file, self.settings)
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
@@ -77,11 +77,11 @@ class Watch:
                 with contextlib.suppress(TimeoutError):
                     deadline.begin(scheduler.shutdown).result(STOP_SECONDS)
 
-    def _write_letters(self, state: State, current: list[Incident], now: float) -> None:
-        if letters.recipients(self.settings, state.admins):
+    def _write_alerts(self, state: State, current: list[Incident], now: float) -> None:
+        if alerts.recipients(self.settings, state.admins):
             for incident in current:
                 if news := incidents.news_of(incident, state, self.settings, now):
-                    post.enqueue(state, letters.write(news, incident, self.settings, now))
+                    delivery.enqueue(state, alerts.write(news, incident, self.settings, now))
                     incident.mailed_at = now
 
     @contextlib.contextmanager

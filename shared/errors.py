@@ -1,4 +1,4 @@
-"""Faults that a user can mend."""
+"""Faults that a user can fix."""
 
 from shared.i18n import _
 

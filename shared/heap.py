@@ -8,7 +8,7 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for them
 _MEGABYTE = 2**20
 
 
-def settle_heap() -> None:
+def freeze_heap() -> None:
     """Call it after the imports. A page or a search makes thousands of objects, and hardly a cycle."""
     gc.freeze()
     gc.set_threshold(20_000)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from shared.store import crawl_history, crawl_report, frontier
 from shared.store.database import Database, DatabaseUnavailable
 from spider import ranking
-from spider.settling import Outcome
+from spider.pipeline import Outcome
 
 log = logging.getLogger(__name__)
 

@@ -15,18 +15,18 @@ from shared.store import frontier, topics
 from shared.store.database import Database, DatabaseUnavailable
 from shared.store.tables import addresses
 from shared.topic.reasons import KEPT
-from spider import settling, storing
+from spider import pipeline, storing
 from spider.bookkeeping import Bookkeeper
-from spider.claims import LONGEST_RUN, Claims, Wish
+from spider.downloader import Downloader
 from spider.fetching import Visit
-from spider.known_robots import KnownRobots
-from spider.mission import Mission
-from spider.missions import Errand, Missions
-from spider.presence import Presence
-from spider.settling import Outcome
-from spider.visitors import Visitors
+from spider.liveness import Liveness
+from spider.pipeline import Outcome
+from spider.robots_cache import RobotsCache
+from spider.scheduler import LONGEST_RUN, Quota, Scheduler
+from spider.topic_crawl import TopicCrawl
+from spider.topic_crawls import CrawlJob, TopicCrawls
 
-__all__ = ["Crawler", "Errand"]
+__all__ = ["CrawlJob", "Crawler"]
 
 SIT_OUT_SECONDS = 30  # a foreground crawl waits this long for a retry
 CHORES_SECONDS = 1.0
@@ -37,9 +37,9 @@ _DEADLOCK = "40P01"  # PostgreSQL's code
 
 
 class Crawler:
-    """With no errand, it works through the active topics until it is stopped."""
+    """With no job, it works through the active topics until it is stopped."""
 
-    def __init__(self, database: Database, errand: Errand | None = None, address: str | None = None) -> None:
+    def __init__(self, database: Database, job: CrawlJob | None = None, address: str | None = None) -> None:
         self.settings = database.settings
         self.books = Bookkeeper(database)
         self.fetched = self.books.fetched
@@ -47,13 +47,13 @@ class Crawler:
         self.is_idle = self.has_work_due = False
         self.stepped_at = self.progressed_at = time.monotonic()
         self._database = database
-        self._errand = errand
-        self._presence = Presence(database, address)
-        self._claims = Claims(self._presence.id)
-        self._visitors = Visitors(self.settings)
-        self._missions = Missions(database, errand, self._visitors.fetcher.guard)
-        self._robots = KnownRobots()
-        self._unsettled: list[list[Visit]] = []
+        self._job = job
+        self._liveness = Liveness(database, address)
+        self._scheduler = Scheduler(self._liveness.id)
+        self._downloader = Downloader(self.settings)
+        self._crawls = TopicCrawls(database, job, self._downloader.fetcher.guard)
+        self._robots = RobotsCache()
+        self._unprocessed: list[list[Visit]] = []
         self._chores_at = 0.0
 
     @property
@@ -64,86 +64,86 @@ class Crawler:
     def running(self) -> Iterator[None]:
         """On leaving, what was learnt is kept and the unfinished addresses wait again."""
         with (
-            self.books.working(finishing=bool(self._errand)),
-            self._presence.held(),
-            self._visitors.working(),
+            self.books.working(finishing=bool(self._job)),
+            self._liveness.held(),
+            self._downloader.working(),
         ):
             try:
                 yield
             finally:
-                self._missions.save_models()
+                self._crawls.save_models()
 
     def step(self) -> bool:
-        """Write what has arrived, start what is due, and wait for more. False when an errand is done."""
+        """Write what has arrived, start what is due, and wait for more. False when a job is done."""
         try:
             if time.monotonic() >= self._chores_at:
-                self._presence.beat()
-                self._missions.refresh()
+                self._liveness.beat()
+                self._crawls.refresh()
                 self._chores_at = time.monotonic() + CHORES_SECONDS
             next_turn = self._turn()
         except DatabaseUnavailable as error:  # what has arrived is held, and written in a later turn
-            for mission in self._missions.by_topic.values():
-                mission.forget_offers()
+            for crawl in self._crawls.by_topic.values():
+                crawl.forget_offers()
             if getattr(getattr(error.__cause__, "orig", None), "sqlstate", None) == _DEADLOCK:
                 return True  # two topics met at the same rows, and the other has gone ahead
             raise
         self.is_idle = not self.in_flight and next_turn is None
-        if self.is_idle and self._errand:
+        if self.is_idle and self._job:
             return False
         pause = CHORES_SECONDS if next_turn is None else next_turn - time.time()
-        self._unsettled = self._visitors.arrivals(min(CHORES_SECONDS, max(LEAST_PAUSE, pause)))
-        for visit in chain.from_iterable(self._unsettled):
+        self._unprocessed = self._downloader.arrivals(min(CHORES_SECONDS, max(LEAST_PAUSE, pause)))
+        for visit in chain.from_iterable(self._unprocessed):
             if visit.fatal:
                 raise visit.fatal
         return True
 
     def _turn(self) -> float | None:
         """Returns when there may be more to claim."""
-        arrived = _by_topic(self._unsettled)
+        arrived = _by_topic(self._unprocessed)
         with self._database.write(durable=False) as connection:
             versions = {topic_id: frontier.lock(connection, topic_id) for topic_id in sorted(arrived)}
             outcomes = [
-                each for run in self._unsettled for each in self._settle_run(connection, run, versions)
+                each for run in self._unprocessed for each in self._process_run(connection, run, versions)
             ]
             fetched = self.fetched.total() + sum(bool(outcome.fetched) for outcome in outcomes)
             runs, next_turn = self._claim(connection, self.in_flight - arrived, fetched)
         # Only now, since a transaction that failed is tried again.
-        self._unsettled = []
+        self._unprocessed = []
         self.in_flight = self.in_flight - arrived + _by_topic(runs)
         for outcome in outcomes:
             self.books.note(outcome)
         for run in runs:
-            self._visitors.send(run)
+            self._downloader.send(run)
         self.stepped_at = time.monotonic()
         if outcomes or not self.has_work_due:
             self.progressed_at = self.stepped_at
         self.has_work_due = bool(self.in_flight) or (next_turn is not None and next_turn <= time.time())
         return next_turn
 
-    def _settle_run(
+    def _process_run(
         self, connection: sql.Connection, run: list[Visit], versions: dict[int, int | None]
     ) -> list[Outcome]:
         first = run[0].address
-        is_ours = self._claims.free(connection, first, settling.host_values(run))
+        is_ours = self._scheduler.free(connection, first, pipeline.host_values(run))
         if not is_ours or not (version := versions[first.topic_id]):
             return [Outcome(first.topic_id)]
-        outcomes = [self._settle(connection, visit, version) for visit in run]
+        outcomes = [self._process(connection, visit, version) for visit in run]
         visited = (visit for visit, outcome in zip(run, outcomes, strict=True) if outcome.fetched)
         if new := [visit for visit in visited if not visit.address.visited_at]:
             spent = topics.count_visits(connection, first.topic_id, len(new))
-            new[0].mission.topic = replace(new[0].mission.topic, fetched=spent)
+            new[0].crawl.topic = replace(new[0].crawl.topic, fetched=spent)
         frontier.refresh_queues(connection, first.topic_id, [first.host])
         return outcomes
 
-    def _settle(self, connection: sql.Connection, visit: Visit, version: int) -> Outcome:
+    def _process(self, connection: sql.Connection, visit: Visit, version: int) -> Outcome:
         address = visit.address
         if visit.fetched_robots:
             self._robots.keep(connection, urls.origin(address.url), visit.fetched_robots)
-        if not self._missions.still_holds(connection, visit, version):
+        if not self._crawls.still_holds(connection, visit, version):
             frontier.requeue(connection, address.topic_id, addresses.c.id == address.id)
             self._chores_at = 0.0
             return Outcome(address.topic_id)
-        return settling.settle(connection, self._database.erasure_key, visit)
+        return pipeline.process(connection, self._database.erasure_key, visit)
 
     def _claim(
         self, connection: sql.Connection, in_flight: Counter[int], fetched: int
@@ -151,49 +151,49 @@ class Crawler:
         """The runs of visits to start, and when there may be more."""
         runs: list[list[Visit]] = []
         turns: list[float | None] = []
-        missions = self._missions.by_topic
-        for topic_id, mission in list(missions.items()):
-            wish = self._wish(mission, self._visitors.out + len(runs), in_flight[topic_id], fetched)
-            if wish.most <= 0:
+        crawls = self._crawls.by_topic
+        for topic_id, crawl in list(crawls.items()):
+            quota = self._quota(crawl, self._downloader.out + len(runs), in_flight[topic_id], fetched)
+            if quota.most <= 0:
                 continue
-            if claimed := self._claims.claim(connection, wish):
-                runs += ([self._prepare(connection, mission, each) for each in run] for run in claimed)
-                missions[topic_id] = missions.pop(topic_id)  # topics take turns at a host that they share
+            if claimed := self._scheduler.claim(connection, quota):
+                runs += ([self._prepare(connection, crawl, each) for each in run] for run in claimed)
+                crawls[topic_id] = crawls.pop(topic_id)  # topics take turns at a host that they share
                 turns.append(time.time() + LOOK_AGAIN_SECONDS)
             else:
-                turns.append(self._next_turn(connection, wish, is_busy=bool(in_flight)))
+                turns.append(self._next_turn(connection, quota, is_busy=bool(in_flight)))
         return runs, min((turn for turn in turns if turn is not None), default=None)
 
-    def _next_turn(self, connection: sql.Connection, wish: Wish, *, is_busy: bool) -> float | None:
-        turn = self._claims.next_turn(connection, wish, SIT_OUT_SECONDS)
+    def _next_turn(self, connection: sql.Connection, quota: Quota, *, is_busy: bool) -> float | None:
+        turn = self._scheduler.next_turn(connection, quota, SIT_OUT_SECONDS)
         if turn is None and not is_busy:
-            if self._claims.others_are_busy(connection, wish):
+            if self._scheduler.others_are_busy(connection, quota):
                 return time.time() + LOOK_AGAIN_SECONDS
-            turn = self._claims.next_turn(connection, wish, SIT_OUT_SECONDS)  # one may just have let go
-        if turn is not None and wish.patience:  # a host that gives way to a seed's is not overdue
+            turn = self._scheduler.next_turn(connection, quota, SIT_OUT_SECONDS)  # one may just have let go
+        if turn is not None and quota.patience:  # a host that gives way to a seed's is not overdue
             return max(turn, time.time() + LEAST_PAUSE)
         return turn
 
-    def _wish(self, mission: Mission, busy: int, own: int, fetched: int) -> Wish:
-        topic, threads, floor = mission.topic, self.settings.crawl_threads - busy, 0.0
-        max_pages, pages = self._errand and self._errand.max_pages, threads * LONGEST_RUN
+    def _quota(self, crawl: TopicCrawl, busy: int, own: int, fetched: int) -> Quota:
+        topic, threads, floor = crawl.topic, self.settings.crawl_threads - busy, 0.0
+        max_pages, pages = self._job and self._job.max_pages, threads * LONGEST_RUN
         if max_pages:
             pages = max_pages - fetched - own
         elif topic.page_budget:
             left = topic.page_budget - topic.fetched - own
             pages, floor = (left, 0.0) if left > 0 else (pages, frontier.REVISIT_PRIORITY)
-        seed_hosts = mission.scope.hosts if topic.mode == "vertical" else ()
+        seed_hosts = crawl.scope.hosts if topic.mode == "vertical" else ()
         # With pages to spare, other hosts may use the seed's pauses. On a budget they would use up its pages.
-        patience = mission.delay if max_pages or topic.page_budget else 0.0
+        patience = crawl.delay if max_pages or topic.page_budget else 0.0
         # At first each page may change which link is best.
-        run = 0 if mission.delay else min(LONGEST_RUN // 2, 1 + topic.fetched // PAGES_TO_LENGTHEN_RUN)
-        return Wish(topic.id, min(threads, pages), floor, seed_hosts, patience, run, pages)
+        run = 0 if crawl.delay else min(LONGEST_RUN // 2, 1 + topic.fetched // PAGES_TO_LENGTHEN_RUN)
+        return Quota(topic.id, min(threads, pages), floor, seed_hosts, patience, run, pages)
 
-    def _prepare(self, connection: sql.Connection, mission: Mission, address: sql.Row[Any]) -> Visit:
+    def _prepare(self, connection: sql.Connection, crawl: TopicCrawl, address: sql.Row[Any]) -> Visit:
         afresh = address.priority >= frontier.AFRESH_PRIORITY
         robots = self._robots.of(connection, urls.origin(address.url), afresh=afresh)
         conditions = {} if afresh else storing.validators(connection, address.url, address.visited_at)
-        return Visit(mission, address, self._missions.rules.of(address.host), robots, conditions)
+        return Visit(crawl, address, self._crawls.rules.of(address.host), robots, conditions)
 
 
 def _by_topic(runs: list[list[Visit]]) -> Counter[int]:

@@ -1,4 +1,4 @@
-"""Step 2, fetch: one visit to one address, on a visitor's thread. It reads and judges, and writes nothing."""
+"""One visit to one address, on a thread of the downloader. It reads and judges, and writes nothing."""
 
 import contextlib
 import logging
@@ -20,8 +20,8 @@ from shared.fetch.robots import Robots, fetch_robots, header_directives
 from shared.store.sites import Rule
 from shared.topic.classifier import HOLD_BELOW
 from shared.topic.relevance import Verdict
-from spider import obstacles, page_analysis
-from spider.mission import Mission
+from spider import page_analysis, soft_errors
+from spider.topic_crawl import TopicCrawl
 
 log = logging.getLogger(__name__)
 
@@ -35,13 +35,13 @@ MAX_ATTEMPTS = 5  # only an address on which spiders keep dying gets this far
 
 @dataclass(slots=True)
 class Visit:
-    mission: Mission
+    crawl: TopicCrawl
     address: sql.Row[Any]
     rule: Rule
     robots: Robots | None  # None: this visit fetches robots.txt instead, and the address keeps its turn
     validators: dict[str, str] = field(default_factory=dict)
 
-    asked_at: float | None = None  # when the request ended; None if none was made
+    requested_at: float | None = None  # when the request ended; None if none was made
     failure: FetchFailure | None = None
     fetched_robots: Robots | None = None
     reply: Reply | None = None
@@ -56,7 +56,7 @@ class Visit:
 
     @property
     def delay(self) -> float:
-        return max(self.mission.delay, self.rule.delay or 0)
+        return max(self.crawl.delay, self.rule.delay or 0)
 
     @property
     def lets_run_go_on(self) -> bool:
@@ -125,15 +125,15 @@ def _faults_noted(visit: Visit) -> Iterator[None]:
 
 def _refusal(visit: Visit) -> str | None:
     """Why the address is not to be asked for."""
-    address, mission = visit.address, visit.mission
+    address, crawl = visit.address, visit.crawl
     if visit.rule.blocked:
         return "blocked"
     if address.attempts >= MAX_ATTEMPTS:
         return "interrupted"
-    if address.stale and not address.visited_at and mission.traps.has_run_dry(address.url):
+    if address.stale and not address.visited_at and crawl.traps.has_run_dry(address.url):
         return "trap"
     if address.role != "seed" and (
-        refusal := mission.scope.refusal(address.url, by_patterns=address.role == "page")
+        refusal := crawl.scope.refusal(address.url, by_patterns=address.role == "page")
     ):
         return refusal
     return "robots" if visit.robots and not visit.robots.allow(address.url) else None
@@ -152,7 +152,7 @@ def _fetch(visit: Visit, fetcher: Fetcher) -> None:
         if reply.redirect == url:
             reply = visit.reply = _with_session(visit, visit.robots, reply, fetcher)
     finally:
-        visit.asked_at = time.time()
+        visit.requested_at = time.time()
 
     if reply.redirect:
         visit.reason, visit.detail = "redirected", reply.redirect
@@ -162,7 +162,7 @@ def _fetch(visit: Visit, fetcher: Fetcher) -> None:
         return
     elif visit.address.role == "sitemap" and not reply.retry_after:
         visit.reason = "no_sitemap"
-    elif wall := obstacles.of_refusal(reply):
+    elif wall := soft_errors.of_refusal(reply):
         visit.reason = wall
     elif reply.status in (404, 410):
         visit.reason, visit.detail = "gone", str(reply.status)
@@ -183,29 +183,29 @@ def _with_session(visit: Visit, robots: Robots, reply: Reply, fetcher: Fetcher) 
 
 
 def _read(visit: Visit, reader: Reader) -> None:
-    mission, reply = visit.mission, visit.reply
+    crawl, reply = visit.crawl, visit.reply
     assert reply
     if visit.is_sitemap:
         visit.sitemap = page_analysis.read_sitemap(reply.body)
         visit.reason = "sitemap" if visit.sitemap.urls else "no_sitemap"
         return
-    is_list = mission.topic.mode == "index" and visit.address.role != "page"
-    needs = LinkNeeds(mission.topic.selector if is_list else None, context=not mission.model.is_idle)
+    is_list = crawl.topic.mode == "index" and visit.address.role != "page"
+    needs = LinkNeeds(crawl.topic.selector if is_list else None, context=not crawl.model.is_idle)
     reading = reader.read(reply.body, url=reply.url, content_type=reply.content_type, link_needs=needs)
     content, directives = reading.content, header_directives(reply.headers)
     content.nofollow |= "nofollow" in directives
     content.links += page_analysis.forwardings(reply, content)
-    obstacle = obstacles.of_page(reading)
-    if obstacle == "maintenance":
+    soft_error = soft_errors.of_page(reading)
+    if soft_error == "maintenance":
         raise FetchFailure("maintenance")
     visit.reading = reading
-    if obstacle not in (None, "no_text", "forwards"):  # a wall's noindex is not about the page behind it
-        visit.reason = obstacle
+    if soft_error not in (None, "no_text", "forwards"):  # a wall's noindex is not about the page behind it
+        visit.reason = soft_error
     elif content.noindex or "noindex" in directives:
         visit.reason = "noindex"
     else:
-        visit.reason = "list" if is_list else obstacle
+        visit.reason = "list" if is_list else soft_error
     if not visit.reason:
-        visit.verdict = mission.relevance.judge(reading)
-        if visit.verdict.on_topic and mission.classifier:
-            visit.chance = mission.classifier.chance(reply.url, content.title, content.text)
+        visit.verdict = crawl.relevance.judge(reading)
+        if visit.verdict.on_topic and crawl.classifier:
+            visit.chance = crawl.classifier.chance(reply.url, content.title, content.text)

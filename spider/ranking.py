@@ -14,7 +14,7 @@ from shared.store.tables import addresses, links, memberships, pages, records
 
 RELEVANCE_WEIGHT, PAGERANK_WEIGHT = 0.6, 0.4
 DAMPING = 0.85
-MAX_ROUNDS, SETTLED = 60, 1e-6
+MAX_ROUNDS, TOLERANCE = 60, 1e-6
 BLOCK = 5000  # pages at a time, so that a link never costs more than its four bytes
 LEAST_CHANGE = 0.002  # of a rank that is worth writing
 
@@ -36,7 +36,7 @@ def pagerank(out: Numbers, targets: Numbers) -> Ranks:
             np.add.at(new, targets[starts[first] : starts[end]], np.repeat(shares[first:end], out[first:end]))
         new += (1 - new.sum()) / size
         change, ranks = np.abs(new - ranks).sum(), new
-        if change < SETTLED:
+        if change < TOLERANCE:
             break
     return ranks
 
@@ -56,10 +56,10 @@ def rank_topic(database: Database, topic_id: int) -> int:
             places = ((int(nodes.searchsorted(row.id)) % len(nodes), row.id) for row in copies)
             record_ids.append(record_id)
             pooled.append(sum(ranks[place] for place, address_id in places if nodes[place] == address_id))
-            written.append(copies[0].standing)
-    standings = _standing(np.array(pooled))
-    moved = np.flatnonzero(np.abs(standings - np.array(written)) * PAGERANK_WEIGHT >= LEAST_CHANGE)
-    _write(database, topic_id, ((record_ids[place], float(standings[place])) for place in moved))
+            written.append(copies[0].percentile)
+    percentiles = _percentiles(np.array(pooled))
+    moved = np.flatnonzero(np.abs(percentiles - np.array(written)) * PAGERANK_WEIGHT >= LEAST_CHANGE)
+    _write(database, topic_id, ((record_ids[place], float(percentiles[place])) for place in moved))
     return len(nodes)
 
 
@@ -88,10 +88,10 @@ def _graph(connection: sql.Connection, topic_id: int) -> tuple[NDArray[np.int64]
 
 
 def _members(connection: sql.Connection, topic_id: int) -> Iterable[sql.Row[str, int, float]]:
-    """Each record with each of its addresses, and the standing that its present rank implies."""
-    standing = (records.c.rank - RELEVANCE_WEIGHT * memberships.c.relevance) / PAGERANK_WEIGHT
+    """Each record with each of its addresses, and the percentile that its present rank implies."""
+    percentile = (records.c.rank - RELEVANCE_WEIGHT * memberships.c.relevance) / PAGERANK_WEIGHT
     query = (
-        sql.select(memberships.c.record_id, addresses.c.id, standing.label("standing"))
+        sql.select(memberships.c.record_id, addresses.c.id, percentile.label("percentile"))
         .join_from(memberships, records)
         .join(pages, pages.c.record_id == memberships.c.record_id)
         .join(addresses, (addresses.c.url == pages.c.url) & (addresses.c.topic_id == topic_id))
@@ -101,7 +101,7 @@ def _members(connection: sql.Connection, topic_id: int) -> Iterable[sql.Row[str,
     return connection.execute(query.execution_options(yield_per=BLOCK))
 
 
-def _standing(ranks: Ranks) -> Ranks:
+def _percentiles(ranks: Ranks) -> Ranks:
     """Each rank as the share of the others below it, ties halfway: raw PageRank spans many powers of ten."""
     sizes = np.round(np.log(ranks + 1e-300), 6)
     ordered = np.sort(sizes)
@@ -109,19 +109,19 @@ def _standing(ranks: Ranks) -> Ranks:
     return places / (2 * max(len(ranks), 1))
 
 
-def _write(database: Database, topic_id: int, standings: Iterable[tuple[str, float]]) -> None:
+def _write(database: Database, topic_id: int, percentiles: Iterable[tuple[str, float]]) -> None:
     member = (memberships.c.record_id == sql.bindparam("record")) & (memberships.c.topic_id == topic_id)
     merit = RELEVANCE_WEIGHT * memberships.c.relevance + PAGERANK_WEIGHT * memberships.c.pagerank
     best = sql.select(sql.func.max(merit)).where(memberships.c.record_id == records.c.id).scalar_subquery()
-    for batch in batches(standings):
+    for batch in batches(percentiles):
         with database.write(durable=False) as connection:
             frontier.lock(connection, topic_id)
             connection.execute(
                 memberships.update().where(member),
-                [{"record": record_id, "pagerank": standing} for record_id, standing in batch],
+                [{"record": record_id, "pagerank": percentile} for record_id, percentile in batch],
             )
             connection.execute(
                 records.update()
-                .where(records.c.id.in_([record_id for record_id, _standing in batch]))
+                .where(records.c.id.in_([record_id for record_id, _percentiles in batch]))
                 .values(rank=sql.func.coalesce(best, records.c.rank))
             )

@@ -18,7 +18,7 @@ _NOT_FOUND_PAGE = re.compile(r"(?i)/[a-z_-]*(404|not[_-]?found)(\.\w+|/)?(\?|$)"
 
 def store(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> tuple[str, str]:
     """Returns the address's reason and its detail."""
-    url, topic, reply, verdict = visit.address.url, visit.mission.topic, visit.reply, visit.verdict
+    url, topic, reply, verdict = visit.address.url, visit.crawl.topic, visit.reply, visit.verdict
     if reply and visit.reading and verdict:
         page = _page(reply, visit.reading)
         if not verdict.on_topic:

@@ -7,7 +7,7 @@ import pytest
 import requests
 import sqlalchemy as sql
 
-from shared.index.keeper import Index
+from shared.index.indexer import Index
 from shared.settings import Settings
 from shared.store.database import Database
 from shared.text import dictionary

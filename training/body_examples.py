@@ -19,7 +19,7 @@ from shared.extract.html.analyse import analyse
 from shared.extract.html.filter import flatten
 from shared.extract.html.layout import Features, Floats, Layout
 from shared.extract.html.metadata import read_meta
-from shared.extract.html.page import Box, Page
+from shared.extract.html.page import Box, FlatPage
 from shared.extract.html.parse import parse
 from shared.extract.html.title import read_title, read_window_title
 
@@ -37,7 +37,7 @@ class Example:
     truth: str
     title: str
     meta: dict[str, str]
-    page: Page
+    page: FlatPage
     layout: Layout
     features: Features
     labels: Floats
@@ -52,17 +52,15 @@ def runs_of(tokens: list[str]) -> list[tuple[str, ...]]:
     return [tuple(tokens[start : start + RUN]) for start in range(len(tokens) - RUN + 1)]
 
 
-def label(page: Page, truth: str) -> tuple[Floats, Floats]:
+def label(page: FlatPage, truth: str) -> tuple[Floats, Floats]:
     """The share of each line that is in the true text, and how much a mistake on it costs."""
     by_line = [TOKEN.findall(line.text) for line in page.lines]
     runs = runs_of([token for tokens in by_line for token in tokens])
     unclaimed = Counter(runs_of(TOKEN.findall(truth)))
-    stretches = [
-        list(group) for hit, group in groupby(range(len(runs)), lambda n: runs[n] in unclaimed) if hit
-    ]
+    chunks = [list(group) for hit, group in groupby(range(len(runs)), lambda n: runs[n] in unclaimed) if hit]
     covered = np.zeros(len(runs) + RUN)
-    for stretch in sorted(stretches, key=len, reverse=True):  # the body claims words before a teaser can
-        for start in stretch:
+    for chunk in sorted(chunks, key=len, reverse=True):  # the body claims words before a teaser can
+        for start in chunk:
             if unclaimed[runs[start]] > 0:
                 unclaimed[runs[start]] -= 1
                 covered[start : start + RUN] = 1
@@ -72,7 +70,7 @@ def label(page: Page, truth: str) -> tuple[Floats, Floats]:
     return labels, weigh(page, labels)
 
 
-def weigh(page: Page, labels: Floats) -> Floats:
+def weigh(page: FlatPage, labels: Floats) -> Floats:
     sizes = np.array([len(TOKEN.findall(line.text)) for line in page.lines])
     weights = np.minimum((sizes + 2) / (sizes @ labels + 20), 0.15) * (sizes > 0)
     return weights / max(1.0, weights.sum() / 3)
@@ -127,7 +125,7 @@ def varied(example: Example, random: np.random.Generator) -> Example:
         else:
             numbers[number] = numbers[box.parent]
     last = len(boxes) - 1
-    shorter = Page(
+    shorter = FlatPage(
         lines=[
             replace(line, hints=line.hints & remembered, box=last - numbers[line.box])
             for line in compress(page.lines, ~cut)

@@ -20,7 +20,7 @@ from shared.extract.html.convert import convert, data_rows
 from shared.extract.html.forest import WEIGHTS, Forest, Judge, Verdict
 from shared.extract.html.layout import Features, Floats
 from shared.extract.html.prune import prune, whole_page
-from shared.extract.html.second_look import page_traits, second_look
+from shared.extract.html.second_pass import page_traits, second_pass_features
 
 TREES, DEPTH, INNER_FOLDS, VARIANTS = 100, 6, 3, 2
 OTHER_KIND = 0.1  # the weight of other pages to the forest for articles, and the reverse
@@ -65,9 +65,9 @@ def fit_article_weights(traits: Floats, is_article: Floats) -> list[float]:
     inputs = np.column_stack([traits, np.ones(len(traits))])
     weights, ridge = np.zeros(inputs.shape[1]), np.diag([1.0] * traits.shape[1] + [0.01])
     for _ in range(20):
-        odds = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = inputs.T * (odds * (1 - odds)) @ inputs + ridge
-        weights += np.linalg.solve(curvature, inputs.T @ (is_article - odds) - ridge @ weights)
+        probabilities = 1 / (1 + np.exp(-inputs @ weights))
+        curvature = inputs.T * (probabilities * (1 - probabilities)) @ inputs + ridge
+        weights += np.linalg.solve(curvature, inputs.T @ (is_article - probabilities) - ridge @ weights)
     return weights.round(3).tolist()
 
 
@@ -83,9 +83,9 @@ def train(examples: list[Example]) -> dict[str, Any]:
         forests.append(Forest.of(grow(others, [example.features for example in others])))
     features, traits = [], []
     for example in examples:
-        odds = forests[example.fold(INNER_FOLDS, "inner")].odds(example.features)
-        features.append(np.vstack([example.features, second_look(example.layout, odds)]))
-        traits.append(page_traits(example.layout, odds, example.title, example.meta))
+        probabilities = forests[example.fold(INNER_FOLDS, "inner")].probabilities(example.features)
+        features.append(np.vstack([example.features, second_pass_features(example.layout, probabilities)]))
+        traits.append(page_traits(example.layout, probabilities, example.title, example.meta))
     return {
         "first": grow(examples, [example.features for example in examples]),
         "article_weights": fit_article_weights(np.array(traits), np.array([e.is_article for e in examples])),

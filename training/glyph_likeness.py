@@ -16,8 +16,8 @@ from PIL import Image, ImageDraw, ImageFilter
 from printing import font
 
 from shared.lexicon.characters import everyday_characters
-from shared.lexicon.proofreading.alphabet import FIRST_HAN, SYMBOL_COUNT, character
-from shared.lexicon.proofreading.shapes import CANGJIE, GLYPHS, TWINS
+from shared.proofread.alphabet import FIRST_HAN, SYMBOL_COUNT, character
+from shared.proofread.shapes import CANGJIE, GLYPHS, TWINS
 from shared.text.fold import fold
 
 SIZE, REDUCED, COMPONENTS = 36, 18, 48

@@ -8,11 +8,11 @@ from itertools import compress
 import numpy as np
 
 from shared.lexicon.characters import everyday_characters
-from shared.lexicon.proofreading import shapes, sounds
-from shared.lexicon.proofreading.alphabet import SYMBOL_COUNT, character, encode_folded, everyday
-from shared.lexicon.proofreading.judge import TYPING
-from shared.lexicon.proofreading.names import name_characters
-from shared.lexicon.proofreading.words import general_counts
+from shared.proofread import shapes, sounds
+from shared.proofread.alphabet import SYMBOL_COUNT, character, encode_folded, everyday
+from shared.proofread.judge import TYPING
+from shared.proofread.names import name_characters
+from shared.proofread.words import general_counts
 from shared.text.pinyin import readings
 
 Choices = tuple[list[str], list[float]]  # with cumulative weights

@@ -22,7 +22,7 @@ import numpy as np
 from shared.extract.html import read_html
 from shared.extract.people import is_chinese
 from shared.extract.people.english import names, verdict
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.extract.people.weights import LEARNED
 from shared.extract.reading import Content
 from shared.text.word_lists import words
@@ -48,7 +48,7 @@ class Sample:
     source: str
     site: str
     is_profile: bool
-    page: Page
+    page: PersonPage
     names: list[str]
 
 
@@ -65,7 +65,7 @@ def load(data: Path) -> list[Sample]:
     for source in SET_WEIGHTS:
         with gzip.open(data / f"{source}.jsonl.gz", "rt", encoding="utf-8") as file:
             for row in map(json.loads, file):
-                page = Page(read_html(row["html"].encode("utf-8-sig", "replace"), url=""))
+                page = PersonPage(read_html(row["html"].encode("utf-8-sig", "replace"), url=""))
                 is_profile = row.get("label") in PEOPLE or source.startswith("profiles")
                 gold = row.get("gold", {}).get("name", [])
                 if not is_chinese(page):
@@ -111,8 +111,8 @@ def fit(examples: list[Example], penalty: float, fewest_sites: int) -> dict[str,
     weights, mean, variance = (np.zeros(len(index)) for _ in range(3))
     steps = 150
     for step in range(1, steps + 1):
-        odds = np.bincount(rows, weights[columns], len(examples)).clip(-30, 30)
-        errors = (1 / (1 + np.exp(-odds)) - truth) * importance
+        logit = np.bincount(rows, weights[columns], len(examples)).clip(-30, 30)
+        errors = (1 / (1 + np.exp(-logit)) - truth) * importance
         gradient = np.bincount(columns, errors[rows], len(index)) + penalty * weights
         mean, variance = 0.9 * mean + 0.1 * gradient, 0.99 * variance + 0.01 * gradient**2
         rate = 0.1 * (1 - step / (steps + 1))
@@ -128,10 +128,10 @@ def page_examples(sample: Sample, menu: str) -> list[Example]:
     """The page as read, and as bare text, so that lacking markup says nothing either way."""
     pages = [sample.page]
     if sample.source.startswith("profiles"):  # as if a long menu had pushed its opening out of view
-        pages.append(Page(Content("txt", text=f"{menu} {sample.page.text}")))
+        pages.append(PersonPage(Content("txt", text=f"{menu} {sample.page.text}")))
     else:
         bare = " ".join(f"{sample.page.title} {sample.page.text}".split())
-        pages.append(Page(Content("txt", text=bare)))
+        pages.append(PersonPage(Content("txt", text=bare)))
     weight = SET_WEIGHTS[sample.source]
     return [
         Example(sorted(verdict.features(page)), sample.is_profile, sample.site, weight * share)

@@ -18,15 +18,15 @@ from pathlib import Path
 import numpy as np
 from made_up_errors import Spoiler
 
-from shared.lexicon.proofreading import shapes
-from shared.lexicon.proofreading.alphabet import encode_folded
-from shared.lexicon.proofreading.correcting import Corrector
-from shared.lexicon.proofreading.judge import SCANNING, TYPING, WEIGHTS, Judge
-from shared.lexicon.proofreading.learning import learn
-from shared.lexicon.proofreading.model import Model
-from shared.lexicon.proofreading.ngrams import read_ngrams
-from shared.lexicon.proofreading.protected import Protection
-from shared.lexicon.proofreading.sentences import sentences
+from shared.proofread import shapes
+from shared.proofread.alphabet import encode_folded
+from shared.proofread.correcting import Corrector
+from shared.proofread.judge import SCANNING, TYPING, WEIGHTS, Judge
+from shared.proofread.learning import learn
+from shared.proofread.model import Model
+from shared.proofread.ngrams import read_ngrams
+from shared.proofread.protected import Protection
+from shared.proofread.sentences import sentences
 
 # The share of the field's texts that a model is built from, and the characters that are then proofread.
 MODELS = [

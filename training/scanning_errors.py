@@ -26,7 +26,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from printing import FONTS, font
 
 from shared.lexicon.characters import everyday_characters
-from shared.lexicon.proofreading.shapes import MISREAD
+from shared.proofread.shapes import MISREAD
 from shared.text import jieba_lists
 from shared.text.words import HAN_RUN
 

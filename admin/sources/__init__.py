@@ -4,13 +4,13 @@ from typing import Any
 
 from flask import Blueprint, render_template
 
-from admin.asked import asked_text
+from admin.params import text_param
 from admin.sources import editing, seeds, sites, topics
-from admin.sources.standing import standing_of
+from admin.sources.topic_status import status_of
+from shared.curation import why as asking
 from shared.errors import BoleError
 from shared.fetch import urls
 from shared.store import topics as stored_topics
-from shared.topic import why as asking
 from shared.web.site import current_index
 
 blueprint = Blueprint("sources", __name__, url_prefix="/sources")
@@ -21,13 +21,13 @@ for part in editing, topics, seeds, sites:
 @blueprint.get("")
 def overview() -> str:
     with current_index().database.read() as connection:
-        standings = [standing_of(connection, topic) for topic in stored_topics.every(connection)]
-    return render_template("sources/overview.html", standings=standings)
+        statuses = [status_of(connection, topic) for topic in stored_topics.every(connection)]
+    return render_template("sources/overview.html", statuses=statuses)
 
 
 @blueprint.get("/why")
 def why() -> Any:
-    typed, answers, fault = asked_text("url", most=urls.MAX_LENGTH + 1), [], None
+    typed, answers, fault = text_param("url", most=urls.MAX_LENGTH + 1), [], None
     try:
         answers = asking.why(current_index().database, typed) if typed else []
     except BoleError as error:

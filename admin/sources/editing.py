@@ -5,8 +5,8 @@ from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, send_file, url_for
 
-from admin.sources.standing import TOPIC_PATH, log, required_topic, standing_of
 from admin.sources.topic_form import MAX_SAMPLES, TopicForm, blamed_on
+from admin.sources.topic_status import TOPIC_PATH, log, required_topic, status_of
 from shared.errors import BoleError
 from shared.extract.limits import MEGABYTE
 from shared.i18n import N_, _
@@ -49,11 +49,11 @@ def new() -> Any:
 def edit(topic_id: int) -> Any:
     database = current_index().database
     with database.read() as connection:
-        standing = standing_of(connection, required_topic(connection, topic_id))
-    form = TopicForm.of(standing.topic)
+        topic_status = status_of(connection, required_topic(connection, topic_id))
+    form = TopicForm.of(topic_status.topic)
     if (gathered := _keywords_to_save(form)) is not None and _save(form, topic_id, gathered):
         return redirect(url_for("sources.topics.dashboard", topic_id=topic_id))
-    return _form_page(form, standing=standing)
+    return _form_page(form, topic_status=topic_status)
 
 
 @blueprint.get(f"{TOPIC_PATH}/keywords.txt")
@@ -69,9 +69,9 @@ def delete(topic_id: int) -> Any:
     index = current_index()
     if request.method != "POST":
         with index.database.read() as connection:
-            standing = standing_of(connection, required_topic(connection, topic_id))
-            deletable = len(topics.deletable_records(connection, standing.topic))
-        return render_template("sources/delete.html", standing=standing, deletable=deletable)
+            topic_status = status_of(connection, required_topic(connection, topic_id))
+            deletable = len(topics.deletable_records(connection, topic_status.topic))
+        return render_template("sources/delete.html", topic_status=topic_status, deletable=deletable)
     with index.database.write() as connection:
         topic = required_topic(connection, topic_id)
         count = topics.record_count(connection, topic)

@@ -8,8 +8,8 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask_wtf import FlaskForm
 
 from admin.sources.editing import revised
-from admin.sources.standing import TOPIC_PATH, log, required_topic, standing_of
 from admin.sources.topic_form import MAX_TEXT, blamed_on, typed_seeds
+from admin.sources.topic_status import TOPIC_PATH, log, required_topic, status_of
 from shared.errors import BoleError
 from shared.fetch import urls
 from shared.i18n import N_, _
@@ -41,7 +41,7 @@ def listing(topic_id: int) -> Any:
         with blamed_on(form.seeds):
             return _add(topic_id, typed_seeds(form.seeds.data))
     with database.read() as connection:
-        standing = standing_of(connection, topic := required_topic(connection, topic_id))
+        topic_status = status_of(connection, topic := required_topic(connection, topic_id))
         outcomes = [
             (seed, frontier.find(connection, topic_id, seed.landing or seed.url)) for seed in topic.seeds
         ]
@@ -49,7 +49,7 @@ def listing(topic_id: int) -> Any:
     return form_page(
         "sources/seeds.html",
         form,
-        standing=standing,
+        topic_status=topic_status,
         outcomes=outcomes,
         found=found,
         queries=metasearch.queries(topic),
@@ -101,7 +101,7 @@ def accept(topic_id: int) -> Any:
 def preview(topic_id: int) -> Any:
     database = current_index().database
     with database.read() as connection:
-        standing = standing_of(connection, topic := required_topic(connection, topic_id))
+        topic_status = status_of(connection, topic := required_topic(connection, topic_id))
     first = topic.seeds[0].url if topic.seeds else ""
     form, found = PreviewForm(url=request.args.get("url", first), selector=topic.selector), None
     if form.validate_on_submit():
@@ -116,7 +116,7 @@ def preview(topic_id: int) -> Any:
             if not form.errors:
                 found = previewing.preview(seed, replace(topic, selector=selector), database.settings)
     page = render_template(
-        "sources/preview.html", form=form, standing=standing, found=found, most=SHOWN_LINKS
+        "sources/preview.html", form=form, topic_status=topic_status, found=found, most=SHOWN_LINKS
     )
     return page, 400 if form.errors else 200
 

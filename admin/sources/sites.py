@@ -7,10 +7,10 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask_wtf import FlaskForm
 from wtforms import BooleanField
 
-from admin.asked import asked_text
 from admin.paging import uncounted
-from admin.sources.standing import log
+from admin.params import text_param
 from admin.sources.topic_form import number_field
+from admin.sources.topic_status import log
 from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.store import crawl_report, sites
@@ -33,7 +33,7 @@ class RuleForm(FlaskForm):
 
 @blueprint.get("")
 def listing() -> str:
-    text = asked_text("q").lower()
+    text = text_param("q").lower()
     with current_index().database.read() as connection:
         rules = sites.rules(connection)
         rows, page = uncounted(partial(crawl_report.busiest_hosts, connection, text), PAGE_SIZE)
@@ -42,7 +42,7 @@ def listing() -> str:
 
 @blueprint.route("/rule", methods=["GET", "POST"])
 def rule() -> Any:
-    site, database = _asked_site(), current_index().database
+    site, database = _site_param(), current_index().database
     with database.read() as connection:
         rules = sites.rules(connection)
         hosts = crawl_report.hosts_among(connection, sites.hosts_of(connection, site)[:PAGE_SIZE])
@@ -66,7 +66,7 @@ def rule() -> Any:
 
 @blueprint.post("/lift")
 def lift() -> Any:
-    site = _asked_site()
+    site = _site_param()
     with current_index().database.write() as connection:
         sites.lift(connection, site)
         log(connection, N_("Removed the rule for {site}"), site=site)
@@ -76,7 +76,7 @@ def lift() -> Any:
 
 @blueprint.post("/afresh")
 def afresh() -> Any:
-    site = _asked_site()
+    site = _site_param()
     with current_index().database.write() as connection:
         count = sites.fetch_afresh(connection, site)
         log(connection, N_("Had {site} fetched afresh"), site=site)
@@ -84,7 +84,7 @@ def afresh() -> Any:
     return redirect(next_page(url_for(".rule", site=site)))
 
 
-def _asked_site() -> str:
+def _site_param() -> str:
     try:
         return sites.typed_site(storable(request.args.get("site", "")))
     except BoleError:

@@ -2,8 +2,8 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from flask_wtf import FlaskForm
@@ -13,10 +13,12 @@ from wtforms.validators import NumberRange, Optional
 from wtforms.widgets import NumberInput
 
 from shared.errors import BoleError
+from shared.extract.reader import Reader
+from shared.fetch.named import fetch_named
 from shared.fetch.urls import typed_url
 from shared.i18n import _
 from shared.settings import Settings
-from shared.topic import keywords, samples
+from shared.topic import keywords
 from shared.topic.topic import (
     MAX_BUDGET,
     MAX_DELAY,
@@ -34,6 +36,26 @@ from shared.web.forms import line_field, text_field
 
 MAX_SAMPLES = 10
 MAX_TEXT = 300_000
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    name: str
+    data: bytes | None = None  # None: the name is an address
+
+
+def texts_of(samples: Iterable[Sample], settings: Settings) -> Iterator[str]:
+    with Reader(1, settings.read_limits()) as reader:
+        for sample in samples:
+            try:
+                if sample.data is None:
+                    reply = fetch_named(sample.name, settings)
+                    content = reader.read(reply.body, url=reply.url, content_type=reply.content_type).content
+                else:
+                    content = reader.read(sample.data).content
+            except BoleError as error:
+                raise BoleError(f"{sample.name}: {error}") from error
+            yield f"{content.title}\n{content.text}"
 
 
 def number_field(most: float) -> FloatField:
@@ -120,11 +142,11 @@ class TopicForm(FlaskForm):
         )
 
     def _from_samples(self, settings: Settings) -> dict[str, float]:
-        given = [samples.Sample(file.filename, file.read()) for file in self.sample_files.data or []]
-        given += map(samples.Sample, self.sample_urls.data.split())
+        given = [Sample(file.filename, file.read()) for file in self.sample_files.data or []]
+        given += map(Sample, self.sample_urls.data.split())
         if len(given) > MAX_SAMPLES:
             raise BoleError(_("Give {most} samples at most.", most=MAX_SAMPLES))
-        return keywords.from_samples(samples.texts_of(given, settings)) if given else {}
+        return keywords.from_samples(texts_of(given, settings)) if given else {}
 
 
 @contextlib.contextmanager

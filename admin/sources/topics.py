@@ -5,10 +5,10 @@ from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 
-from admin.asked import asked_among, asked_text
 from admin.paging import uncounted
+from admin.params import choice_param, text_param
 from admin.sources import plots
-from admin.sources.standing import TOPIC_PATH, log, required_topic, standing_of
+from admin.sources.topic_status import TOPIC_PATH, log, required_topic, status_of
 from shared.i18n import N_, _
 from shared.store import crawl_report, frontier, topics
 from shared.web.signin import next_page
@@ -23,16 +23,16 @@ blueprint = Blueprint("topics", __name__, url_prefix=TOPIC_PATH)
 @blueprint.get("")
 def dashboard(topic_id: int) -> str:
     with current_index().database.read() as connection:
-        standing = standing_of(connection, required_topic(connection, topic_id))
+        topic_status = status_of(connection, required_topic(connection, topic_id))
         period = plots.chosen_period(connection, topic_id, request.args.get("period"))
         context = {
-            "plots": plots.of_topic(connection, topic_id, period, standing.states),
+            "plots": plots.of_topic(connection, topic_id, period, topic_status.states),
             "hosts": crawl_report.troubled_hosts(connection, topic_id),
             "by_reason": crawl_report.count_reasons(connection, topic_id),
         }
     return render_template(
         "sources/dashboard.html",
-        standing=standing,
+        topic_status=topic_status,
         period=period,
         periods=plots.PERIODS,
         shown_hosts=SHOWN_HOSTS,
@@ -42,15 +42,15 @@ def dashboard(topic_id: int) -> str:
 
 @blueprint.get("/addresses")
 def addresses(topic_id: int) -> str:
-    state = asked_among("state", frontier.STATES) or frontier.STATES[0]
-    reason, text = asked_text("reason"), asked_text("q")
+    state = choice_param("state", frontier.STATES) or frontier.STATES[0]
+    reason, text = text_param("reason"), text_param("q")
     with current_index().database.read() as connection:
-        standing = standing_of(connection, required_topic(connection, topic_id))
+        topic_status = status_of(connection, required_topic(connection, topic_id))
         matching = partial(crawl_report.addresses_in, connection, topic_id, state, reason, text)
         rows, page = uncounted(matching, PAGE_SIZE)
     return render_template(
         "sources/addresses.html",
-        standing=standing,
+        topic_status=topic_status,
         state=state,
         reason=reason,
         text=text,
@@ -91,7 +91,7 @@ def revisit(topic_id: int) -> Any:
 
 @blueprint.post("/retry")
 def retry(topic_id: int) -> Any:
-    host = asked_text("host", most=300)
+    host = text_param("host", most=300)
     with current_index().database.write() as connection:
         frontier.retry_now(connection, required_topic(connection, topic_id).id, host)
     flash(_("{site} will be tried again at once.", site=host), "done")

@@ -12,7 +12,7 @@ from bole.commands.topic_options import Delay, TopicName
 from bole.opening import make_searchable, open_database, open_index
 from bole.terminal import progress, say, show, start_log
 from shared.errors import BoleError
-from shared.heap import settle_heap
+from shared.heap import freeze_heap
 from shared.i18n import _
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def crawl(
     again: Annotated[bool, typer.Option("--again", help=_("Revisit every page now, due or not."))] = False,
 ) -> None:
     from shared.store import frontier, topics
-    from spider.crawler import Crawler, Errand
+    from spider.crawler import Crawler, CrawlJob
 
     start_log("spider")
     with open_index() as index:
@@ -41,8 +41,8 @@ def crawl(
                 frontier.revisit(connection, topic.id, everything=True)
         if not topic.seeds:
             raise BoleError(_("The topic has no seed. Add one: bole topic edit {name} --seed URL", name=name))
-        crawler = Crawler(database, Errand(topic.id, max_pages, delay))
-        settle_heap()
+        crawler = Crawler(database, CrawlJob(topic.id, max_pages, delay))
+        freeze_heap()
         try:
             with index.kept_fresh(INDEX_SECONDS):
                 _run(crawler, topic, max_pages)
@@ -118,7 +118,7 @@ def _sum_up(crawler: "Crawler", database: "Database", name: str, max_pages: int 
 
 
 def why(url: Annotated[str, typer.Argument(metavar="URL")]) -> None:
-    from shared.topic import why as asking
+    from shared.curation import why as asking
 
     with open_database() as database:
         for answer in asking.why(database, url):

@@ -78,7 +78,7 @@ def _choices(options: list[str]) -> dict[str, str]:
 @contextlib.contextmanager
 def _readable(file: Path) -> Iterator[Path]:
     """A pipe can be read only once, so it is copied. An error names the file."""
-    from shared.exchange.files import on_disk
+    from shared.tabular.files import on_disk
 
     try:
         if file.is_file():
@@ -123,7 +123,7 @@ def _report(file: Path, findings: "Findings", choices: dict[str, str], skip_bad:
         )
     if findings.bad and not skip_bad:
         raise BoleError(
-            _("Bad rows: {count}. Nothing was imported. Mend them, or pass --skip-bad.", count=findings.bad)
+            _("Bad rows: {count}. Nothing was imported. Fix them, or pass --skip-bad.", count=findings.bad)
         )
     if findings.bad:
         say(_("Bad rows left out: {count}.", count=findings.bad))

@@ -11,15 +11,15 @@ from shared.errors import BoleError
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from shared.index.agreement import Agreement
-    from shared.index.keeper import Index
+    from shared.index.consistency import Comparison
+    from shared.index.indexer import Index
     from shared.store.database import Database
 
 IDS_SHOWN = 5
 
 
 def reindex() -> None:
-    from shared.index.keeper import Index
+    from shared.index.indexer import Index
 
     with (
         open_database() as database,
@@ -32,10 +32,10 @@ def reindex() -> None:
 
 
 def check(
-    repair: Annotated[bool, typer.Option("--repair", help=_("Mend the index where it differs."))] = False,
+    repair: Annotated[bool, typer.Option("--repair", help=_("Fix the index where it differs."))] = False,
     as_json: Annotated[bool, typer.Option("--json", help=_("Print the comparison as JSON."))] = False,
 ) -> None:
-    from shared.index import agreement
+    from shared.index import consistency
 
     with open_index() as index:
         with progress(_("Indexing")) as advance:
@@ -43,16 +43,16 @@ def check(
         found = _compared(index)
         if repair and not found.holds:
             counts = {"missing": len(found.missing), "stale": len(found.stale), "extra": found.extra}
-            say(_("Mending {missing} missing, {stale} stale and {extra} extra.", **counts))
+            say(_("Fixing {missing} missing, {stale} stale and {extra} extra.", **counts))
             with progress(_("Indexing")) as advance:
-                agreement.repair(index, found, advance)
+                consistency.repair(index, found, advance)
             found = _compared(index)
     if as_json:
         show_json({"agree": found.holds, **asdict(found)})
     else:
-        _show_agreement(found)
+        _show_comparison(found)
     if not found.holds:
-        raise BoleError(_("The index and the store differ. `bole check --repair` mends the index."))
+        raise BoleError(_("The index and the store differ. `bole check --repair` fixes the index."))
     say(_("The index and the store agree."))
 
 
@@ -63,14 +63,14 @@ def _record_count(database: "Database") -> int:
         return sum(records.count(connection).values())
 
 
-def _compared(index: "Index") -> "Agreement":
-    from shared.index.agreement import compare
+def _compared(index: "Index") -> "Comparison":
+    from shared.index.consistency import compare
 
     with progress(_("Comparing"), _record_count(index.database)) as advance:
         return compare(index, advance)
 
 
-def _show_agreement(found: "Agreement") -> None:
+def _show_comparison(found: "Comparison") -> None:
     def listed(ids: list[str]) -> str:
         return f"{len(ids):,}  {' '.join(ids[:IDS_SHOWN])}{' …' * (len(ids) > IDS_SHOWN)}".strip()
 

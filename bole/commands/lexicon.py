@@ -46,7 +46,7 @@ def register(app: typer.Typer) -> None:
 def build(
     topic: Annotated[str | None, typer.Option(metavar="NAME", help=_("Only this topic's records."))] = None,
 ) -> None:
-    from shared.lexicon import building
+    from shared.mining import building
 
     with open_database() as database, progress(_("Building the lexicon"), 100) as advance:
         done = 0

@@ -57,8 +57,8 @@ def monitor(
 
 
 def _watch(port: int | None) -> None:
+    from monitor.alerts import why_none_is_sent
     from monitor.app import create_app
-    from monitor.letters import why_none_is_sent
     from monitor.metrics import FindingsCollector
     from monitor.watch import Watch
     from shared.health import gate
@@ -77,15 +77,15 @@ def _watch(port: int | None) -> None:
 
 
 def _send_test_mail() -> None:
-    from monitor import letters
+    from monitor import alerts
     from shared import mail
     from shared.settings import load_settings
 
     settings = load_settings()
     admins = admin_addresses() if settings.smtp_url and not settings.alert_to else []
-    if obstacle := letters.why_none_is_sent(settings, admins):
-        raise BoleError(obstacle)
-    recipients = letters.recipients(settings, admins)
+    if reason := alerts.why_none_is_sent(settings, admins):
+        raise BoleError(reason)
+    recipients = alerts.recipients(settings, admins)
     body = _(
         "Alerts will reach you at this address.\n\nStatus page: {address}", address=settings.url_of("monitor")
     )

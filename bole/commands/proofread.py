@@ -12,8 +12,8 @@ from shared.errors import BoleError
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from shared.lexicon.proofreading.documents import Document
-    from shared.lexicon.proofreading.proofreader import Remark
+    from shared.proofread.documents import Document
+    from shared.proofread.proofreader import Remark
 
 MAX_CHARACTERS = 5_000_000
 
@@ -48,7 +48,7 @@ def proofread(
 
 
 def _check(file: Path, as_json: bool, output: Path | None) -> None:
-    from shared.lexicon.proofreading import documents, proofreader
+    from shared.proofread import documents, proofreader
 
     if output and output.exists():
         raise BoleError(_("{path} exists already. Name a new file.", path=output))
@@ -91,7 +91,7 @@ def _show(file: Path, text: str, remarks: list["Remark"]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from shared.lexicon.proofreading.lines import context
+    from shared.proofread.lines import context
 
     console = Console(soft_wrap=True)
 
@@ -126,7 +126,7 @@ def _summary(text: str, remarks: list["Remark"]) -> str:
 
 
 def _keep_words(allow: list[str], disallow: list[str], list_allowed: bool) -> None:
-    from shared.lexicon.proofreading import allowed
+    from shared.proofread import allowed
 
     with open_database() as database, database.write() as connection:
         for word in allow:

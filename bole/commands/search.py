@@ -11,7 +11,7 @@ from shared.errors import BoleError
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from shared.index.results import Hit, Results
+    from shared.search.results import Hit, Results
 
 FACET_VALUES_SHOWN = 8
 
@@ -32,7 +32,7 @@ def search(
     page: Annotated[int, typer.Option(min=1, help=_("Which page of results to show."))] = 1,
     as_json: Annotated[bool, typer.Option("--json", help=_("Print JSON, as it does into a pipe."))] = False,
 ) -> None:
-    from shared.index import search as searching
+    from shared.search import searcher as searching
 
     text, chosen, offset = _query_text(query or []), _chosen(filters or []), (page - 1) * size
     if not text.strip() and not chosen:

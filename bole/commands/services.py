@@ -12,16 +12,17 @@ from bole.process import Port, Process, is_supervised
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from shared.index.keeper import Index
+    from shared.index.indexer import Index
     from shared.settings import Settings
 
 log = logging.getLogger(__name__)
 
 
 def frontend(port: Port = None) -> None:
+    from bole import self_test
     from frontend.app import create_app
     from frontend.new_matches import mailing
-    from shared.health import gate, self_test
+    from shared.health import gate
     from shared.health.metrics import StoreCollector
 
     process = Process("frontend", port)
@@ -37,7 +38,8 @@ def frontend(port: Port = None) -> None:
 def admin(port: Port = None) -> None:
     from admin import upkeep
     from admin.app import create_app
-    from shared.health import gate, self_test
+    from bole import self_test
+    from shared.health import gate
     from shared.health.metrics import StoreCollector
 
     process = Process("admin", port)

@@ -20,8 +20,8 @@ SHOWN_INCIDENTS = 5
 def status(as_json: Annotated[bool, typer.Option("--json", help=_("Print JSON."))] = False) -> None:
     """It probes for itself, so it needs no monitor; the past comes from the monitor's file."""
     from monitor import overview, probes
+    from monitor.probe_round import ProbeRound
     from monitor.state import StateFile
-    from monitor.survey import Survey
     from shared.settings import load_settings
     from shared.store.database import Database
 
@@ -34,9 +34,9 @@ def status(as_json: Annotated[bool, typer.Option("--json", help=_("Print JSON.")
     }
     settings = settings.model_copy(update={**as_started, "recheck_seconds": RECHECK_SECONDS})
     with Database(settings, passive=True) as database:
-        survey = Survey(database, state)
-        lines = overview.lines(state, survey.confirmed(threading.Event()))
-    state = state.model_copy(update={"admins": survey.contacts.admins})
+        probe_round = ProbeRound(database, state)
+        lines = overview.lines(state, probe_round.confirmed(threading.Event()))
+    state = state.model_copy(update={"admins": probe_round.contacts.admins})
     level, verdict = overview.verdict(lines)
     warnings = overview.warnings(settings, state, time.time())
     if not (is_watched := probes.monitor_answers(settings)):
@@ -70,14 +70,14 @@ def _show_lines(lines: list["Line"]) -> None:
 
 
 def _show_troubles(lines: list["Line"], state: "State") -> None:
-    from monitor import findings, letters
+    from monitor import alerts, findings
 
     ongoing = {incident.subject: incident for incident in state.open_incidents}
     for finding in (line.finding for line in lines):
         if finding and finding.trouble and not finding.cause:
             show(f"\n{findings.headline(finding.subject, finding.trouble)}")
             if incident := ongoing.get(finding.subject):
-                show("  " + letters.since(incident, time.time()))
+                show("  " + alerts.since(incident, time.time()))
             show("  " + _("Evidence: {evidence}", evidence=finding.evidence))
             show("  " + _("What to try: {advice}", advice=findings.advice(finding.subject, finding.trouble)))
             if incident and (who := incident.acknowledged_by):

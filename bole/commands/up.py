@@ -17,7 +17,7 @@ from shared.errors import BoleError
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from shared.index.keeper import Index
+    from shared.index.indexer import Index
     from shared.store.database import Database
 
 SEED_BUDGET = 500
@@ -41,10 +41,10 @@ def up(
     ] = None,
 ) -> None:
     from bole import demo as demonstration
-    from bole.demo.lexicon import mine_after_the_crawl
+    from bole.demo import mine_after_the_crawl
+    from bole.serving import listen
     from bole.supervisor import Supervisor
     from shared.settings import SERVICES
-    from shared.web.serving import listen
 
     if demo and seed:
         raise BoleError(_("Choose --demo or --seed, not both."))
@@ -80,7 +80,7 @@ def up(
 
 
 def _welcome(index: "Index", notes: list[str]) -> None:
-    from monitor.letters import why_none_is_sent
+    from monitor.alerts import why_none_is_sent
 
     settings = index.database.settings
     places = [

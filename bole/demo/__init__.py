@@ -1,22 +1,32 @@
 """The demo: a made-up university's site, served on loopback and really crawled."""
 
 import contextlib
+import logging
 import os
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 
+import sqlalchemy as sql
 from flask import Flask, Response, render_template, send_from_directory
 
+from bole.serving import listen, serving
+from shared.errors import BoleError
+from shared.i18n import _
 from shared.settings import default_home
-from shared.store import topics
+from shared.store import records, tables, topics
 from shared.store.database import Database
 from shared.topic.keywords import preset_keywords
 from shared.topic.topic import Seed, Topic
-from shared.web.serving import listen, serving
 
 SITE = Path(__file__).parent / "site"
 QUERIES = ("固态电池", "machine learning", "合同")
 _HARMLESS = {"BOLE_LANGUAGE", "BOLE_PORT", "BOLE_LISTEN", "BOLE_RATE_LIMIT", "BOLE_PROBE_SECONDS"}
+log = logging.getLogger(__name__)
+
+_UNFINISHED = sql.select(tables.addresses.c.id).where(
+    tables.addresses.c.state.in_(["waiting", "in_progress"])
+)
 
 
 def enter() -> None:
@@ -68,3 +78,28 @@ def add_topics(database: Database, address: str) -> None:
             if old:  # the site was on another port last time
                 topics.remove(connection, old, with_records=True)
             topics.add(connection, topic)
+
+
+# Gives the demo a lexicon, so that its terms and proofreading pages have something to show.
+
+
+def mine_after_the_crawl(database: Database, stop: threading.Event) -> None:
+    from shared.lexicon import builds
+    from shared.mining import building
+
+    try:
+        while not _has_crawled(database):
+            if stop.wait(1):
+                return
+        with database.read() as connection:
+            if builds.current(connection):
+                return
+        building.build(database)
+        log.info(_("The demo's lexicon is built."))
+    except BoleError as error:
+        log.warning("%s", error)
+
+
+def _has_crawled(database: Database) -> bool:
+    with database.read() as connection:
+        return records.any_exist(connection) and connection.scalar(_UNFINISHED.limit(1)) is None

@@ -13,7 +13,7 @@ from flask import Blueprint, Response, current_app, flash, g, redirect, render_t
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.lexicon.proofreading import allowed
+from shared.proofread import allowed
 from shared.web.signin import current_member
 from shared.web.site import current_index
 

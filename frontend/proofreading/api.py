@@ -7,8 +7,8 @@ from flask import Blueprint, request
 from frontend.proofreading.submission import Busy, read_file, remarks_on
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.lexicon.proofreading.documents import Document
-from shared.lexicon.proofreading.proofreader import NoLexicon, as_json
+from shared.proofread.documents import Document
+from shared.proofread.proofreader import NoLexicon, as_json
 from shared.web.app import error_page
 
 blueprint = Blueprint("api", __name__)

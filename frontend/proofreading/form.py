@@ -9,7 +9,7 @@ from flask import abort, request
 from frontend.proofreading.submission import read_file
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.lexicon.proofreading.documents import Change, Document
+from shared.proofread.documents import Change, Document
 
 _DECISION = re.compile(r"decision-([0-9]{1,7})-([0-9]{1,7})")
 _MAX_CORRECTION = 30

@@ -20,11 +20,11 @@ from frontend.proofreading.submission import (
     remarks_on,
 )
 from shared.errors import BoleError
-from shared.exchange.spreadsheet import write_csv
 from shared.i18n import _
 from shared.lexicon import builds
-from shared.lexicon.proofreading.documents import Change, Document, check_length
-from shared.lexicon.proofreading.lines import Lines, context
+from shared.proofread.documents import Change, Document, check_length
+from shared.proofread.lines import Lines, context
+from shared.tabular.spreadsheet import write_csv
 from shared.web.app import error_page
 from shared.web.site import current_index
 

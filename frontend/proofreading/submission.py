@@ -9,7 +9,7 @@ from frontend.proofreading import allowed_words
 from shared.errors import BoleError
 from shared.extract.limits import MEGABYTE
 from shared.i18n import _
-from shared.lexicon.proofreading import documents, proofreader
+from shared.proofread import documents, proofreader
 from shared.web.site import current_index
 
 MAX_CHARACTERS = 200_000

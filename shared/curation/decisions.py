@@ -1,4 +1,4 @@
-"""Keeping, hiding, deleting and restoring records, and settling their differences from the source."""
+"""Keeping, hiding, deleting and restoring records, and resolving their differences from the source."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -10,7 +10,7 @@ from shared.i18n import N_
 from shared.store import edits, records, revisions, tables
 from shared.store.database import Database, batches
 from shared.store.edits import Change
-from shared.store.record import Record, Status, standing
+from shared.store.record import Record, Status, effective
 
 Verdict = Literal["keep", "hide", "delete", "restore"]
 STATUS_AFTER: dict[Verdict, Status | None] = {
@@ -44,7 +44,7 @@ def decide(database: Database, ids: Sequence[str], verdict: Verdict, change: Cha
     return len(decided)
 
 
-def settle(connection: sql.Connection, record: Record, name: str, author: str, *, accept: bool) -> str:
+def resolve(connection: sql.Connection, record: Record, name: str, author: str, *, accept: bool) -> str:
     """Accept what the pages now say of an edited field, or ignore it until they change again."""
     change = Change(author, "accept" if accept else "ignore")
     edits.write(connection, edits.overlay(change, record, {name: None if accept else record.edited[name]}))
@@ -82,7 +82,7 @@ def _restore(connection: sql.Connection, ids: list[str], change: Change) -> list
     histories = records.edits_of(connection, binned)
     by_status: dict[Status, list[str]] = {}
     for record_id in binned:
-        deletion = standing(histories.get(record_id, [])).get("status")
+        deletion = effective(histories.get(record_id, [])).get("status")
         before = next((each for each in LISTED if deletion and each == deletion.over), LISTED[0])
         by_status.setdefault(before, []).append(record_id)
     for status, own in by_status.items():

@@ -118,7 +118,7 @@ def dismiss(connection: sql.Connection, first: Record, second: Record, author: s
 def are_told_apart(first: Record, second: Record) -> bool:
     """A curator has said that they are two people, or has split one from the other."""
     splits = (edit for edit in first.edits if edit.field == "pages" and edit.action == "split")
-    return DISTINCT_FIELD + second.id in first.standing_edits or any(
+    return DISTINCT_FIELD + second.id in first.effective_edits or any(
         second.id in (edit.value["from"], edit.value["to"]) for edit in splits
     )
 

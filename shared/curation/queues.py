@@ -42,7 +42,7 @@ class Selection:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class QueueEntry:
     """Where a record stands in the queues."""
 
     record_id: str
@@ -51,7 +51,7 @@ class Standing:
     faults: str
 
 
-_STANDING = summaries.c[tuple(Standing.__slots__)]
+_ENTRY = summaries.c[tuple(QueueEntry.__slots__)]
 
 
 def counts(connection: sql.Connection, selection: Selection) -> Counter[Queue]:
@@ -65,16 +65,16 @@ def counts(connection: sql.Connection, selection: Selection) -> Counter[Queue]:
     return Counter({queue: totals[queue] for queue in QUEUES})
 
 
-def stretch(connection: sql.Connection, selection: Selection, offset: int, limit: int) -> list[Standing]:
+def page_of(connection: sql.Connection, selection: Selection, offset: int, limit: int) -> list[QueueEntry]:
     query = _ordered(connection, selection, by_scan=selection.is_filtered).offset(offset).limit(limit)
     ids = connection.scalars(query).all()
-    found = standings(connection, list(ids))
+    found = entries(connection, list(ids))
     return [found[each] for each in ids if each in found]
 
 
-def standings(connection: sql.Connection, ids: list[str]) -> dict[str, Standing]:
-    rows = connection.execute(sql.select(*_STANDING).where(summaries.c.record_id.in_(ids)))
-    return {row.record_id: Standing(*row) for row in rows}
+def entries(connection: sql.Connection, ids: list[str]) -> dict[str, QueueEntry]:
+    rows = connection.execute(sql.select(*_ENTRY).where(summaries.c.record_id.in_(ids)))
+    return {row.record_id: QueueEntry(*row) for row in rows}
 
 
 def neighbour(

@@ -6,10 +6,10 @@ from typing import Any
 
 from shared.exchange import careers, lists, typed
 from shared.exchange.columns import OF_ANY_RECORD, PROFILE_COLUMNS
-from shared.exchange.spreadsheet import MAX_CELL
 from shared.extract.people.layout import ENTRY_KINDS
 from shared.store.edits import fields_of
 from shared.store.record import PROFILE_FIELD, Record
+from shared.tabular.spreadsheet import MAX_CELL
 
 WIDTHS = {
     "name": 16, "other_names": 16, "job_title": 20, "organization": 30, "country": 10, "email": 28,

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from shared.exchange import spreadsheet
 from shared.exchange.cells import EDITABLE, WIDTHS, cells_of
 from shared.exchange.columns import LABELS
 from shared.exchange.json_line import json_line
@@ -14,6 +13,7 @@ from shared.progress import Advance, unwatched
 from shared.store import audit, records
 from shared.store.database import Database
 from shared.store.record import Record
+from shared.tabular import spreadsheet
 
 MIMETYPES = {name: each.mimetype for name, each in spreadsheet.FORMATS.items()} | {
     "jsonl": "application/jsonl"

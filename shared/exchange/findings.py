@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shared.exchange.columns import NAMING, PRIVATE, PROFILE_COLUMNS, UNUSED
 from shared.i18n import _
-from shared.text.sensitive import cut_identity_numbers
+from shared.privacy.sensitive import cut_identity_numbers
 
 MAX_LISTED = 200
 

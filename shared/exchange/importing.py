@@ -7,23 +7,23 @@ from pathlib import Path
 from shared.curation import summaries
 from shared.errors import BoleError
 from shared.exchange.columns import Choices, recognise
-from shared.exchange.files import kind_of, read_grids
 from shared.exchange.findings import Findings, Place
 from shared.exchange.incoming import incoming
 from shared.exchange.jsonl import read_jsonl
 from shared.exchange.matching import plan
 from shared.exchange.plans import AUTHOR, Outcome
-from shared.exchange.premise import Bars
 from shared.exchange.rows import Row
+from shared.exchange.snapshot import Suppressions
 from shared.exchange.staging import Stage
 from shared.exchange.table import read_tables
 from shared.exchange.tally import Tally
-from shared.exchange.text_files import encoding_of, read_lines
 from shared.exchange.writing import Writing
 from shared.i18n import N_, _
 from shared.progress import Advance
 from shared.store import audit
 from shared.store.database import Database
+from shared.tabular.files import kind_of, read_grids
+from shared.tabular.text_files import encoding_of, read_lines
 
 
 def stage_file(stage: Stage, path: Path, choices: Choices, advance: Advance, author: str = AUTHOR) -> None:
@@ -52,7 +52,7 @@ def preview(database: Database, stage: Stage, advance: Advance) -> Tally:
     summaries.catch_up(database, only_withheld=True)
     for batch in stage.batches():
         with database.read() as connection:
-            plans, _premise = plan(connection, database.erasure_key, batch.rows())
+            plans, _snapshot = plan(connection, database.erasure_key, batch.rows())
         tally.add(Tally.of(plans))
         for place, planned in zip(batch.places, plans, strict=True):
             tally.add_example(place, planned)
@@ -70,20 +70,20 @@ def write(database: Database, stage: Stage, advance: Advance, author: str = AUTH
     # One at a time, or two imports of one file would each find its records new.
     with database.long_write():
         with database.read() as connection:
-            bars = Bars.now(connection)
+            suppressions = Suppressions.now(connection)
         for batch in stage.batches():
             with database.read() as connection:
                 stage.set_aside(batch, Writing(connection, key, batch.rows(), author))
             advance(len(batch) // 2)
         summaries.catch_up(database, only_withheld=True)  # those hidden meanwhile
         with database.write() as connection:
-            are_same_bars = Bars.now(connection) == bars
+            is_same_ledger = Suppressions.now(connection) == suppressions
             for batch in stage.batches():
                 writing: Writing = stage.take_back(batch)
-                if not (are_same_bars and writing.premise.holds(connection)):
+                if not (is_same_ledger and writing.snapshot.holds(connection)):
                     writing = Writing(connection, key, batch.rows(), author)
                 writing.carry_out(connection, key)
-                are_same_bars = are_same_bars and not writing.hides_any
+                is_same_ledger = is_same_ledger and not writing.hides_any
                 tally.add(writing.tally)
                 advance(len(batch) - len(batch) // 2)
     summaries.catch_up(database, only_withheld=True)  # so that a crawl knows the hidden ones that came in

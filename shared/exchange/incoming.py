@@ -12,10 +12,10 @@ from typing import Any, cast
 from shared.exchange.rows import Patch, Row
 from shared.exchange.typed import country, guess_country
 from shared.extract.profile import Profile
+from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
 from shared.store import edits
 from shared.store.erasures import bare
 from shared.store.record import PROFILE_FIELD, Edit, Page, Record
-from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
 
 
 @dataclass(slots=True)

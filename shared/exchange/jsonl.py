@@ -9,8 +9,8 @@ from shared.exchange.findings import Findings, Place
 from shared.exchange.nameless import without_private_facts
 from shared.exchange.patches import patch_of
 from shared.exchange.rows import Patch, Row, checked
-from shared.exchange.text_files import COMMENTS, check_decoded
 from shared.i18n import _
+from shared.tabular.text_files import COMMENTS, check_decoded
 from shared.text.storable import storable
 
 _OWN_KEYS = frozenset(Row.model_fields)

@@ -1,23 +1,23 @@
 """Decides what each incoming row does to the store. It only reads, so a preview and an import agree."""
 
+import time
 from collections.abc import Callable, Collection
 from typing import Any
 
 import sqlalchemy as sql
 
-from shared.curation import likeness
-from shared.exchange import barring
+from shared.curation import likeness, withheld
 from shared.exchange.cells import COLUMN_OF, as_cell, stamp
 from shared.exchange.incoming import Incoming
 from shared.exchange.plans import AUTHOR, Plan, author_for
-from shared.exchange.premise import Premise, owners_of
-from shared.exchange.spreadsheet import MAX_CELL
-from shared.store import edits, erasures, records, topics
-from shared.store.record import Page, Record
+from shared.exchange.snapshot import Snapshot, owners_of
+from shared.store import edits, erasures, records, tables, topics
+from shared.store.record import Edit, Page, Record
+from shared.tabular.spreadsheet import MAX_CELL
 from shared.text.fold import fold
 
 
-def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -> tuple[list[Plan], Premise]:
+def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -> tuple[list[Plan], Snapshot]:
     _respell_topics(connection, rows)
     urls = [url for row in rows for url in _addresses(row)]
     owners = owners_of(connection, urls)
@@ -26,10 +26,10 @@ def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -
     by_address = {url: known[owner] for url, owner in owners.items() if owner in known}
     plans = [_passed_to_the_heir(connection, _plan(row, by_address, known), row) for row in rows]
     known |= {each.record.id: each.record for each in plans if each.outcome != "added"}  # the heirs too
-    premise = Premise(urls, owners, ids | known.keys(), {each.id: each.version for each in known.values()})
-    barring.apply_ledger(connection, erasure_key, rows, plans)
-    barring.hold_twins_of_the_hidden(connection, plans)
-    return plans, premise
+    snapshot = Snapshot(urls, owners, ids | known.keys(), {each.id: each.version for each in known.values()})
+    apply_ledger(connection, erasure_key, rows, plans)
+    hold_twins_of_the_hidden(connection, plans)
+    return plans, snapshot
 
 
 def topic_speller(known: Collection[str]) -> Callable[[str], str]:
@@ -181,9 +181,45 @@ def _lay_over(update: Plan, fields: dict[str, Any], stamps: dict[str, str]) -> N
     old = update.record
     now = edits.fields_of(old)
     for name, value in fields.items():
-        edit = old.standing_edits.get(name)
+        edit = old.effective_edits.get(name)
         is_curated = edit and edit.author != AUTHOR and not edit.author.endswith(author_for(""))
         if not is_curated or (name in stamps and stamps[name] == stamp(_cell(name, now.get(name)))):
             update.fields[name] = value
         else:
             update.yields_to_curator = True
+
+
+# Keeps an import from bringing back what was erased, deleted or hidden.
+
+
+def hold_twins_of_the_hidden(connection: sql.Connection, plans: list[Plan]) -> None:
+    shown = [each for each in plans if each.outcome == "added" and each.record.is_searchable]
+    twins = withheld.twins(connection, [each.record for each in shown])
+    for planned in (each for each in shown if each.record.id in twins):
+        record = planned.record
+        if record.decision:  # it was kept somewhere else
+            record.edits.append(Edit("status", "new", AUTHOR, time.time(), "decide", over=record.status))
+        record.status, record.held, planned.is_like_hidden = "new", True, True
+
+
+def apply_ledger(connection: sql.Connection, key: bytes, rows: list[Incoming], plans: list[Plan]) -> None:
+    """Bar erased people and deleted records."""
+    if not connection.execute(tables.erasures.select().limit(1)).first():
+        return
+    checks: list[tuple[Plan, set[str], list[str]]] = []
+    for row, each in zip(rows, plans, strict=True):
+        if each.outcome == "added":
+            urls = [page.url for page in each.record.pages]
+            deleted = erasures.deletion_prints(key, urls, each.record.text, each.record.id)
+            checks.append((each, _prints(key, row.record), deleted))
+        elif each.outcome == "updated":  # what it said before is no reason: an erasure has spared that
+            checks.append((each, _prints(key, row.record) - _prints(key, each.record), []))
+    asked = [one for _plan, erased, deleted in checks for one in (*erased, *deleted)]
+    found = erasures.erased_among(connection, asked)
+    for each, erased, deleted in checks:
+        if found & erased or found.intersection(deleted):
+            each.outcome = "erased" if found & erased else "deleted"
+
+
+def _prints(key: bytes, record: Record) -> set[str]:
+    return erasures.of_person(key, record.profile, [page.url for page in record.pages])

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from shared.exchange.columns import UNUSED, meaning, tell_of_people
 from shared.exchange.rows import Patch, Row
+from shared.privacy.sensitive import cut_sensitive_facts
 from shared.text.fold import fold
 from shared.text.names import is_chinese_name
-from shared.text.sensitive import cut_sensitive_facts
 
 _LONGEST_NAME = 40
 _LATIN_NAME = re.compile(r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){1,3}")

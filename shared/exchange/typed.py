@@ -13,7 +13,7 @@ from shared.extract.people.country import find_country
 from shared.extract.profile import Profile
 from shared.fetch.urls import typed_url
 from shared.i18n import LANGUAGES, _
-from shared.text.contacts import contact_spans
+from shared.privacy.contacts import contact_spans
 
 _ADDRESS = re.compile(r"[\w.%+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _SCIENTIFIC = re.compile(r"\d\.?(\d{0,20})E\+?(\d\d?)", re.IGNORECASE)

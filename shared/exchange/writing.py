@@ -13,12 +13,12 @@ from shared.topic.topic import Topic
 
 
 class Writing:
-    """It may be carried out only while its `premise` holds."""
+    """It may be carried out only while its `snapshot` holds."""
 
     def __init__(
         self, connection: sql.Connection, erasure_key: bytes, rows: list[Incoming], author: str
     ) -> None:
-        plans, self.premise = plan(connection, erasure_key, rows)
+        plans, self.snapshot = plan(connection, erasure_key, rows)
         self.tally = Tally.of(plans)
         self._author = author
         added = [each for each in plans if each.outcome == "added"]

@@ -1,4 +1,4 @@
-"""Applies `shared.text.sensitive` to everything in a reading or a profile that could be stored."""
+"""Applies `shared.privacy.sensitive` to everything in a reading or a profile that could be stored."""
 
 import re
 from collections.abc import Callable
@@ -7,8 +7,8 @@ from typing import Any, cast
 
 from shared.extract.profile import Profile
 from shared.extract.reading import Person, Reading
-from shared.text.private_facts.fields import cut_fields
-from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
+from shared.privacy.fields import cut_fields
+from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
 
 # Names, addresses on the web and titles of works: "Married with Children" may be a paper.
 VERBATIM_FIELDS = {"name", "other_names", "country", "email", "phone", "homepage", "papers", "books"}

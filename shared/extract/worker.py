@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from shared.errors import BoleError
 from shared.extract.limits import MEGABYTE
-from shared.heap import settle_heap
+from shared.heap import freeze_heap
 
 Outcome = tuple[Literal["done", "refused", "out_of_memory", "failed"], Any]
 
@@ -55,7 +55,7 @@ def serve(connection: Connection, job_name: str, seconds: float, memory_mb: int)
     die_with_parent()
     job = pkgutil.resolve_name(job_name)
     cap_memory(memory_mb)
-    settle_heap()
+    freeze_heap()
     with contextlib.suppress(EOFError, ConnectionError):
         connection.send("ready")
         while True:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from shared.i18n import _
-from shared.index import documents
+from shared.index import analyzer
 from shared.index.engine import Change, SearchUnavailable
 from shared.store import records
 from shared.store.database import Database, batches
@@ -15,7 +15,7 @@ def changes(database: Database, ids: Collection[str]) -> Iterator[Change]:
             found = records.load(connection, batch)
         for record_id in batch:
             record = found.get(record_id)
-            yield record_id, documents.document(record) if record and record.is_searchable else None
+            yield record_id, analyzer.document(record) if record and record.is_searchable else None
 
 
 def raise_if_any(refused: dict[str, str]) -> None:

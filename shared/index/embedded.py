@@ -11,7 +11,7 @@ from typing import Literal
 import tantivy
 
 from shared.i18n import _
-from shared.index.documents import DATE
+from shared.index.analyzer import DATE
 from shared.index.embedded_query import schema, translate
 from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Matches, SearchUnavailable
 from shared.index.sampling import LOT
@@ -31,7 +31,7 @@ def _faults() -> Iterator[None]:
                 _("The disk of the embedded index is full. Changes wait until there is room.")
             ) from error
         raise SearchUnavailable(
-            _("The embedded index failed: {cause}. If it is damaged, `bole reindex` mends it.", cause=error)
+            _("The embedded index failed: {cause}. If it is damaged, `bole reindex` fixes it.", cause=error)
         ) from error
 
 
@@ -60,7 +60,7 @@ class EmbeddedEngine:
     def create(self, generation: str) -> None:
         with _faults():
             (self._folder / generation).mkdir(parents=True)
-            # With each sample in one stretch of the files, a search within it skips all the rest.
+            # With each sample in one range of the files, a search within it skips all the rest.
             tantivy.Index(schema(), str(self._folder / generation), sort_by_field=LOT)
 
     def drop(self, generation: str) -> None:

@@ -6,7 +6,8 @@ from math import inf
 import tantivy
 from tantivy import Occur, Query
 
-from shared.index.documents import BAG_FIELDS, COUNTED_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS
+from shared.index.analyzer import BAG_FIELDS, COUNTED_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS
+from shared.index.traversal import Holding, addends, conditions, cover
 from shared.index.tree import (
     AnyOf,
     Best,
@@ -21,7 +22,6 @@ from shared.index.tree import (
     Terms,
     either,
 )
-from shared.index.walking import Holding, addends, conditions, cover
 
 SMALL_SET = 500  # a term set first builds an automaton, which costs more than looking this many up
 # Of looking a record up, in entries of a list read: for a condition, and for one term of a ranking.
@@ -100,8 +100,10 @@ def _boolean(node: Bool, holding: Holding) -> Query:
             clauses.append((Occur.Should, query))
     if not clauses:
         return _NOTHING
-    barred = (translate(each, holding) for each in node.must_not)
-    return Query.boolean_query(clauses + [(Occur.MustNot, each) for each in barred if each is not _NOTHING])
+    prohibited = (translate(each, holding) for each in node.must_not)
+    return Query.boolean_query(
+        clauses + [(Occur.MustNot, each) for each in prohibited if each is not _NOTHING]
+    )
 
 
 def _most_matches(node: Node, holding: Holding) -> float:

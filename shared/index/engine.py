@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from shared.errors import BoleError
-from shared.index.documents import Document
+from shared.index.analyzer import Document
 from shared.index.tree import Node
 
 EMBEDDED_FOLDER = "index"  # in the data folder

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from shared.i18n import N_
+from shared.privacy.contacts import contact_spans
 from shared.store.record import Record
-from shared.text.contacts import contact_spans
 from shared.text.fold import fold
 
 FACETS = ("topic", "organization", "country", "rank", "degree", "area", "language", "file_type")

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 import sqlalchemy as sql
 
 from shared.errors import BoleError
-from shared.index import documents
+from shared.index import analyzer
 from shared.index.changes import changes, raise_if_any
 from shared.index.engine import EMBEDDED_FOLDER, Change, Engine
 from shared.progress import Advance
@@ -46,7 +46,7 @@ def rebuild(database: Database, engine: Engine, advance: Advance) -> None:
 
 def _everything(database: Database, advance: Advance) -> Iterator[Change]:
     for batch in records.every(database):
-        yield from ((record.id, documents.document(record)) for record in batch if record.is_searchable)
+        yield from ((record.id, analyzer.document(record)) for record in batch if record.is_searchable)
         advance(len(batch))
 
 
@@ -57,7 +57,7 @@ def _switch(database: Database, engine: Engine, generation: str, covered: Collec
         if missed:
             raise_if_any(engine.write(generation, changes(database, missed)))
         with database.write() as connection:
-            in_use = {"engine": engine.kind, "generation": generation, "index_format": documents.FORMAT}
+            in_use = {"engine": engine.kind, "generation": generation, "index_format": analyzer.FORMAT}
             connection.execute(installation.update().values(in_use))
             for batch in batches(covered):
                 connection.execute(outbox.delete().where(outbox.c.id.in_(batch)))

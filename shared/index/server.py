@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from shared.i18n import _
+from shared.index.analyzer import BAG_FIELDS, COUNTED_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS, Document
 from shared.index.cluster import Cluster
-from shared.index.documents import BAG_FIELDS, COUNTED_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS, Document
 from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Matches, SearchUnavailable
 from shared.index.tree import (
     AnyOf,

@@ -1,4 +1,1 @@
-"""A field's vocabulary: cleaned from the records, mined, curated, and used in search and proofreading.
-
-`building` writes a lexicon, `terms` reads it, and `decisions` lays curators' choices over it.
-"""
+"""A field's vocabulary: `terms` reads it, and `decisions` lays curators' choices over it."""

@@ -40,7 +40,7 @@ _SENTENCE_END = re.compile(
     r"(?<=[。！？])(?![”’」』）)。！？])|(?<=[。！？][”」])|(?<=[a-z)\d]{3}[.!?])(?<!Prof\.) +(?=[A-Z“\"])"
     r"|(?<= \.) "
 )
-_STRETCH = re.compile(rf".{{1,{MAX_SENTENCE}}}(?:$|(?<=[，；,; ]))|.{{{MAX_SENTENCE}}}")
+_CHUNK = re.compile(rf".{{1,{MAX_SENTENCE}}}(?:$|(?<=[，；,; ]))|.{{{MAX_SENTENCE}}}")
 
 
 def sentences(text: str) -> list[str]:
@@ -52,7 +52,7 @@ def sentences(text: str) -> list[str]:
     for line in text.split("\n"):
         if not _is_garbled(line) and not _CODE.search(line):
             for sentence in _SENTENCE_END.split(" ".join(line.split())):
-                found += [sentence] if len(sentence) <= MAX_SENTENCE else _STRETCH.findall(sentence)
+                found += [sentence] if len(sentence) <= MAX_SENTENCE else _CHUNK.findall(sentence)
     return [each.strip() for each in found if any(map(str.isalpha, each))]
 
 

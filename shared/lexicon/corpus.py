@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from shared.fetch import urls
 from shared.lexicon import cleaning
+from shared.privacy.contacts import mask_contacts
 from shared.progress import Advance, unwatched
 from shared.store import records
 from shared.store.database import Database
 from shared.store.record import Record
-from shared.text.contacts import mask_contacts
 from shared.text.fold import fold
 from shared.text.words import HAN
 

@@ -8,11 +8,11 @@ from typing import IO
 import sqlalchemy as sql
 from jinja2 import Environment
 
-from shared.exchange.spreadsheet import write_csv
 from shared.i18n import _, current_language
 from shared.lexicon import sources, terms
 from shared.lexicon.builds import Build
 from shared.lexicon.terms import Status, Term
+from shared.tabular.spreadsheet import write_csv
 
 _LEAST_FREQUENCY = 10  # with less, jieba might still cut a term into its commoner parts
 _COLUMNS = ("term", "status", "definition", "note", "rank", "uses", "records", "sites", "quotation", "source")

@@ -3,21 +3,22 @@
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from html.parser import HTMLParser
 
 from w3lib.encoding import html_to_unicode
 
 from shared.errors import BoleError
-from shared.exchange.files import on_disk, read_grids
-from shared.exchange.grid import Grid
-from shared.exchange.workbook import SIGNATURES
 from shared.i18n import N_, _
-from shared.lexicon import builds, decisions, html_rows, keys, term_rows
+from shared.lexicon import builds, decisions, keys, term_rows
 from shared.lexicon.decisions import Decision
 from shared.lexicon.term_rows import Entry, Rows
 from shared.lexicon.terms import Status
 from shared.progress import Advance, unwatched
 from shared.store import audit
 from shared.store.database import Database, batches
+from shared.tabular.files import on_disk, read_grids
+from shared.tabular.grid import Grid
+from shared.tabular.workbook import SIGNATURES
 
 MAX_MEGABYTES, MAX_TERMS = 20, 100_000
 MAX_BYTES = MAX_MEGABYTES * 2**20
@@ -29,6 +30,49 @@ _STATUSES: dict[Status, str] = {
     "undecided": "undecided new pending 待定 待审 待审定 待审核",
 }
 _STATUS_OF = {word: status for status, words in _STATUSES.items() for word in words.split()}
+_STARTS_ROW, _STARTS_CELL = {"tr", "li", "dt"}, {"td", "th", "li", "dt", "dd"}
+_SKIPPED = {"blockquote", "script", "style", "nav"}  # Bole's own page quotes records in the first
+
+
+class _HtmlRows(HTMLParser):
+    """It builds no tree, so no nesting can exhaust it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[tuple[int, list[list[str]]]] = []
+        self._cell: list[str] | None = None
+        self._skipping = 0
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._skipping += tag in _SKIPPED
+        if self._skipping:
+            return
+        if tag == "dl":
+            self.rows.append((self.getpos()[0], [["term"], ["definition"]]))
+        if tag in _STARTS_ROW:
+            self.rows.append((self.getpos()[0], []))
+        if tag in _STARTS_CELL and self.rows:
+            self._cell = []
+            self.rows[-1][1].append(self._cell)
+        if tag == "br":
+            self.handle_data("\n")
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _SKIPPED:
+            self._skipping = max(0, self._skipping - 1)
+        elif not self._skipping and tag in _STARTS_CELL | {"table", "ul", "ol", "dl"}:
+            self._cell = None
+
+    def handle_data(self, data: str) -> None:
+        if self._cell is not None and not self._skipping:
+            self._cell.append(data)
+
+
+def _html_rows(page: str) -> Rows:
+    reader = _HtmlRows()
+    reader.feed(page.replace("<![", "<!"))  # it fails an assertion on a marked section that it doesn't know
+    reader.close()
+    return [(line, ["".join(cell).strip() for cell in cells]) for line, cells in reader.rows]
 
 
 @dataclass(slots=True)
@@ -80,7 +124,7 @@ def _sheets(data: bytes) -> dict[str, Rows]:
     """By name. A file that is no workbook is one sheet."""
     text = "" if data.startswith(SIGNATURES) else html_to_unicode(None, data)[1]
     if text.lstrip().startswith("<"):
-        return {"": html_rows.read(text)}
+        return {"": _html_rows(text)}
     if term_rows.is_glossary(lines := text.splitlines()):  # its commas part no columns
         return {"": [(number, [line.strip()]) for number, line in enumerate(lines, 1)]}
     with on_disk(io.BytesIO(data)) as path:

@@ -9,10 +9,10 @@ import sqlalchemy as sql
 
 from shared.lexicon import corpus, keys
 from shared.lexicon.terms import Term
+from shared.privacy.contacts import mask_contacts
 from shared.store import records
 from shared.store.database import batches
 from shared.store.tables.lexicon import term_sources
-from shared.text.contacts import mask_contacts
 
 _BEFORE, _AFTER = 120, 240  # characters of a long sentence that are shown around the term
 

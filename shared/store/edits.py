@@ -12,10 +12,10 @@ import sqlalchemy as sql
 
 from shared.extract.profile import Profile
 from shared.extract.scrub import scrub_profile
+from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
 from shared.store import audit, records, tables
 from shared.store.database import batches
 from shared.store.record import DISTINCT_FIELD, PROFILE_FIELD, STATUSES, Action, Edit, Page, Record, Status
-from shared.text.sensitive import cut_identity_numbers, cut_sensitive_facts
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +130,7 @@ def decide(connection: sql.Connection, ids: Collection[str], status: Status, cha
 
 
 def put_status(connection: sql.Connection, ids: Collection[str], status: Status) -> None:
-    """The columns that repeat a record's standing decision. The lists show it before they are caught up."""
+    """The columns that repeat a record's effective decision. The lists show it before they are caught up."""
     table, summaries = tables.records, tables.curation.summaries
     for batch in batches(ids):
         connection.execute(table.update().where(table.c.id.in_(batch)).values(status=status))

@@ -13,7 +13,7 @@ from shared.store.database import batches, upsert
 from shared.store.tables import erasures
 from shared.text.fold import fold
 
-Bar = Literal["erased", "deleted"]
+Suppression = Literal["erased", "deleted"]
 _TELLING_TEXT = 200  # characters, from which the same text is the same page
 _CHINESE_INSTITUTION = re.compile(r".+?(?:大学|大學)|.+?(?:学院|學院|研究院|研究所|医院|醫院|公司)")
 _ENGLISH_INSTITUTION = re.compile(r"(?i)universit"), re.compile(r"(?i)institute|college|academy|hospital")
@@ -97,7 +97,7 @@ def erased_among(connection: sql.Connection, prints: Collection[str]) -> set[str
     return {found for batch in batches(prints) for found in connection.scalars(_AMONG, {"prints": batch})}
 
 
-def barred(connection: sql.Connection, key: bytes, urls: Collection[str]) -> dict[str, Bar]:
+def suppressed(connection: sql.Connection, key: bytes, urls: Collection[str]) -> dict[str, Suppression]:
     """Those of the addresses that the ledger keeps out, and why."""
     prints = {url: (*fingerprints(key, [url], None), *deletion_prints(key, [url], "")) for url in urls}
     found = erased_among(connection, [each for pair in prints.values() for each in pair])

@@ -29,9 +29,11 @@ def on_offer(connection: sql.Connection, erasure_key: bytes, topic: Topic) -> li
     of_topic = found_sites.select().where(found_sites.c.topic_id == topic.id)
     rows = connection.execute(of_topic.order_by(found_sites.c.score.desc())).all()
     seeded, rules = {urls.host(seed.url) for seed in topic.seeds}, sites.rules(connection)
-    barred = erasures.barred(connection, erasure_key, [row.url for row in rows])
+    suppressed = erasures.suppressed(connection, erasure_key, [row.url for row in rows])
     return [
         row
         for row in rows
-        if row.url not in barred and (host := urls.host(row.url)) not in seeded and not rules.of(host).blocked
+        if row.url not in suppressed
+        and (host := urls.host(row.url)) not in seeded
+        and not rules.of(host).blocked
     ]

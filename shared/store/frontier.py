@@ -26,7 +26,7 @@ STATES: tuple[State, ...] = ("waiting", "set_aside", "in_progress", "done", "fai
 SEED_PRIORITY, REVISIT_PRIORITY = 2.0, 3.0
 AFRESH_PRIORITY = 4.0  # asked for by an admin, and fetched whole whatever its validators say
 DAY = 24 * 3600
-_MENDABLE = PASSING | {"tls", "private_address"}
+_FIXABLE = PASSING | {"tls", "private_address"}
 
 
 @dataclass(slots=True)
@@ -219,8 +219,8 @@ def reschedule(connection: sql.Connection, topic: Topic) -> None:
 
 
 def retry_now(connection: sql.Connection, topic_id: int, host: str | None = None) -> None:
-    """A server or a setting may have been mended: that of one host, or any."""
-    troubled = _c.reason.in_(_MENDABLE), _c.host == host if host else sql.true()
+    """A server or a setting may have been fixed: that of one host, or any."""
+    troubled = _c.reason.in_(_FIXABLE), _c.host == host if host else sql.true()
     requeue(connection, topic_id, _c.state == "waiting", _c.due_at > 0, *troubled)
     requeue(connection, topic_id, _c.state == "failed", *troubled)
     own = hosts.c.host.in_(sql.select(queues.c.host).where(queues.c.topic_id == topic_id))

@@ -104,7 +104,9 @@ def withdraw(connection: sql.Connection, url: str) -> None:
         records.mark_changed(connection, [old.record_id])
 
 
-def _bar(connection: sql.Connection, key: bytes, page: Page, old: sql.Row[Any] | None) -> erasures.Bar | None:
+def _bar(
+    connection: sql.Connection, key: bytes, page: Page, old: sql.Row[Any] | None
+) -> erasures.Suppression | None:
     """Why the page may not be stored. What it said before is no reason: an erasure has spared that."""
     if old and old.status == "deleted":
         return "deleted"
@@ -211,8 +213,8 @@ def inherit_topics(connection: sql.Connection, source_id: str, heir_id: str) -> 
 def _twins(
     connection: sql.Connection, page: Page, shingles: copies.Shingles, keys: list[int]
 ) -> list[sql.Row[Any]]:
-    asked = dict(zip(_KEYS, cycle(keys), strict=False)) | {"url": page.url, "canonical": page.canonical}
-    candidates = connection.execute(_CANDIDATE_PAGES, asked)
+    params = dict(zip(_KEYS, cycle(keys), strict=False)) | {"url": page.url, "canonical": page.canonical}
+    candidates = connection.execute(_CANDIDATE_PAGES, params)
     return [other for other in candidates if _is_twin(page, shingles, other)]
 
 

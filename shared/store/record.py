@@ -72,7 +72,7 @@ class Edit:
         return self.field in ("title", "text") or self.field.startswith(PROFILE_FIELD)
 
 
-def standing(edits: Sequence[Edit]) -> dict[str, Edit]:
+def effective(edits: Sequence[Edit]) -> dict[str, Edit]:
     """The last edit of each field that isn't undone. An undo that is itself undone cancels nothing."""
     cancelled: set[tuple[str, str]] = set()
     last: dict[str, Edit] = {}
@@ -110,21 +110,21 @@ class Record:
     topics: dict[str, float] = field(default_factory=dict)  # relevance by name
 
     @cached_property
-    def standing_edits(self) -> dict[str, Edit]:
-        return standing(self.edits)
+    def effective_edits(self) -> dict[str, Edit]:
+        return effective(self.edits)
 
     @cached_property
     def edited(self) -> dict[str, Any]:
         """The values that lie over the pages' own, by field."""
         return {
             name: edit.value
-            for name, edit in self.standing_edits.items()
+            for name, edit in self.effective_edits.items()
             if edit.is_content and edit.action != "accept"
         }
 
     @property
     def decision(self) -> Edit | None:
-        return self.standing_edits.get("status")
+        return self.effective_edits.get("status")
 
     @property
     def merged_into(self) -> str | None:

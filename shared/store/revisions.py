@@ -9,7 +9,7 @@ import sqlalchemy as sql
 
 from shared.store import edits, records
 from shared.store.database import batches
-from shared.store.record import Page, Record, standing
+from shared.store.record import Page, Record, effective
 from shared.store.tables import pages
 from shared.store.tables.curation import revisions
 from shared.text import copies
@@ -32,7 +32,7 @@ def note(connection: sql.Connection, old: sql.Row[Any], page: Page) -> None:
         copies.shingles(old.text), copies.shingles(page.text)
     ):
         return
-    decision = standing(records.edits_of(connection, [old.record_id]).get(old.record_id, [])).get("status")
+    decision = effective(records.edits_of(connection, [old.record_id]).get(old.record_id, [])).get("status")
     noted_at = connection.scalar(sql.select(revisions.c.changed_at).where(revisions.c.page_id == old.id))
     if noted_at is None or (decision and noted_at <= decision.made_at):
         forget(connection, old.id)
@@ -70,7 +70,7 @@ def differences(record: Record) -> list[Difference]:
         return []
     found = []
     for name, value in record.edited.items():
-        then, now = record.standing_edits[name].over, record.source_value(name)
+        then, now = record.effective_edits[name].over, record.source_value(name)
         if then is not None and edits.digest(now) not in (then, edits.digest(value)):
             found.append(Difference(name, value, now))
     return found

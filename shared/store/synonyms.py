@@ -7,10 +7,10 @@ import sqlalchemy as sql
 
 from shared.errors import BoleError
 from shared.i18n import _
+from shared.privacy.contacts import contact_spans
 from shared.store.database import batches, upsert
 from shared.store.tables import synonyms
 from shared.text import words
-from shared.text.contacts import contact_spans
 from shared.text.fold import fold
 
 MAX_CHARACTERS = 80

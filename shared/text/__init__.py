@@ -1,1 +1,1 @@
-"""Chinese and English text: folding, words, structure, and what must not be shown."""
+"""Chinese and English text: folding, words, names and the dictionary."""

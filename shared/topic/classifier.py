@@ -53,8 +53,8 @@ class Classifier:
         return self.chance_of(features(url, title, text))
 
     def chance_of(self, page: Features) -> float:
-        odds = self._weights[page].sum() / len(page) ** 0.5 + self._weights[_BIAS_SLOT]
-        return float(_logistic(odds))
+        logit = self._weights[page].sum() / len(page) ** 0.5 + self._weights[_BIAS_SLOT]
+        return float(_logistic(logit))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ def train(kept: Sequence[Features], refused: Sequence[Features]) -> Trained | No
     duals = inverse @ targets
     left_out = targets - duals / inverse.diagonal()
     slope, offset = _calibrate(left_out, is_kept)
-    agreement = _agreement(slope * left_out + offset, is_kept)
+    agreement = _balanced_accuracy(slope * left_out + offset, is_kept)
     by_luck = 0.5 + 0.375 * (1 / len(kept) + 1 / len(refused)) ** 0.5  # guessing, plus 1.5 standard errors
     if slope <= 0 or agreement < by_luck:
         return None
@@ -109,10 +109,10 @@ def _calibrate(scores: Floats, is_kept: NDArray[np.bool_]) -> tuple[float, float
     return float(line[0]), float(line[1])
 
 
-def _agreement(odds: Floats, is_kept: NDArray[np.bool_]) -> float:
-    return float((odds[is_kept] > 0).mean() + (odds[~is_kept] <= 0).mean()) / 2
+def _balanced_accuracy(logit: Floats, is_kept: NDArray[np.bool_]) -> float:
+    return float((logit[is_kept] > 0).mean() + (logit[~is_kept] <= 0).mean()) / 2
 
 
-def _logistic(odds: Floats) -> Floats:
-    chances: Floats = 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
+def _logistic(logit: Floats) -> Floats:
+    chances: Floats = 1 / (1 + np.exp(-np.clip(logit, -30, 30)))
     return chances

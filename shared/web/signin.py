@@ -1,13 +1,28 @@
 """Who is asking, and signing in and out: alike in the admin app and the search site."""
 
 import re
+import secrets
 from typing import Any
 
-from flask import Flask, abort, current_app, flash, g, redirect, render_template, request, session, url_for
+from flask import (
+    Flask,
+    Response,
+    abort,
+    after_this_request,
+    current_app,
+    flash,
+    g,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from flask_wtf import FlaskForm
+from itsdangerous import BadData, URLSafeTimedSerializer
 from wtforms import EmailField, PasswordField
 from wtforms.validators import InputRequired
 
@@ -17,11 +32,11 @@ from shared.store import accounts, api_tokens, sessions
 from shared.store.accounts import Account
 from shared.store.database import Database
 from shared.store.secret_links import fingerprint
-from shared.web import known_browser
 from shared.web.throttle import limit_posts, typed_email
 
 FAILED_SIGN_INS = "10 per 10 minutes"  # from one address, or one known browser
 FAILED_FOR_ACCOUNT = "30 per 10 minutes"  # more than one address can use up
+SECONDS = 365 * 24 * 3600
 
 
 class SignInForm(FlaskForm):
@@ -60,7 +75,7 @@ def sign_in(account: Account) -> None:
     session.clear()
     session.permanent = True
     login_user(_SignedIn(account, secret))
-    known_browser.remember(account.email)
+    remember(account.email)
 
 
 def next_page(default: str = "/") -> str:
@@ -116,7 +131,7 @@ def identify_requests(app: Flask, database: Database) -> None:
 
 
 def _own_browser() -> str | None:
-    return known_browser.recognised(accounts.clean_email(request.form.get("email", "")) or "")
+    return recognised(accounts.clean_email(request.form.get("email", "")) or "")
 
 
 def add_pages(app: Flask, database: Database, limiter: Limiter) -> None:
@@ -140,3 +155,36 @@ def add_pages(app: Flask, database: Database, limiter: Limiter) -> None:
                 sessions.end(connection, current_user.id)
         logout_user()
         return redirect("/")
+
+
+# Remembers a browser that has signed in, so that strangers' wrong guesses can't lock its owner out.
+#
+# The cookie signs no one in. It only earns an allowance of guesses of its own, for that one account.
+
+
+def remember(email: str) -> None:
+    value = _signer(email).dumps(secrets.token_hex(8))
+    is_secure = current_app.config["SESSION_COOKIE_SECURE"]
+
+    @after_this_request
+    def keep(response: Response) -> Response:
+        response.set_cookie(
+            _cookie_name(), value, max_age=SECONDS, secure=is_secure, httponly=True, samesite="Lax"
+        )
+        return response
+
+
+def recognised(email: str) -> str | None:
+    """A name for this browser, if that account was the last to sign in on it."""
+    try:
+        return f"browser {_signer(email).loads(request.cookies.get(_cookie_name(), ''), SECONDS)}"
+    except BadData:
+        return None
+
+
+def _cookie_name() -> str:
+    return f"{current_app.config['SESSION_COOKIE_NAME']}_browser"
+
+
+def _signer(email: str) -> URLSafeTimedSerializer:
+    return URLSafeTimedSerializer(current_app.config["SECRET_KEY"], salt=f"browser {fingerprint(email)}")

@@ -7,7 +7,7 @@ from flask import Flask, current_app, request
 from flask_limiter import Limiter
 from flask_wtf import CSRFProtect
 
-from shared.index.keeper import Index
+from shared.index.indexer import Index
 from shared.store.accounts import MIN_PASSWORD
 from shared.store.database import DatabaseUnavailable
 from shared.web import signin, throttle

@@ -11,7 +11,7 @@ from shared.lexicon.builds import Build
 from shared.lexicon.keys import MAX_LENGTH
 from shared.lexicon.sources import Quote
 from shared.lexicon.terms import Status, Term
-from shared.text.contacts import mask_contacts
+from shared.privacy.contacts import mask_contacts
 from shared.text.storable import storable
 from shared.web.forms import page_number
 
@@ -42,7 +42,7 @@ class TermView:
         return sources.marked(sentence, self.term.key)
 
 
-def asked_lexicon(live: list[Build]) -> Build | None:
+def chosen_lexicon(live: list[Build]) -> Build | None:
     """`?topic=` is all records' lexicon. With no topic asked for, or one that has none, the newest."""
     named = (each for each in live if (each.topic or "") == request.values.get("topic"))
     return next(named, live[0] if live else None)
@@ -51,7 +51,7 @@ def asked_lexicon(live: list[Build]) -> Build | None:
 def term_list(connection: sql.Connection, statuses: tuple[Status, ...]) -> TermList:
     """The page of terms that the request asks for."""
     live, text = builds.current(connection), storable(request.args.get("q", "").strip()[:MAX_LENGTH])
-    lexicon = asked_lexicon(live)
+    lexicon = chosen_lexicon(live)
     counts = terms.count(connection, lexicon, text)
     last_page = max(1, ceil(sum(counts[each] for each in statuses) / PAGE_SIZE))
     page = min(page_number(), last_page)

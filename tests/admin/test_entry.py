@@ -5,7 +5,7 @@ from urllib3 import encode_multipart_formdata
 from admin import quality
 from admin.app import create_app
 from shared.curation import erasing
-from shared.index.search import search
+from shared.search.searcher import search
 from shared.store import edits, sites
 from tests.support import stock
 from tests.support.documents import docx, paragraph

@@ -1,7 +1,7 @@
 from axe_playwright_python.sync_playwright import Axe
 
 from admin.app import create_app
-from shared.web.serving import listen, serving
+from bole.serving import listen, serving
 from tests.support import stock
 
 

@@ -1,10 +1,10 @@
 """What curators did, against a real crawl of pages that have all changed since."""
 
 from shared.curation import erasing, purging
-from shared.index.search import search
+from shared.search.searcher import search
 from shared.store import frontier, revisions, topics
 from shared.topic.topic import Seed, Topic
-from spider.crawler import Crawler, Errand
+from spider.crawler import Crawler, CrawlJob
 from tests.support.desk import Desk, files_holding
 from tests.support.site import chinese_profile, filler, page
 
@@ -21,7 +21,7 @@ PEOPLE = {
 def crawl(database, topic):
     with database.write() as connection:
         frontier.revisit(connection, topic.id, everything=True)
-    crawler = Crawler(database, Errand(topic.id, None))
+    crawler = Crawler(database, CrawlJob(topic.id, None))
     with crawler.running():
         while crawler.step():
             pass

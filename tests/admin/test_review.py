@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborHTMLParser
 from admin import upkeep
 from admin.app import create_app
 from shared.curation import summaries
-from shared.index.search import search
+from shared.search.searcher import search
 from shared.store import removal_requests
 from tests.support import stock
 from tests.support.command import eventually

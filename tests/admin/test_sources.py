@@ -100,8 +100,8 @@ def test_the_dashboard_plots_the_crawl_and_explains_each_address(admin, crawled,
 
 
 def test_a_suspended_host_is_shown_and_can_be_tried_again(admin, database, kelp, monkeypatch):
-    monkeypatch.setattr("spider.settling.RETRY_SECONDS", (0, 0, 120, 1800))
-    monkeypatch.setattr("spider.settling.FIRST_SUSPENSION", 600)
+    monkeypatch.setattr("spider.pipeline.RETRY_SECONDS", (0, 0, 120, 1800))
+    monkeypatch.setattr("spider.pipeline.FIRST_SUSPENSION", 600)
     kelp.pages["/robots.txt"] = 503, HTML, ""
     path = create(admin, seeds=kelp.url).location
     send(admin, f"{path}/start")

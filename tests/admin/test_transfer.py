@@ -6,7 +6,7 @@ import pytest
 
 from admin import import_job, transfer
 from admin.app import create_app
-from shared.index.search import search
+from shared.search.searcher import search
 from shared.store import audit
 from tests.support import stock
 from tests.support.command import eventually

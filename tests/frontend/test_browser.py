@@ -9,9 +9,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from admin.app import create_app as create_admin
+from bole.serving import listen, serving
 from frontend.new_matches import mail_round
 from shared.store import secret_links, tables
-from shared.web.serving import listen, serving
 from tests.support import stock
 from tests.support.command import eventually
 from tests.support.ports import free_port

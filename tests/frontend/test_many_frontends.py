@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from frontend.app import create_app
-from shared.index.keeper import Index
+from shared.index.indexer import Index
 from shared.store.database import Database
 from shared.store.tables.accounts import request_counts
 from shared.web.shared_counts import SharedCounts

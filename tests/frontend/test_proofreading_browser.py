@@ -5,7 +5,7 @@ import csv
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from shared.web.serving import listen, serving
+from bole.serving import listen, serving
 from tests.support import laws
 from tests.support.ports import free_port
 from tests.support.site import page as web_page

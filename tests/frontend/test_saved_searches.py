@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from frontend import new_matches
-from shared.index import search
-from shared.index.keeper import Index
+from shared.index.indexer import Index
+from shared.search import searcher
 from shared.store import edits
 from shared.store.database import Database
 from tests.support import stock
@@ -88,7 +88,7 @@ def test_matches_wait_out_an_outage_and_the_quiet_hour(saved, index, mailbox):
 def test_a_search_with_more_matches_than_can_be_listed_mails_no_old_one(
     member, people, index, mailbox, monkeypatch
 ):
-    for module in search, new_matches:
+    for module in searcher, new_matches:
         monkeypatch.setattr(module, "MAX_RESULTS", 1)
     stock.post(member, "/saved", "/account", q="battery")
     noor = arrive(index, "Noor Vale")

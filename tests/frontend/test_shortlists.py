@@ -4,7 +4,7 @@ import io
 import openpyxl
 import pytest
 
-from shared.curation.merging import merge
+from admin.changes.merging import merge
 from shared.store import audit, edits, shortlists
 from tests.support import stock
 

@@ -1,8 +1,9 @@
 import pytest
 
 from frontend.app import create_app
-from shared.lexicon import building, importing
+from shared.lexicon import importing
 from shared.lexicon.decisions import Decision
+from shared.mining import building
 from shared.store import edits
 from tests.support import rules, stock
 

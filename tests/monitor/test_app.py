@@ -5,9 +5,9 @@ import re
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from bole.serving import listen, serving
 from monitor.app import create_app
 from monitor.watch import Watch
-from shared.web.serving import listen, serving
 from tests.support import stock
 
 

@@ -5,7 +5,7 @@ import pytest
 from shared.store import frontier, topics
 from shared.topic.keywords import preset_keywords
 from shared.topic.topic import Seed, Topic
-from spider.crawler import Crawler, Errand
+from spider.crawler import Crawler, CrawlJob
 from tests.support.stock import every_record
 
 
@@ -23,7 +23,7 @@ class Crawl:
         return self.go_on(max_pages)
 
     def go_on(self, max_pages=None):
-        crawler = self.crawler = Crawler(self.database, Errand(self.topic.id, max_pages))
+        crawler = self.crawler = Crawler(self.database, CrawlJob(self.topic.id, max_pages))
         with crawler.running():
             while crawler.step():
                 pass
@@ -72,4 +72,4 @@ def example_hosts(monkeypatch):
 @pytest.fixture
 def quick_retries(monkeypatch):
     """The first two retries at once. The later ones still lie beyond what a crawl sits out."""
-    monkeypatch.setattr("spider.settling.RETRY_SECONDS", (0, 0, 120, 1800))
+    monkeypatch.setattr("spider.pipeline.RETRY_SECONDS", (0, 0, 120, 1800))

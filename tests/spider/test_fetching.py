@@ -6,7 +6,7 @@ import pytest
 
 from shared.store import crawl_report
 from shared.topic.reasons import explain_host
-from spider import settling
+from spider import pipeline
 from tests.support import documents
 from tests.support.site import HTML, page
 
@@ -88,7 +88,7 @@ def test_a_host_that_keeps_refusing_is_suspended_for_a_growing_time(crawl, site,
     (first,) = troubled(crawl)
     crawl.go_on()
     (second,) = troubled(crawl)
-    assert second.suspended_until - first.suspended_until >= 3 * settling.FIRST_SUSPENSION
+    assert second.suspended_until - first.suspended_until >= 3 * pipeline.FIRST_SUSPENSION
     assert "is suspended until" in explain_host(second) and "refused" in explain_host(second)
 
 
@@ -143,7 +143,7 @@ def test_documents_are_read_and_other_downloads_dropped(crawl, site):
 
 
 def test_a_run_of_broken_pages_does_not_close_the_site(crawl, site, monkeypatch):
-    monkeypatch.setattr("spider.settling.RETRY_SECONDS", (120,) * 4)
+    monkeypatch.setattr("spider.pipeline.RETRY_SECONDS", (120,) * 4)
     site.pages = {f"/broken/{n}": (502, HTML, "") for n in range(5)} | {
         f"/{n}": page(f"{n}") for n in range(4)
     }
@@ -152,7 +152,7 @@ def test_a_run_of_broken_pages_does_not_close_the_site(crawl, site, monkeypatch)
 
 
 def test_a_host_that_refuses_every_page_is_left_in_peace(crawl, site, monkeypatch):
-    monkeypatch.setattr("spider.settling.FIRST_SUSPENSION", 600)
+    monkeypatch.setattr("spider.pipeline.FIRST_SUSPENSION", 600)
     site.pages, site.otherwise = {"/": page("home", [f"/{n}" for n in range(30)])}, (403, HTML, "Forbidden")
     crawl(f"{site.url}/")
     assert len(site.paths) < 15 and "403" in explain_host(troubled(crawl)[0])

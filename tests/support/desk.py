@@ -1,7 +1,8 @@
 """A curator's work on the store, with pages named by the last part of their address."""
 
 from admin import upkeep
-from shared.curation import decisions, entering, merging, proposals, queues, summaries, undo
+from admin.changes import entering, merging, undo
+from shared.curation import decisions, proposals, queues, summaries
 from shared.store import edits, pages, records, topics
 from shared.store.record import Page
 from shared.topic.topic import Topic
@@ -62,7 +63,7 @@ class Desk:
     def queue(self, queue="new", **filters):
         summaries.catch_up(self.database)
         selection = queues.Selection(queue=queue, **filters)
-        found = self.run(queues.stretch, selection, 0, 1000)
+        found = self.run(queues.page_of, selection, 0, 1000)
         assert self.run(queues.counts, selection)[queue] == len(found)
         return [
             short(each.url or "")

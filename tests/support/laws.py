@@ -3,7 +3,7 @@
 from functools import cache
 
 from shared.lexicon import builds
-from shared.lexicon.proofreading import learning, stored_models
+from shared.proofread import learning, stored_models
 from tests.support import stock
 
 LAWS = {

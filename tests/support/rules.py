@@ -1,6 +1,7 @@
 """Made-up rules to mine a small lexicon from."""
 
-from shared.lexicon import building, builds, cleaning, corpus, terms
+from shared.lexicon import builds, cleaning, corpus, terms
+from shared.mining import building
 from tests.support import stock
 
 TEXTS = {

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from shared.extract.documents.characters import tidy
-from shared.extract.documents.language import guess_language
 from shared.extract.reading import BULLET, CELL, Content, FileType
 from shared.extract.unreadable import Unreadable
 
@@ -27,6 +26,10 @@ NO_TITLE = re.compile(
     r"|^microsoft |^untitled|^document\d*$|无标题|未命名|模板",
     re.IGNORECASE,
 )
+HAN = re.compile("[\u4e00-\u9fff]")
+KANA = re.compile("[\u3040-\u30ff]")
+HANGUL = re.compile("[\uac00-\ud7af]")
+ENGLISH = re.compile(r"\b(?:the|and|of|with|for|from|university|education|experience)\b", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -133,3 +136,14 @@ def _date(stated: str) -> str | None:
     except ValueError:
         return None
     return day.isoformat() if day.year > 1980 else None  # 1601, 1970 and 1980 are clocks that were never set
+
+
+# A document declares no language worth trusting, so its script and commonest words decide.
+
+
+def guess_language(text: str) -> str | None:
+    sample = text[:5000]
+    han, kana, hangul = (len(script.findall(sample)) for script in (HAN, KANA, HANGUL))
+    if han + kana + hangul > 0.1 * len(sample):
+        return "ko" if hangul > han else "ja" if kana > 0.2 * han else "zh"
+    return "en" if len(ENGLISH.findall(sample)) > 0.02 * len(sample.split()) else None

@@ -10,7 +10,7 @@ from shared.extract.documents.draft import Draft
 from shared.extract.documents.pdf_margins import drop_running_text
 from shared.extract.documents.pdf_order import in_reading_order
 from shared.extract.documents.pdf_paragraphs import paragraphs
-from shared.extract.documents.pdf_pieces import Page, read_page
+from shared.extract.documents.pdf_pieces import PdfPage, read_page
 from shared.extract.limits import Limits
 from shared.extract.unreadable import Unreadable
 
@@ -35,7 +35,7 @@ def read_pdf(data: bytes, limits: Limits) -> Draft:
     return Draft(lines, title, stated_date.removeprefix("D:"), any(page.has_drawings for page in pages))
 
 
-def _page(document: pdfium.PdfDocument, number: int) -> Page:
+def _page(document: pdfium.PdfDocument, number: int) -> PdfPage:
     if document.get_formtype() != raw.FORMTYPE_NONE:  # what was typed into a form isn't on the page yet
         with closing(document[number]) as form:
             raw.FPDFPage_Flatten(form, raw.FLAT_NORMALDISPLAY)
@@ -50,7 +50,7 @@ def _stated(document: pdfium.PdfDocument, key: str) -> str:
         return ""
 
 
-def _require_text(pages: list[Page], is_whole: bool) -> None:
+def _require_text(pages: list[PdfPage], is_whole: bool) -> None:
     texts = ["".join(piece.text for piece in page.pieces) for page in pages]
     if not any(texts) and not is_whole:
         raise Unreadable("damaged")

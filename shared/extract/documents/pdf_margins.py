@@ -4,13 +4,13 @@ import re
 from collections import Counter, defaultdict
 
 from shared.extract.documents.draft import PAGE_NUMBER
-from shared.extract.documents.pdf_pieces import Page, Piece
+from shared.extract.documents.pdf_pieces import PdfPage, Piece
 
 MARGIN = 0.14  # of the page's height
 DRIFT = 4  # points that a running line may move between pages
 
 
-def drop_running_text(pages: list[Page]) -> None:
+def drop_running_text(pages: list[PdfPage]) -> None:
     places: defaultdict[str, list[tuple[int, Piece]]] = defaultdict(list)
     doomed: set[int] = set()
     for number, page in enumerate(pages):
@@ -38,7 +38,7 @@ def drop_running_text(pages: list[Page]) -> None:
             page.sideways = ""
 
 
-def _outer_rows(page: Page) -> list[list[Piece]]:
+def _outer_rows(page: PdfPage) -> list[list[Piece]]:
     """Up to two rows at the top and at the bottom, if white space sets them off from the body."""
     rows: list[list[Piece]] = []
     for piece in sorted(page.pieces, key=lambda piece: piece.baseline):
@@ -72,6 +72,6 @@ def _in_same_place(piece: Piece, other: Piece) -> bool:
     return abs(piece.baseline - other.baseline) <= DRIFT and abs(piece.size - other.size) < 0.5
 
 
-def _is_largest(piece: Piece, page: Page) -> bool:
+def _is_largest(piece: Piece, page: PdfPage) -> bool:
     sizes = [other.size for other in page.pieces]
     return piece.size >= max(sizes) > min(sizes)

@@ -1,12 +1,12 @@
 """Joins the rows of a PDF back into the paragraphs and list items that were wrapped to make them."""
 
 import re
+from itertools import pairwise
 
-from shared.extract.documents import hyphens
-from shared.extract.documents.characters import HAN, ICON, LIST_MARK, WIDE
+from shared.extract.documents.characters import HAN, ICON, LIST_MARK, WIDE, join_wrapped
 from shared.extract.documents.draft import Line
 from shared.extract.documents.pdf_order import Row
-from shared.extract.documents.pdf_pieces import Page, Piece
+from shared.extract.documents.pdf_pieces import PdfPage, Piece
 from shared.extract.documents.pdf_rows import (
     FULL_LINE,
     LOWER_CASE_WORD,
@@ -27,11 +27,17 @@ NEW_ITEM = re.compile(
 SENTENCE_END = re.compile(r"[.!?。！？：:；;][”’\")）]?$")
 FIRST_WORD = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
 SECTION_NAME = re.compile(f"[{HAN}]{{2}} (?:背景|经[历验]|信息|情况|方[向式]|评价|证书|实践|成果|奖励|意向)")
+# Before these a hyphen belongs to the word, wherever the line broke.
+COMPOUND_START = re.compile(
+    r"(?:-\w+|\b(?:self|well|non|cross|half|high|low|long|short|large|small|real|full|open|state|solid|peer))$",
+    re.I,
+)
+COMPOUND_END = re.compile(r"(?:based|driven|aware|oriented|specific|related|scale|free|level|of-|and-|to-)\b")
 
 
-def paragraphs(pages: list[tuple[Page, list[Row]]]) -> list[Line]:
+def paragraphs(pages: list[tuple[PdfPage, list[Row]]]) -> list[Line]:
     placed = [row for number, (page, rows) in enumerate(pages) for row in place(page, rows, number)]
-    words = hyphens.words_of(" ".join(row.text for row in placed))
+    words = words_of(" ".join(row.text for row in placed))
     groups: list[list[Placed]] = []
     for row in placed:
         if groups and _runs_on(groups[-1], row):
@@ -144,4 +150,31 @@ def _is_wrapped_heading(above: Placed, below: Placed) -> bool:
 def _line(group: list[Placed], words: set[str]) -> Line:
     bold = all(piece.bold or not piece.text[-1].isalnum() for row in group for piece in row.row)
     main = _main_piece(group[0].row)
-    return Line(hyphens.rejoined([row.text for row in group], words), main.size, bold and main.bold)
+    return Line(rejoined([row.text for row in group], words), main.size, bold and main.bold)
+
+
+# Joins wrapped lines, telling a hyphen that only broke a word from one that belongs to it.
+
+
+def words_of(text: str) -> set[str]:
+    return set(re.findall(r"[a-z]+(?:-[a-z]+)?", text.lower()))
+
+
+def rejoined(lines: list[str], words: set[str]) -> str:
+    """`words` are those of the whole document, which shows how it spells each."""
+    return "".join(_before(first, second, words) for first, second in pairwise(lines)) + lines[-1]
+
+
+def _before(first: str, second: str, words: set[str]) -> str:
+    """`first` as it should stand before `second`: with a space, as it is, or less its hyphen."""
+    if re.search(r"(?:https?://|www\.)\S*[/._-]$", first[-200:]) and not second[0].isupper():
+        return first
+    if not re.search(r"\w[-‐–\xad]$", first[-2:]):
+        return join_wrapped(first, second[0])[:-1]
+    start, end = re.search(r"[A-Za-z]*$", first[-40:-1]), re.match(r"[a-z]*", second)
+    if first[-1] == "–" or not (start and start[0] and end and end[0]):
+        return first
+    if (start[0] + end[0]).lower() in words:
+        return first[:-1]
+    is_compound = f"{start[0]}-{end[0]}".lower() in words or COMPOUND_START.search(first[-40:-1])
+    return first if is_compound or COMPOUND_END.match(second) else first[:-1]

@@ -46,7 +46,7 @@ class Piece:
 
 
 @dataclass(slots=True)
-class Page:
+class PdfPage:
     width: float
     height: float
     pieces: list[Piece] = field(default_factory=list)
@@ -56,7 +56,7 @@ class Page:
     is_picture: bool = False  # mostly covered by images
 
 
-def read_page(page: pdfium.PdfPage) -> Page:
+def read_page(page: pdfium.PdfPage) -> PdfPage:
     text_page = page.get_textpage()
     try:
         result = Characters(text_page, page.get_bbox()).gather()
@@ -88,9 +88,9 @@ class Characters:
         corners = self._upright(*box[:2]), self._upright(*box[2:])
         self._left, right = sorted(corner[0] for corner in corners)
         self._top, bottom = sorted(corner[1] for corner in corners)
-        self._page = Page(right - self._left, bottom - self._top)
+        self._page = PdfPage(right - self._left, bottom - self._top)
 
-    def gather(self) -> Page:
+    def gather(self) -> PdfPage:
         page = self._page
         places: list[list[int]] = []  # the indexes of each piece's characters
         piece: Piece | None = None

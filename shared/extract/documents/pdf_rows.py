@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from shared.extract.documents.characters import HAN, ICON, LIST_MARK, close_up
 from shared.extract.documents.pdf_order import Row
-from shared.extract.documents.pdf_pieces import Page
+from shared.extract.documents.pdf_pieces import PdfPage
 from shared.extract.reading import CELL
 
 CELL_GAP = 1.4  # ems; less is a stretched space
@@ -35,7 +35,7 @@ class Placed:
         return self.row[-1].right - self.row[0].left >= ems * self.row[-1].size
 
 
-def place(page: Page, rows: list[Row], number: int) -> list[Placed]:
+def place(page: PdfPage, rows: list[Row], number: int) -> list[Placed]:
     rows = list(map(_unstretched, rows))
     placed = [Placed(row, _row_text(row), number) for row in rows]
     margin = page.width - min((row[0].left for row in rows), default=0.0)

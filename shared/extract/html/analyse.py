@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from shared.extract.html import hints
 from shared.extract.html.cues import CONTROL, CREDIT, END_OF_BODY, cue_of
 from shared.extract.html.layout import Features, Floats, Indexes, Layout, column, first_of_kind, running
-from shared.extract.html.page import Page
+from shared.extract.html.page import FlatPage
 from shared.text.character_map import code_points
 
 OTHER, STOP, COMMA, COLON, DIGIT, CAPITAL, HAN, SEPARATOR, COPYRIGHT, ELLIPSIS = range(10)
@@ -33,7 +33,7 @@ def _character_classes() -> NDArray[np.uint8]:
     return table
 
 
-def analyse(page: Page, layout: Layout, title: str, meta: dict[str, str]) -> Features:
+def analyse(page: FlatPage, layout: Layout, title: str, meta: dict[str, str]) -> Features:
     texts = layout.texts
     size, reach = layout.size, layout.reach
     counts, length, last = _count_characters(texts)
@@ -118,7 +118,7 @@ def _echoes(texts: list[str], layout: Layout, subject: str) -> Floats:
     return np.add.reduceat(known.take(hashes[len(subject_bytes) :]), starts, dtype=float)
 
 
-def _kinship(page: Page, layout: Layout, box_prose: Floats, title_at: int) -> list[Floats | Indexes]:
+def _kinship(page: FlatPage, layout: Layout, box_prose: Floats, title_at: int) -> list[Floats | Indexes]:
     """How near each line is to the title in the tree, and whether it is in one of many alike boxes."""
     holds_title = (layout.start <= title_at) & (title_at < layout.end)
     shared_boxes = layout.depth_in(holds_title)

@@ -1,4 +1,4 @@
-"""Gathers text into the lines, boxes and rows of a Page, as the walk opens and closes elements."""
+"""Gathers text into the lines, boxes and rows of a FlatPage, as the walk opens and closes elements."""
 
 import re
 
@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 from shared.extract.html import hints
 from shared.extract.html.cues import TRAIL
 from shared.extract.html.masked import without_masks
-from shared.extract.html.page import Attributes, Box, Line, Menu, Page, Pointer, Row
+from shared.extract.html.page import Attributes, Box, FlatPage, Line, Menu, Pointer, Row
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _PREFORMATTED = ("pre", "xmp", "listing")
@@ -20,7 +20,7 @@ _LONGEST_TRAIL = 160
 
 class PageBuilder:
     def __init__(self) -> None:
-        self.page = Page()
+        self.page = FlatPage()
         self.lines = self.page.lines
         self.pieces = self.page.pieces
         self.line_is_open = False
@@ -35,7 +35,7 @@ class PageBuilder:
         self.loose_lines: list[int] = []  # lines and boxes that no closed box holds yet
         self.loose_boxes: list[Box] = []
 
-    def finish(self) -> Page:
+    def finish(self) -> FlatPage:
         self.end_line()
         self.add_box(0, 0, "html")
         return self.page

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from shared.extract.html import hints
-from shared.extract.html.page import Line, Page, Row
+from shared.extract.html.page import FlatPage, Line, Row
 from shared.extract.reading import BULLET, CELL
 
 _LONGEST_LABEL = 40
@@ -14,7 +14,7 @@ _MOST_LINES_IN_CELL = 4
 _LONGEST_BROKEN_LABEL = 6  # 出生 above 年月, in a narrow cell
 
 
-def data_rows(page: Page) -> dict[int, Row]:
+def data_rows(page: FlatPage) -> dict[int, Row]:
     """The rows whose cells belong on one line, by their first line. Other tables only lay a page out."""
     headed = {row.table for row in page.rows if row.is_header and len(row.edges) > 2}
     row_counts = Counter(row.table for row in page.rows)

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from shared.extract.html import hints
 from shared.extract.html.builder import PageBuilder
 from shared.extract.html.masked import MASK_ATTRIBUTES, is_masked_address
-from shared.extract.html.page import Attributes, Page, Pointer
+from shared.extract.html.page import Attributes, FlatPage, Pointer
 
 BLOCK, STRUCTURE, INLINE, ANCHOR, BREAK, IMAGE, NOTE, EMBED, SKIP = range(9)
 _TAGS = {
@@ -47,7 +47,7 @@ def _kinds() -> dict[int, tuple[int, str]]:
     return {tree.create_node(tag).tag_id: (kind, tag) for kind, tags in _TAGS.items() for tag in tags.split()}
 
 
-def flatten(tree: LexborHTMLParser) -> Page:
+def flatten(tree: LexborHTMLParser) -> FlatPage:
     builder = PageBuilder()
     if tree.root is not None:
         _walk(tree.root.first_child, builder)

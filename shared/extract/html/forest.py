@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.extract.html.layout import Features, Floats, Indexes, Layout
-from shared.extract.html.second_look import page_traits, second_look
+from shared.extract.html.second_pass import page_traits, second_pass_features
 
 WEIGHTS = Path(__file__).with_name("forests.json")
 _BATCH = 512  # lines at a time, so that the working arrays stay small
@@ -30,7 +30,7 @@ class Forest:
             np.array([tree["leaves"] for tree in trees], np.float32),
         )
 
-    def odds(self, features: Features) -> Floats:
+    def probabilities(self, features: Features) -> Floats:
         """The probability that each line is body text."""
         starts = range(0, features.shape[1], _BATCH)
         scores = np.concatenate([self._scores(features[:, start : start + _BATCH]) for start in starts])
@@ -49,7 +49,7 @@ class Forest:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    odds: Floats  # that each line is body text
+    probabilities: Floats  # that each line is body text
     is_article: bool
 
 
@@ -68,15 +68,20 @@ class Judge:
         return cls(first, np.array(model["article_weights"]), of_articles, of_others)
 
     def verdict(self, layout: Layout, features: Features, title: str, meta: dict[str, str]) -> Verdict:
-        odds = self.first.odds(features)
-        score = page_traits(layout, odds, title, meta) @ self.article_weights[:-1] + self.article_weights[-1]
+        probabilities = self.first.probabilities(features)
+        score = (
+            page_traits(layout, probabilities, title, meta) @ self.article_weights[:-1]
+            + self.article_weights[-1]
+        )
         article = 1 / (1 + np.exp(-score))
-        features = np.vstack([features, second_look(layout, odds)])
+        features = np.vstack([features, second_pass_features(layout, probabilities)])
         if 0.15 < article < 0.85:
-            odds = article * self.of_articles.odds(features) + (1 - article) * self.of_others.odds(features)
+            probabilities = article * self.of_articles.probabilities(features) + (
+                1 - article
+            ) * self.of_others.probabilities(features)
         else:
-            odds = (self.of_articles if article > 0.5 else self.of_others).odds(features)
-        return Verdict(odds, bool(article > 0.5))
+            probabilities = (self.of_articles if article > 0.5 else self.of_others).probabilities(features)
+        return Verdict(probabilities, bool(article > 0.5))
 
 
 @cache

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.extract.html import hints
-from shared.extract.html.page import Page
+from shared.extract.html.page import FlatPage
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -38,7 +38,7 @@ def running(values: Floats) -> Floats:
 
 
 class Layout:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: FlatPage) -> None:
         lines, boxes = page.lines, page.boxes
         self.count = len(lines)
         self.index = np.arange(self.count)
@@ -97,7 +97,7 @@ class Layout:
         shares: Floats = self.hint_reach[hint.bit_length() - 1]
         return shares
 
-    def _hint_reach(self, page: Page) -> Floats:
+    def _hint_reach(self, page: FlatPage) -> Floats:
         # The share tells a sidebar from a wrapper of the whole page that is merely called "sidebar-left".
         reach = np.full((hints.HINT_COUNT, self.count), 2.0)
         weight = self.plain + 0.2 * self.size

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from shared.errors import BoleError
 from shared.extract.html.masked import PROTECTED_PATH, without_masks
-from shared.extract.html.page import Attributes, Menu, Page, Pointer
+from shared.extract.html.page import Attributes, FlatPage, Menu, Pointer
 from shared.extract.reading import Link, LinkKind, link_of
 from shared.i18n import _
 
@@ -36,7 +36,7 @@ _Written = tuple[LexborNode, Attributes, str, str, LinkKind, bool, str]
 class Resolver:
     """Makes a page's addresses absolute, as a browser would."""
 
-    def __init__(self, page: Page, url: str, encoding: str = "utf-8") -> None:
+    def __init__(self, page: FlatPage, url: str, encoding: str = "utf-8") -> None:
         self._encoding = "utf-8" if encoding.startswith("utf") else encoding
         self._set_base(url)
         for node in page.notes["base"]:
@@ -88,7 +88,7 @@ def select(tree: LexborHTMLParser, selector: str | None) -> set[int]:
 
 
 def read_links(
-    page: Page, resolver: Resolver, body: Sequence[bool], selected: set[int], with_context: bool
+    page: FlatPage, resolver: Resolver, body: Sequence[bool], selected: set[int], with_context: bool
 ) -> tuple[list[Link], list[Link]]:
     """Links to the web in reading order, and links to e-mail addresses."""
     links: list[Link] = []
@@ -113,7 +113,7 @@ def read_links(
     return [*links, *_links_in_head(page, resolver)], mailto
 
 
-def _written(page: Page, body: Sequence[bool], with_context: bool) -> Iterator[_Written]:
+def _written(page: FlatPage, body: Sequence[bool], with_context: bool) -> Iterator[_Written]:
     in_body = [*body, body[-1] if body else True]  # a link past the last line goes with it
     pieces = page.pieces
     for pointer in page.pointers:
@@ -159,11 +159,11 @@ def read_scripted_pdfs(
             )
 
 
-def read_canonical(page: Page, resolver: Resolver) -> str | None:
+def read_canonical(page: FlatPage, resolver: Resolver) -> str | None:
     return next(_linked(page, resolver, "canonical"), None)
 
 
-def _linked(page: Page, resolver: Resolver, relation: str) -> Iterator[str]:
+def _linked(page: FlatPage, resolver: Resolver, relation: str) -> Iterator[str]:
     for node in page.notes["link"]:
         attributes = node.attributes
         if relation in (attributes.get("rel") or "").lower().split():
@@ -172,7 +172,7 @@ def _linked(page: Page, resolver: Resolver, relation: str) -> Iterator[str]:
                 yield url
 
 
-def _links_in_head(page: Page, resolver: Resolver) -> Iterator[Link]:
+def _links_in_head(page: FlatPage, resolver: Resolver) -> Iterator[Link]:
     for url in _linked(page, resolver, "next"):
         yield Link(url, rel_next=True)
     for node in page.notes["meta"]:
@@ -206,7 +206,7 @@ def _label(node: LexborNode, attributes: Attributes) -> str:
     return _tidy(label or "")
 
 
-def _context(page: Page, pointer: Pointer, anchor: str) -> str:
+def _context(page: FlatPage, pointer: Pointer, anchor: str) -> str:
     lines, number = page.lines, pointer.line
     if number >= len(lines):
         return lines[-1].text[-_CONTEXT:] if lines else ""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
-from shared.extract.html.page import Page
+from shared.extract.html.page import FlatPage
 from shared.text.character_map import code_points
 
 _ROBOT_NAMES = ("robots", "bole")
@@ -38,7 +38,7 @@ _ENGLISH = frozenset(["the", "of", "and", "to", "is", "for", "with", "at"])
 _SHORT_PAGE = 200  # pieces of text
 
 
-def read_meta(page: Page) -> dict[str, str]:
+def read_meta(page: FlatPage) -> dict[str, str]:
     meta: dict[str, str] = {}
     for node in page.notes["meta"]:
         attributes = node.attributes
@@ -58,7 +58,9 @@ def robots_forbid(meta: dict[str, str], rule: str) -> bool:
     return not {rule, "none"}.isdisjoint(re.split(r"[\s,;]+", rules))
 
 
-def read_date(page: Page, meta: dict[str, str], structured: list[dict[str, Any]], title: str) -> str | None:
+def read_date(
+    page: FlatPage, meta: dict[str, str], structured: list[dict[str, Any]], title: str
+) -> str | None:
     """The declared date, or else one that is labelled as such or stands in a dateline under the title."""
     declared = [meta.get(key) for key in _DATE_KEYS] + [item.get("datePublished") for item in structured]
     for value in declared:
@@ -111,11 +113,11 @@ def read_language(tree: LexborHTMLParser, meta: dict[str, str], text: str) -> st
     return None
 
 
-def has_password_field(page: Page) -> bool:
+def has_password_field(page: FlatPage) -> bool:
     return any((node.attributes.get("type") or "").lower() == "password" for node in page.notes["input"])
 
 
-def has_captcha(tree: LexborHTMLParser, page: Page) -> bool:
+def has_captcha(tree: LexborHTMLParser, page: FlatPage) -> bool:
     """A field or frame for one. A short page, which may be only a wall, is searched for widgets too."""
     names = [node.attributes.get(key) or "" for node in page.notes["input"] for key in ("name", "id")]
     names += [frame.attributes.get("src") or "" for frame in page.notes["iframe"]]

@@ -66,7 +66,7 @@ class Menu:
 
 
 @dataclass(slots=True)
-class Page:
+class FlatPage:
     lines: list[Line] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)  # inner before outer; the last is the whole page
     rows: list[Row] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """Stage 4, prune: choose the lines that are the body.
 
-A tiny or hand-written page is all body. On any other the forests give each line its odds, and rules then
-mend what costs few words but much meaning: half a table, a missing tab, a profile without its contact card.
+A tiny or hand-written page is all body. On any other forests give each line a probability, and rules then
+fix what costs few words but much meaning: half a table, a missing tab, a profile without its contact card.
 """
 
 from collections.abc import Mapping
@@ -9,14 +9,14 @@ from itertools import islice
 
 import numpy as np
 
-from shared.extract.html import hints, mend
+from shared.extract.html import hints, postprocess
 from shared.extract.html.cues import FOOTER_WORDS
 from shared.extract.html.forest import Verdict
 from shared.extract.html.layout import Floats, Layout, Mask
-from shared.extract.html.page import Menu, Page, Row
+from shared.extract.html.page import FlatPage, Menu, Row
 
 _TINY_PAGE = 6  # lines
-_SURE = 0.8  # odds
+_SURE = 0.8  # probability
 _LONGEST_PROFILE_TITLE = 45  # bytes
 _LONGEST_FURNITURE = 800  # bytes outside links
 _STRAY_TEXT = 60  # bytes
@@ -29,7 +29,7 @@ def unseen(layout: Layout) -> Mask:
     return (layout.reach(hints.HIDDEN) < 0.95) & (layout.reach(hints.PANE) > 1)
 
 
-def whole_page(page: Page, layout: Layout) -> Mask | None:
+def whole_page(page: FlatPage, layout: Layout) -> Mask | None:
     """The body of a page too small or too bare to have anything else; None for any other page."""
     if layout.count > _TINY_PAGE and not _is_bare(page, layout):
         return None
@@ -42,20 +42,20 @@ def whole_page(page: Page, layout: Layout) -> Mask | None:
     return kept if kept.any() else ~unseen(layout)
 
 
-def prune(page: Page, layout: Layout, verdict: Verdict, rows: Mapping[int, Row], title: str) -> Mask:
+def prune(page: FlatPage, layout: Layout, verdict: Verdict, rows: Mapping[int, Row], title: str) -> Mask:
     link_lists = _side_link_lists(layout)
     furniture = _furniture(layout) | link_lists
     allowed = ~furniture & ~unseen(layout)
-    odds = verdict.odds
-    kept = _likeliest(layout, odds)
+    probabilities = verdict.probabilities
+    kept = _likeliest(layout, probabilities)
     if verdict.is_article:
-        is_sure, is_reply = odds > _SURE, layout.reach(hints.COMMENT) < 0.95
+        is_sure, is_reply = probabilities > _SURE, layout.reach(hints.COMMENT) < 0.95
         if is_sure.any():
-            kept &= odds > 0.5
+            kept &= probabilities > 0.5
         if (is_sure & ~is_reply).any():  # long replies to a short post read like its body
             kept &= is_sure | ~is_reply
-        kept |= mend.gaps_in_article(layout, kept, odds) & allowed
-    certain_furniture = link_lists | (_named(layout, _NEVER_BODY, 0.6) & (odds < 0.9))
+        kept |= postprocess.gaps_in_article(layout, kept, probabilities) & allowed
+    certain_furniture = link_lists | (_named(layout, _NEVER_BODY, 0.6) & (probabilities < 0.9))
     at_stake = float(layout.plain @ (kept & certain_furniture))
     if at_stake > _LONGEST_FURNITURE and at_stake > 0.7 * float(layout.plain @ kept):
         return kept  # the body is in an element with a misleading name
@@ -68,17 +68,19 @@ def prune(page: Page, layout: Layout, verdict: Verdict, rows: Mapping[int, Row],
         # A menu that points only within the page is its table of contents.
         is_contents = (_named(layout, (hints.MENU,), 0.6) | link_lists) & ~_leads_away(page, layout)
         document = inside & (~furniture | is_contents)
-        return (document & ~unseen(layout)) | (mend.other_tabs(page, layout, document & allowed) & document)
+        return (document & ~unseen(layout)) | (
+            postprocess.other_tabs(page, layout, document & allowed) & document
+        )
     may_be_profile = not verdict.is_article or len(title.encode()) <= _LONGEST_PROFILE_TITLE
     if may_be_profile:
-        kept |= mend.other_tabs(page, layout, kept) & ~furniture
+        kept |= postprocess.other_tabs(page, layout, kept) & ~furniture
     if not verdict.is_article:
-        kept |= mend.rest_of_entries(layout, kept) & allowed
-    kept |= mend.rest_of_lists(page, layout, kept) & allowed
-    kept |= mend.rest_of_rows(rows, kept) & allowed
+        kept |= postprocess.rest_of_entries(layout, kept) & allowed
+    kept |= postprocess.rest_of_lists(page, layout, kept) & allowed
+    kept |= postprocess.rest_of_rows(rows, kept) & allowed
     if may_be_profile:
-        kept |= mend.contact_card(page, layout, kept, title) & allowed
-    kept |= mend.headings_above(page, layout, kept, title) & allowed
+        kept |= postprocess.contact_card(page, layout, kept, title) & allowed
+    kept |= postprocess.headings_above(page, layout, kept, title) & allowed
     return kept
 
 
@@ -93,7 +95,7 @@ def _furniture(layout: Layout) -> Mask:
 
 
 def _side_link_lists(layout: Layout) -> Mask:
-    """The links of a sidebar that is mostly links, and their headings. Its other text is left to the odds."""
+    """The links of a sidebar that is mostly links, and their headings. The forests judge the rest."""
     is_side = (layout.box_hints & hints.SIDEBAR > 0) & (layout.box_size < 0.5 * layout.box_size[-1])
     is_link = layout.linked > 0.5
     is_link[:-1] |= is_link[1:] & (layout.heading[:-1] > 1)
@@ -101,7 +103,7 @@ def _side_link_lists(layout: Layout) -> Mask:
     return is_link & (layout.depth_in(is_side & mostly_links) > 0)
 
 
-def _is_bare(page: Page, layout: Layout) -> bool:
+def _is_bare(page: FlatPage, layout: Layout) -> bool:
     """Written by hand: headings, paragraphs and lists, with no template around them."""
     styled = (box for box in page.boxes if "." in box.style or box.hints & hints.FURNITURE)
     if len(list(islice(styled, 2))) > 1:
@@ -110,16 +112,16 @@ def _is_bare(page: Page, layout: Layout) -> bool:
     return bool(outside_tables > 0.3 * layout.size.sum() or layout.plain.sum() > 0.93 * layout.size.sum())
 
 
-def _likeliest(layout: Layout, odds: Floats) -> Mask:
+def _likeliest(layout: Layout, probabilities: Floats) -> Mask:
     """As many of the likeliest lines as give the best expected F1."""
-    order = np.argsort(-odds)
-    expected_right = (odds * layout.size)[order].cumsum()
+    order = np.argsort(-probabilities)
+    expected_right = (probabilities * layout.size)[order].cumsum()
     expected_f1 = 2 * expected_right / (layout.size[order].cumsum() + expected_right[-1])
-    likeliest: Mask = odds >= odds[order[expected_f1.argmax()]]
+    likeliest: Mask = probabilities >= probabilities[order[expected_f1.argmax()]]
     return likeliest
 
 
-def _leads_away(page: Page, layout: Layout) -> Mask:
+def _leads_away(page: FlatPage, layout: Layout) -> Mask:
     found = np.zeros(layout.count + 1, bool)
     in_menu = [*_named(layout, (hints.MENU, hints.SIDEBAR), 0.6).tolist(), False]
     for pointer in page.pointers:
@@ -130,7 +132,7 @@ def _leads_away(page: Page, layout: Layout) -> Mask:
 
 
 def _one_document(
-    page: Page, layout: Layout, verdict: Verdict, kept: Mask, allowed: Mask, title: str
+    page: FlatPage, layout: Layout, verdict: Verdict, kept: Mask, allowed: Mask, title: str
 ) -> Mask | None:
     """The lines of a box that opens with the title and holds the body, when nothing else is mixed into it.
 

@@ -8,7 +8,7 @@ from shared.extract.html.convert import convert, data_rows
 from shared.extract.html.filter import flatten
 from shared.extract.html.forest import trained_judge
 from shared.extract.html.layout import Layout
-from shared.extract.html.page import Page, Row
+from shared.extract.html.page import FlatPage, Row
 from shared.extract.html.parse import as_utf8, parse
 from shared.extract.html.prune import prune, unseen, whole_page
 from shared.extract.html.structured import read_structured
@@ -62,7 +62,7 @@ def read_html(
     return content
 
 
-def choose_lines(page: Page, rows: dict[int, Row], content: Content) -> tuple[list[bool], list[bool]]:
+def choose_lines(page: FlatPage, rows: dict[int, Row], content: Content) -> tuple[list[bool], list[bool]]:
     """Which lines are the body, and which a reader can see."""
     if not page.lines:
         return [], []

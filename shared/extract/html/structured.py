@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from shared.extract.html import hints
 from shared.extract.html.masked import PROTECTED_PATH, is_masked_address, without_masks
-from shared.extract.html.page import Page
+from shared.extract.html.page import FlatPage
 
 Item = dict[str, Any]
 
@@ -19,11 +19,11 @@ _FARTHEST_SCOPE = 30  # ancestors
 _LONGEST_VALUE = 2000
 
 
-def read_structured(tree: LexborHTMLParser, page: Page, markup: bytes) -> list[Item]:
+def read_structured(tree: LexborHTMLParser, page: FlatPage, markup: bytes) -> list[Item]:
     return _json_ld(page) + (_microdata(tree) if stringzilla.contains(markup, b"itemscope") else [])
 
 
-def _json_ld(page: Page) -> list[Item]:
+def _json_ld(page: FlatPage) -> list[Item]:
     items: list[Item] = []
     for script in page.notes["script"]:
         if "ld+json" not in (script.attrs.get("type") or "").lower():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from shared.extract.html import hints
-from shared.extract.html.page import Box, Page
+from shared.extract.html.page import Box, FlatPage
 from shared.extract.people.layout import ENTRY_KINDS, label_kind
 
 _SWITCHED = hints.PANE | hints.HIDDEN
@@ -20,7 +20,7 @@ class _Tabs:
     panes: list[Box]
 
 
-def head_panes(page: Page, body: list[bool]) -> dict[int, str]:
+def head_panes(page: FlatPage, body: list[bool]) -> dict[int, str]:
     """The names of the body's panes, by the line that each heads. Takes their bar out of `body`."""
     headings = {}
     for tabs in _find_tabs(page, body):
@@ -39,7 +39,7 @@ def _lists_facts(name: str) -> bool:
     return label_kind(name) in (*ENTRY_KINDS, "research", "education", "career")
 
 
-def _find_tabs(page: Page, body: list[bool]) -> Iterator[_Tabs]:
+def _find_tabs(page: FlatPage, body: list[bool]) -> Iterator[_Tabs]:
     holders = {box.parent for box in page.boxes if box.hints & _SWITCHED}
     holders |= {line.box for line in page.lines if line.hints & _SWITCHED}
     holders = {number for number in holders if any(body[page.boxes[number].start : page.boxes[number].end])}
@@ -62,7 +62,7 @@ def _find_tabs(page: Page, body: list[bool]) -> Iterator[_Tabs]:
                 break
 
 
-def _children(page: Page, parents: set[int]) -> dict[int, list[Box]]:
+def _children(page: FlatPage, parents: set[int]) -> dict[int, list[Box]]:
     """What each of these boxes holds directly, in order. A line of its own counts as a box."""
     children: dict[int, list[Box]] = defaultdict(list)
     for box in page.boxes[:-1]:

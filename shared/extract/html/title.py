@@ -3,7 +3,7 @@
 import re
 
 from shared.extract.html import hints
-from shared.extract.html.page import Line, Page
+from shared.extract.html.page import FlatPage, Line
 
 # A bare hyphen or underscore parts a title only beside Chinese: "Jean-Luc" and "os_path" are whole.
 _SEPARATOR = re.compile(
@@ -20,11 +20,11 @@ _NOT_TITLES = frozenset(["", "untitled", "untitled document", "无标题文档",
 _LONGEST = 300
 
 
-def read_window_title(page: Page) -> str:
+def read_window_title(page: FlatPage) -> str:
     return " ".join(page.notes["title"][0].text().split())[: 2 * _LONGEST] if page.notes["title"] else ""
 
 
-def read_title(page: Page, window_title: str, meta: dict[str, str]) -> str:
+def read_title(page: FlatPage, window_title: str, meta: dict[str, str]) -> str:
     site = (meta.get("og:site_name") or meta.get("sitename") or "").casefold()
     declared = " ".join((meta.get("articletitle") or meta.get("og:title") or "").split())[:_LONGEST]
     whole = declared if window_title.casefold() in _NOT_TITLES else window_title
@@ -68,7 +68,7 @@ def read_title(page: Page, window_title: str, meta: dict[str, str]) -> str:
     return first[:_LONGEST]
 
 
-def title_from_body(page: Page, body: list[bool], title: str) -> str:
+def title_from_body(page: FlatPage, body: list[bool], title: str) -> str:
     """The heading that opens the body, where the best title so far is only the site's name."""
     if title and not _SITE_NAME.search(title):
         return title
@@ -82,7 +82,7 @@ def _is_heading(line: Line) -> bool:
     return bool(line.heading or line.hints & hints.TITLE) and len(line.text) <= _LONGEST
 
 
-def _is_in_masthead(page: Page, line: Line) -> bool:
+def _is_in_masthead(page: FlatPage, line: Line) -> bool:
     found = line.hints | page.boxes[line.box].hints
     return bool(found & hints.FURNITURE) or (line.linked > 0.5 and line.heading == 1) or (
         bool(found & hints.HEADER) and not found & (hints.ARTICLE | hints.CONTENT | hints.CARD | hints.TITLE)

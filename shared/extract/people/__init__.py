@@ -15,7 +15,7 @@ from shared.extract.people.english.names import find_name
 from shared.extract.people.entries import find_entries
 from shared.extract.people.facts import Facts, Found
 from shared.extract.people.interests import find_research_areas
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.extract.reading import Content, Reading
 
 __all__ = ["read_person"]
@@ -25,39 +25,39 @@ _WORTH_READING = -0.7  # log-odds below which a page is clearly no profile, and 
 
 
 def read_person(content: Content) -> Reading:
-    page = Page(content)
+    page = PersonPage(content)
     marked_up = structured.find_person(content) if content.structured else None
-    markup_odds = 0.0 if not marked_up else 8.0 if marked_up[1] else 3.0
-    odds, facts = (_read_chinese if is_chinese(page) else _read_english)(page, markup_odds)
-    if marked_up and odds >= _WORTH_READING:
+    markup_logit = 0.0 if not marked_up else 8.0 if marked_up[1] else 3.0
+    logit, facts = (_read_chinese if is_chinese(page) else _read_english)(page, markup_logit)
+    if marked_up and logit >= _WORTH_READING:
         facts = overlay(structured.read_facts(marked_up[0]), facts or Facts())
-    confidence = 1 / (1 + math.exp(-max(-20.0, min(20.0, odds))))
+    confidence = 1 / (1 + math.exp(-max(-20.0, min(20.0, logit))))
     if facts is None or not (facts.name or facts.posts or facts.studies):
-        return Reading(content, odds > 0, confidence)
+        return Reading(content, logit > 0, confidence)
     _add_shared_fields(facts, page)
-    return Reading(content, odds > 0, confidence, assemble(facts, page))
+    return Reading(content, logit > 0, confidence, assemble(facts, page))
 
 
-def is_chinese(page: Page) -> bool:
+def is_chinese(page: PersonPage) -> bool:
     """Told from the opening, since a Chinese profile may go on with pages of English citations."""
     opening = page.text[:600]
     return sum(map(len, _HAN.findall(opening))) > len(opening) / 10
 
 
-def _read_chinese(page: Page, prior: float) -> tuple[float, Facts | None]:
+def _read_chinese(page: PersonPage, prior: float) -> tuple[float, Facts | None]:
     subject = find_subject(page)
-    odds = prior + chinese_verdict.log_odds(page, subject)
-    if odds < _WORTH_READING:
-        return odds, None
-    return odds, chinese_reader.read_facts(page, subject.name if subject else None)
+    logit = prior + chinese_verdict.page_logit(page, subject)
+    if logit < _WORTH_READING:
+        return logit, None
+    return logit, chinese_reader.read_facts(page, subject.name if subject else None)
 
 
-def _read_english(page: Page, prior: float) -> tuple[float, Facts | None]:
-    odds = prior + english_verdict.log_odds(page)
-    return odds, english_reader.read_facts(page, find_name(page)) if odds >= _WORTH_READING else None
+def _read_english(page: PersonPage, prior: float) -> tuple[float, Facts | None]:
+    logit = prior + english_verdict.page_logit(page)
+    return logit, english_reader.read_facts(page, find_name(page)) if logit >= _WORTH_READING else None
 
 
-def _add_shared_fields(facts: Facts, page: Page) -> None:
+def _add_shared_fields(facts: Facts, page: PersonPage) -> None:
     """The fields that are read alike in both languages."""
     labelled = (pair for pair in page.labelled("other_names") if len(pair.value) <= 40)
     facts.other_names += [Found(pair.value, pair.evidence) for pair in labelled]

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 from shared.extract.people.country import find_country
 from shared.extract.people.entries import year_of
 from shared.extract.people.facts import Facts, Post, Study
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.extract.profile import Profile
 from shared.extract.reading import Person
 
@@ -26,7 +26,7 @@ def overlay(stated: Facts, read: Facts) -> Facts:
     return merged
 
 
-def assemble(facts: Facts, page: Page) -> Person:
+def assemble(facts: Facts, page: PersonPage) -> Person:
     profile: dict[str, Any] = {}
     evidence: dict[str, str] = {}
 
@@ -56,7 +56,7 @@ def assemble(facts: Facts, page: Page) -> Person:
     return Person(cast(Profile, profile), evidence)
 
 
-def _values(record: Post | Study, keys: tuple[str, ...], page: Page) -> dict[str, str]:
+def _values(record: Post | Study, keys: tuple[str, ...], page: PersonPage) -> dict[str, str]:
     return {key: " ".join(page.as_written(value).split()) for key in keys if (value := getattr(record, key))}
 
 

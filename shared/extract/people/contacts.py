@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from shared.extract.people.facts import Found, around
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.text.word_lists import pattern, words
 
 EMAIL = re.compile(
@@ -34,7 +34,7 @@ def is_personal_email(address: str) -> bool:
     return bool(EMAIL.fullmatch(address)) and not is_shared and not _PLACEHOLDER().search(address)
 
 
-def find_email(page: Page, names: list[str]) -> Found | None:
+def find_email(page: PersonPage, names: list[str]) -> Found | None:
     parts = [part for name in names for part in re.findall(r"[a-z]{2,}", name.lower())]
     best, best_score = None, 0.0
     for found, score in _emails(page):
@@ -45,11 +45,11 @@ def find_email(page: Page, names: list[str]) -> Found | None:
     return best
 
 
-def _before_referees(page: Page) -> str:
+def _before_referees(page: PersonPage) -> str:
     return _REFEREES().split("\n".join(page.lines), maxsplit=1)[0]
 
 
-def _emails(page: Page) -> Iterator[tuple[Found, float]]:
+def _emails(page: PersonPage) -> Iterator[tuple[Found, float]]:
     """An address that scores nothing counts only if it resembles the name."""
     body = _before_referees(page)
     for match in EMAIL.finditer(body) if "@" in body else ():
@@ -71,7 +71,7 @@ def _emails(page: Page) -> Iterator[tuple[Found, float]]:
             yield Found(match[0], around(page.visible_text, *match.span())), 0
 
 
-def find_phone(page: Page) -> Found | None:
+def find_phone(page: PersonPage) -> Found | None:
     body = _before_referees(page)
     for pair in page.labelled("phone")[:10]:
         number = _PHONE.match(pair.value)
@@ -93,7 +93,7 @@ def _is_own(body: str, start: int, number: str) -> bool:
     return is_number and not _OTHER_PERSON().search(before) and not _NOT_WORK_PHONE.search(before)
 
 
-def find_homepage(page: Page) -> Found | None:
+def find_homepage(page: PersonPage) -> Found | None:
     for pair in page.labelled("homepage"):
         if address := _ADDRESS.match(pair.value):
             return Found(address[0].rstrip(".:"), pair.evidence[: len(address[0]) + 20])

@@ -3,7 +3,7 @@
 import re
 
 from shared.extract.people.layout import ENTRY_KINDS, LIST_MARK, unmarked
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.extract.people.periods import YEAR
 
 _INLINE_NUMBER = re.compile(
@@ -31,7 +31,7 @@ _MOST = 1000
 _LONGEST = 600
 
 
-def find_entries(page: Page) -> dict[str, list[str]]:
+def find_entries(page: PersonPage) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {kind: [] for kind in ENTRY_KINDS}
     for section in page.sections:
         if section.kind in found:

@@ -4,7 +4,7 @@ import re
 
 from shared.extract.people.facts import Found
 from shared.extract.people.layout import ENTRY_KINDS, label_kind, unmarked
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.text.word_lists import pattern
 
 _SENTENCE = pattern(
@@ -31,7 +31,7 @@ _CLAUSE = re.compile(
 _MOST = 20
 
 
-def find_research_areas(page: Page) -> list[Found]:
+def find_research_areas(page: PersonPage) -> list[Found]:
     areas: list[Found] = []
     for section in page.sections:
         if section.kind == "research":

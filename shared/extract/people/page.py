@@ -14,7 +14,7 @@ _FOOTER_LINES = 8
 _LONGEST_FOOTER_LINE = 250
 
 
-class Page:
+class PersonPage:
     def __init__(self, content: Content) -> None:
         self.content = content
         self.title = fold_words(content.title)

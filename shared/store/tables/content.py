@@ -64,7 +64,7 @@ sketches = Table(
 )
 
 edits = Table(
-    "edits",  # only ever added to; the last standing one of a field lies over the pages' value
+    "edits",  # only ever added to; the last effective one of a field lies over the pages' value
     metadata,
     serial_id(),
     owner("record_id", "records.id", index=True),

@@ -7,8 +7,9 @@ import zipfile
 import pytest
 import sqlalchemy as sql
 
+from admin.changes import merging, undo
 from shared.backup import archive, restoring, saving
-from shared.curation import erasing, merging, undo
+from shared.curation import erasing
 from shared.errors import BoleError
 from shared.settings import load_settings
 from shared.store import accounts, audit, edits, migrations, tables

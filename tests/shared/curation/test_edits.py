@@ -1,6 +1,7 @@
 import pytest
 
-from shared.curation import decisions, entering
+from admin.changes import entering
+from shared.curation import decisions
 from shared.errors import BoleError
 from shared.store import revisions
 
@@ -19,11 +20,11 @@ def test_a_change_under_an_edit_waits_to_be_accepted_or_ignored(desk):
 
     desk.crawl("a", ADA | {"title": "Reader"})
     assert pending(desk) == [("profile.title", "Dean", "Reader")] and desk.queue("changed") == ["a"]
-    desk.run(decisions.settle, desk["a"], "profile.title", "ada", accept=False)
+    desk.run(decisions.resolve, desk["a"], "profile.title", "ada", accept=False)
     assert desk["a"].profile["title"] == "Dean" and desk.queue("changed") == []
 
     desk.crawl("a", ADA | {"title": "Professor"})
-    accepted = desk.run(decisions.settle, desk["a"], "profile.title", "ada", accept=True)
+    accepted = desk.run(decisions.resolve, desk["a"], "profile.title", "ada", accept=True)
     desk.crawl("a", ADA | {"title": "Provost"})
     assert desk["a"].profile["title"] == "Provost" and pending(desk) == []
     desk.undo(accepted)

@@ -6,8 +6,8 @@ import sqlalchemy as sql
 
 from shared.curation import bin, erasing, ledger_file, purging
 from shared.errors import BoleError
-from shared.index.search import search
-from shared.index.suggest import suggest
+from shared.search.searcher import search
+from shared.search.suggest import suggest
 from shared.settings import load_settings
 from shared.store import audit, removal_requests, shortlists, tables
 from shared.store.database import Database

@@ -6,8 +6,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from admin.changes import merging, undo
 from shared import i18n
-from shared.curation import merging, undo
 from shared.store import audit, edits, pages
 from shared.store.database import Database
 from shared.store.record import Page

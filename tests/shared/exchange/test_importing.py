@@ -2,7 +2,8 @@ from functools import partial
 
 import pytest
 
-from shared.curation import bin, erasing, merging, summaries
+from admin.changes import merging
+from shared.curation import bin, erasing, summaries
 from shared.errors import BoleError
 from shared.exchange import importing, staging
 from shared.exchange.rows import Row

@@ -77,7 +77,7 @@ def test_early_hints_are_not_the_reply(get, site):
     assert get(f"{site.url}/").body == b"real"
 
 
-def test_a_tls_failure_names_the_host_and_a_ca_file_mends_it(get, new_site, tmp_path):
+def test_a_tls_failure_names_the_host_and_a_ca_file_fixes_it(get, new_site, tmp_path):
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(tls)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")

@@ -3,8 +3,9 @@ import threading
 
 import pytest
 
+from bole import self_test
 from frontend.app import create_app
-from shared.health import gate, self_test
+from shared.health import gate
 from shared.health.access import PROBE_HEADER, probe_token
 from shared.health.metrics import StoreCollector
 from tests.support import stock

@@ -8,8 +8,8 @@ import requests
 import trustme
 
 from shared.index.engine import SearchUnavailable
-from shared.index.keeper import Index
-from shared.index.search import search
+from shared.index.indexer import Index
+from shared.search.searcher import search
 from shared.store.database import Database
 from tests.support import stock
 

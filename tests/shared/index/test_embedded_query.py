@@ -5,9 +5,9 @@ import random
 import pytest
 
 from shared.index import embedded_query
-from shared.index.query import parse
-from shared.index.search import matching_ids
 from shared.index.tree import scored
+from shared.search.query import parse
+from shared.search.searcher import matching_ids
 
 SAID = ["kelp", "海带", "fuel cell", "燃料电池", "cold", "寒冷", "sand", "计算机", "otter", "zzq"]
 

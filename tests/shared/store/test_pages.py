@@ -1,6 +1,6 @@
 import pytest
 
-from shared.curation import entering
+from admin.changes import entering
 from shared.errors import BoleError
 from shared.store import edits, erasures, pages, tables, topics
 from shared.store.record import Page

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shared.extract.people.facts import Found, around
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.text.word_lists import pattern
 
 _NAME = r"<chinese.surnames>[ \u3000]{0,2}[一-鿿]{1,2}?"
@@ -53,7 +53,7 @@ class Subject(NamedTuple):
 _WEIGHTS = {"label": 4, "title": 3, "opening": 3, "heading": 2, "introduction": 1}
 
 
-def find_subject(page: Page) -> Subject | None:
+def find_subject(page: PersonPage) -> Subject | None:
     sources: dict[str, dict[str, Found]] = {}
     for source, found in _candidates(page):
         if not _NOT_NAME().search(found.value):
@@ -65,7 +65,7 @@ def find_subject(page: Page) -> Subject | None:
     return Subject(next(iter(best.values())), frozenset(best))
 
 
-def _candidates(page: Page) -> Iterator[tuple[str, Found]]:
+def _candidates(page: PersonPage) -> Iterator[tuple[str, Found]]:
     for text in page.text, page.visible_text:
         if _NAME_LABEL.search(text, 0, 2 * _OPENING) and (label := _LABELLED().search(text, 0, 2 * _OPENING)):
             yield "label", Found(label[1], label[0].strip())

@@ -8,7 +8,7 @@ from shared.extract.people.chinese.posts import is_named, read_posts
 from shared.extract.people.chinese.studies import once_each, read_studies
 from shared.extract.people.facts import Facts, Found, Post, Study
 from shared.extract.people.layout import ENTRY_KINDS, short_line_kinds, unmarked
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.extract.people.periods import with_their_dates
 from shared.text.word_lists import pattern
 
@@ -20,7 +20,7 @@ _LATIN_NAME = r"[A-Z][A-Za-z-]{1,15},?(?: [A-Z][A-Za-z.-]{0,15}){1,2}"
 _FIELD_LABELS = {"personal", "ignored", "degree", "school", "major", "organization", "name", "title"}
 
 
-def read_facts(page: Page, name: Found | None) -> Facts:
+def read_facts(page: PersonPage, name: Found | None) -> Facts:
     facts = Facts(name=name)
     called = name.value if name else ""
     labelled_posts = [
@@ -51,7 +51,7 @@ def read_facts(page: Page, name: Found | None) -> Facts:
     return facts
 
 
-def _narrative(page: Page) -> Iterator[tuple[str, str]]:
+def _narrative(page: PersonPage) -> Iterator[tuple[str, str]]:
     if page.title not in page.text and len(page.title) < 20:
         yield "", page.title.replace(" ", "，")
     for section in page.sections:
@@ -62,7 +62,7 @@ def _narrative(page: Page) -> Iterator[tuple[str, str]]:
                     yield section.kind, without_relatives(line)
 
 
-def _labelled_study(page: Page, known: list[Study]) -> list[Study]:
+def _labelled_study(page: PersonPage, known: list[Study]) -> list[Study]:
     study, evidence = Study(), []
     for kind in "degree", "school", "major":
         for pair in page.labelled(kind)[:1]:
@@ -95,7 +95,7 @@ def _present_posts(posts: list[Post]) -> list[Post]:
     return sorted([*current, *undated, *sorted(begun, key=lambda post: post.start)[::-1]], key=_is_sideline)
 
 
-def _organization(page: Page, present: list[Post]) -> Found | None:
+def _organization(page: PersonPage, present: list[Post]) -> Found | None:
     stated = [
         Found(pair.value, pair.evidence) for pair in page.labelled("organization") if _is_plain(pair.value)
     ]
@@ -112,7 +112,7 @@ def _organization(page: Page, present: list[Post]) -> Found | None:
     return site or next(sidelines, None)
 
 
-def _site_owner(page: Page) -> Found | None:
+def _site_owner(page: PersonPage) -> Found | None:
     for line in (page.window_title, page.content.meta.get("og:site_name", ""), *page.footer):
         owners = _INSTITUTION().findall(re.sub("版权所有|技术支持.*|地址.*|欢迎访问", " ", line[:300]))
         if owners:
@@ -122,7 +122,7 @@ def _site_owner(page: Page) -> Found | None:
     return None
 
 
-def _latin_names(page: Page, name: str) -> list[Found]:
+def _latin_names(page: PersonPage, name: str) -> list[Found]:
     opening = f"{page.title}\n{page.text[:400]}"
     start = opening.find(name)
     while start >= 0:

@@ -8,7 +8,7 @@ from shared.extract.people.chinese.names import (
     without_relatives,
 )
 from shared.extract.people.layout import is_laid_out_as_cv, short_line_kinds
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.text.word_lists import pattern
 
 _BIOGRAPHY = pattern("<chinese.biography_cues>")
@@ -20,7 +20,7 @@ _SAMPLE = 4000
 _NOBODY = -6.0
 
 
-def log_odds(page: Page, subject: Subject | None) -> float:
+def page_logit(page: PersonPage, subject: Subject | None) -> float:
     text = page.text[:_SAMPLE]
     if not subject and not _SCHOOLING().search(text):
         return _NOBODY
@@ -47,7 +47,7 @@ def _naming(sources: frozenset[str], is_short: bool) -> float:
     return min(points, 4.0) if points else -1.0
 
 
-def _other_business(page: Page, text: str, sources: frozenset[str]) -> float:
+def _other_business(page: PersonPage, text: str, sources: frozenset[str]) -> float:
     """Signs of news, notices, courses and laboratories."""
     owns_page = "title" in sources
     events = len(set(_EVENT().findall(text))) - len(text) // 1500  # a long CV mentions a meeting in passing
@@ -60,7 +60,7 @@ def _other_business(page: Page, text: str, sources: frozenset[str]) -> float:
     return points
 
 
-def _other_people(page: Page, text: str, subject: Subject | None, cues: int) -> float:
+def _other_people(page: PersonPage, text: str, subject: Subject | None, cues: int) -> float:
     """Signs of a roster."""
     own = {squeezed(subject.name.value)} if subject else set()
     described = len(introduced_names(text) - own)

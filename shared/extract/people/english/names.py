@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from shared.extract.people.facts import Found, around
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.extract.people.weights import common_words, score
 from shared.text.word_lists import words
 
@@ -32,7 +32,7 @@ class _Clues(NamedTuple):
     opening: str
 
 
-def find_name(page: Page) -> Found | None:
+def find_name(page: PersonPage) -> Found | None:
     titles = {part.strip() for line in (page.title, page.window_title) for part in _TITLE_PARTS.split(line)}
     headings = {part.strip() for line in page.headings[:2] for part in _TITLE_PARTS.split(line)}
     labelled = {pair.value for pair in page.labelled("name")[:1]}
@@ -49,7 +49,7 @@ def find_name(page: Page) -> Found | None:
     return best and _with_surname(best, page)
 
 
-def _with_surname(name: Found, page: Page) -> Found:
+def _with_surname(name: Found, page: PersonPage) -> Found:
     """A page may open with "Surname, Given Names"."""
     for line in page.title, page.text[:80]:
         if inverted := re.match(r"([A-Z][a-z]+), ", line):
@@ -59,7 +59,7 @@ def _with_surname(name: Found, page: Page) -> Found:
     return name
 
 
-def candidates(page: Page) -> Iterator[Candidate]:
+def candidates(page: PersonPage) -> Iterator[Candidate]:
     body = page.text[:_OPENING]
     above = [line[:150] for line in (page.title, page.window_title) if line and line[:150] not in body[:300]]
     opening = "\n".join([*dict.fromkeys(above), body])

@@ -9,7 +9,7 @@ from shared.extract.people.english.posts import POST, read_posts
 from shared.extract.people.english.studies import read_studies
 from shared.extract.people.facts import Facts, Found, Post, around
 from shared.extract.people.layout import ENTRY_KINDS, LIST_MARK
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.extract.people.periods import find_period, is_only_dates
 from shared.text.word_lists import words
 
@@ -23,7 +23,7 @@ _PLAIN_NAME = re.compile(r"[A-Z][\w&]+(?: [A-Z&][\w&]*){0,4}(?= ?$| ?[\t,|(])")
 _OPENING = 6000
 
 
-def read_facts(page: Page, name: Found | None) -> Facts:
+def read_facts(page: PersonPage, name: Found | None) -> Facts:
     facts = Facts(name=name)
     called = name.value if name else ""
     name_words = frozenset(called.lower().split())
@@ -53,7 +53,7 @@ def read_facts(page: Page, name: Found | None) -> Facts:
     return facts
 
 
-def _narrative(page: Page) -> list[tuple[str, str]]:
+def _narrative(page: PersonPage) -> list[tuple[str, str]]:
     blocks = [(section.kind, "\n".join(section.lines)) for section in page.sections]
     return [(kind, text) for kind, text in blocks if text and kind not in (*ENTRY_KINDS, "aside")]
 
@@ -111,7 +111,7 @@ def _employer_in(line: str) -> str:
 
 
 def _organization(
-    page: Page, name_words: frozenset[str], present: list[Post], schools: set[str]
+    page: PersonPage, name_words: frozenset[str], present: list[Post], schools: set[str]
 ) -> Found | None:
     """The institution named early, often, beside the present post and in the page's own addresses."""
     site = [page.window_title[:200], page.content.meta.get("og:site_name", "")[:200], *page.footer]

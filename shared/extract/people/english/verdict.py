@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from shared.extract.people.layout import is_laid_out_as_cv, short_line_kinds
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.extract.people.weights import common_words, score
 from shared.text.word_lists import pattern, words
 
@@ -34,24 +34,24 @@ _PRONOUNS = {"i": "i", "my": "i", "me": "i", "he": "he", "his": "he", "she": "he
 _PRONOUNS |= {"we": "we", "our": "we", "you": "you", "your": "you"}
 
 
-def log_odds(page: Page) -> float:
+def page_logit(page: PersonPage) -> float:
     declared = " ".join(str(item.get("@type")) for item in page.content.structured)
     if not page.text.strip() or _OTHER_KIND.search(declared):
         return _NOBODY
     return with_rules(page, score("page", features(page)))
 
 
-def with_rules(page: Page, odds: float) -> float:
+def with_rules(page: PersonPage, logit: float) -> float:
     """The training pages hold few CV files, rosters or news of one person, so rules help with those."""
     sample = page.text[:_COUNTED_CHARACTERS]
     if _SCHOOLING().search(sample) and is_laid_out_as_cv(short_line_kinds(sample), sample):
-        return max(odds, 0.0) + 2.0
-    if odds < _NOT_WORTH_RULES:
-        return odds
-    return odds - _news_penalty(page) - _roster_penalty(page, sample)
+        return max(logit, 0.0) + 2.0
+    if logit < _NOT_WORTH_RULES:
+        return logit
+    return logit - _news_penalty(page) - _roster_penalty(page, sample)
 
 
-def _roster_penalty(page: Page, sample: str) -> float:
+def _roster_penalty(page: PersonPage, sample: str) -> float:
     """A title that names a group, or none that names a person above several people's lines."""
     names_group = bool(_GROUP_TITLE().fullmatch(page.title[:150].strip()))
     names_person = "Name" in _shapes(page.title[:150]) and not names_group
@@ -65,14 +65,14 @@ def _roster_penalty(page: Page, sample: str) -> float:
     )
 
 
-def _news_penalty(page: Page) -> float:
+def _news_penalty(page: PersonPage) -> float:
     # Without a title of its own, a page is given its first words, which may be any sentence.
     is_headline = len(page.title) < 140 and (page.title in page.window_title or page.title in page.headings)
     events = len(set(_EVENT().findall(page.text[:_OPENING_CHARACTERS].lower())))
     return 6.0 * bool(is_headline and _HEADLINE().search(page.title)) + 1.5 * events**2
 
 
-def features(page: Page) -> set[str]:
+def features(page: PersonPage) -> set[str]:
     body = _shapes(page.text[:_OPENING_CHARACTERS])
     leading = body[:_LEADING_TOKENS]
     found = {"bias", *body}
@@ -118,7 +118,7 @@ def _shape(token: str) -> str:
     if not token[0].isalpha():
         return token.replace("’", "'")
     if len(token) == 1:
-        return "Letter"
+        return "Alert"
     return "Capitals" if token.isupper() else "Name" if token[0].isupper() else "Rare"
 
 

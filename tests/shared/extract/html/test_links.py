@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from shared.errors import BoleError
 from shared.extract.html import read_html
 from shared.extract.html.links import Resolver
-from shared.extract.html.page import Page
+from shared.extract.html.page import FlatPage
 from shared.extract.reading import LinkNeeds
 
 URL = "http://uni.example/a/page.htm"
@@ -102,7 +102,7 @@ def test_the_shortcut_for_plain_addresses_agrees_with_the_url_standard(start, re
         expected = join_url(URL, start + rest)
     except ValueError:
         expected = None
-    assert Resolver(Page(), URL).resolve(start + rest) == expected
+    assert Resolver(FlatPage(), URL).resolve(start + rest) == expected
 
 
 def test_a_query_is_sent_in_the_pages_own_encoding():

@@ -2,12 +2,12 @@ import pytest
 
 from shared.extract.people.contacts import find_email, find_phone
 from shared.extract.people.country import find_country
-from shared.extract.people.page import Page
+from shared.extract.people.page import PersonPage
 from shared.extract.reading import Content, Link
 
 
 def email(text, **more):
-    found = find_email(Page(Content("html", text=text, **more)), ["Maren Oakhill"])
+    found = find_email(PersonPage(Content("html", text=text, **more)), ["Maren Oakhill"])
     return found and found.value
 
 
@@ -55,7 +55,7 @@ def test_a_mail_link_counts_unless_its_words_hide_it():
     ],
 )
 def test_only_a_work_phone_is_taken(text, number):
-    found = find_phone(Page(Content("html", text=text)))
+    found = find_phone(PersonPage(Content("html", text=text)))
     assert (found and found.value) == number
 
 

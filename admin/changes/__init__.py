@@ -1,0 +1,1 @@
+"""Changes that only curators make: entering, merging and splitting records, and undoing."""

@@ -1,0 +1,68 @@
+"""Makes a hit of a record: its marked title and snippet, and where it matched."""
+
+from shared.index import analyzer
+from shared.privacy.contacts import mask_contacts
+from shared.search.query import Query
+from shared.search.results import Hit
+from shared.search.snippets import marked, snippet
+from shared.store.record import Record
+
+
+def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts: bool) -> Hit:
+    contacts = record.contacts
+
+    def shown(text: str) -> str:
+        # Before anything is looked for, or the place of a snippet would confirm a guess at a contact detail.
+        return text if may_see_contacts else mask_contacts(text, contacts)
+
+    highlights = query.highlights
+    if _is_named(record, query):
+        highlights += tuple(analyzer.names_of(record) or [record.title])
+    text = shown(analyzer.searchable_text(record).removeprefix(f"{record.title}\n"))
+    title = marked(shown(record.title), highlights)
+    passage, in_text = snippet(text, highlights, query.typed_highlights)
+    # The text holds whatever the profile says, unless that is the title.
+    present = highlights if title.marks else in_text
+    fields = _profile_fields(record)
+    places = [name for name, lines in fields.items() if marked(shown("\n".join(lines)), present).marks]
+    if title.marks and record.title not in fields.get("name", ()):
+        places.append("title")
+    if in_text:
+        places.append("text")
+    has_typed = in_text.intersection(query.typed_highlights) or (
+        title.marks and marked(title.text, query.typed_highlights).marks
+    )
+    return Hit(
+        record=record,
+        url=record.url and shown(record.url),
+        title=title,
+        snippet=passage,
+        has_every_word=has_every_word,
+        matched_in=tuple(places),
+        by_translation=bool(places) and not has_typed,
+    )
+
+
+def _profile_fields(record: Record) -> dict[str, list[str]]:
+    """Those that say something, under the keys of MATCHED_IN_LABELS."""
+    profile = record.profile or {}
+    fields = {
+        "name": [profile.get("name", ""), *profile.get("other_names", [])],
+        "post": [profile.get("title", "")],
+        "organization": analyzer.employers(record),
+        "area": profile.get("research_areas", []),
+    }
+    return {name: lines for name, lines in fields.items() if any(lines)}
+
+
+def _is_named(record: Record, query: Query) -> bool:
+    """Whether the query holds the person's name in some spelling, or a word of it in pinyin."""
+    terms = analyzer.name_terms(record)
+    if not terms.written:
+        return False
+    for span in (span for analyzed in query.analyses for span in analyzed.spans):
+        if any(key in terms.written for key in span.written_keys + span.spelt_keys):
+            return True
+        if any(key in terms.sounds or (terms.sounds and key in terms.parts) for key in span.sound_keys):
+            return True
+    return False

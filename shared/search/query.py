@@ -1,0 +1,185 @@
+"""Turns what was typed, once, into the trees that either engine runs."""
+
+from dataclasses import dataclass, field
+
+from shared.index.analyzer import contact_term
+from shared.index.indexer import Index
+from shared.index.tree import NOTHING, Bool, Constant, Everything, Node, any_of, clauses, each_of, either
+from shared.search import expansion, matching, query_parser, scoring
+from shared.search.query_analysis import AnalyzedText, cut
+from shared.search.query_parser import Item, Typed
+from shared.text import words
+from shared.text.fold import fold
+
+MAX_WORDS = 64
+MAX_ITEMS = 32
+MAX_CLAUSES = 950  # a cluster allows 1,024, and filters take a few
+QUESTION_WORDS = frozenset({
+    "what", "which", "who", "whom", "whose", "when", "where", "why", "how",
+    "吗", "呢", "什么", "为什么", "怎么", "怎样", "怎么样", "如何", "哪些", "哪个", "哪里", "多少", "是否",
+    "请问",
+})  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    full: Node = NOTHING  # the records with every word
+    # No record has the "what" of a question, so having all its other words is no reason to come first.
+    question_words: tuple[Node, ...] = ()
+    full_ranking: tuple[Node, ...] = ()
+    partial: Node = NOTHING  # those, and the ones with some word
+    partial_ranking: tuple[Node, ...] = ()
+    analyses: tuple[AnalyzedText, ...] = ()  # of all that is searched for
+    loose: tuple[AnalyzedText, ...] = ()  # of what was typed with no operator
+    is_empty: bool = False  # it asks for nothing, so filters alone decide
+    also_searched: dict[str, list[str]] = field(default_factory=dict)
+    typed_highlights: tuple[str, ...] = ()  # folded words and phrases
+    highlights: tuple[str, ...] = ()  # those, and their equivalents
+
+    @property
+    def loose_words(self) -> int:
+        return sum(len(analyzed.telling) for analyzed in self.loose)
+
+
+def parse(index: Index, text: str, *, may_see_contacts: bool, expand: bool) -> Query:
+    typed = query_parser.parse(text)
+    query = _fitted(index, typed, may_see_contacts, expand)
+    # In a question, quotes are often mere punctuation.
+    if (
+        query.question_words
+        and (loose := query_parser.loosened(typed)) != typed
+        and not index.count(query.partial)
+    ):
+        return _fitted(index, loose, may_see_contacts, expand)
+    return query
+
+
+def _fitted(index: Index, typed: Typed, may_see_contacts: bool, expand: bool) -> Query:
+    """The query, cut down until a cluster would take it."""
+    max_words, max_equivalents = MAX_WORDS, 16
+    analyses = _analyses(index, typed, max_words, expand)
+    while True:
+        query = _query(typed, analyses, may_see_contacts)
+        largest = max(
+            clauses(Bool(must=(query.full, *query.full_ranking))),
+            clauses(Bool(must=(query.partial, query.full, *query.partial_ranking))),
+        )
+        if largest <= MAX_CLAUSES:
+            return query
+        # Lesser senses go first, then the last words.
+        if max_equivalents > 2:
+            max_equivalents //= 2
+        else:
+            max_words = max_words * 3 // 4
+            analyses = _analyses(index, typed, max_words, expand)
+        for analyzed in analyses.values():
+            for span in analyzed.spans + analyzed.senses:
+                del span.equivalents[max_equivalents:]
+
+
+def _analyses(index: Index, typed: Typed, max_words: int, expand: bool) -> dict[Item, AnalyzedText]:
+    """Items that don't fit are left out. Those with an operator are served first."""
+    items = [item for group in typed.groups for item in group]
+    in_order = [item for item in items if not item.is_plain] + typed.excluded + items
+    analyses = {}
+    for item in list(dict.fromkeys(in_order))[:MAX_ITEMS]:
+        if max_words > 0:
+            analyzed = analyses[item] = cut(item.text, 1 if item.field == "site" else max_words)
+            max_words -= len(analyzed.words)
+            # Quotes ask for the very words; after name: and org: they only hold the words together.
+            if expand and (item.is_plain or item.field in ("name", "org")):
+                expansion.expand(index, analyzed)
+    return analyses
+
+
+def _has(item: Item, analyzed: AnalyzedText) -> Node:
+    match item.field:
+        case "site":
+            return matching.on_site(item.text)
+        case "name":
+            return matching.named(item.text, analyzed)
+        case "org":
+            return matching.every_word(analyzed, "employer")
+    return matching.literal(analyzed.text) if item.is_quoted else matching.every_word(analyzed)
+
+
+def _is_prohibited_by(item: Item, analyzed: AnalyzedText) -> Node:
+    if item.is_plain:
+        return either([matching.literal(analyzed.text.strip("(),.")), matching.in_main_sense(analyzed)])
+    return _has(item, analyzed)
+
+
+def _required_and_wanted(
+    typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: bool
+) -> tuple[list[Node], list[list[Item]]]:
+    """What has an operator, which every match must have; and the groups of plain words, which it may lack."""
+    required: list[Node] = []
+    wanted: list[list[Item]] = []
+    for whole_group in typed.groups:
+        if not (group := [item for item in whole_group if item in analyses]):
+            continue
+        if all(item.is_plain for item in group):
+            wanted.append(group)
+        else:
+            required.append(either(_has(item, analyses[item]) for item in group))
+    if typed.contacts:
+        required.append(any_of("contacts", map(contact_term, typed.contacts) if may_see_contacts else ()))
+    if len(wanted) + len(required) > 1:  # "the" in `the "red fox"` is no word to ask for
+        stop = words.stop_words()
+        wanted = [group for group in wanted if not stop.issuperset(analyses[group[0]].words) or group[1:]]
+    return required, wanted
+
+
+def _query(typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: bool) -> Query:
+    required, wanted = _required_and_wanted(typed, analyses, may_see_contacts)
+    excluded = (item for item in typed.excluded if item in analyses)
+    prohibited = tuple(dict.fromkeys(_is_prohibited_by(item, analyses[item]) for item in excluded))
+
+    def unless_prohibited(nodes: list[Node]) -> Node:
+        return Bool(must=tuple(nodes) or (Everything(),), must_not=prohibited)
+
+    items = [item for group in typed.groups for item in group if item in analyses and item.field != "site"]
+    searched = [analyses[item] for item in dict.fromkeys(items)]
+    loose = [analyses[item] for item in dict.fromkeys(item for group in wanted for item in group)]
+    full = unless_prohibited(
+        required + [either(_has(item, analyses[item]) for item in group) for group in wanted]
+    )
+    can_be_partial = len(wanted) > 1 or (len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces))
+    partial: Node = NOTHING
+    if can_be_partial:
+        partial = unless_prohibited([*required, either(map(matching.some_word, loose))])
+    as_typed = each_of(either(_as_typed(analyses[item]) for item in group) for group in wanted)
+    asking = sorted(QUESTION_WORDS.intersection(word for analyzed in loose for word in analyzed.words))
+    own_page = scoring.own_page_tiers(searched)
+    typed_highlights = [text for item in items for text in _highlights(item, analyses[item])]
+    also_searched = {span.text: span.equivalents for analyzed in searched for span in analyzed.senses}
+    equivalents = [fold(each) for terms in also_searched.values() for each in terms]
+    return Query(
+        full=full,
+        question_words=tuple(map(matching.literal, asking)) if can_be_partial else (),
+        full_ranking=(
+            Constant(as_typed, scoring.AS_TYPED),
+            *own_page,
+            *scoring.verbatim_tier(loose),
+            scoring.text_score(searched, scoring.TITLE_WITH_EVERY_WORD),
+        ),
+        partial=partial,
+        partial_ranking=(*own_page, scoring.text_score(searched, scoring.TITLE)) if can_be_partial else (),
+        analyses=tuple(searched),
+        loose=tuple(loose),
+        is_empty=not (required or wanted or prohibited),
+        also_searched=also_searched,
+        typed_highlights=tuple(dict.fromkeys(typed_highlights)),
+        highlights=tuple(dict.fromkeys(typed_highlights + equivalents)),
+    )
+
+
+def _as_typed(analyzed: AnalyzedText) -> Node:
+    return each_of(matching.as_typed(analyzed, place) for place in analyzed.telling)
+
+
+def _highlights(item: Item, analyzed: AnalyzedText) -> list[str]:
+    if item.is_quoted and not item.field:
+        return [analyzed.text]
+    pieces = (piece.text for pieces in analyzed.pieces.values() for piece in pieces if len(piece.text) > 1)
+    return [*words.HAN_RUN.findall(analyzed.text), *(analyzed.words[at] for at in analyzed.telling), *pieces]

@@ -1,0 +1,100 @@
+"""What a match is worth: BM25 over several views of the text, below a few fixed tiers.
+
+The weights are the same for every kind of text; docs/search.md has what they were measured on.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from shared.index import analyzer
+from shared.index.tree import Best, Boost, Constant, Node, Phrase, Terms, each_of, either
+from shared.search import matching
+from shared.search.query_analysis import AnalyzedText, Span, is_chinese, is_lone_character
+from shared.text import words
+
+# Beside a weight of 1 for each stem and each Chinese character.
+CHINESE_PAIR = 0.5
+NEIGHBOURS = 0.5  # two other words, next to each other as they were typed
+TITLE = 0.3
+TITLE_WITH_EVERY_WORD = 1.0  # such a query tends to name what it is after
+HEADINGS = 0.5  # times the title's weight
+CHINESE_TITLE = 0.3  # likewise, for each pair
+TRANSLATED_TITLE = 0.35  # likewise
+EQUIVALENT = 0.7
+LESSER_SENSE = 0.2  # the nth equivalent counts 1 / (1 + n times this)
+LONE_CHARACTER = 0.5  # for its translations
+
+# Text scores are means over the query's terms, so they stay below one tier.
+TIER = 256.0
+AS_TYPED, OWN_PAGE, OWN_PAGE_RESPELT, VERBATIM = 8 * TIER, 4 * TIER, 2 * TIER, TIER
+
+
+def split(score: float) -> tuple[float, float]:
+    """The tier and the text score."""
+    return divmod(score, TIER)
+
+
+def text_score(analyses: list[AnalyzedText], title_weight: float) -> Node:
+    text = "\n".join(analyzed.text for analyzed in analyses)
+    telling = (analyzed.words[at] for analyzed in analyses for at in analyzed.telling)
+    stems = [words.stem(word) for word in telling if not is_chinese(word)]
+    # Chinese stop words stay: their characters and pairs say what kind of sentence is wanted.
+    units, pairs = stems + list("".join(words.HAN_RUN.findall(words.alike(text)))), words.pairs(text)
+    senses = {span.text: span for analyzed in analyses for span in analyzed.senses}.values()
+    translated = [mark for span in senses for mark in analyzer.telling_terms(span.equivalents[0])[1]]
+    nodes = [*_weighted("body", units, 1), *_weighted("pairs", pairs, CHINESE_PAIR)]
+    for field, weight in ("title", title_weight), ("headings", title_weight * HEADINGS):
+        nodes += _weighted(field, stems, weight)
+        nodes += _weighted(field, pairs, weight * CHINESE_TITLE)
+        nodes += _weighted(field, translated, weight * TRANSLATED_TITLE)
+    nodes += (Boost(phrase, NEIGHBOURS) for analyzed in analyses for phrase in _neighbours(analyzed))
+    nodes += map(_best_equivalent, senses)
+    return Boost(either(nodes), 1 / max(1, len(units)))
+
+
+def _weighted(field: str, terms: list[str], weight: float) -> Iterator[Node]:
+    """A term that was typed several times counts for more."""
+    counts = Counter(terms)
+    for times in sorted(set(counts.values())):
+        yield Boost(
+            Terms(field, tuple(term for term in counts if counts[term] == times)), weight * times**0.5
+        )
+
+
+def own_page_tiers(analyses: list[AnalyzedText]) -> list[Node]:
+    spans = [span for analyzed in analyses for span in analyzed.spans]
+    named = [span for span in spans if not span.is_common_word]
+    return [
+        Constant(matching.own_page(spans), OWN_PAGE),
+        Constant(matching.own_page_respelt(named), OWN_PAGE_RESPELT),
+    ]
+
+
+def verbatim_tier(analyses: list[AnalyzedText]) -> list[Node]:
+    """For the records that have each run of Chinese, or all the other words, just as they were typed."""
+    runs = [
+        run
+        for analyzed in analyses
+        if len(analyzed.words) > 1
+        for run in words.HAN_RUN.findall(analyzed.text) or [analyzed.text]
+    ]
+    typed = {analyzed.words[at] for analyzed in analyses for at in analyzed.telling}
+    # Where each run is one word, this would only repeat the tier AS_TYPED.
+    return [] if typed.issuperset(runs) else [Constant(each_of(map(matching.literal, runs)), VERBATIM)]
+
+
+def _neighbours(analyzed: AnalyzedText) -> Iterator[Node]:
+    stop = words.stop_words()
+    for both in dict.fromkeys(pairwise(analyzed.words)):
+        if not any(word in stop or is_chinese(word) for word in both):
+            yield Phrase("body", tuple(map(words.stem, both)))
+
+
+def _best_equivalent(span: Span) -> Node:
+    """Only the best one counts, or a word with many senses would outweigh the others."""
+    ways: list[Node] = []
+    for place, term in enumerate(span.equivalents):
+        field, terms = analyzer.telling_terms(term)
+        ways.append(Boost(Terms(field, terms), 1 / max(1, len(terms)) / (1 + LESSER_SENSE * place)))
+    return Boost(Best(tuple(ways)), EQUIVALENT * (LONE_CHARACTER if is_lone_character(span.text) else 1))

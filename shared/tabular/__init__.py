@@ -1,0 +1,1 @@
+"""CSV and workbooks, read and written as grids of text."""

@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from shared.privacy.contacts import MASK, mask_contacts, split_contacts
+
+CONTACTS = [
+    "ada.q@marlow.example", "ada＠marlow.example", "ada AT marlow.example", "ada [at] cs [dot] marlow [dot] example",
+    "ada(at)marlow.example", "ada#marlow.example", "ada dot q at marlow dot example", "ada @ marlow.example",
+    "(ada) at marlow.example", "ada@青岚大学.example", "13800138000", "１３８００１３８０００", "+86 138 0013 8000", "010-62780000", "(0571) 8795 0000", "+44 (0)20 7946 0000",
+    "(607) 555-0100", "607.555.0100", "{ada, bo.reed}@cs.marlow.example", "ada@\nmarlow.example", "ada%40marlow.example",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("contact", CONTACTS)
+def test_contact_details_are_masked(contact):
+    assert (
+        mask_contacts(f"请联系{contact}，谢谢。 Or: {contact}; thanks")
+        == f"请联系{MASK}，谢谢。 Or: {MASK}; thanks"
+    )
+
+
+@pytest.mark.parametrize("label", ["电 话：", "Tel. ", "Phone\n", "办公电话\t"])
+def test_a_label_makes_a_short_number_a_phone(label):
+    assert mask_contacts(f"{label}6278 0000") == label + MASK
+
+
+def test_a_label_may_follow_the_number():
+    assert mask_contacts("62780000（办）, 555 0100 (O)") == f"{MASK}（办）, {MASK} (O)"
+
+
+@pytest.mark.parametrize("between", ["/", " / ", "、", "，", "或", " or "])
+def test_every_number_of_a_list_is_masked(between):
+    numbers = ["010-62780000", "62780001", "13900139000"]
+    assert mask_contacts(between.join(numbers)) == between.join([MASK] * 3)
+
+
+def test_a_period_after_a_number_is_no_further_number():
+    for period in "2003-2008", "2024-01-05", "20190101 updated":
+        assert mask_contacts(f"010-62780000, {period}") == f"{MASK}, {period}"
+
+
+def test_a_number_that_starts_like_the_one_before_is_no_date():
+    assert mask_contacts("021-20190100; 20190101") == f"{MASK}; {MASK}"
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        "+8613800138000",
+        "%2B44-20-7946-0000",
+        "8613800138000",
+        "138-0013-8000",
+        "010-62780000",
+        "607-555-0100",
+    ],
+)
+def test_a_number_in_an_address_is_masked_if_it_is_written_as_one(number):
+    for address in (
+        "https://a.example/staff/{}",
+        "https://a.example/{}/cv.html",
+        "https://a.example/?to={}&x=1",
+    ):
+        assert mask_contacts(address.format(number)) == address.format(MASK)
+
+
+def test_bare_digits_in_an_address_are_an_id_unless_more_is_known():
+    address = "https://a.example/post/13800138000"
+    assert mask_contacts(address) == address
+    assert mask_contacts(address, ["138 0013 8000"]) == f"https://a.example/post/{MASK}"
+    assert mask_contacts("wa.me/447700900123") == f"wa.me/{MASK}"
+
+
+def test_a_known_number_is_masked_however_it_is_spaced():
+    masked = mask_contacts("6278 0000, or 62780000; grant 61872345", ["010-6278-0000"])
+    assert masked == f"{MASK}, or {MASK}; grant 61872345"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2003-2008, 2010-2015", "2024-01-05 10:30", "ISBN 978-7-04-012345-6", "doi:10.1000/13800138000", "（2020）京01民终12345号",
+        "hosted at python.org", "@property", "基金 61872345", "192.168.100.200", "telescope 12345678", "pp. 1021-1034",
+        "doi:10.1007/978-3-540-74958-5", "doi:10.1088/0953-8984/21/39/395502", "https://a.example/2024-01-05/1234567.html",
+    ],
+)  # fmt: skip
+def test_other_numbers_and_words_stay(text):
+    assert mask_contacts(text) == text
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*CONTACTS, "电话", "\n", " ", "at", "@", "12"]), max_size=6))
+def test_masking_takes_only_what_it_reports(pieces):
+    masked, contacts = split_contacts("".join(pieces))
+    assert masked.replace(MASK, "{}").format(*contacts) == "".join(pieces)

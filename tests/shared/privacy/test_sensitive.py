@@ -1,0 +1,297 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
+
+CUT = [
+    ("性别 男 出生年月 1972.03 籍贯 湖南长沙 职称 教授", "职称 教授"),
+    ("王明/男/1972.03/教授", "王明/教授"),
+    ("王明，男，1994年，毕业于云溪大学", "王明，1994年，毕业于云溪大学"),
+    ("他1972年出生在一个农民家庭，1990年考入大学。", "1990年考入大学。"),
+    ("Children: Anna (2001), Ben (2004)\nBorn 1972, Cork.\nPapers", "Papers"),
+    ("王明，男，汉族，1972年3月生，中共党员，教授", "王明，教授"),
+    ("王明，男，漢族，１９７２年３月生，中共黨員，教授。", "王明，教授。"),
+    ("王明 男 汉族 1972 年 3 月生 教授", "王明 教授"),
+    ("王明（男，52岁），教授。", "王明，教授。"),
+    ("王明（1972— ），男，教授。", "王明，教授。"),
+    ("王明：女，藏族，云南建水人，九三学社社员。现任教授。", "王明：现任教授。"),
+    ("王明，1972年3月出生于湖南长沙，博士。已婚，育有一子。", "王明，博士。"),
+    ("王明先生1972年出生，教授。", "王明先生，教授。"),
+    ("王明，男，1972年3月，汉族，教授", "王明，教授"),
+    ("王明，湖南长沙人，教授。", "王明，教授。"),
+    ("1995年6月加入中国共产党，1998年留校任教。", "1998年留校任教。"),
+    ("教授，信仰佛教，患有糖尿病，家住云溪市学府路8号。", "教授。"),
+    ("姓名：王明　性　别：男　民族：汉　职称：教授", "姓名：王明　职称：教授"),
+    ("姓名：王明性别：男职称：教授", "姓名：王明职称：教授"),
+    ("籍贯：湖南长沙，教授，博士生导师", "教授，博士生导师"),
+    ("家庭住址：云溪市学府路8号；电话：5550", "电话：5550"),
+    ("【出生年月】1972.03【职称】教授", "【职称】教授"),
+    ("身份证号：110105194912310021\n职称：教授", "职称：教授"),
+    ("姓名\t王明\t性别\t男\n民族\t汉\t政治面貌\t群众\n健康状况\t健康\t职称\t教授", "姓名\t王明\n职称\t教授"),
+    ("姓名\t性别\t出生年月\t职称\n王明\t男\t1972.03\t教授", "姓名\t职称\n王明\t教授"),
+    ("出生日期\t\t职称\t教授", "职称\t教授"),
+    ("出生年月\n1972年3月\n政治面貌：\n群众\n性别\n职称\n教授", "职称\n教授"),
+    ("简历\n称谓\t姓名\t工作单位\n妻子\t李芳\t云溪中学\n论文", "简历\n论文"),
+    ("Date of Birth: March 3, 1972\nNationality: Irish\nPosition: Professor", "Position: Professor"),
+    ("Name: Mara Quill Gender: Female Age: 52", "Name: Mara Quill"),
+    ("Marital status\tMarried, two children\nReligion\tCatholic\nOffice\t412", "Office\t412"),
+    ("Home address:\n12 Maple Street\nExampleton, NY 10000\nOffice: 412", "Office: 412"),
+    ("She was born in Cork, Ireland, in 1972 and studied law.", "She studied law."),
+    ("Mara Quill (born 3 March 1972) is a chemist.", "Mara Quill is a chemist."),
+    ("Born in Cork in 1972, she joined the faculty in 2001.", "she joined the faculty in 2001."),
+    ("Mara Quill, female, born in 1972, professor.", "Mara Quill, professor."),
+    (
+        "He teaches law. He is married and has two sons. He edits a journal.",
+        "He teaches law. He edits a journal.",
+    ),
+    ("She is a professor of law and lives in Cork with her husband.", "She is a professor of law."),
+    ("I am a devout Catholic. I was diagnosed with cancer in 2010. I teach.", "I teach."),
+    ("王明（1965－ ），湖南湘潭人，教授。", "王明，教授。"),
+    ("王明，教授，80后，苗族，贵州凯里人，美籍华人。", "王明，教授。"),
+    ("王明教授是浙江绍兴人，1984年毕业。", "王明教授，1984年毕业。"),
+    ("王明出生在一个教师家庭。本人是一名中共党员。2019年因患肺癌休养一年。", "王明。"),
+    ("他与妻子李芳育有一子，现居杭州。他是教授。", "他是教授。"),
+    ("地址：云溪市翠苑12幢3单元402室\n子女：王小满，学生\n身高/体重：165cm/50kg\n教授", "教授"),
+    ("出生\n年月\n1975.4\n政治\n面貌\t党员\n职称\t教授", "职称\t教授"),
+    ("王明\n1990/11/11\n13800000000", "王明\n13800000000"),
+    ("研究方向\n民俗学\n性别\n男\n宗教信仰\n佛教", "研究方向\n民俗学"),
+    ("Date of Birth - 14.07.1985\nNationality Indian\nMarital Status Single\nCaste: OBC\nPapers", "Papers"),
+    ("Address: 42 Maple Street, Apt 3B, Exampleton\nAge 34, married, two children\nPapers", "Papers"),
+    ("A native of Dayton, Ohio, Dr. Quill joined in 2004.", "Dr. Quill joined in 2004."),
+    ("He grew up in Lagos. He holds dual Nigerian and British citizenship. He teaches.", "He teaches."),
+    ("Mara Quill, a devout Muslim, teaches law. Quill lives in Cork.", "Mara Quill, teaches law."),
+    (
+        "Ada Quill, 47, leads the battery group at Example University.",
+        "Ada Quill leads the battery group at Example University.",
+    ),
+    ("Ada Quill (47) is a professor of chemistry.", "Ada Quill is a professor of chemistry."),
+    ("The 47-year-old chemist joined the faculty in 2004.", "The chemist joined the faculty in 2004."),
+    ("Ada Quill, professor of chemistry; born Cork, Ireland.", "Ada Quill, professor of chemistry."),
+    (
+        "Professor of Law; b. Cork, 1972; educated at Example College.",
+        "Professor of Law; educated at Example College.",
+    ),
+    ("Ada Quill (born 3 March 1972; Cork, Ireland) is a chemist.", "Ada Quill is a chemist."),
+    (
+        "Ada Quill is an Irish chemist who studies solid electrolytes.",
+        "Ada Quill is a chemist who studies solid electrolytes.",
+    ),
+    (
+        "Ada Quill is a Chinese-American computer scientist and professor at Example University.",
+        "Ada Quill is a computer scientist and professor at Example University.",
+    ),
+    (
+        "Irish-born chemist Ada Quill joined the institute in 2010.",
+        "chemist Ada Quill joined the institute in 2010.",
+    ),
+    ("Ada Quill (3 March 1972 – ) is a professor.", "Ada Quill is a professor."),
+    (
+        "At 29, she became the youngest professor in the department.",
+        "she became the youngest professor in the department.",
+    ),
+    ("She received her PhD at the age of 24.", "She received her PhD."),
+    ("Ada is 47 years old and works on batteries.", "works on batteries."),
+    ("A mother of three, she directs the Centre for Energy.", "she directs the Centre for Energy."),
+    (
+        "Married with two children, Dr. Quill has taught here since 2001.",
+        "Dr. Quill has taught here since 2001.",
+    ),
+    ("Outside work, Tom enjoys hiking with his partner and their two kids.", ""),
+    ("Hailing from Lagos, Nigeria, Tom joined the lab in 2019.", "Tom joined the lab in 2019."),
+    ("I am from Chengdu, China.", ""),
+    (
+        "I'm a third-year PhD student from Chengdu, China, advised by Prof. Quill.",
+        "I'm a third-year PhD student advised by Prof. Quill.",
+    ),
+    (
+        "A Texas native, Quill earned her BS at Example University.",
+        "Quill earned her BS at Example University.",
+    ),
+    ("She immigrated to Canada from Iran at age nine.", ""),
+    (
+        "The daughter of Korean immigrants, she studied law at Example University.",
+        "she studied law at Example University.",
+    ),
+    ("Quill is of Armenian descent.", ""),
+    ("She is an enrolled member of the Cherokee Nation.", ""),
+    ("Quill, who is blind, studies accessible computing.", "Quill studies accessible computing."),
+    ("I have ADHD and dyslexia.", ""),
+    ("She was on maternity leave in 2019.", ""),
+    ("Career breaks: parental leave (2015, 2018)", "Career breaks:"),
+    ("Quill was born to a farming family in Kerry.", ""),
+    ("Born into a family of teachers, Quill studied physics.", "Quill studied physics."),
+    ("Quill currently resides in Brooklyn, New York.", ""),
+    ("She is a dual citizen of Canada and France.", ""),
+    ("US permanent resident (green card holder)", ""),
+    ("He is openly gay and chairs the faculty senate.", ""),
+    ("Quill turned 50 in 2022.", ""),
+    ("Born: 3 March 1972; Cork, Ireland", ""),
+    ("Born 1972; Cork, Ireland. She teaches.", "She teaches."),
+    ("47岁的王明是青岚大学材料学院院长。", "王明是青岚大学材料学院院长。"),
+    ("今年47岁的王明教授长期从事电池研究。", "王明教授长期从事电池研究。"),
+    ("王明，教授；湖南长沙人；主要研究固态电池。", "王明，教授；主要研究固态电池。"),
+    ("王明是一位美籍华裔物理学家。", "王明是一位物理学家。"),
+    ("美籍华人科学家王明于2010年加入本院。", "科学家王明于2010年加入本院。"),
+    ("王明是著名的蒙古族作家。", "王明是著名的作家。"),
+    ("回族学者王明长期研究民族史。", "学者王明长期研究民族史。"),
+    ("王明祖籍山东青岛，生于上海。", "王明。"),
+    ("王明老家在河南信阳。", "王明。"),
+    ("我来自四川成都，目前是青岚大学博士生。", "目前是青岚大学博士生。"),
+    ("这位90后博导已发表论文三十篇。", "这位博导已发表论文三十篇。"),
+    ("90后女教授王芳入选国家人才计划。", "教授王芳入选国家人才计划。"),
+    ("他28岁时晋升为教授。", "他晋升为教授。"),
+    ("年仅29岁便被聘为博士生导师。", "被聘为博士生导师。"),
+    ("王明1995年入党，1998年留校任教。", "王明，1998年留校任教。"),
+    ("作为一名共产党员，王明始终坚守教学一线。", "王明始终坚守教学一线。"),
+    ("王明同志是中国共产党的优秀党员。", ""),
+    ("王明与夫人李芳共同创办了实验室。", ""),
+    ("王明出身于书香门第，父亲是著名画家。", "王明。"),
+    ("2019年休产假半年。", ""),
+    ("王明因病于2020年休养一年。", ""),
+    ("王明自幼失聪，靠自学考入大学。", "靠自学考入大学。"),
+    ("他是一名虔诚的基督徒。", ""),
+    ("王明于2005年加入美国国籍。", ""),
+    ("王明 属鼠 双鱼座 教授", "王明 教授"),
+    ("王明現年四十七歲，臺灣臺南人，現任教授。", "王明，現任教授。"),
+    ("王明，湘籍学者，教授。", "王明，学者，教授。"),
+    ("出生年月：1972年3月；湖南长沙；职称：教授", "职称：教授"),
+    ("郑知秋男，本科学历。", "郑知秋，本科学历。"),
+    ("I am from Greece and I have a B.S. in law.", "I have a B.S. in law."),
+    ("Quill is a Nigerian-born British chemist.", "Quill is a chemist."),
+]
+KEPT = [
+    "Her research is on parental leave. His thesis was on sick leave policy.",
+    "She is a professor of Irish history and a scholar of Chinese literature.",
+    "He is a French teacher at Example School.",
+    "She is a Chinese historian of the Ming dynasty.",
+    "He is a Russian translator and a Spanish instructor.",
+    "She is an American Chemical Society Fellow.",
+    "She is a European Research Council grantee and a Humboldt Fellow.",
+    "He is a Canadian Institute for Advanced Research fellow.",
+    "He is an Australian Research Council Future Fellow.",
+    "He is a Bayesian statistician.",
+    "She is a Victorian scholar.",
+    "He is a Clinician scientist.",
+    "She is a Guardian journalist.",
+    "A. Quill, T. Marsh. Solid cells. Nature Energy, 12, 345-350.",
+    "Journal of Applied Physics, 47, pp. 12-19.",
+    "Physical Review, 47, no. 3 (2019).",
+    "Applied Physics Letters (47) is cited.",
+    "She studies 5-year-old children and 70-year-old patients.",
+    "A 47-year-old man presented with chest pain.",
+    "He solved the 50-year-old conjecture.",
+    "Retirement at the age of 65 is her subject.",
+    "She studies reading at age nine.",
+    "She works on parental leave policy and maternity leave.",
+    "Quill, who is blind to fashion, studies type.",
+    "I am from the Department of Physics.",
+    "I am a PhD student from Example University.",
+    "He studies people of African descent.",
+    "At 30 kelvin, the film conducts.",
+    "She teaches his partner institution's students.",
+    "Tom Marsh (2019 – ), Example University",
+    "Associate Professor (1998 – ) at Example University",
+    "Her work on foreign-born workers is cited.",
+    "He studies Mexican-born workers in Texas.",
+    "研究3岁儿童的语言发展，以及65岁的老年人的记忆。",
+    "研究对象为60岁的老人。",
+    "主要研究蒙古族作家的创作和回族学者的著述。",
+    "研究90后员工的职业观。",
+    "我来自青岚大学材料学院。",
+    "我来自北京大学。",
+    "研究产假制度与因病致贫问题。",
+    "指导美籍华人文学研究。",
+    "获优秀共产党员称号。",
+    "主讲美籍华裔作家研究。",
+    "中国科学院院士，美国工程院外籍院士。",
+    "入选35岁以下科技创新35人。",
+    "研究儿童3岁时的词汇量。",
+    "王亚男，本科学历。",
+    "研究方向\n宗教信仰\n民间文化\n健康状况\n老龄化",
+    "Research areas\nNationality\nMigration\nSexual orientation\nEmployment law",
+    "王明，湖南省学科带头人，上海市破产管理人，主要研究藏族，彝族，苗族的历史。",
+    "因患有罕见病而失学的儿童是其研究对象。被引次数现居全国首位。",
+    "副教授（1998－），青岚大学",
+    "He studies how a mother and her children cope with cancer.",
+    "As an African American studies scholar, she edits a journal.",
+    "Nationality Law\nAddress: 77 College Ave, Room 904",
+    "研究方向：民族学、宗教学、婚姻家庭法、公共健康",
+    "研究方向：藏族、彝族、苗族的语言",
+    "研究方向：汉族、回族的人口迁移",
+    "现任中央民族大学党委书记、教授，曾任民盟云溪市委主委。",
+    "孙先生于1980年加入本公司，该学科诞生于1956年。",
+    "著有《1972年出生，男，汉族》。1990年出生的人口是其研究对象。",
+    "民族：一个概念的历史",
+    "指导男、女运动员二十名，年龄与认知是其课题。",
+    "招生要求：35岁以下，身体健康者优先",
+    "通讯地址：云溪市学府路1号\t\t邮编：100000  \n\n",
+    "Research interests\nReligion\nPolitics\nPublic health\nFamily law\nGender\nRace\nEthnicity",
+    "Gender: A Useful Category. Journal of Age and Health, 2019.",
+    "Public Health: good practice in family medicine",
+    "M. Quill. Married with Children: Wages of Women Born in 1970. 2020.",
+    "She studies children born in 1990 and their mothers.",
+    "The project was born in 2005. Each node has two children nodes.",
+    "Christian Berg is a professor. Home: https://uni.example/",
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), CUT)
+def test_private_facts_are_cut(text, expected):
+    assert cut_sensitive_facts(text) == expected
+
+
+@pytest.mark.parametrize("text", KEPT)
+def test_professional_facts_stay_character_for_character(text):
+    assert cut_sensitive_facts(text) == text
+
+
+@pytest.mark.parametrize(
+    ("before", "number"),
+    [
+        ("被告", "11010519491231002X"),
+        ("mistyped ", "110105194912310021"),
+        ("", "１１０１０５１９４９１２３１００２Ｘ"),
+        ("", "110105 19491231 002x"),
+        ("", "110105-1949-1231-002X"),
+        ("", "11010519491231****"),
+        ("身份证号码：", "110105491231002"),
+        ("身份证号\t", "110105********002X"),
+        ("身分證字號：", "A123456789"),
+        ("香港身份證：", "A123456(7)"),
+        ("护照号码为", "E12345678"),
+        ("Passport No.\n", "EA1234567"),
+        ("SSN: ", "000-12-3456"),
+    ],
+)
+def test_identity_numbers_are_replaced(before, number):
+    assert cut_identity_numbers(f"{before}{number}，教授") == f"{before}[…]，教授"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "doi:10.1000/110105194912310021, ISBN 978-7-04-012345-6",
+        "项目编号：110105201912310021，基金号 61872345，（2024）云0105民初12345号",
+        "统一社会信用代码 91110105123456789X，电话 138 0000 0000，110105491231002",
+        "Grant ID number 1234567, ORCID 0000-0002-1825-0097, 000-12-3456",
+        "护照法于2007年施行，签发了1234567本。",
+    ],
+)
+def test_other_numbers_stay(text):
+    assert cut_identity_numbers(text) == text
+
+
+FRAGMENTS = [part for text, _ in CUT for part in text.replace("，", "\t").split("\t")] + KEPT
+TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.sampled_from("，。：\t\n (") | st.text(max_size=3)).map(
+    "".join
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(TEXTS)
+def test_cutting_only_removes_and_a_second_cut_finds_nothing(text):
+    once = cut_sensitive_facts(text)
+    assert cut_sensitive_facts(once) == once
+    remaining = iter(cut_identity_numbers(text))
+    assert all(character in remaining for character in once)

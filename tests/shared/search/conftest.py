@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def overrides(either_engine):
+    return either_engine
