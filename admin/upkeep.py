@@ -5,6 +5,10 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
 
 from shared.curation import bin, purging, summaries
 from shared.errors import BoleError
@@ -13,6 +17,8 @@ from shared.store import classifiers, topics
 from shared.store.database import Database
 
 log = logging.getLogger(__name__)
+
+STOP_SECONDS = 10
 
 Chore = Callable[[Database], object]
 
@@ -43,31 +49,40 @@ CHORES: dict[Chore, tuple[float, float]] = {
 
 @contextlib.contextmanager
 def running(index: Index) -> Iterator[None]:
-    stop = threading.Event()
-    thread = threading.Thread(target=_work, args=(index.database, stop), name="upkeep", daemon=True)
-    thread.start()
+    """One chore at a time. Each names its own next run, since its rest depends on how long it took."""
+    scheduler = BackgroundScheduler(
+        timezone=UTC, executors={"default": ThreadPoolExecutor(1)}, job_defaults={"misfire_grace_time": None}
+    )
+
+    at_work = threading.Semaphore()
+
+    def run(chore: Chore, last_fault: str = "") -> None:
+        with at_work:
+            if scheduler.running:
+                started, (rest, times) = time.monotonic(), CHORES[chore]
+                fault = _attempt(chore, index.database, last_fault)
+                pause = timedelta(seconds=max(rest, times * (time.monotonic() - started)))
+                scheduler.add_job(run, "date", (chore, fault), run_date=datetime.now(UTC) + pause)
+
+    for chore in CHORES:
+        scheduler.add_job(run, args=(chore,))
+    scheduler.start()
     try:
         yield
     finally:
-        stop.set()
-        thread.join(10)
+        scheduler.shutdown(wait=False)  # its own waiting holds the lock that `add_job` needs
+        if at_work.acquire(timeout=STOP_SECONDS):
+            at_work.release()
 
 
-def _work(database: Database, stop: threading.Event) -> None:
-    due, faults = dict.fromkeys(CHORES, 0.0), dict.fromkeys(CHORES, "")
-    while not stop.wait(0.1):
-        for chore, (rest, times) in CHORES.items():
-            started = time.monotonic()
-            if started < due[chore] or stop.is_set():
-                continue
-            fault = ""
-            try:
-                with database.lock("upkeep", wait=False) as got:  # there may be several admin processes
-                    if got:
-                        chore(database)
-            except Exception as error:  # this thread must outlive any fault
-                fault = str(error)
-                if fault != faults[chore]:
-                    log.warning("%s", fault, exc_info=not isinstance(error, BoleError))
-            faults[chore], ended = fault, time.monotonic()
-            due[chore] = ended + max(rest, times * (ended - started))
+def _attempt(chore: Chore, database: Database, last_fault: str) -> str:
+    """Returns its fault, which is logged only when it is a new one."""
+    try:
+        with database.lock("upkeep", wait=False) as got:  # there may be several admin processes
+            if got:
+                chore(database)
+    except Exception as error:  # the chore must run again
+        if str(error) != last_fault:
+            log.warning("%s", error, exc_info=not isinstance(error, BoleError))
+        return str(error)
+    return ""

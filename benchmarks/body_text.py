@@ -58,7 +58,7 @@ def body_text(data: bytes, url: str) -> str:
     content = Content("html", url, meta=read_meta(page))
     content.title = read_title(page, read_window_title(page), content.meta)
     rows = data_rows(page)
-    return convert(page.lines, rows, choose_lines(page, rows, content)[0], {})
+    return convert(page.lines, rows, choose_lines(page, rows, content, markup)[0], {})
 
 
 def compare(reader: Callable[..., object], pages: list[Sample]) -> None:

@@ -4,6 +4,7 @@ import errno
 import re
 import sys
 from functools import partial
+from typing import Annotated
 
 import typer
 
@@ -25,7 +26,7 @@ from bole.commands import (
     up,
     user,
 )
-from bole.terminal import printable, say
+from bole.terminal import printable, say, show
 from shared.errors import BoleError
 from shared.i18n import _
 
@@ -38,8 +39,25 @@ def _group(description: str) -> typer.Typer:
     )
 
 
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        show(f"bole {version('bole-search')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help=_("Show the version."))
+    ] = False,
+) -> None:
+    pass
+
+
 def build() -> typer.Typer:
     app = _group(_("Bole: a topic search engine for Chinese and English."))
+    app.callback()(_options)
     _add_everyday_commands(app)
     proofread.register(app)
     app.add_typer(_topic_commands(), name="topic")

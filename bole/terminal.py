@@ -28,7 +28,8 @@ def show(text: object = "") -> None:
 
 
 def say(text: object = "") -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    # One write with its line end, or the lines of several processes would run into each other.
+    print(printable(text) + "\n", end="", file=sys.stderr, flush=True)
 
 
 def show_json(value: Any) -> None:

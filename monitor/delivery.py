@@ -1,17 +1,17 @@
 """Gets word out: mail, kept until a server has taken it, and the heartbeat."""
 
-import http.client
 import logging
 import time
-import urllib.request
 from email.utils import formatdate
 from urllib.parse import urlsplit
+
+import requests
 
 from monitor import alerts
 from monitor.state import Alert, State, StateFile
 from shared import deadline, mail
 from shared.errors import BoleError
-from shared.fetch.transport import tls_context
+from shared.fetch.transport import Adapter, session_over, tls_context
 from shared.i18n import _
 from shared.settings import Settings
 
@@ -75,10 +75,8 @@ def beat(file: StateFile, settings: Settings) -> None:
     fault = None
     try:
         deadline.begin(lambda: _fetch(url, settings)).result(settings.probe_deadline_seconds)
-    except (OSError, ValueError, http.client.HTTPException, BoleError) as error:
-        # The rest of the address is a secret.
-        cause = getattr(error, "reason", None) or type(error).__name__
-        fault = _("The heartbeat to {host} failed: {cause}", host=urlsplit(url).hostname, cause=cause)
+    except (OSError, ValueError, BoleError) as error:
+        fault = _("The heartbeat to {host} failed: {cause}", host=urlsplit(url).hostname, cause=_cause(error))
     if fault != file.read().heartbeat_fault:
         with file.changing() as state:
             state.heartbeat_fault = fault
@@ -87,10 +85,17 @@ def beat(file: StateFile, settings: Settings) -> None:
 
 
 def _fetch(url: str, settings: Settings) -> None:
-    proxies = dict.fromkeys(("http", "https"), settings.proxy) if settings.proxy else {}
-    opener = urllib.request.build_opener(
-        urllib.request.ProxyHandler(proxies),
-        urllib.request.HTTPSHandler(context=tls_context(settings.ca_file)),
-    )
-    opener.addheaders = [("User-Agent", "Bole")]
-    opener.open(url, timeout=settings.probe_deadline_seconds).close()
+    with session_over(Adapter(tls_context(settings.ca_file))) as session:
+        session.headers["User-Agent"] = "Bole"
+        session.proxies = {"all": settings.proxy} if settings.proxy else {}
+        with session.get(url, timeout=settings.probe_deadline_seconds, stream=True) as reply:
+            reply.raise_for_status()
+
+
+def _cause(error: BaseException) -> object:
+    """Never the error's own message, which quotes the address: all but its host is a secret."""
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"{error.response.status_code} {error.response.reason}"
+    while deeper := error.__cause__ or error.__context__:
+        error = deeper
+    return getattr(error, "strerror", None) or type(error).__name__

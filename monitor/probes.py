@@ -9,7 +9,7 @@ import requests
 from pydantic import ValidationError
 
 from monitor.findings import Finding, Trouble, Words, kind_of
-from shared.fetch.transport import tls_context
+from shared.fetch.transport import Adapter, session_over, tls_context
 from shared.health.access import PROBE_HEADER, probe_token
 from shared.health.report import Disk, Report
 from shared.i18n import N_
@@ -81,19 +81,18 @@ def monitor_answers(settings: Settings) -> bool:
 
 
 def _get(address: str, settings: Settings) -> tuple[int, bytes]:
-    with requests.Session() as session:
-        session.trust_env = False  # no outbound proxy stands between Bole's own processes
-        if address.startswith("https:"):
-            pools = session.get_adapter(address).poolmanager  # type: ignore[attr-defined]
-            pools.connection_pool_kw["ssl_context"] = _tls_context(settings.ca_file)
-        with session.get(
+    # No outbound proxy stands between Bole's own processes.
+    with (
+        session_over(Adapter(_tls_context(settings.ca_file))) as session,
+        session.get(
             f"{address}/healthz",
             headers={PROBE_HEADER: probe_token(settings)},
             timeout=settings.probe_deadline_seconds,
             allow_redirects=False,
             stream=True,
-        ) as reply:
-            return reply.status_code, next(reply.iter_content(MAX_REPLY_BYTES), b"")
+        ) as reply,
+    ):
+        return reply.status_code, next(reply.iter_content(MAX_REPLY_BYTES), b"")
 
 
 def _judge(subject: str, address: str, report: Report, seconds: float) -> Finding:

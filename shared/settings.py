@@ -1,6 +1,5 @@
 """Every setting, as one typed object: `bole.toml` in the data folder, overridden by `BOLE_*` variables."""
 
-import os
 import re
 import secrets
 import tomllib
@@ -10,7 +9,6 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from filelock import FileLock
-from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -26,6 +24,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, Setting
 
 from shared.errors import BoleError
 from shared.extract.limits import MEGABYTE, Limits
+from shared.home import OWN_WORDS, default_home
 from shared.i18n import _
 from shared.private_files import write_privately
 
@@ -161,10 +160,6 @@ def unusable_home(home: Path, error: OSError) -> BoleError:
     return BoleError(_("Can't use the data folder {home}: {cause}", home=home, cause=error.strerror))
 
 
-def default_home() -> Path:
-    return Path(os.environ.get("BOLE_HOME") or user_data_path("bole", appauthor=False)).expanduser()
-
-
 def load_settings(home: Path | None = None) -> Settings:
     """Read the settings, creating the data folder if need be."""
     home = (home or default_home()).absolute()
@@ -176,6 +171,10 @@ def load_settings(home: Path | None = None) -> Settings:
         raise unusable_home(home, error) from error
     except ValueError as error:
         raise BoleError(_("{file} is not valid TOML in UTF-8: {cause}", file=file, cause=error)) from error
+    if (home / OWN_WORDS).exists():
+        from shared.text.word_lists import check_own
+
+        check_own()
     written = {name.lower(): value for name, value in written.items()}
     try:
         values: dict[str, Any] = written | EnvSettingsSource(Settings)() | {"home": home}

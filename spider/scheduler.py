@@ -1,4 +1,4 @@
-"""Step 1, the scheduler: which addresses are fetched next, and by which spider.
+"""The scheduler: which addresses are fetched next, and by which spider.
 
 A host is leased with its addresses, so only one spider ever asks it.
 Claiming waits for no lock: it skips the rows that another spider is writing.

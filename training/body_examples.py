@@ -34,6 +34,7 @@ MADE_UP_COUNT, MADE_UP_WEIGHT = 160, 0.4
 class Example:
     source: str
     site: str
+    markup: bytes
     truth: str
     title: str
     meta: dict[str, str]
@@ -77,11 +78,11 @@ def weigh(page: FlatPage, labels: Floats) -> Floats:
 
 
 def example_of(source: str, site: str, markup: str, truth: str) -> Example:
-    page = flatten(parse(markup.encode(errors="ignore")))
+    page = flatten(parse(encoded := markup.encode(errors="ignore")))
     meta, layout = read_meta(page), Layout(page)
     title = read_title(page, read_window_title(page), meta)
     features = analyse(page, layout, title, meta)
-    return Example(source, site, truth, title, meta, page, layout, features, *label(page, truth))
+    return Example(source, site, encoded, truth, title, meta, page, layout, features, *label(page, truth))
 
 
 def load(path: Path, *, is_article: bool) -> list[Example]:

@@ -103,7 +103,7 @@ def body_of(example: Example, verdict: Verdict) -> str:
     page, layout, rows = example.page, example.layout, data_rows(example.page)
     body = whole_page(page, layout)
     if body is None:
-        body = prune(page, layout, verdict, rows, example.title)
+        body = prune(page, layout, verdict, rows, example.title, example.markup)
     return convert(page.lines, rows, body.tolist(), {})
 
 

@@ -27,7 +27,7 @@ from printing import FONTS, font
 
 from shared.lexicon.characters import everyday_characters
 from shared.proofread.shapes import MISREAD
-from shared.text import jieba_lists
+from shared.text import general_chinese
 from shared.text.words import HAN_RUN
 
 LINES_A_ROUND, WORDS_A_LINE = 400, 11
@@ -44,7 +44,7 @@ class Printer:
         self.random = random
         everyday = set(everyday_characters())
         self.words: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
-        for word, count, _tag in jieba_lists.entries():
+        for word, count in general_chinese.counts().items():
             if 1 < len(word) < 5 and everyday.issuperset(word):
                 for character in word:
                     self.words[character].append((word, count))

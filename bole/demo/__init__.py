@@ -12,8 +12,8 @@ from flask import Flask, Response, render_template, send_from_directory
 
 from bole.serving import listen, serving
 from shared.errors import BoleError
+from shared.home import default_home
 from shared.i18n import _
-from shared.settings import default_home
 from shared.store import records, tables, topics
 from shared.store.database import Database
 from shared.topic.keywords import preset_keywords

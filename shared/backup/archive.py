@@ -13,12 +13,13 @@ from typing import IO
 from pydantic import BaseModel, ValidationError
 
 from shared.errors import BoleError
+from shared.home import OWN_WORDS
 from shared.i18n import _
 from shared.private_files import replacing
 from shared.progress import Advance
 
 DATABASE, KEY, SETTINGS, MANIFEST = "bole.db", "erasure.key", "bole.toml", "manifest.json"
-MEMBERS = DATABASE, KEY, SETTINGS
+MEMBERS = DATABASE, KEY, SETTINGS, OWN_WORDS
 FORMAT = 1
 MEGABYTE = 2**20
 # What zipfile raises for a file that is cut short, altered, encrypted or no zip at all.
@@ -56,7 +57,7 @@ def unpack(source: Path, folder: Path, advance: Advance) -> Manifest:
                 raise BoleError(
                     _("{file} was made by a newer Bole. Upgrade Bole to restore it.", file=source)
                 )
-            names = [name for name in MEMBERS if name != SETTINGS or name in manifest.sha256]
+            names = [name for name in MEMBERS if name in (DATABASE, KEY) or name in manifest.sha256]
             _require_room(folder, sum(archive.getinfo(name).file_size for name in names))
             for name in names:
                 (folder / name).touch(mode=0o600)

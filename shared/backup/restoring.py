@@ -15,6 +15,7 @@ from shared.backup import archive, copying, saving, settings_file, staging
 from shared.backup.safeguards import Safeguards
 from shared.curation import erasing, ledger_file
 from shared.errors import BoleError, unusable
+from shared.home import OWN_WORDS
 from shared.i18n import _
 from shared.index.engine import EMBEDDED_FOLDER
 from shared.private_files import write_privately
@@ -185,10 +186,12 @@ def _set_aside(live: Database, present: _Present, progress: Progress) -> Path | 
 
 
 def _take_files(folder: Path, home: Path) -> bool:
-    """Settings that are there already are newer, and stay. Returns whether the backup's were taken."""
+    """Settings and words that are there already stay. Returns whether the backup's settings were taken."""
     for name in archive.KEY, ledger_file.NAME:
         if (folder / name).exists():
             write_privately(home / name, (folder / name).read_bytes())
+    if (folder / OWN_WORDS).exists() and not (home / OWN_WORDS).exists():
+        write_privately(home / OWN_WORDS, (folder / OWN_WORDS).read_bytes())
     if (home / archive.SETTINGS).exists() or not (folder / archive.SETTINGS).exists():
         return False
     text = settings_file.without((folder / archive.SETTINGS).read_text("utf-8-sig"), *PLACES)

@@ -10,6 +10,7 @@ from typing import Any
 from shared.extract.wording import PROFILE_LABELS
 from shared.i18n import N_
 from shared.text.fold import fold
+from shared.text.word_lists import with_own
 
 PRIVATE = "private"
 UNUSED = ""
@@ -52,7 +53,8 @@ def _data() -> dict[str, Any]:
 @cache
 def _vocabulary() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
     data = _data()
-    fields = {_bare(word): field for field, words in data["fields"].items() for word in words.split(",")}
+    headings = with_own("columns", {field: words.split(",") for field, words in data["fields"].items()})
+    fields = {_bare(word): field for field, words in headings.items() for word in words}
     chinese, english = (re.sub(r"\n *", "", data["private"][name]) for name in ("chinese", "english"))
     return fields, re.compile(chinese), re.compile(rf"\b(?:{english})\b", re.ASCII)
 

@@ -1,5 +1,6 @@
 """One request and its reply, within limits of time and size. Safe to share between threads."""
 
+import contextlib
 import re
 import ssl
 import time
@@ -7,21 +8,19 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
-from http.cookiejar import CookieJar
 from importlib.metadata import version
 from typing import Self
 from urllib.parse import quote
-from urllib.request import Request
 
 from ada_url import join_url
-from urllib3 import BaseHTTPResponse, Timeout
-from urllib3.exceptions import HTTPError, ProxyError
+from requests import PreparedRequest, RequestException, Response, Session
+from requests.exceptions import ProxyError
 
 from shared.fetch import downloads, urls
 from shared.fetch.deadlines import Deadlines
 from shared.fetch.failure import FetchFailure
 from shared.fetch.guard import Guard
-from shared.fetch.transport import Connections
+from shared.fetch.transport import GuardedAdapter, session_over
 from shared.settings import Settings
 
 ROBOT_NAME = "Bole"
@@ -75,16 +74,24 @@ def _moment(written: str) -> float | None:
         return None
 
 
+class _SiteSession(Session):
+    """Holds one site's cookies."""
+
+    def get_redirect_target(self, resp: Response) -> None:
+        """The caller follows redirects. Here, requests would read the body of one with no limit."""
+
+
 class Fetcher:
     def __init__(self, settings: Settings) -> None:
         self.guard = Guard(settings.allow_private)
         self._settings = settings
         self._deadlines = Deadlines(settings.fetch_seconds)
-        self._connections = Connections(self.guard, self._deadlines, settings.ca_file, settings.proxy)
-        self._timeout = Timeout(
-            connect=min(settings.fetch_seconds, CONNECT_SECONDS), read=settings.fetch_seconds
+        self._adapter = GuardedAdapter(self.guard, self._deadlines, settings.ca_file)
+        self._timeout = min(settings.fetch_seconds, CONNECT_SECONDS), settings.fetch_seconds
+        self._proxies = {"all": settings.proxy} if settings.proxy else {}
+        self._session_of: Callable[[str], Session] = lru_cache(2000)(
+            lambda _site: session_over(self._adapter, _SiteSession)
         )
-        self._cookies_of: Callable[[str], CookieJar] = lru_cache(2000)(lambda _domain: CookieJar())
         contact = f"; +{settings.crawl_contact}" if settings.crawl_contact else ""
         self._headers = {
             "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT_NAME}/{version('bole-search')}{contact})",
@@ -96,7 +103,7 @@ class Fetcher:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._connections.close()
+        self._adapter.close()
         self._deadlines.close()
 
     def get(self, url: str, headers: Mapping[str, str] | None = None, *, any_type: bool = False) -> Reply:
@@ -105,7 +112,7 @@ class Fetcher:
         with self._deadlines.started() as deadline:
             try:
                 reply = self._exchange(url, self._headers | dict(headers or {}), any_type)
-            except (HTTPError, OSError, ValueError) as error:
+            except (OSError, ValueError) as error:
                 if not deadline.passed:
                     raise _explained(error, url, min(seconds, CONNECT_SECONDS)) from error
             # A reply of no stated length looks whole when the deadline cuts it.
@@ -125,33 +132,31 @@ class Fetcher:
     def _exchange(self, url: str, headers: dict[str, str], any_type: bool) -> Reply:
         if self._settings.proxy and not self.guard.names(*(target := urls.host_and_port(url))):
             self.guard.resolve(*target)
-        cookies = self._cookies_of(urls.site(url))
-        if len(cookies):
-            cookies.add_cookie_header(request := Request(url))
-            headers |= request.unredirected_hdrs
-        response = self._connections.open(url, headers, self._timeout)
-        try:
-            if "Set-Cookie" in response.headers:
-                cookies.extract_cookies(response, Request(url))  # type: ignore[arg-type]
-            if 200 <= response.status < 300:
-                body = b"".join(self._body(response, any_type))
-            else:
-                body = _start_of(response)
-            return Reply(url, response.status, response.headers, body)
-        except HTTPError as error:
-            raise _BrokenBody from error
-        finally:
-            response.close()  # a reply that was read to its end has given its connection back already
-            response.release_conn()
+        session, request = self._session_of(urls.site(url)), PreparedRequest()
+        request.method, request.url = "GET", url  # `prepare` would respell the address's escapes
+        request.prepare_headers(headers)
+        if len(session.cookies):
+            request.prepare_cookies(session.cookies)
+        with session.send(
+            request, stream=True, allow_redirects=False, proxies=self._proxies, timeout=self._timeout
+        ) as response:
+            status = response.status_code
+            try:
+                body = (
+                    b"".join(self._body(response, any_type)) if 200 <= status < 300 else _start_of(response)
+                )
+            except RequestException as error:
+                raise _BrokenBody from error
+            return Reply(url, status, response.raw.headers, body)  # which keep a repeated header's values
 
-    def _body(self, response: BaseHTTPResponse, any_type: bool) -> Iterator[bytes]:
+    def _body(self, response: Response, any_type: bool) -> Iterator[bytes]:
         headers, limit = response.headers, self._settings.max_file_mb
         if not any_type and downloads.declared_as_other_download(headers):
             raise FetchFailure("not_a_document", headers.get("Content-Type", ""))
-        if (response.length_remaining or 0) > limit * 2**20:
+        if (response.raw.length_remaining or 0) > limit * 2**20:
             raise FetchFailure("oversized", limit)
         size = 0
-        for chunk in response.stream(_CHUNK):  # decompressed a chunk at a time
+        for chunk in response.iter_content(_CHUNK):  # decompressed a chunk at a time
             if not any_type and not size and downloads.starts_as_other_download(headers, chunk):
                 raise FetchFailure("not_a_document", headers["Content-Type"])
             size += len(chunk)
@@ -164,12 +169,14 @@ class _BrokenBody(OSError):
     """The server did answer, so the host is not to blame."""
 
 
-def _start_of(response: BaseHTTPResponse) -> bytes:
+def _start_of(response: Response) -> bytes:
     """Enough of an error page to recognise a captcha. The status holds even if the body is broken."""
-    try:
-        return response.read(_CHUNK)
-    except HTTPError:
-        return b""
+    start = b""
+    with contextlib.suppress(RequestException):
+        for chunk in response.iter_content(_CHUNK):
+            if len(start := start + chunk) >= _CHUNK:
+                break
+    return start
 
 
 def _explained(error: BaseException, url: str, connect_seconds: float) -> FetchFailure:

@@ -1,27 +1,20 @@
-"""Connections that go only where the guard allows, verify certificates, and end by a deadline."""
+"""Adapters for requests, whose connections go only where the guard allows, and end by a deadline."""
 
 import contextlib
 import http.client
 import socket
 import ssl
+import threading
 from contextvars import ContextVar
 from http.client import HTTPResponse
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import certifi
-from urllib3 import (
-    BaseHTTPResponse,
-    HTTPConnectionPool,
-    HTTPSConnectionPool,
-    PoolManager,
-    ProxyManager,
-    Timeout,
-    make_headers,
-)
+from requests import PreparedRequest, Session
+from requests.adapters import HTTPAdapter
+from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.util import parse_url
 from urllib3.util.connection import create_connection
 
 from shared.errors import BoleError
@@ -33,7 +26,7 @@ from shared.i18n import _
 OPEN_HOSTS = 300  # kept-alive connections; well under the usual limit of 1,024 open files
 MOST_HEADERS = 500  # some sites send a cookie or a preload for every asset, past the usual 100
 
-_asked_for: ContextVar[str] = ContextVar("address")
+_exact_url: ContextVar[str] = ContextVar("address")
 
 
 def tls_context(ca_file: Path | None) -> ssl.SSLContext:
@@ -48,30 +41,50 @@ def tls_context(ca_file: Path | None) -> ssl.SSLContext:
     return context
 
 
-class Connections:
-    def __init__(self, guard: Guard, deadlines: Deadlines, ca_file: Path | None, proxy: str | None) -> None:
+class Adapter(HTTPAdapter):
+    """Verifies by one context: loading the authorities for each connection costs more than its handshake."""
+
+    def __init__(self, context: ssl.SSLContext, **sizes: Any) -> None:
+        self._context = context
+        super().__init__(**sizes)
+
+    def build_connection_pool_key_attributes(
+        self, request: PreparedRequest, verify: Any, cert: Any = None
+    ) -> Any:
+        host, _options = super().build_connection_pool_key_attributes(request, True)
+        return host, {"ssl_context": self._context} if host["scheme"] == "https" else {}
+
+    def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
+        """The context requires a certificate, and holds the authorities."""
+
+
+class GuardedAdapter(Adapter):
+    """A proxy is a setting, so it may be private. Behind one, the fetcher checks the target instead."""
+
+    def __init__(self, guard: Guard, deadlines: Deadlines, ca_file: Path | None) -> None:
         http.client._MAXHEADERS = MOST_HEADERS  # type: ignore[attr-defined]  # it has no public setting
-        # One context for all: loading the authorities costs more than a handshake.
-        options: dict[str, Any] = {"num_pools": OPEN_HOSTS, "ssl_context": tls_context(ca_file)}
-        if proxy:
-            options["proxy_headers"] = make_headers(
-                proxy_basic_auth=unquote(parse_url(proxy).auth or "") or None
-            )
-        self._manager = (
-            ProxyManager(proxy, maxsize=OPEN_HOSTS, **options) if proxy else PoolManager(**options)
-        )
-        # The proxy is a setting, so it may be private. The fetcher checks the target instead.
-        self._manager.pool_classes_by_scheme = _pools(None if proxy else guard, deadlines)
+        super().__init__(tls_context(ca_file), pool_connections=OPEN_HOSTS, pool_maxsize=1)
+        self.poolmanager.pool_classes_by_scheme = _pools(guard, deadlines)
+        self._proxy_pools = _pools(None, deadlines)
+        self._pool_maxsize = OPEN_HOSTS  # for a proxy, which all hosts share
+        self._lock = threading.Lock()
 
-    def open(self, url: str, headers: dict[str, str], timeout: Timeout) -> BaseHTTPResponse:
-        """Ask once. The body is left unread."""
-        _asked_for.set(url)
-        return self._manager.urlopen(
-            "GET", url, headers=headers, timeout=timeout, redirect=False, retries=False, preload_content=False
-        )
+    def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+        with self._lock:
+            manager = super().proxy_manager_for(proxy, **options)
+            manager.pool_classes_by_scheme = self._proxy_pools
+        return manager
 
-    def close(self) -> None:
-        self._manager.clear()
+    def add_headers(self, request: PreparedRequest, **_options: Any) -> None:
+        _exact_url.set(request.url or "")
+
+
+def session_over(adapter: Adapter, kind: type[Session] = Session) -> Session:
+    """It takes no proxy, password or authority from the environment."""
+    session = kind()
+    session.trust_env = False
+    session.adapters.update({"https://": adapter, "http://": adapter})
+    return session
 
 
 class _FinalResponse(HTTPResponse):
@@ -89,7 +102,7 @@ def _pools(guard: Guard | None, deadlines: Deadlines) -> dict[str, type[HTTPConn
 
         def putrequest(self, method: str, url: str, *rest: Any, **options: Any) -> None:
             # urllib3 has respelt the escapes, and some servers know only their own spelling.
-            exact = _asked_for.get()
+            exact = _exact_url.get()
             target = exact.removeprefix(urls.origin(exact)) if url.startswith("/") else exact
             super().putrequest(method, target, *rest, **options)
 

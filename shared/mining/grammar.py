@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shared.extract.people.weights import common_words
 from shared.lexicon.keys import key_of
-from shared.text import jieba_lists
+from shared.text import general_chinese
 from shared.text.words import HAN_RUN, stop_words
 
 # As shares of running text. English has no table of frequencies here, only a list of everyday words.
@@ -62,14 +62,10 @@ def _function_words() -> frozenset[str]:
 
 def look_up(words: list[str]) -> tuple[NDArray[np.int8], NDArray[np.float64]]:
     """By word: its role, and its share of general text."""
-    counts, tags = dict.fromkeys(words, 0.0), {}
-    for word, count, tag in jieba_lists.entries():
-        if word in counts:
-            counts[word], tags[word] = count, tag
+    listed, newer = general_chinese.counts(), general_chinese.newer_counts()
+    tags = general_chinese.parts_of_speech()
     # The dictionary gives a token count to thousands of everyday compounds, such as 联系方式.
-    for word, newer in jieba_lists.newer_counts():
-        if word in counts:
-            counts[word] = max(counts[word], _NEWER_WEIGHT * newer)
+    counts = {word: max(listed.get(word, 0), _NEWER_WEIGHT * newer.get(word, 0)) for word in words}
     roles = [_role(word, tags.get(word, "n")) for word in words]
     return np.array(roles, np.int8), np.array([_general_share(word, counts[word]) for word in words])
 

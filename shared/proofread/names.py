@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from shared.proofread.alphabet import SYMBOL_COUNT, Floats, encode_folded
-from shared.text import jieba_lists
+from shared.text import general_chinese
 from shared.text.word_lists import any_of, pattern, words
 
 Span = tuple[int, int]
@@ -48,7 +48,7 @@ _LONGEST_LIST = 2000  # names that are looked for all through a text
 @cache
 def name_characters() -> Floats:
     """By symbol, the log count of the names in jieba's dictionary that have it as surname, and after one."""
-    tagged = (word for word, _count, tag in jieba_lists.entries() if tag.startswith("nr"))
+    tagged = (word for word, tag in general_chinese.parts_of_speech().items() if tag.startswith("nr"))
     entries = filter(re.compile(f"{_HAN}{{3}}").fullmatch, tagged)
     named = "".join(entry for entry in entries if entry[0] in words("chinese.surnames"))
     letters = encode_folded(named).reshape(-1, 3)

@@ -9,7 +9,7 @@ import numpy as np
 
 from shared.proofread.alphabet import FIRST_HAN, Floats, Symbols, encode_folded
 from shared.proofread.hashing import Hashes, Table, runs
-from shared.text import jieba_lists
+from shared.text import general_chinese
 from shared.text.glosses import cedict_text
 
 LONGEST = 4
@@ -21,9 +21,9 @@ _NO_CHARACTER = 16.0  # punctuation and digits are as good as a common word
 
 def general_counts() -> dict[str, float]:
     """From jieba's two lists and CC-CEDICT's headwords."""
-    counts = {word: float(count) for word, count, _tag in jieba_lists.entries()}
-    for word, count in jieba_lists.newer_counts():
-        counts[word] = counts.get(word, 0) + count
+    counts = {word: float(count) for word, count in general_chinese.counts().items()}
+    for word, newer in general_chinese.newer_counts().items():
+        counts[word] = counts.get(word, 0) + newer
     for word in _headwords():
         counts[word] = counts.get(word, 0) + _LISTED_COUNT
     return counts

@@ -15,7 +15,7 @@ from collections import defaultdict
 from importlib import metadata
 from pathlib import Path
 
-from shared.text import glosses, jieba_lists, words
+from shared.text import general_chinese, glosses, words
 from shared.text.fold import fold
 
 MAX_TERMS = 6  # of one word
@@ -102,7 +102,7 @@ def _derive() -> bytes:
     general, own = glosses.read_glosses(), glosses.research_terms()
     borrowed = glosses.borrowed_terms(general)
     direct = general | {word: terms + general.get(word, []) for word, terms in own.items()}
-    frequency = {word: count for word, count, _tag in jieba_lists.entries()}
+    frequency = general_chinese.counts()
     entries = _reversed(borrowed, own, frequency) | _reversed(direct, own, frequency)
     for word, terms in direct.items():
         entries[word] = list(dict.fromkeys(terms[:MAX_TERMS] + borrowed.get(word, [])))

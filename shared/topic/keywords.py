@@ -5,8 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, partial
-from importlib.util import find_spec
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.text import words
+from shared.text import general_chinese, words
 from shared.text.fold import fold
 from shared.topic.topic import MAX_KEYWORDS, Preset, checked_keywords
 
@@ -154,22 +153,9 @@ def preset_keywords(preset: Preset) -> dict[str, float]:
     return read_keywords(path) if path.exists() else {}
 
 
-@cache
-def _rarity() -> tuple[dict[str, float], float]:
-    """jieba's inverse document frequencies, and their median for a word that it doesn't know.
-
-    Read from its file, since importing `jieba.analyse` would load a dictionary that rjieba already has.
-    """
-    spec = find_spec("jieba")
-    assert spec and spec.origin
-    lines = (Path(spec.origin).parent / "analyse" / "idf.txt").read_text("utf-8").splitlines()
-    rarity = {word: float(value) for word, value in (line.split() for line in lines)}
-    return rarity, sorted(rarity.values())[len(rarity) // 2]
-
-
 def from_samples(texts: Iterable[str]) -> dict[str, float]:
     """Words that are frequent in the samples, in many of them, and rare in general language."""
-    rarity, unknown = _rarity()
+    rarity, unknown = general_chinese.rarities()
     shares: Counter[str] = Counter()
     samples_with: Counter[str] = Counter()
     spellings: dict[str, Counter[str]] = {}

@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from shared.search.searcher import search
-from shared.text import jieba_lists
+from shared.text import general_chinese
 from tests.support import stock
 
 
@@ -11,9 +11,9 @@ from tests.support import stock
 def _read_jiebas_lists_once():
     """Each build reads them anew, which takes longer than all the rest of a small one."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in "entries", "newer_counts":
-            read = getattr(jieba_lists, name)
-            patch.setattr(jieba_lists, name, cache(lambda read=read: list(read())))
+        for name in "counts", "newer_counts":
+            read = getattr(general_chinese, name)
+            patch.setattr(general_chinese, name, cache(read))
         yield
 
 

@@ -5,7 +5,6 @@ import string
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote, unquote
 
-import stringzilla
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
@@ -147,9 +146,9 @@ def read_scripted_pdfs(
 ) -> Iterator[Link]:
     """PDFs that the site builders common at Chinese universities show by script."""
     found = []
-    if stringzilla.contains(markup, b"pdfsrc"):  # seven times as fast as `in`
+    if b"pdfsrc" in markup:
         found += [(node, node.attributes["pdfsrc"]) for node in tree.css("[pdfsrc]")]
-    if stringzilla.contains(markup, b"showVsbpdfIframe"):
+    if b"showVsbpdfIframe" in markup:
         found += [(node, href) for node in tree.tags("script") for href in _PDF_CALL.findall(node.text())]
     for node, href in found:
         if href and (url := resolver.resolve(href)):

@@ -2,7 +2,6 @@
 
 import re
 
-import stringzilla
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 from w3lib.encoding import html_to_unicode
 
@@ -22,7 +21,7 @@ def as_utf8(data: bytes, content_type: str | None, url: str) -> tuple[str, bytes
 
 
 def parse(markup: bytes) -> LexborHTMLParser:
-    if stringzilla.count(markup, b"<") > MAX_DEPTH and _is_too_deep(markup):
+    if markup.count(b"<") > MAX_DEPTH and _is_too_deep(markup):
         raise Unreadable("too_deep")
     try:
         return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)

@@ -14,9 +14,12 @@ from shared.extract.html.cues import FOOTER_WORDS
 from shared.extract.html.forest import Verdict
 from shared.extract.html.layout import Floats, Layout, Mask
 from shared.extract.html.page import FlatPage, Menu, Row
+from shared.extract.html.second_opinion import second_opinion
 
 _TINY_PAGE = 6  # lines
 _SURE = 0.8  # probability
+_UNSURE = 0.7  # expected F1; about one page in a hundred is an article below it
+_SECOND_OPINION_WEIGHT = 0.45
 _LONGEST_PROFILE_TITLE = 45  # bytes
 _LONGEST_FURNITURE = 800  # bytes outside links
 _STRAY_TEXT = 60  # bytes
@@ -42,13 +45,20 @@ def whole_page(page: FlatPage, layout: Layout) -> Mask | None:
     return kept if kept.any() else ~unseen(layout)
 
 
-def prune(page: FlatPage, layout: Layout, verdict: Verdict, rows: Mapping[int, Row], title: str) -> Mask:
+def prune(
+    page: FlatPage, layout: Layout, verdict: Verdict, rows: Mapping[int, Row], title: str, markup: bytes
+) -> Mask:
     link_lists = _side_link_lists(layout)
     furniture = _furniture(layout) | link_lists
     allowed = ~furniture & ~unseen(layout)
     probabilities = verdict.probabilities
-    kept = _likeliest(layout, probabilities)
+    kept, expected_f1 = _likeliest(layout, probabilities)
     if verdict.is_article:
+        opinion = second_opinion(page, markup) if expected_f1 < _UNSURE else None
+        # It may choose among our candidates, but not name another part of the page.
+        if opinion is not None and (opinion * kept) @ layout.size > 0.7 * opinion @ layout.size:
+            probabilities = probabilities + _SECOND_OPINION_WEIGHT * (opinion - probabilities)
+            kept, _ = _likeliest(layout, probabilities)
         is_sure, is_reply = probabilities > _SURE, layout.reach(hints.COMMENT) < 0.95
         if is_sure.any():
             kept &= probabilities > 0.5
@@ -112,13 +122,13 @@ def _is_bare(page: FlatPage, layout: Layout) -> bool:
     return bool(outside_tables > 0.3 * layout.size.sum() or layout.plain.sum() > 0.93 * layout.size.sum())
 
 
-def _likeliest(layout: Layout, probabilities: Floats) -> Mask:
-    """As many of the likeliest lines as give the best expected F1."""
+def _likeliest(layout: Layout, probabilities: Floats) -> tuple[Mask, float]:
+    """As many of the likeliest lines as give the best expected F1, and that F1."""
     order = np.argsort(-probabilities)
     expected_right = (probabilities * layout.size)[order].cumsum()
     expected_f1 = 2 * expected_right / (layout.size[order].cumsum() + expected_right[-1])
-    likeliest: Mask = probabilities >= probabilities[order[expected_f1.argmax()]]
-    return likeliest
+    best = expected_f1.argmax()
+    return probabilities >= probabilities[order[best]], float(expected_f1[best])
 
 
 def _leads_away(page: FlatPage, layout: Layout) -> Mask:

@@ -35,7 +35,7 @@ def read_html(
     content = Content("html", url, meta=metadata.read_meta(page), window_title=read_window_title(page))
     content.title = read_title(page, content.window_title, content.meta)
     rows = data_rows(page)
-    body, visible = choose_lines(page, rows, content)
+    body, visible = choose_lines(page, rows, content, markup)
     content.title = title_from_body(page, body, content.title)
     pane_names = head_panes(page, body)
     content.text = convert(page.lines, rows, body, pane_names)
@@ -62,7 +62,9 @@ def read_html(
     return content
 
 
-def choose_lines(page: FlatPage, rows: dict[int, Row], content: Content) -> tuple[list[bool], list[bool]]:
+def choose_lines(
+    page: FlatPage, rows: dict[int, Row], content: Content, markup: bytes
+) -> tuple[list[bool], list[bool]]:
     """Which lines are the body, and which a reader can see."""
     if not page.lines:
         return [], []
@@ -71,5 +73,5 @@ def choose_lines(page: FlatPage, rows: dict[int, Row], content: Content) -> tupl
     if body is None:
         features = analyse(page, layout, content.title, content.meta)
         verdict = trained_judge().verdict(layout, features, content.title, content.meta)
-        body = prune(page, layout, verdict, rows, content.title)
+        body = prune(page, layout, verdict, rows, content.title, markup)
     return body.tolist(), (body | ~unseen(layout)).tolist()

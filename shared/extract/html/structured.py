@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-import stringzilla
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from shared.extract.html import hints
@@ -20,7 +19,7 @@ _LONGEST_VALUE = 2000
 
 
 def read_structured(tree: LexborHTMLParser, page: FlatPage, markup: bytes) -> list[Item]:
-    return _json_ld(page) + (_microdata(tree) if stringzilla.contains(markup, b"itemscope") else [])
+    return _json_ld(page) + (_microdata(tree) if b"itemscope" in markup else [])
 
 
 def _json_ld(page: FlatPage) -> list[Item]:

@@ -144,7 +144,15 @@ def test_long_replies_to_a_short_post_are_left_out_though_they_read_like_it():
     markup = f'<div class="post"><p>{STORY[0]} Ask us anything.</p></div><div class="comments">{paragraphs(STORY)}</div>'
     page = flatten(parse(markup.encode()))
     verdict = Verdict(np.array([0.9, 0.6, 0.6, 0.6, 0.6]), is_article=True)
-    assert prune.prune(page, Layout(page), verdict, {}, "").tolist() == [True] + [False] * 4
+    assert prune.prune(page, Layout(page), verdict, {}, "", b"").tolist() == [True] + [False] * 4
+
+
+def test_readability_decides_an_unsure_article():
+    aside = "A different matter, which the forests cannot tell from the story."
+    markup = f'<div class="article">{paragraphs(STORY)}</div><div class="extra"><span>{aside}</span></div>'
+    page = flatten(parse(markup.encode()))
+    unsure = Verdict(np.full(len(page.lines), 0.45), is_article=True)
+    assert prune.prune(page, Layout(page), unsure, {}, "", markup.encode()).tolist() == [True] * 4 + [False]
 
 
 def test_an_article_that_shares_a_sticky_sidebar_with_many_links_is_kept():
