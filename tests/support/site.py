@@ -11,7 +11,7 @@ HTML = {"Content-Type": "text/html; charset=utf-8"}
 
 
 @dataclass
-class SearchParams:
+class Received:
     path: str
     headers: dict
     at: float
@@ -57,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         reply = None
         if site.is_up:
-            site.requests.append(SearchParams(self.path, dict(self.headers), time.monotonic()))
+            site.requests.append(Received(self.path, dict(self.headers), time.monotonic()))
             reply = site.pages.get(self.path, site.otherwise)
             reply = reply(self) if callable(reply) else reply
         if reply is None:

@@ -167,6 +167,7 @@ def test_a_new_machine_gets_keys_and_settings_but_not_the_old_servers(bole, sett
     (settings.home / "bole.toml").write_text(
         f'members_only = true\ndatabase_url = "sqlite:///{database.file}"\n'
     )
+    (settings.home / "words.txt").write_text("[labels.research]\nPursuits\n")
     stock.add(database, kelp="Kelp")
     file = tmp_path / bole.run("backup", "new/folder/").stdout.strip()
     restoring.restore(file, load_settings(tmp_path / "new machine"))

@@ -117,7 +117,7 @@ def test_a_proxy_gets_its_password(get, site, new_site):
     target = new_site()
     site.otherwise = "by proxy"
     get(f"{target.url}/", proxy=f"http://ada:p%40ss@127.0.0.1:{site.port}")
-    assert site.requests[0].headers["proxy-authorization"] == "Basic " + b64encode(b"ada:p@ss").decode()
+    assert site.requests[0].headers["Proxy-Authorization"] == "Basic " + b64encode(b"ada:p@ss").decode()
 
 
 def test_a_connection_is_used_again_but_not_after_a_dropped_download(settings, site):
