@@ -65,7 +65,7 @@ def of_search_server(settings: Settings) -> Finding:
     with contextlib.closing(Cluster(settings)) as cluster:
         started = time.monotonic()
         try:
-            cluster.send("GET", "/")
+            cluster.identify()
         except SearchUnavailable as error:
             return Finding(subject="search", trouble="search", evidence=verbatim(error))
         return Finding(subject="search", seconds=time.monotonic() - started)

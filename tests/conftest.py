@@ -4,7 +4,6 @@ import secrets
 import shutil
 
 import pytest
-import requests
 import sqlalchemy as sql
 
 from shared.index.indexer import Index
@@ -14,6 +13,7 @@ from shared.text import dictionary
 from tests.support import parts
 from tests.support.command import Bole
 from tests.support.mailbox import Mailbox
+from tests.support.servers import Elasticsearch, ask_cluster
 from tests.support.site import Site
 
 # --- Real parts, and the tests that are left out without them
@@ -37,14 +37,16 @@ def pytest_collection_modifyitems(items):
     for item in items:
         for fixture, part in {
             "browser": "chromium",
-            "search_server": "opensearch",
+            "search_server": parts.search_server(),
+            "opensearch": "opensearch",
+            "elasticsearch": "elasticsearch",
             "postgresql": "postgresql",
         }.items():
             if fixture in item.fixturenames:
                 item.add_marker(part)
         for part in parts.missing():
             if item.get_closest_marker(part):
-                item.add_marker(pytest.mark.skip(f"needs {part}: install it, or set {parts.VARIABLES[part]}"))
+                item.add_marker(pytest.mark.skip(f"needs {part}: {parts.how_to_get(part)}"))
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -60,13 +62,42 @@ def pytest_sessionfinish(session):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
+SEARCH_SERVERS = [
+    pytest.param(each, marks=getattr(pytest.mark, each)) for each in ("opensearch", "elasticsearch")
+]
+
+
+def _index_of_its_own(**server):
+    server["index_name"] = f"bole-test-{secrets.token_hex(4)}"
+    yield server
+    for index in ask_cluster(server, "GET", f"/{server['index_name']}*/_alias"):
+        ask_cluster(server, "DELETE", f"/{index}")
+
+
 @pytest.fixture
-def search_server():
-    """The settings for an index of its own on the real search server."""
-    url, name = os.environ["BOLE_TEST_SEARCH_URL"], f"bole-test-{secrets.token_hex(4)}"
-    yield {"search_url": url, "index_name": name}
-    for index in requests.get(f"{url}/{name}*/_alias").json():
-        requests.delete(f"{url}/{index}")
+def opensearch():
+    yield from _index_of_its_own(search_url=os.environ["BOLE_TEST_SEARCH_URL"])
+
+
+@pytest.fixture
+def elasticsearch():
+    yield from _index_of_its_own(
+        search_url=os.environ["BOLE_TEST_ELASTICSEARCH_URL"],
+        search_ca_file=os.environ["BOLE_TEST_ELASTICSEARCH_CA_FILE"],
+        search_user="bole",
+        search_password=Elasticsearch.PASSWORD,
+    )
+
+
+@pytest.fixture
+def search_server(request):
+    """The settings for an index of its own on one real search server."""
+    return request.getfixturevalue(parts.search_server())
+
+
+@pytest.fixture(params=SEARCH_SERVERS)
+def either_server(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
@@ -111,9 +142,9 @@ def either_database(request):
     return request.getfixturevalue("postgresql") if request.param == "postgresql" else {}
 
 
-@pytest.fixture(params=["embedded", pytest.param("server", marks=pytest.mark.opensearch)])
+@pytest.fixture(params=["embedded", *SEARCH_SERVERS])
 def either_engine(request):
-    return request.getfixturevalue("search_server") if request.param == "server" else {}
+    return {} if request.param == "embedded" else request.getfixturevalue(request.param)
 
 
 @pytest.fixture

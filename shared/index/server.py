@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from shared.i18n import _
 from shared.index.analyzer import BAG_FIELDS, COUNTED_FIELDS, DATE, KEY_FIELDS, PHRASE_FIELDS, Document
-from shared.index.cluster import Cluster
+from shared.index.cluster import BUSY, Cluster, attempts
 from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Matches, SearchUnavailable
 from shared.index.tree import (
     AnyOf,
@@ -65,14 +65,11 @@ class ServerEngine:
         self._cluster.send("DELETE", f"/{self._prefix}{generation}", missing_ok=True)
 
     def write(self, generation: str, changes: Iterable[Change]) -> dict[str, str]:
-        refused = {}
+        refused: dict[str, str] = {}
         # Through an alias: writing to an index that was deleted would silently make an empty one.
         path = f"/{self._write_alias(generation)}/_bulk?require_alias=true"
-        for lines in _bulk_bodies(changes):
-            for item in self._cluster.send("POST", path, lines, seconds=SLOW_SECONDS)["items"]:
-                (result,) = item.values()
-                if "error" in result:
-                    refused[result["_id"]] = str(result["error"])[:300]
+        for actions in _bulks(changes):
+            refused |= self._send_bulk(path, actions)
         if (
             self._cluster.send(
                 "POST", f"/{self._prefix}{generation}/_refresh", seconds=SLOW_SECONDS, missing_ok=True
@@ -81,6 +78,24 @@ class ServerEngine:
         ):
             raise IndexMissing(_("The search index is missing."))
         return refused
+
+    def _send_bulk(self, path: str, actions: list[bytes]) -> dict[str, str]:
+        """Sends again those that the server was too busy for. Returns the cause for each id it refused."""
+        refused = {}
+        for _attempt in attempts(SLOW_SECONDS):
+            again = []
+            items = self._cluster.send("POST", path, actions, seconds=SLOW_SECONDS)["items"]
+            for action, item in zip(actions, items, strict=True):
+                (result,) = item.values()
+                if result["status"] == BUSY:
+                    again.append(action)
+                    rejection = result
+                elif "error" in result:
+                    refused[result["_id"]] = str(result["error"])[:300]
+            if not again:
+                return refused
+            actions = again
+        raise self._cluster.busy(rejection)
 
     def search(self, generation: str, query: Node, limit: int, newest: bool) -> Matches:
         order = {"sort": [{DATE: "desc"}]} if newest else {}
@@ -133,8 +148,9 @@ def _padded(document: Document) -> Document:
     return document | {name: "_" for name in PHRASE_FIELDS + BAG_FIELDS if not document.get(name)}
 
 
-def _bulk_bodies(changes: Iterable[Change]) -> Iterator[list[bytes]]:
-    lines: list[bytes] = []
+def _bulks(changes: Iterable[Change]) -> Iterator[list[bytes]]:
+    """Each action is the one or two lines of one change."""
+    actions: list[bytes] = []
     size = 0
     for record_id, document in changes:
         parts = (
@@ -142,14 +158,13 @@ def _bulk_bodies(changes: Iterable[Change]) -> Iterator[list[bytes]]:
             if document is None
             else [{"index": {"_id": record_id}}, _padded(document)]
         )
-        for part in parts:
-            lines.append(json.dumps(part, ensure_ascii=False).encode())
-            size += len(lines[-1])
+        actions.append("\n".join(json.dumps(part, ensure_ascii=False) for part in parts).encode())
+        size += len(actions[-1])
         if size >= BULK_BYTES:
-            yield lines
-            lines, size = [], 0
-    if lines:
-        yield lines
+            yield actions
+            actions, size = [], 0
+    if actions:
+        yield actions
 
 
 def _translate(node: Node) -> dict[str, Any]:

@@ -8,7 +8,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 import requests
 
 from tests.support import stock
@@ -119,7 +118,6 @@ def test_with_the_search_server_stopped_work_goes_on_and_the_index_catches_up(bo
     server.stop()
 
 
-@pytest.mark.opensearch
 def test_reindex_moves_an_installation_between_engines(bole, search_server, tmp_path):
     (tmp_path / "one.jsonl").write_text('{"title": "Kelp"}')
     bole.run("import", "one.jsonl")

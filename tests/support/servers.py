@@ -1,6 +1,10 @@
-"""Throw-away PostgreSQL and OpenSearch servers on loopback, which can be stopped and started again."""
+"""Throw-away PostgreSQL, OpenSearch and Elasticsearch servers on loopback."""
 
+import base64
+import hashlib
+import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -9,10 +13,11 @@ from pathlib import Path
 
 import requests
 
+from tests.support.certificates import authority_without_key_usage
 from tests.support.command import eventually
 from tests.support.ports import free_port
 
-# Neither server runs as root.
+# None of them runs as root.
 _AS_SERVER = {"user": "nobody", "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 
 
@@ -21,6 +26,15 @@ def _folder(stack):
     if _AS_SERVER:
         shutil.chown(folder, "nobody")
     return Path(folder)
+
+
+def ask_cluster(server, method, path, body=None):
+    """Directly, with the account in these settings."""
+    login = (server["search_user"], server["search_password"]) if "search_user" in server else None
+    url = server["search_url"] + path
+    answer = requests.request(method, url, json=body, auth=login, verify=server.get("search_ca_file"))
+    assert answer.ok, answer.text
+    return answer.json()
 
 
 class PostgreSQL:
@@ -97,4 +111,81 @@ class OpenSearch:
 
     def stop(self):
         self._process.kill()
+        self._process.wait()
+
+
+class Elasticsearch:
+    """One node with security and TLS on. Of its accounts, `bole` has just the role that the manual gives."""
+
+    PASSWORD = "s3cr@t"
+
+    @staticmethod
+    def find():
+        return os.environ.get("ELASTICSEARCH_HOME")
+
+    @staticmethod
+    def _roles():
+        """By account: the manual's role, and that role less each privilege."""
+        manual = (Path(__file__).parents[2] / "docs/settings.md").read_text()
+        role = json.loads(re.search(r'^\{"indices".*', manual, re.MULTILINE)[0])
+        (grant,) = role["indices"]
+        return {"bole": role} | {
+            f"without_{each}": {"indices": [grant | {"privileges": sorted({*grant["privileges"]} - {each})}]}
+            for each in grant["privileges"]
+        }
+
+    def __init__(self, stack):
+        folder, port = _folder(stack), free_port(2)
+        copy, self._log = folder / "elasticsearch", folder / "log"
+        subprocess.run(["cp", "-R", f"{self.find()}/.", copy], check=True, cwd=folder, **_AS_SERVER)
+        self.url, self.ca_file = f"https://127.0.0.1:{port}", copy / "config/ca.pem"
+        self._configure(copy / "config")
+        options = {
+            "network.host": "127.0.0.1",
+            "http.port": port,
+            "transport.port": port + 1,
+            "discovery.type": "single-node",
+            "cluster.routing.allocation.disk.threshold_enabled": "false",
+            "xpack.security.enabled": "true",
+            "xpack.security.http.ssl.enabled": "true",
+            "xpack.security.http.ssl.certificate": "node.pem",
+            "xpack.security.http.ssl.key": "node.key",
+        }
+        # The quick compiler alone: it starts sooner, and no test runs long enough to gain by the other.
+        java = {"ES_JAVA_OPTS": "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1"}
+        with self._log.open("w") as log:
+            self._process = subprocess.Popen(
+                [copy / "bin/elasticsearch", *(f"-E{name}={value}" for name, value in options.items())],
+                env=os.environ | java, cwd=copy, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **_AS_SERVER,
+            )  # fmt: skip
+        stack.callback(self.stop)
+
+    def _configure(self, config):
+        authority = authority_without_key_usage()
+        authority.cert_pem.write_to_path(self.ca_file)
+        node = authority.issue_cert("127.0.0.1")
+        node.cert_chain_pems[0].write_to_path(config / "node.pem")
+        node.private_key_pem.write_to_path(config / "node.key")
+        salt = os.urandom(32)
+        key = hashlib.pbkdf2_hmac("sha512", self.PASSWORD.encode(), salt, 10_000, 32)
+        hashed = f"{{PBKDF2}}10000${base64.b64encode(salt).decode()}${base64.b64encode(key).decode()}"
+        roles = self._roles()
+        (config / "users").write_text("".join(f"{name}:{hashed}\n" for name in roles))
+        (config / "users_roles").write_text("".join(f"{name}:{name}\n" for name in roles))
+        (config / "roles.yml").write_text("".join(f"{name}: {json.dumps(roles[name])}\n" for name in roles))
+
+    def await_health(self):
+        def healthy():
+            answer = requests.get(
+                f"{self.url}/bole-*/_alias", auth=("bole", self.PASSWORD), verify=self.ca_file
+            )
+            assert answer.status_code != 401, answer.text
+            return answer.ok
+
+        eventually(lambda: self._process.poll() is not None or healthy(), seconds=600)
+        if self._process.poll() is not None:
+            raise RuntimeError(f"Elasticsearch did not start:\n{self._log.read_text()[-2000:]}")
+
+    def stop(self):
+        self._process.terminate()  # killing the launcher would leave the server behind
         self._process.wait()

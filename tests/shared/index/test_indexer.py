@@ -1,7 +1,6 @@
 """The outbox and rebuilding, alike on both engines."""
 
 import pytest
-import requests
 
 from shared.index import analyzer
 from shared.index.engine import SearchUnavailable
@@ -13,6 +12,7 @@ from shared.store.database import Database
 from tests.support import stock
 from tests.support.command import eventually
 from tests.support.relay import Relay
+from tests.support.servers import ask_cluster
 
 
 def found(index, query="kelp"):
@@ -132,14 +132,14 @@ def test_two_installations_share_an_engine_without_meeting(index, database, sett
 
 class TestOnAServer:
     @pytest.fixture
-    def relay(self, search_server):
-        relay = Relay(search_server["search_url"])
+    def relay(self, either_server):
+        relay = Relay(either_server["search_url"])
         yield relay
         relay.stop()
 
     @pytest.fixture
-    def overrides(self, search_server, relay):
-        return search_server | {"search_url": relay.url}
+    def overrides(self, either_server, relay):
+        return either_server | {"search_url": relay.url}
 
     def test_the_index_catches_up_after_an_outage(self, index, database, relay):
         relay.stop()
@@ -172,12 +172,12 @@ class TestOnAServer:
         with pytest.raises(WrongEngine, match="bole reindex"):
             found(index)
 
-    def test_shards_and_replicas_are_settings(self, index, database, settings):
+    def test_shards_and_replicas_are_settings(self, index, database, settings, either_server):
         stock.add(database, a="kelp", b="kelp", c="kelp")
         spread = settings.model_copy(update={"search_shards": 3, "search_replicas": 0})
         with Database(spread) as same, Index(same) as other:
             other.rebuild()
-        (made,) = requests.get(f"{settings.search_url}/{settings.index_name}*/_settings").json().values()
+        (made,) = ask_cluster(either_server, "GET", f"/{settings.index_name}*/_settings").values()
         layout = made["settings"]["index"]
         assert (layout["number_of_shards"], layout["number_of_replicas"]) == ("3", "0")
         assert found(index) == ["a", "b", "c"]
