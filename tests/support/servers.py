@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import ssl
 import subprocess
 import tempfile
 from glob import glob
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import requests
 
+from shared.fetch.transport import Adapter, session_over
 from tests.support.certificates import authority_without_key_usage
 from tests.support.command import eventually
 from tests.support.ports import free_port
@@ -28,11 +30,17 @@ def _folder(stack):
     return Path(folder)
 
 
+def _session(ca_file):
+    context = ssl.create_default_context(cafile=ca_file)
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # the authority has no keyUsage
+    return session_over(Adapter(context))
+
+
 def ask_cluster(server, method, path, body=None):
     """Directly, with the account in these settings."""
     login = (server["search_user"], server["search_password"]) if "search_user" in server else None
-    url = server["search_url"] + path
-    answer = requests.request(method, url, json=body, auth=login, verify=server.get("search_ca_file"))
+    with _session(server.get("search_ca_file")) as session:
+        answer = session.request(method, server["search_url"] + path, json=body, auth=login)
     assert answer.ok, answer.text
     return answer.json()
 
@@ -176,9 +184,8 @@ class Elasticsearch:
 
     def await_health(self):
         def healthy():
-            answer = requests.get(
-                f"{self.url}/bole-*/_alias", auth=("bole", self.PASSWORD), verify=self.ca_file
-            )
+            with _session(self.ca_file) as session:
+                answer = session.get(f"{self.url}/bole-*/_alias", auth=("bole", self.PASSWORD))
             assert answer.status_code != 401, answer.text
             return answer.ok
 
