@@ -19,10 +19,13 @@ class Education(TypedDict, total=False):
 
 
 class Entry(TypedDict, total=False):
-    """One award, conference, paper or book."""
+    """One award, honour, conference, paper or book."""
 
     text: str
     year: int
+    title: str  # this and the next two are a paper's
+    venue: str
+    doi: str  # bare, as 10.1000/xyz
 
 
 class Profile(TypedDict, total=False):
@@ -34,9 +37,14 @@ class Profile(TypedDict, total=False):
     email: str
     phone: str
     homepage: str
+    orcid: str  # this and the next two are addresses
+    google_scholar: str
+    dblp: str
+    doctoral_supervisor: bool  # 博导
     research_areas: list[str]
     positions: list[Position]
     education: list[Education]
+    honours: list[Entry]  # each under its one name in `shared.text.honours`
     achievements: list[Entry]
     conferences: list[Entry]
     papers: list[Entry]

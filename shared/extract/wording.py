@@ -28,7 +28,8 @@ def as_line(entry: Any) -> str:
     """A plain value, a post, a course of study or a paper."""
     if not isinstance(entry, dict):
         return str(entry)
-    parts = [entry.get(name) for name in ("text", "title", "degree", "major", "organization", "school")]
+    names = ("text",) if "text" in entry else ("title", "degree", "major", "organization", "school")
+    parts = [entry.get(name) for name in names]
     start, end = entry.get("start"), entry.get("end") or entry.get("year") or ""
     when = f"{start}–{end}" if start else str(end)
     if when not in entry.get("text", ""):
