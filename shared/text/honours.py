@@ -1,4 +1,4 @@
-"""Named honours and fellowships, each under one name: 杰青 is 国家杰出青年科学基金. The table is honours.txt."""
+"""Named honours and fellowships, each under one name: 杰青 is 国家杰出青年科学基金."""
 
 import re
 from collections.abc import Iterator
