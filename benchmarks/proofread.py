@@ -53,7 +53,7 @@ def install(home: Path, laws: list[dict[str, str]]) -> None:
 
 def corrected(index: Index, sentences: list[str]) -> list[str]:
     document = Document.of_text("\n".join(sentences))
-    changes = [remark.change for remark in proofread(index, document.text)]
+    changes = [remark.change for remark in proofread(index, document.text).remarks]
     return document.corrected(changes).decode().split("\n")
 
 
@@ -101,7 +101,7 @@ def measure(index: Index, name: str, pairs: list[Pair], most_false_alarms: float
     report(f"{name}, a sentence at a time", pairs, [corrected(index, [each])[0] for each in sources])
     report(f"{name}, cross-validated", pairs, cross_validated(index, pairs, most_false_alarms))
     clean = list(dict.fromkeys(pair["target"] for pair in pairs))
-    alarms = len(proofread(index, "\n".join(clean)))
+    alarms = len(proofread(index, "\n".join(clean)).remarks)
     print(f"{name}, with no errors: {alarms} findings in {sum(map(len, clean)):,} characters")
     print(f"{name}: {speed:,.0f} characters a second of CPU")
     return speed

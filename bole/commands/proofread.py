@@ -62,11 +62,14 @@ def _check(file: Path, as_json: bool, output: Path | None) -> None:
         if output:
             document = _to_be_saved_as(document, output.suffix.lower())
         with progress(_("Proofreading"), len(document.text)) as advance:
-            remarks = proofreader.proofread(index, document.text, advance=advance)
+            report = proofreader.proofread(index, document.text, advance=advance)
+    remarks = report.remarks
     if output:
-        _write(output, document.corrected(remark.change for remark in remarks))
+        _write(
+            output, document.corrected(remark.change for remark in remarks if not remark.finding.needs_clerk)
+        )
     if as_json:
-        show_json(proofreader.as_json(document, remarks))
+        show_json(proofreader.as_json(document, report))
     else:
         _show(file, document.text, remarks)
         say(_summary(document.text, remarks))

@@ -66,7 +66,7 @@ def review() -> Any:
         document, name = carried() if "document" in request.form else _submitted()
         if word := request.form.get("allow"):
             _allow(word)
-        remarks = remarks_on(document.text)
+        remarks = remarks_on(document.text).remarks
     except BoleError as error:
         return overview(str(error)), 503 if isinstance(error, Busy) else 400
     return render_template(

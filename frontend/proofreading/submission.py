@@ -33,7 +33,7 @@ def read_file(data: bytes) -> documents.Document:
     return documents.read(data, limits, MAX_CHARACTERS)
 
 
-def remarks_on(text: str) -> list[proofreader.Remark]:
+def remarks_on(text: str) -> proofreader.Report:
     documents.check_length(text, MAX_CHARACTERS)
     if not _turns.acquire(timeout=_PATIENCE):
         raise Busy(_("Other texts are being proofread. Please try again in a moment."))

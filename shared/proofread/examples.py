@@ -10,7 +10,7 @@ from shared.index.indexer import Index
 from shared.lexicon import cleaning
 from shared.privacy.contacts import mask_contacts
 from shared.proofread.alphabet import encode_folded
-from shared.proofread.findings import Finding
+from shared.proofread.finding import Finding
 from shared.proofread.model import Model
 from shared.proofread.ngrams import read_ngrams
 from shared.search import query

@@ -1,57 +1,23 @@
 """Finds the errors in a text, and words each as a clerk reads it: a whole word, in the text's own script."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import cache
-from typing import Literal
 
 import numpy as np
 from opencc import OpenCC
 
-from shared.i18n import _
 from shared.progress import Advance, unwatched
 from shared.proofread import judge, shapes, sounds
 from shared.proofread.alphabet import encode
 from shared.proofread.correcting import Correction, Corrector
+from shared.proofread.finding import Finding, Kind
 from shared.proofread.protected import Protection
 from shared.proofread.sentences import Sentence, sentences
 from shared.text.fold import fold_aligned
-from shared.text.pinyin import readings
 from shared.text.words import HAN_RUN
 
-Kind = Literal["sound", "shape", "variant"]
 _LEAST_TRADITIONAL = 0.08  # of a paragraph's characters; in traditional text about a third differ
 _AROUND = 200  # characters that tell which script a place is in
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    start: int
-    end: int
-    found: str
-    suggestion: str  # as long as `found`
-    kind: Kind
-    confidence: float
-    word: str  # to allow: `found`, with a neighbour if it is one character
-    phrases: tuple[str, ...]  # to look for in the corpus: the suggestion with neighbours, then without
-
-    @property
-    def reason(self) -> str:
-        pairs = [pair for pair in zip(self.found, self.suggestion, strict=True) if pair[0] != pair[1]]
-        found, meant = ("".join(each) for each in zip(*pairs, strict=True))
-        if self.kind == "variant":
-            return _(
-                "“{found}” is a rare character that is easily taken for “{meant}”.", found=found, meant=meant
-            )
-        if self.kind == "shape":
-            return _("“{meant}” was probably misread as “{found}”, by its shape.", found=found, meant=meant)
-        sound = " ".join(_shared_reading(*pair) for pair in pairs)
-        return _(
-            "“{found}” sounds like “{meant}” ({sound}): probably a typing error.",
-            found=found,
-            meant=meant,
-            sound=sound,
-        )
 
 
 def find(
@@ -143,11 +109,6 @@ def _kind(found: str, correction: Correction) -> Kind:
     least = sounds.NEAR if correction.kind == judge.TYPING else sounds.OTHER_READING
     is_seen = correction.kind == judge.SCANNING and shapes.misreadings().count(ours, meant)[0] > 0
     return "sound" if sounds.likeness(ours, meant)[0] >= least and not is_seen else "shape"
-
-
-def _shared_reading(found: str, meant: str) -> str:
-    said = readings(meant)
-    return next((each for each in said if each in readings(found)), said[0]).replace("v", "ü")
 
 
 # The model knows only simplified characters. This puts a suggestion into the text's own script.

@@ -1,6 +1,6 @@
 """Proofreads a text with this installation's lexicon. The text is held in memory, and only for the call."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,8 @@ from shared.proofread.alphabet import FIRST_HAN, encode
 from shared.proofread.correcting import Corrector
 from shared.proofread.documents import Change, Document
 from shared.proofread.examples import Example, Examples
-from shared.proofread.findings import Finding, find
+from shared.proofread.finding import CitedArticle, Finding
+from shared.proofread.findings import find
 from shared.proofread.lines import Lines
 from shared.proofread.ngrams import ORDER, read_ngrams
 
@@ -44,8 +45,12 @@ class Remark:
     def change(self) -> Change:
         return Change(self.finding.start, self.finding.end, self.finding.suggestion)
 
+    @property
+    def article(self) -> CitedArticle | None:
+        return self.finding.article
+
     def as_json(self) -> dict[str, Any]:
-        finding, example = self.finding, self.example
+        finding, example, article = self.finding, self.example, self.article
         return {
             "start": finding.start,
             "end": finding.end,
@@ -58,24 +63,38 @@ class Remark:
             "confidence": finding.confidence,
             "example": example
             and {"text": example.text, "record_id": example.record_id, "title": example.title},
+            "article": article
+            and {
+                name: getattr(article, name) for name in ("law", "label", "text", "record_id", "url", "date")
+            }
+            | {"parts": [{"text": text, "differs": differs} for text, differs in article.parts]},
         }
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    remarks: list[Remark]  # in order, and never overlapping
+    unchecked: list[str]  # each citation of a law that is not stored, or not that part of it
 
 
 def proofread(
     index: Index, text: str, own_words: Collection[str] = (), advance: Advance = unwatched
-) -> list[Remark]:
+) -> Report:
     """`own_words` are left alone, as are those allowed for everyone and the terms that curators approved."""
     corrector = _best_fitting(stored_models.correctors(index.database), text)
     with index.database.read() as connection:
         words = {*own_words, *allowed.of_owner(connection, None), *terms.approved_keys(connection)}
     lines, examples = Lines(text), Examples(index, corrector.model)
     found = find(corrector, text, words, advance)
-    return [Remark(each, *lines.place(each.start), examples.of(each)) for each in found]
+    return Report([Remark(each, *lines.place(each.start), examples.of(each)) for each in found], [])
 
 
-def as_json(document: Document, remarks: Iterable[Remark]) -> dict[str, Any]:
+def as_json(document: Document, report: Report) -> dict[str, Any]:
     """The answer of the API, and of the command."""
-    findings: dict[str, Any] = {"findings": [remark.as_json() for remark in remarks]}
+    findings: dict[str, Any] = {
+        "findings": [remark.as_json() for remark in report.remarks],
+        "unchecked": report.unchecked,
+    }
     return findings | {"text": document.text} if document.is_converted else findings
 
 
