@@ -113,6 +113,8 @@ class Settings(BaseSettings):
     fetch_seconds: PositiveFloat = 30
     max_file_mb: PositiveInt = 20
     searxng_url: WebAddress | None = None
+    render: Literal["auto", "never"] = "auto"
+    chromium: FilePath | None = None
 
     smtp_url: Annotated[str, _address("smtp", "smtps")] | None = Field(None, repr=False)
     mail_from: Annotated[str, AfterValidator(_mailbox)] | None = None
