@@ -193,7 +193,9 @@ class Crawler:
         afresh = address.priority >= frontier.AFRESH_PRIORITY
         robots = self._robots.of(connection, urls.origin(address.url), afresh=afresh)
         conditions = {} if afresh else storing.validators(connection, address.url, address.visited_at)
-        return Visit(crawl, address, self._crawls.rules.of(address.host), robots, conditions)
+        parent = address.parent_id and frontier.url_of(connection, address.parent_id)
+        referer = urls.referer(parent, address.url) if parent else {}
+        return Visit(crawl, address, self._crawls.rules.of(address.host), robots, conditions, referer)
 
 
 def _by_topic(runs: list[list[Visit]]) -> Counter[int]:

@@ -40,6 +40,7 @@ class Visit:
     rule: Rule
     robots: Robots | None  # None: this visit fetches robots.txt instead, and the address keeps its turn
     validators: dict[str, str] = field(default_factory=dict)
+    referer: dict[str, str] = field(default_factory=dict)
 
     requested_at: float | None = None  # when the request ended; None if none was made
     failure: FetchFailure | None = None
@@ -148,7 +149,7 @@ def _fetch(visit: Visit, fetcher: Fetcher) -> None:
         if visit.robots is None:
             visit.fetched_robots = fetch_robots(fetcher, urls.origin(url), visit.delay)
             return
-        reply = visit.reply = fetcher.get(url, visit.validators, any_type=visit.is_sitemap)
+        reply = visit.reply = fetcher.get(url, visit.validators | visit.referer, any_type=visit.is_sitemap)
         if reply.redirect == url:
             reply = visit.reply = _with_session(visit, visit.robots, reply, fetcher)
     finally:
@@ -179,7 +180,9 @@ def _with_session(visit: Visit, robots: Robots, reply: Reply, fetcher: Fetcher) 
     if not is_usable or delay > LONGEST_WAIT:
         return reply
     time.sleep(delay)
-    return replace(fetcher.get(exact, visit.validators, any_type=visit.is_sitemap), url=reply.url)
+    return replace(
+        fetcher.get(exact, visit.validators | visit.referer, any_type=visit.is_sitemap), url=reply.url
+    )
 
 
 def _read(visit: Visit, reader: Reader) -> None:

@@ -79,8 +79,7 @@ def _met(connection: sql.Connection, topic: Topic, address: sql.Row[Any]) -> Ite
             yield explain_host(host)
     if (address.due_at or 0) > time.time():
         yield _("Next visit {time}.", time=moment(address.due_at))
-    table = tables.addresses
-    if parent := connection.scalar(sql.select(table.c.url).where(table.c.id == address.parent_id)):
+    if parent := frontier.url_of(connection, address.parent_id):
         yield _("Found on {url}", url=parent)
 
 

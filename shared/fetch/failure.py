@@ -11,10 +11,22 @@ REASONS = {
     "unknown_host": N_("The name {detail} could not be resolved."),
     "connection": N_("The connection failed: {detail}"),
     "timeout": N_("No whole reply came within {detail} seconds."),
-    "tls": N_(
-        "The secure connection failed: {detail}. If the site's certificate comes from its own authority, "
-        "or lacks an intermediate one, name that certificate in the ca_file setting."
+    "tls": N_("The secure connection failed: {detail}."),
+    "tls_authority": N_(
+        "The certificate of {detail} comes from no known authority. If the site has its own, "
+        "or leaves out an intermediate certificate, name that in the ca_file setting."
     ),
+    "tls_intermediate": N_(
+        "The site leaves out an intermediate certificate, which could not be fetched from {detail}. "
+        "Save it in PEM format, and name it in the ca_file setting."
+    ),
+    "tls_date": N_(
+        "The certificate of {detail} has expired, or is not valid yet. "
+        "Unless this machine's clock is wrong, only the site can mend that."
+    ),
+    "tls_name": N_("The certificate of {detail} is for another name. Try the address with or without www."),
+    "tls_old": N_("{detail} offers only encryption that browsers refuse too. Try the address with http://."),
+    "tls_absent": N_("{detail} does not speak HTTPS. Try the address with http://."),
     "proxy": N_("The proxy failed: {detail}"),
     "broken_reply": N_("The reply was cut short or malformed: {detail}"),
     "oversized": N_("The reply is larger than {detail} MB (the max_file_mb setting)."),
@@ -27,9 +39,10 @@ REASONS = {
     ),
     "redirect_loop": N_("Its redirects never end."),
 }
-# The host itself is in trouble, not just one page.
-OF_THE_HOST = {"unknown_host", "connection", "timeout", "proxy", "tls", "robots_unreachable", "maintenance"}
-PASSING = OF_THE_HOST - {"tls"} | {"broken_reply", "server_error"}
+OF_TLS = {reason for reason in REASONS if reason.startswith("tls")}
+_OUTAGES = {"unknown_host", "connection", "timeout", "proxy", "robots_unreachable", "maintenance"}
+OF_THE_HOST = _OUTAGES | OF_TLS  # the host itself is in trouble, not just one page
+PASSING = _OUTAGES | {"broken_reply", "server_error", "tls_intermediate"}
 
 
 class FetchFailure(BoleError):

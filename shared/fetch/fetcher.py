@@ -4,6 +4,7 @@ import contextlib
 import re
 import ssl
 import time
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
@@ -16,18 +17,26 @@ from ada_url import join_url
 from requests import PreparedRequest, RequestException, Response, Session
 from requests.exceptions import ProxyError
 
-from shared.fetch import downloads, urls
+from shared.extract.routes import route_in
+from shared.fetch import compression, downloads, urls
 from shared.fetch.deadlines import Deadlines
 from shared.fetch.failure import FetchFailure
 from shared.fetch.guard import Guard
-from shared.fetch.transport import GuardedAdapter, session_over
+from shared.fetch.transport import GuardedAdapter, UnknownIssuer, session_over
 from shared.settings import Settings
 
 ROBOT_NAME = "Bole"
 MAX_REDIRECTS = 10
 CONNECT_SECONDS = 10
-_CHUNK = 64 * 1024
 _PRINTABLE = bytes(range(33, 127))
+# By OpenSSL's codes for a certificate that fails, and its names for a handshake that does.
+_TLS_FAULTS: dict[object, str] = {
+    **dict.fromkeys([2, 18, 19, 21], "tls_authority"),
+    **dict.fromkeys([9, 10], "tls_date"),
+    **dict.fromkeys([62, 64], "tls_name"),
+    **dict.fromkeys(["UNSUPPORTED_PROTOCOL", "TLSV1_ALERT_PROTOCOL_VERSION"], "tls_old"),
+    **dict.fromkeys(["WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"], "tls_absent"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +56,13 @@ class Reply:
 
     @property
     def exact_redirect(self) -> str | None:
-        """With its session id, and whatever else `normalise` takes out."""
+        """With its session id, and whatever else `normalise` takes out. A route outlasts a redirect."""
         if self.status not in (301, 302, 303, 307, 308) or "Location" not in self.headers:
             return None
         try:  # escape the header's own bytes, whatever their encoding
             location = quote(self.headers["Location"].strip().encode("latin-1"), safe=_PRINTABLE)
-            return join_url(self.url, location).partition("#")[0]
+            target, _mark, fragment = join_url(self.url, location).partition("#")
+            return target + route_in(f"#{fragment}" if fragment else self.url)
         except ValueError:
             return None
 
@@ -93,8 +103,9 @@ class Fetcher:
             lambda _site: session_over(self._adapter, _SiteSession)
         )
         contact = f"; +{settings.crawl_contact}" if settings.crawl_contact else ""
+        self.user_agent = f"Mozilla/5.0 (compatible; {ROBOT_NAME}/{version('bole-search')}{contact})"
         self._headers = {
-            "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT_NAME}/{version('bole-search')}{contact})",
+            "User-Agent": self.user_agent,
             "Accept": "text/html,application/xhtml+xml,application/pdf,*/*;q=0.5",
             "Accept-Encoding": "gzip, deflate",
         }
@@ -106,12 +117,43 @@ class Fetcher:
         self._adapter.close()
         self._deadlines.close()
 
-    def get(self, url: str, headers: Mapping[str, str] | None = None, *, any_type: bool = False) -> Reply:
-        """Ask once for a normalised address. Unless `any_type`, other downloads are dropped unread."""
+    def get(
+        self,
+        url: str,
+        headers: Mapping[str, str] | None = None,
+        *,
+        any_type: bool = False,
+        data: bytes | None = None,
+    ) -> Reply:
+        """Ask once for a normalised address. Unless `any_type`, other downloads are dropped unread.
+
+        `data` makes it a POST, by which a page's script asks for its list.
+        """
+        try:
+            return self._ask(url, headers, any_type, data)
+        except UnknownIssuer as unknown:
+            from shared.fetch.certificates import complete_chain  # heavy, and seldom needed
+
+            with contextlib.suppress(UnknownIssuer):
+                if complete_chain(self._adapter.context, unknown.leaf, self._certificate_at):
+                    return self._ask(url, headers, any_type, data)
+            raise FetchFailure("tls_authority", urls.host(url)) from None
+
+    def _certificate_at(self, url: str) -> bytes:
+        for _ in range(MAX_REDIRECTS):
+            reply = self._ask(url, None, True, None)
+            if not reply.redirect:
+                break
+            url = reply.redirect
+        if reply.status != 200:
+            raise FetchFailure("http_error", reply.status)
+        return reply.body
+
+    def _ask(self, url: str, headers: Mapping[str, str] | None, any_type: bool, data: bytes | None) -> Reply:
         seconds = self._settings.fetch_seconds
         with self._deadlines.started() as deadline:
             try:
-                reply = self._exchange(url, self._headers | dict(headers or {}), any_type)
+                reply = self._exchange(url, self._headers | dict(headers or {}), any_type, data)
             except (OSError, ValueError) as error:
                 if not deadline.passed:
                     raise _explained(error, url, min(seconds, CONNECT_SECONDS)) from error
@@ -120,21 +162,24 @@ class Fetcher:
                 raise FetchFailure("timeout", f"{seconds:g}")
         return reply
 
-    def follow(self, url: str, *, any_type: bool = False) -> Reply:
+    def follow(self, url: str, headers: Mapping[str, str] | None = None, *, any_type: bool = False) -> Reply:
         """Ask, and follow redirects at once; the guard checks each."""
         for _ in range(MAX_REDIRECTS):
-            reply = self.get(url, any_type=any_type)
+            reply = self.get(url, headers, any_type=any_type)
             if not reply.redirect:
                 return reply
             url = reply.redirect
         raise FetchFailure("redirect_loop")
 
-    def _exchange(self, url: str, headers: dict[str, str], any_type: bool) -> Reply:
+    def _exchange(self, url: str, headers: dict[str, str], any_type: bool, data: bytes | None) -> Reply:
         if self._settings.proxy and not self.guard.names(*(target := urls.host_and_port(url))):
             self.guard.resolve(*target)
         session, request = self._session_of(urls.site(url)), PreparedRequest()
-        request.method, request.url = "GET", url  # `prepare` would respell the address's escapes
+        request.method = "GET" if data is None else "POST"
+        request.url = url.partition("#")[0]  # `prepare` would respell the address's escapes
         request.prepare_headers(headers)
+        if data is not None:
+            request.prepare_body(data, None)
         if len(session.cookies):
             request.prepare_cookies(session.cookies)
         with session.send(
@@ -145,7 +190,7 @@ class Fetcher:
                 body = (
                     b"".join(self._body(response, any_type)) if 200 <= status < 300 else _start_of(response)
                 )
-            except RequestException as error:
+            except (RequestException, zlib.error) as error:
                 raise _BrokenBody from error
             return Reply(url, status, response.raw.headers, body)  # which keep a repeated header's values
 
@@ -156,7 +201,7 @@ class Fetcher:
         if (response.raw.length_remaining or 0) > limit * 2**20:
             raise FetchFailure("oversized", limit)
         size = 0
-        for chunk in response.iter_content(_CHUNK):  # decompressed a chunk at a time
+        for chunk in _chunks(response):
             if not any_type and not size and downloads.starts_as_other_download(headers, chunk):
                 raise FetchFailure("not_a_document", headers["Content-Type"])
             size += len(chunk)
@@ -169,12 +214,17 @@ class _BrokenBody(OSError):
     """The server did answer, so the host is not to blame."""
 
 
+def _chunks(response: Response) -> Iterator[bytes]:
+    label = response.raw.headers.pop("Content-Encoding", "")  # or urllib3 would believe it
+    return filter(None, compression.unpacked(response.iter_content(compression.CHUNK), label))
+
+
 def _start_of(response: Response) -> bytes:
     """Enough of an error page to recognise a captcha. The status holds even if the body is broken."""
     start = b""
-    with contextlib.suppress(RequestException):
-        for chunk in response.iter_content(_CHUNK):
-            if len(start := start + chunk) >= _CHUNK:
+    with contextlib.suppress(RequestException, zlib.error):
+        for chunk in _chunks(response):
+            if len(start := start + chunk) >= compression.CHUNK:
                 break
     return start
 
@@ -191,5 +241,7 @@ def _explained(error: BaseException, url: str, connect_seconds: float) -> FetchF
     if isinstance(error, _BrokenBody | ValueError):
         return FetchFailure("broken_reply", words)
     if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError):
+        if reason := _TLS_FAULTS.get(getattr(cause, "verify_code", None) or getattr(cause, "reason", None)):
+            return FetchFailure(reason, urls.host(url))
         return FetchFailure("tls", f"{urls.host(url)}: {words.rstrip('.')}")
     return FetchFailure("connection", words)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 
 from protego import Protego
+from urllib3 import HTTPHeaderDict
 
 from shared.fetch import urls
 from shared.fetch.failure import FetchFailure
@@ -35,7 +36,7 @@ class Robots:
         return list(self._parsed.sitemaps)
 
     def allow(self, url: str) -> bool:
-        return bool(self._parsed.can_fetch(url, ROBOT_NAME))
+        return bool(self._parsed.can_fetch(url.partition("#")[0], ROBOT_NAME))
 
 
 def fetch_robots(fetcher: Fetcher, origin: str, delay: float) -> Robots:
@@ -60,11 +61,13 @@ def fetch_robots(fetcher: Fetcher, origin: str, delay: float) -> Robots:
 
 
 def header_directives(headers: Mapping[str, str]) -> set[str]:
-    """What X-Robots-Tag asks of us. A part that starts with another robot's name is not for us."""
-    directives, ours = set(), True
-    for part in headers.get("X-Robots-Tag", "").lower().split(","):
-        if addressed := re.match(r"\s*(?!unavailable_after|max-)([\w-]+)\s*:(.*)", part):
-            ours, part = addressed[1] == ROBOT_NAME.lower(), addressed[2]
-        if ours:
-            directives.update(part.split())
+    """What X-Robots-Tag asks of us. Another robot's name holds to the end of its own header."""
+    name, directives = "X-Robots-Tag", set()
+    for header in headers.getlist(name) if isinstance(headers, HTTPHeaderDict) else [headers.get(name, "")]:
+        ours = True
+        for part in header.lower().split(","):
+            if addressed := re.match(r"\s*(?!unavailable_after|max-)([a-z][\w-]*)\s*:(.*)", part):
+                ours, part = addressed[1] == ROBOT_NAME.lower(), addressed[2]
+            if ours and ":" not in part:  # "max-image-preview: none" forbids nothing
+                directives.update(part.split())
     return directives | {"noindex", "nofollow"} if "none" in directives else directives

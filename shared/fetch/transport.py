@@ -1,6 +1,7 @@
 """Adapters for requests, whose connections go only where the guard allows, and end by a deadline."""
 
 import contextlib
+import copy
 import http.client
 import socket
 import ssl
@@ -26,6 +27,11 @@ from shared.i18n import _
 OPEN_HOSTS = 300  # kept-alive connections; well under the usual limit of 1,024 open files
 MOST_HEADERS = 500  # some sites send a cookie or a preload for every asset, past the usual 100
 
+# What Chrome offers below TLS 1.3. Python's own list lacks the last three, on which old servers depend.
+_BROWSER_CIPHERS = "ECDHE+AESGCM:ECDHE+CHACHA20:ECDHE+AES:kRSA+AESGCM:kRSA+AES:!AESCCM:!PSK:@SECLEVEL=2"
+_LEGACY_SERVER_CONNECT = 0x4  # `ssl` names it only from Python 3.12
+_NO_ISSUER = 20  # OpenSSL's "unable to get local issuer certificate"
+
 _exact_url: ContextVar[str] = ContextVar("address")
 
 
@@ -41,18 +47,34 @@ def tls_context(ca_file: Path | None) -> ssl.SSLContext:
     return context
 
 
+def _browser_context(ca_file: Path | None) -> ssl.SSLContext:
+    context = tls_context(ca_file)
+    context.set_ciphers(_BROWSER_CIPHERS)
+    context.options |= _LEGACY_SERVER_CONNECT | ssl.OP_NO_RENEGOTIATION
+    # Browsers aren't strict, and a fetched intermediate must never count as a root.
+    context.verify_flags &= ~(ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN)
+    return context
+
+
+class UnknownIssuer(Exception):
+    """The server's certificate, `leaf`, leads to no authority that we trust."""
+
+    def __init__(self, leaf: bytes) -> None:
+        self.leaf = leaf
+
+
 class Adapter(HTTPAdapter):
     """Verifies by one context: loading the authorities for each connection costs more than its handshake."""
 
     def __init__(self, context: ssl.SSLContext, **sizes: Any) -> None:
-        self._context = context
+        self.context = context
         super().__init__(**sizes)
 
     def build_connection_pool_key_attributes(
         self, request: PreparedRequest, verify: Any, cert: Any = None
     ) -> Any:
         host, _options = super().build_connection_pool_key_attributes(request, True)
-        return host, {"ssl_context": self._context} if host["scheme"] == "https" else {}
+        return host, {"ssl_context": self.context} if host["scheme"] == "https" else {}
 
     def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
         """The context requires a certificate, and holds the authorities."""
@@ -63,7 +85,7 @@ class GuardedAdapter(Adapter):
 
     def __init__(self, guard: Guard, deadlines: Deadlines, ca_file: Path | None) -> None:
         http.client._MAXHEADERS = MOST_HEADERS  # type: ignore[attr-defined]  # it has no public setting
-        super().__init__(tls_context(ca_file), pool_connections=OPEN_HOSTS, pool_maxsize=1)
+        super().__init__(_browser_context(ca_file), pool_connections=OPEN_HOSTS, pool_maxsize=1)
         self.poolmanager.pool_classes_by_scheme = _pools(guard, deadlines)
         self._proxy_pools = _pools(None, deadlines)
         self._pool_maxsize = OPEN_HOSTS  # for a proxy, which all hosts share
@@ -96,6 +118,17 @@ class _FinalResponse(HTTPResponse):
             super().begin()
 
 
+def _certificate_shown_to(connection: Any) -> bytes:
+    """A failed handshake keeps no certificate, so this one checks none. Nothing is sent over it."""
+    context = connection.ssl_context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, connection.cert_reqs = False, ssl.CERT_NONE
+    context.set_ciphers(_BROWSER_CIPHERS)
+    context.options |= _LEGACY_SERVER_CONNECT
+    with contextlib.closing(connection):
+        HTTPSConnection.connect(connection)
+        return bytes(connection.sock.getpeercert(binary_form=True))
+
+
 def _pools(guard: Guard | None, deadlines: Deadlines) -> dict[str, type[HTTPConnectionPool]]:
     class Connection(HTTPConnection):
         response_class = _FinalResponse
@@ -125,7 +158,14 @@ def _pools(guard: Guard | None, deadlines: Deadlines) -> dict[str, type[HTTPConn
             return super().getresponse()
 
     class SecureConnection(Connection, HTTPSConnection):
-        pass
+        def connect(self) -> None:
+            onlooker = copy.copy(self)
+            try:
+                super().connect()
+            except ssl.SSLCertVerificationError as error:
+                if error.verify_code == _NO_ISSUER:
+                    raise UnknownIssuer(_certificate_shown_to(onlooker)) from None
+                raise
 
     class Pool(HTTPConnectionPool):
         ConnectionCls = Connection

@@ -9,6 +9,7 @@ from ada_url import URL
 from publicsuffixlist import PublicSuffixList
 
 from shared.errors import BoleError
+from shared.extract.routes import route_in
 from shared.i18n import _
 
 MAX_LENGTH = 2000  # PostgreSQL can't index much more
@@ -23,7 +24,7 @@ _SESSION_IN_PATH = re.compile(r"(?i);jsessionid=[^/?]*")
 
 @lru_cache(maxsize=20_000)  # a site's menus repeat on every page
 def normalise(url: str) -> str | None:
-    """Without fragment, password or tracking parameters, its escapes untouched; None if no web address."""
+    """Without password, tracking parameters or any fragment but a route; None if it is no web address."""
     try:
         parsed = URL(url)
     except ValueError:
@@ -32,6 +33,7 @@ def normalise(url: str) -> str | None:
         return None
     query = "&".join(pair for pair in parsed.search[1:].split("&") if pair and not _NOISE.match(pair))
     clean = parsed.origin + _SESSION_IN_PATH.sub("", parsed.pathname) + (f"?{query}" if query else "")
+    clean += route_in(parsed.hash) if "#" in url else ""
     return clean if len(clean) <= MAX_LENGTH else None
 
 
@@ -45,6 +47,14 @@ def typed_url(text: str) -> str:
     raise BoleError(
         _("{text} is not a web address. It should start with http:// or https://.", text=text[:200])
     )
+
+
+def referer(source: str, target: str) -> dict[str, str]:
+    """The header that a browser sends, but only within a site."""
+    if origin(source) == origin(target):
+        return {"Referer": source.partition("#")[0]}
+    is_downgrade = source.startswith("https:") and target.startswith("http:")
+    return {} if is_downgrade or site(source) != site(target) else {"Referer": f"{origin(source)}/"}
 
 
 def origin(url: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import sqlalchemy as sql
 
 from shared.fetch import urls
-from shared.fetch.failure import PASSING
+from shared.fetch.failure import OF_TLS, PASSING
 from shared.store import tables
 from shared.store.database import batches
 from shared.store.tables import addresses, hosts, queues
@@ -26,7 +26,7 @@ STATES: tuple[State, ...] = ("waiting", "set_aside", "in_progress", "done", "fai
 SEED_PRIORITY, REVISIT_PRIORITY = 2.0, 3.0
 AFRESH_PRIORITY = 4.0  # asked for by an admin, and fetched whole whatever its validators say
 DAY = 24 * 3600
-_FIXABLE = PASSING | {"tls", "private_address"}
+_FIXABLE = PASSING | OF_TLS | {"private_address"}
 
 
 @dataclass(slots=True)
@@ -50,6 +50,7 @@ class Offer:
 _c = addresses.c
 _NAMED = _c.topic_id == sql.bindparam("topic"), _c.url.in_(sql.bindparam("urls", expanding=True))
 _KNOWN = sql.select(_c.id, _c.url, _c.state, _c.priority, _c.steps, _c.stale, _c.attempts).where(*_NAMED)
+_URL = sql.select(_c.url).where(_c.id == sql.bindparam("address"))
 _ADD = addresses.insert().returning(_c.url, _c.id)
 _BY_ID = addresses.update().where(_c.id == sql.bindparam("address"))
 _UNCLAIMED_BY_ID = _BY_ID.where((_c.state == "waiting") | (_c.state == "set_aside"))
@@ -146,6 +147,11 @@ def forget(connection: sql.Connection, address_id: int) -> None:
 
 def find(connection: sql.Connection, topic_id: int, url: str) -> sql.Row[Any] | None:
     return connection.execute(addresses.select().where(_c.topic_id == topic_id, _c.url == url)).first()
+
+
+def url_of(connection: sql.Connection, address_id: int) -> str | None:
+    url: str | None = connection.scalar(_URL, {"address": address_id})
+    return url
 
 
 def refresh_queues(connection: sql.Connection, topic_id: int, names: Collection[str]) -> None:

@@ -20,6 +20,7 @@ from shared.topic.topic import Topic
 
 MAX_QUERIES = 4  # all that SearXNG's limiter allows a script in an hour
 MAX_SITES = 20
+_HEADERS = {"Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8"}  # without it, the limiter takes us for a bot
 _STAFF_WORDS = {True: ["师资队伍", "教授", "个人主页"], False: ["faculty", "professor", "homepage"]}
 
 Report = Callable[[str], object]
@@ -58,6 +59,7 @@ def find_sites(
     if not (asked := queries(topic)):
         raise BoleError(_("The topic {name} has no keywords to search with.", name=topic.name))
     results: list[tuple[int, dict[str, Any]]] = []
+    unresponsive: dict[str, None] = {}
     with Fetcher(settings) as fetcher:
         base = urls.typed_url(f"{settings.searxng_url.removesuffix('/search')}/search")
         fetcher.guard.grant([base])
@@ -65,18 +67,23 @@ def find_sites(
             time.sleep(settings.crawl_delay * bool(turn))
             on_query(_("Asking for: {query}", query=query))
             try:
-                results += enumerate(_ask(fetcher, base, query))
+                found, engines = _ask(fetcher, base, query)
             except BoleError as error:
                 if not results:
                     raise
                 on_fault(str(error))  # what the earlier queries found is still worth having
                 break
+            results += enumerate(found)
+            unresponsive |= dict.fromkeys(engines)
+    if unresponsive:
+        on_fault(_("Some of SearXNG's engines did not answer: {engines}", engines=", ".join(unresponsive)))
     return _ranked(topic, results)[:MAX_SITES]
 
 
-def _ask(fetcher: Fetcher, base: str, query: str) -> list[dict[str, Any]]:
+def _ask(fetcher: Fetcher, base: str, query: str) -> tuple[list[dict[str, Any]], list[str]]:
+    """The results, and the engines that gave none, each with its cause."""
     try:
-        reply = fetcher.follow(f"{base}?{urlencode({'q': query, 'format': 'json'})}", any_type=True)
+        reply = fetcher.follow(f"{base}?{urlencode({'q': query, 'format': 'json'})}", _HEADERS, any_type=True)
     except FetchFailure as failure:
         raise BoleError(_("SearXNG can't be reached. {cause}", cause=failure)) from failure
     if reply.status == 403:
@@ -88,7 +95,11 @@ def _ask(fetcher: Fetcher, base: str, query: str) -> list[dict[str, Any]]:
             _("SearXNG's limiter allows four JSON requests an hour. Add this machine to its pass_ip list.")
         )
     try:
-        return [result for result in json.loads(reply.body)["results"] if isinstance(result, dict)]
+        answer = json.loads(reply.body)
+        results = [result for result in answer["results"] if isinstance(result, dict)]
+        return results, [
+            f"{name} ({cause})"[:100] for name, cause, *_more in answer.get("unresponsive_engines", [])
+        ]
     except (ValueError, KeyError, TypeError, RecursionError):
         raise BoleError(
             _("{url} did not answer as SearXNG does (status {status}).", url=base, status=reply.status)

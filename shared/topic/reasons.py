@@ -24,7 +24,7 @@ _FAILURE_NAMES = {
     "unknown_host": N_("Unknown host"),
     "connection": N_("No connection"),
     "timeout": N_("Timeout"),
-    "tls": N_("Certificate"),
+    **dict.fromkeys(failure.OF_TLS, N_("Certificate")),
     "proxy": N_("Proxy failure"),
     "broken_reply": N_("Broken reply"),
     "oversized": N_("Too large"),

@@ -107,6 +107,9 @@ def test_metasearch_ranks_sites_for_an_admin_to_accept(bole, site):
     rows = bole.run("seeds", "find", "sea").stdout.splitlines()[1:]
     assert [row.split()[2] for row in rows] == ["https://kelp.example/a", "https://shoes.example/"]
     assert site.paths == ["/search?q=kelp&format=json"]
+    assert site.requests[0].headers["Accept-Language"]
+    site.otherwise = 200, {}, json.dumps({"results": [], "unresponsive_engines": [["bing", "CAPTCHA"]]})
+    assert "bing (CAPTCHA)" in bole.run("seeds", "find", "sea").stderr
     assert "has 1 seeds" in bole.run("seeds", "accept", "sea", "https://kelp.example/a").stderr
     site.otherwise = 403, {}, ""
     assert "search.formats" in bole.run("seeds", "find", "sea", status=1).stderr

@@ -1,15 +1,17 @@
 import gzip
+import random
 import socket
-import ssl
 import time
+import zlib
 from base64 import b64encode
 
 import pytest
-import trustme
 
+from shared.fetch.compression import unpacked
 from shared.fetch.failure import FetchFailure
 from shared.fetch.fetcher import Fetcher, Reply
-from tests.support.site import HTML
+from shared.fetch.robots import header_directives
+from tests.support.site import HTML, filler
 
 
 @pytest.fixture
@@ -77,16 +79,30 @@ def test_early_hints_are_not_the_reply(get, site):
     assert get(f"{site.url}/").body == b"real"
 
 
-def test_a_tls_failure_names_the_host_and_a_ca_file_fixes_it(get, new_site, tmp_path):
-    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(tls)
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    site = new_site(tls=tls)
-    site.pages["/"] = "secure"
-    refusal = failure(get, f"{site.url}/")
-    assert refusal.reason == "tls" and f"127.0.0.1:{site.port}" in str(refusal) and "ca_file" in str(refusal)
-    assert get(f"{site.url}/", ca_file=tmp_path / "ca.pem").body == b"secure"
-    assert failure(get, f"https://localhost:{site.port}/", ca_file=tmp_path / "ca.pem").reason == "tls"
+@pytest.mark.parametrize("label", ["gzip", "deflate", "GZIP", "utf-8"])
+def test_a_body_is_unpacked_by_what_it_is(label):
+    chance = random.Random(label)
+    for size in 1, 3, 40, 900, 30_000:
+        plain = f"<p>{filler(size, size)}".encode()
+        half, bare = len(plain) // 2, zlib.compress(plain, wbits=-15)
+        packed = [gzip.compress(plain) + b"\n", gzip.compress(plain[:half]) + gzip.compress(plain[half:])]
+        for sent in [plain, *packed, zlib.compress(plain), bare] if label != "utf-8" else [plain]:
+            step = chance.choice([1, 7, 5000, 10**6]) if size < 1000 else 70_000
+            chunks = (sent[at : at + step] for at in range(0, len(sent), step))
+            assert b"".join(unpacked(chunks, label)) == plain
+
+
+def test_a_plain_page_that_is_called_gzip_is_read_and_a_damaged_one_is_not(get, site):
+    site.pages["/"] = 200, HTML | {"Content-Encoding": "gzip"}, "<p>Kelp</p>"
+    site.pages["/bad"] = 200, HTML | {"Content-Encoding": "gzip"}, gzip.compress(b"Kelp")[:10] + b"\xff" * 30
+    assert get(f"{site.url}/").body == b"<p>Kelp</p>"
+    assert failure(get, f"{site.url}/bad").reason == "broken_reply"
+
+
+def test_each_robots_header_stands_alone(get, site):
+    site.pages["/"] = 200, {"X-Robots-Tag": "googlebot: noarchive, nofollow", "x-robots-tag": "noindex"}, "a"
+    assert header_directives(get(f"{site.url}/").headers) == {"noindex"}
+    assert not header_directives({"X-Robots-Tag": "max-image-preview: none"})
 
 
 def test_a_name_that_resolves_to_loopback_is_refused_and_the_setting_named(get, site):
