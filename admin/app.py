@@ -24,7 +24,7 @@ from shared.topic import reasons
 from shared.web.signin import required_account
 from shared.web.site import current_index, site_app
 
-_OPEN = {"static", "healthz", "sign_in", "sign_out", "setup.first_account"}
+_OPEN = {"static", "healthz", "sign_in", "sign_out", "drafts", "setup.first_account"}
 _FOR_CURATORS = (review, entry, transfer, terms, removal, erasure)
 _FOR_ADMINS = (sources, accounts, dictionary, audit_log)
 

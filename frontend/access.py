@@ -13,7 +13,7 @@ from shared.web.site import current_index
 from shared.web.throttle import client, limit_posts, typed_email
 
 # What `members_only` leaves open. Anything else is closed, so that a new route can't be open by mistake.
-_OPEN_ENDPOINTS = {"static", "healthz", "sign_in", "sign_out", "saved.stop_mail"}
+_OPEN_ENDPOINTS = {"static", "healthz", "sign_in", "sign_out", "drafts", "saved.stop_mail"}
 _OPEN_BLUEPRINTS = {"joining", "account", "removal"}
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, url_for
-from flask_login import logout_user
 from flask_wtf import FlaskForm
 from wtforms import PasswordField, ValidationError
 from wtforms.validators import InputRequired
@@ -13,7 +12,7 @@ from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.store import accounts, api_tokens, audit
 from shared.web.forms import ROW_ID, form_page, line_field, new_password_field
-from shared.web.signin import required_account, sign_in
+from shared.web.signin import required_account, sign_in, sign_out
 from shared.web.site import current_index
 
 blueprint = Blueprint("account", __name__, url_prefix="/account")
@@ -89,7 +88,7 @@ def delete() -> Any:
         except BoleError as error:
             flash(str(error), "error")
         else:
-            logout_user()
+            sign_out()
             flash(_("Your account is deleted, with all that it kept."), "done")
             return redirect("/")
     return form_page("delete_account.html", form)

@@ -45,7 +45,9 @@ def install(app: Flask, watch: Watch) -> CSRFProtect:
 
     @app.before_request
     def refuse_without_the_database() -> Any:
-        needs_accounts = request.endpoint in ("sign_in", "sign_out") or request.blueprint == "operate"
+        needs_accounts = (
+            request.endpoint in ("sign_in", "sign_out", "drafts") or request.blueprint == "operate"
+        )
         return _no_accounts() if needs_accounts and isinstance(session, NullSession) else None
 
     app.register_error_handler(DatabaseUnavailable, lambda _error: _no_accounts())

@@ -78,6 +78,7 @@ def erase(database: Database, ids: Collection[str], author: str) -> int:
         found = records.load(connection, ids).values()
         if found:
             _erase(connection, database, found, author)
+            erasures.note_the_time(connection)
             audit.log(
                 connection, "requests", author, N_("Erased a person. Records: {count}"), count=len(found)
             )

@@ -10,7 +10,7 @@ import sqlalchemy as sql
 
 from shared.extract.profile import Profile
 from shared.store.database import batches, upsert
-from shared.store.tables import erasures
+from shared.store.tables import erasures, installation
 from shared.text.fold import fold
 
 Suppression = Literal["erased", "deleted"]
@@ -91,6 +91,15 @@ def bare_url(url: str) -> str:
 def count(connection: sql.Connection) -> int:
     """The ledger only grows, so the same count means the same ledger."""
     return connection.execute(sql.select(sql.func.count()).select_from(erasures)).scalar_one()
+
+
+def last_made_at(connection: sql.Connection) -> float:
+    """When a person was last erased; 0 if none ever was."""
+    return float(connection.execute(sql.select(installation.c.erased_at)).scalar_one())
+
+
+def note_the_time(connection: sql.Connection) -> None:
+    connection.execute(installation.update().values(erased_at=time.time()))
 
 
 def erased_among(connection: sql.Connection, prints: Collection[str]) -> set[str]:

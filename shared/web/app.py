@@ -1,20 +1,23 @@
 """The Flask app that every process starts from: languages, safety headers, error pages and the design."""
 
+import time
 import zlib
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from flask import Flask, Response, g, jsonify, render_template, request
+from flask import Flask, Response, current_app, g, jsonify, redirect, render_template, request
 from flask_babel import Babel, format_date, get_locale
 from jinja2 import ChoiceLoader, FileSystemLoader
-from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, SecurityError
 
 from shared import i18n
 from shared.i18n import N_, _
 from shared.settings import SERVICES, Service, Settings
+from shared.web import versions
+from shared.web.unsent import Unsent, referring_page
 
 HERE = Path(__file__).parent
 LANGUAGE_COOKIE = "bole_language"
@@ -54,7 +57,13 @@ def base_app(service: Service, settings: Settings) -> Flask:
     )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
-        _=_, language=i18n.current_language, url_of=settings.url_of, this_page=this_page
+        _=_,
+        language=i18n.current_language,
+        url_of=settings.url_of,
+        this_page=this_page,
+        in_language=_in_language,
+        version_of=versions.version_of,
+        clock=time.time,
     )
     app.jinja_env.filters.update(day=_day, minute=_minute, country=_country)
     Babel(app, locale_selector=i18n.current_language, configure_jinja=False)
@@ -63,6 +72,7 @@ def base_app(service: Service, settings: Settings) -> Flask:
     app.after_request(_finish)
     app.teardown_request(lambda _error: i18n.choose_language(None))
     app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(versions.Stale, _stale)
     app.register_error_handler(SecurityError, _unknown_host)
     return app
 
@@ -77,10 +87,42 @@ def error_page(status: int, message: str | None = None) -> tuple[Any, int]:
     message = message or _(_ERRORS.get(status, N_("Something went wrong on our side. It has been logged.")))
     if request.path.startswith(("/api/", "/healthz")):
         return jsonify(error=message), status
+    if (unsent := Unsent.of_request()) and unsent.text:
+        if status == 404:
+            message = _(
+                "What this form was about is no longer here. Copy what you typed, if you still need it."
+            )
+        return unsent.page(
+            status, message, button=_("Send it again") if status in (429, 503) else None
+        ), status
     return render_template("error.html", status=status, message=message), status
 
 
-def _http_error(error: HTTPException) -> tuple[Any, int, dict[str, str]]:
+def _stale(stale: versions.Stale) -> Any:
+    message = stale.message or _("This was changed after your page was shown, so nothing was done.")
+    if not (unsent := Unsent.of_request()):
+        return error_page(409, message)
+    button = None if stale.saved is None else _("Save mine anyway")
+    return unsent.with_version(stale.version).page(409, message, button=button, saved=stale.saved)
+
+
+def _in_language(language: str) -> str:
+    """A page that only a form leads to can't be asked for again, so the form's own page is."""
+    if request.method == "POST" and request.url_rule and not _can_be_fetched():
+        path, _mark, query = referring_page().partition("?")
+        kept = [each for each in parse_qsl(query) if each[0] != "lang"]
+        return f"{path}?{urlencode([*kept, ('lang', language)])}"
+    return this_page(lang=language)
+
+
+def _can_be_fetched() -> bool:
+    routes = current_app.create_url_adapter(request)
+    return bool(routes and routes.test(method="GET"))
+
+
+def _http_error(error: HTTPException) -> Any:
+    if isinstance(error, MethodNotAllowed) and "lang" in request.args and request.method == "GET":
+        return redirect("/")  # the language link, after one form has led to another
     allowed = {name: value for name, value in error.get_headers() if name == "Allow"}
     return *error_page(error.code or 500), allowed
 

@@ -8,7 +8,7 @@ from shared.store import accounts, api_tokens, tables
 from tests.support import stock
 
 # Stated here a second time, so that opening a route to a lesser role takes two deliberate changes.
-OPEN = {"static", "healthz", "sign_in", "sign_out", "setup.first_account"}
+OPEN = {"static", "healthz", "sign_in", "sign_out", "drafts", "setup.first_account"}
 FOR_CURATORS = {"review", "entry", "transfer", "terms", "removal", "erasure"}
 
 
@@ -57,8 +57,9 @@ def test_every_route_refuses_visitors_and_lesser_roles_and_every_change_needs_a_
     for endpoint, method, path in routes:
         route = f"{method} {path}"
         if method != "GET":
-            for sent in {}, {"csrf_token": tokens["member"]}:
-                reply = clients["admin"].open(path, method=method, data=sent)
+            elsewhere = {"Origin": "https://elsewhere.example"}
+            for sent, headers in ({}, {}), ({"csrf_token": tokens["member"]}, elsewhere):
+                reply = clients["admin"].open(path, method=method, data=sent, headers=headers)
                 assert (
                     reply.status_code == 400 and 'name="csrf_token"' not in reply.text.partition("<main")[2]
                 ), route

@@ -75,6 +75,7 @@ def test_members_only_closes_all_but_joining_and_asking_for_removal(app, client,
     open_to_all = {
         "/healthz",
         "/sign-in",
+        "/drafts",
         "/register",
         "/reset",
         "/reset/1",

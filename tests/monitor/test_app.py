@@ -51,7 +51,7 @@ def test_a_visitor_through_a_proxy_sees_no_evidence_and_no_key(client, watch):
     assert watch.file.read().open_incidents[0].key not in client.get("/").text
 
 
-@pytest.mark.parametrize(("role", "status"), [(None, 302), ("curator", 403)])
+@pytest.mark.parametrize(("role", "status"), [(None, 401), ("curator", 403)])
 def test_only_an_admin_acknowledges_and_silences(client, database, watch, role, status):
     if role:
         stock.signed_in(client, database, role)

@@ -11,6 +11,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 from shared.store.tables.columns import metadata, owner, required, serial_id
@@ -27,7 +28,7 @@ users = Table(
     required("language", Text, "en"),  # of mail that no request of theirs prompts
     required("created_at", Double),
     # Anyone may apply with any address, or a refusal would tell who has an account.
-    UniqueConstraint("email", "is_approved"),
+    Index(None, "email", unique=True, sqlite_where=text("is_approved"), postgresql_where=text("is_approved")),
     sqlite_autoincrement=True,  # an approval must never reach a later applicant with the same id
 )
 
@@ -136,6 +137,7 @@ removal_requests = Table(
     Column("closed_at", Double, index=True),
     Column("closed_by", Text),
     required("answer", Text, ""),
+    Column("language", Text),  # in which it was made, if that is known
 )
 
 audit = Table(

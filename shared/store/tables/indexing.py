@@ -23,6 +23,8 @@ installation = Table(
     required("purges_asked", Integer, server_default="0"),
     required("purges_done", Integer, server_default="0"),
     required("rest_until", Double, server_default="0"),  # no purge starts unasked before this
+    Column("erasure_key_check", Text),  # tells the key that the ledger was written under
+    required("erased_at", Double, server_default="0"),  # when a person was last erased
 )
 
 outbox = Table(

@@ -44,7 +44,19 @@ form.elements.cv.addEventListener("change", ({ target }) => {
   note.role = isTooLarge ? "alert" : null;
 });
 
+// A draft may have more rows than the page: see drafts.js.
+form.addEventListener("restoring", ({ detail: names }) => {
+  for (const section of form.querySelectorAll(".repeating")) {
+    const row = section.querySelector("template").content;
+    const wanted = names.filter((name) => name === row.querySelector("input").name).length;
+    const list = section.querySelector("ol");
+    while (list.children.length < wanted) list.append(row.cloneNode(true));
+  }
+  unsaved = true;
+});
+
 form.addEventListener("input", () => (unsaved = true));
 form.addEventListener("submit", () => (unsaved = false));
-form.querySelector(".actions a").addEventListener("click", () => (unsaved = false));
+form.querySelector(".actions a").dataset.discard = "";
+form.addEventListener("saved", () => (unsaved = false));
 window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
