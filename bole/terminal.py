@@ -49,19 +49,25 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 @contextlib.contextmanager
+def progress_lines(title: str, total: int | None = None, *, hidden: bool = False) -> Iterator[Advance]:
+    done, said_at = 0, time.monotonic()
+
+    def log_line(steps: int = 1, note: str = "") -> None:
+        nonlocal done, said_at
+        done += steps
+        if not hidden and time.monotonic() - said_at >= LINE_SECONDS:
+            said_at = time.monotonic()
+            say(f"{title}: {done:,}" + (f"/{total:,}" if total else "") + f" {note}".rstrip())
+
+    yield log_line
+
+
+@contextlib.contextmanager
 def progress(title: str, total: int | None = None, *, hidden: bool = False) -> Iterator[Advance]:
     """A bar on a terminal; elsewhere a line now and then. Hide it where the output itself scrolls past."""
     if hidden or not sys.stderr.isatty():
-        done, said_at = 0, time.monotonic()
-
-        def log_line(steps: int = 1, note: str = "") -> None:
-            nonlocal done, said_at
-            done += steps
-            if not hidden and time.monotonic() - said_at >= LINE_SECONDS:
-                said_at = time.monotonic()
-                say(f"{title}: {done:,}" + (f"/{total:,}" if total else "") + f" {note}".rstrip())
-
-        yield log_line
+        with progress_lines(title, total, hidden=hidden) as log_line:
+            yield log_line
         return
 
     from rich.console import Console

@@ -112,6 +112,7 @@ class Settings(BaseSettings):
     proxy: Annotated[str, _address("http")] | None = Field(None, repr=False)
     fetch_seconds: PositiveFloat = 30
     max_file_mb: PositiveInt = 20
+    ocr_pages: PositiveInt = 100
     searxng_url: WebAddress | None = None
     render: Literal["auto", "never"] = "auto"
     chromium: FilePath | None = None
@@ -144,7 +145,7 @@ class Settings(BaseSettings):
         return reached or f"http://{host}:{port or self.port_of(service)}"
 
     def read_limits(self) -> Limits:
-        return Limits(max_bytes=self.max_file_mb * MEGABYTE)
+        return Limits(max_bytes=self.max_file_mb * MEGABYTE, max_scanned_pages=self.ocr_pages)
 
     def secret(self, purpose: Literal["erasure", "monitor"]) -> str:
         """A random key that is made once and kept in the data folder, readable by its owner alone."""

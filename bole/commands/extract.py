@@ -4,12 +4,13 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bole.terminal import progress, say, show_json
+from bole.terminal import Advance, progress, progress_lines, say, show_json
 from shared.errors import BoleError
 from shared.i18n import _
 
@@ -23,7 +24,7 @@ MAX_WORKERS = 8
 
 def extract(
     sources: Annotated[
-        list[str], typer.Argument(metavar="FILE|URL...", help=_("HTML, PDF, Word or plain text."))
+        list[str], typer.Argument(metavar="FILE|URL...", help=_("HTML, PDF, Word, a scan or plain text."))
     ],
     as_json: Annotated[bool, typer.Option("--json", help=_("Print a line of JSON for each file."))] = False,
 ) -> None:
@@ -73,13 +74,16 @@ def _is_address(source: str) -> bool:
 def read_source(source: str, reader: "Reader", settings: "Settings") -> "Reading | BoleError":
     from shared.extract.reader import ReaderUnavailable
 
+    def of_scan(title: str, total: int | None) -> AbstractContextManager[Advance]:
+        return progress_lines(f"{source}: {title}", total)  # several files are read at once, so no bar
+
     try:
         if not _is_address(source):
-            return reader.read(_file_bytes(Path(source), reader.limits.max_bytes + 1))
+            return reader.read(_file_bytes(Path(source), reader.limits.max_bytes + 1), progress=of_scan)
         from shared.fetch.named import fetch_named
 
         reply = fetch_named(source, settings)
-        return reader.read(reply.body, url=reply.url, content_type=reply.content_type)
+        return reader.read(reply.body, url=reply.url, content_type=reply.content_type, progress=of_scan)
     except ReaderUnavailable:
         raise
     except BoleError as error:
@@ -114,6 +118,7 @@ def _as_json(source: str, outcome: "Reading | BoleError") -> dict[str, Any]:
         "confidence": round(outcome.confidence, 3),
         "evidence": person.evidence if person else {},
         "file_type": content.file_type,
+        "ocr": content.ocr,
         "date": content.date,
         "language": content.language,
         "headings": content.headings,

@@ -19,7 +19,13 @@ def show_reading(source: str, reading: Reading) -> None:
     console.print(Rule(_plain(source, "bold"), align="left"))
     if content.title:
         console.print(_plain(content.title, "bold"))
-    facts = (content.file_type.upper(), content.language, content.date, _verdict(reading))
+    facts = (
+        content.file_type.upper(),
+        "OCR" if content.ocr else "",
+        content.language,
+        content.date,
+        _verdict(reading),
+    )
     console.print(_plain(" · ".join(filter(None, facts)), "dim"))
     if reading.person:
         console.print(_profile_table(reading.person))

@@ -11,9 +11,17 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # Office 97-2003, and any e
 ZIP = b"PK\x03\x04"
 TEXT_TYPES = {"", "text/plain", "text/markdown", "application/octet-stream"}
 # Servers say these of anything with the right extension, so they don't rule plain text out.
-DOCUMENT_TYPE = re.compile(r"pdf|word|download")
+DOCUMENT_TYPE = re.compile(r"pdf|word|rtf|wps|works|download")
 # Formats that aren't read, but begin like text.
-OTHER_SIGNATURES = (b"{\\rtf", b"%!PS", b"GIF8", b"#!/", b"BEGIN:VCALENDAR", b"-----BEGIN ", b"\xff\xd8\xff")
+OTHER_SIGNATURES = (b"%!PS", b"GIF8", b"#!/", b"BEGIN:VCALENDAR", b"-----BEGIN ")
+SIGNATURES: dict[bytes, FileType] = {
+    ZIP: "docx",  # or another archive: the Word reader looks at its index
+    COMPOUND_FILE: "doc",
+    b"\x89PNG\r\n\x1a\n": "png",
+    b"\xff\xd8\xff": "jpeg",
+    b"II*\0": "tiff",
+    b"MM\0*": "tiff",
+}
 
 PDF = re.compile(rb"%PDF-\d")
 PDF_OBJECT = re.compile(rb"\d \d+ obj")
@@ -36,13 +44,14 @@ CODE_MARK = re.compile(rb"\)\s*[{;]|;\s*\}|\}\s*[;,)]|\{\s*[a-z-]+\s*:")
 
 def tell_format(data: bytes, content_type: str | None = None) -> FileType:
     """The header only settles what text without markup is. Raises `Unreadable` for other formats."""
-    if data.startswith(ZIP):
-        return "docx"  # or another archive: the Word reader looks at its index
-    if data.startswith(COMPOUND_FILE):
-        return "doc"
+    for signature, file_type in SIGNATURES.items():
+        if data.startswith(signature):
+            return file_type
     if _is_pdf(data):
         return "pdf"
     head = _ascii_compatible(data[:HEAD_BYTES]).lstrip()
+    if head.startswith(b"{\\rtf"):
+        return "rtf"
     declared = (content_type or "").partition(";")[0].strip().lower()
     if _is_page(head, declared):
         return "html"

@@ -6,6 +6,7 @@ from typing import Any
 from shared.extract.formats import tell_format
 from shared.extract.html import read_html
 from shared.extract.limits import Limits
+from shared.extract.ocr.scan import Scans
 from shared.extract.people import read_person
 from shared.extract.reading import Content, LinkNeeds, Reading
 from shared.extract.scrub import scrub_reading
@@ -13,7 +14,12 @@ from shared.extract.web_archive import unpacked
 
 
 def read_content(
-    data: bytes, url: str, content_type: str | None, link_needs: LinkNeeds, limits: Limits
+    data: bytes,
+    url: str,
+    content_type: str | None,
+    link_needs: LinkNeeds,
+    limits: Limits,
+    scans: Scans = None,
 ) -> Content:
     data, content_type = unpacked(data, content_type)
     file_type = tell_format(data, content_type)
@@ -22,14 +28,14 @@ def read_content(
 
     from shared.extract.documents import read_document  # most workers never meet one
 
-    return read_document(data, file_type, url=url, content_type=content_type, limits=limits)
+    return read_document(data, file_type, url=url, content_type=content_type, limits=limits, scans=scans)
 
 
 def read_for_sending(
-    data: bytes, url: str, content_type: str | None, link_needs: LinkNeeds, limits: Limits
+    data: bytes, url: str, content_type: str | None, link_needs: LinkNeeds, limits: Limits, scans: Scans
 ) -> tuple[Reading, list[tuple[Any, ...]]]:
     """The reading, and its links apart as plain tuples, which pickle several times faster."""
-    reading = scrub_reading(read_person(read_content(data, url, content_type, link_needs, limits)))
+    reading = scrub_reading(read_person(read_content(data, url, content_type, link_needs, limits, scans)))
     links = list(map(tuple, reading.content.links))
     reading.content = replace(
         reading.content, links=[], window_title="", visible_text="", meta={}, structured=[], mailto=[]

@@ -1,11 +1,14 @@
 """The one way to read a page or file. Parsing is done in worker processes; see `pipeline` for the steps."""
 
-from typing import Self
+from functools import partial
+from typing import Literal, Self
 
 from shared.extract.limits import Limits
+from shared.extract.ocr.scan import NeedsOcr, Scans
 from shared.extract.reading import ALL_OF_LINKS, LinkNeeds, Reading, link_of
 from shared.extract.unreadable import Unreadable
 from shared.extract.workers import ReaderUnavailable, Workers
+from shared.progress import Progress, no_progress
 
 __all__ = ["Limits", "Reader", "ReaderUnavailable"]
 
@@ -24,14 +27,32 @@ class Reader:
         url: str = "",
         content_type: str | None = None,
         link_needs: LinkNeeds = ALL_OF_LINKS,
+        ocr: Literal["now", "ask", "never"] = "now",
+        progress: Progress = no_progress,
     ) -> Reading:
-        """Raises `Unreadable` for a fault of the file, and `ReaderUnavailable` for one of our own."""
+        """Raises `Unreadable` for a fault of the file, and `ReaderUnavailable` for one of our own.
+
+        OCR takes seconds a page. With `ocr="ask"`, a file that needs it raises `NeedsOcr` instead.
+        """
         if len(data) > self.limits.max_bytes:
             raise Unreadable("too_large")
-        sent = self._workers.call(data, url, content_type, link_needs, self.limits)
+        parse = partial(self._workers.call, data, url, content_type, link_needs, self.limits)
+        try:
+            sent = parse({} if ocr == "never" else None)
+        except NeedsOcr as needed:
+            if ocr == "ask":
+                raise
+            sent = parse(self._scans(data, needed, progress))
         reading: Reading = sent[0]
         reading.content.links = list(map(link_of, sent[1]))
         return reading
+
+    def _scans(self, data: bytes, needed: NeedsOcr, progress: Progress) -> Scans:
+        from shared.extract.ocr.pool import recognise
+
+        if self.limits.max_scanned_pages < len(needed.pages) <= needed.total / 2:
+            return {}  # a book with many plates
+        return recognise(data, needed, self.limits, progress, is_wanted=self._workers.require_open)
 
     def close(self) -> None:
         self._workers.close()

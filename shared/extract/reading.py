@@ -14,7 +14,7 @@ from shared.extract.profile import Profile
 BULLET = "• "
 CELL = "\t"
 
-FileType = Literal["html", "pdf", "docx", "doc", "txt"]
+FileType = Literal["html", "pdf", "docx", "doc", "rtf", "txt", "png", "jpeg", "tiff"]
 LinkKind = Literal["anchor", "frame", "refresh", "embed"]
 
 
@@ -55,6 +55,7 @@ class Content:
     links: list[Link] = field(default_factory=list)
     date: str | None = None  # of publication, YYYY-MM-DD
     language: str | None = None  # ISO 639-1
+    ocr: bool = False  # some of the text was read from pictures
     canonical: str | None = None
     noindex: bool = False
     nofollow: bool = False

@@ -56,12 +56,16 @@ def serve(connection: Connection, job_name: str, seconds: float, memory_mb: int)
     job = pkgutil.resolve_name(job_name)
     cap_memory(memory_mb)
     freeze_heap()
+
+    def advance(steps: int) -> None:
+        connection.send(("advanced", steps))
+
     with contextlib.suppress(EOFError, ConnectionError):
         connection.send("ready")
         while True:
-            arguments = connection.recv()
+            arguments, is_watched = connection.recv()
             signal.setitimer(signal.ITIMER_REAL, seconds)
-            outcome = attempt(job, arguments)
+            outcome = attempt(job, (*arguments, advance) if is_watched else arguments)
             signal.setitimer(signal.ITIMER_REAL, 0)
             connection.send(outcome)
 

@@ -20,12 +20,15 @@ from shared.errors import BoleError
 from shared.extract.limits import MEGABYTE, Limits
 from shared.extract.unreadable import Unreadable
 from shared.i18n import _
+from shared.progress import Advance
 
 log = logging.getLogger(__name__)
 
 CALLS_PER_WORKER = 5000  # then a fresh process takes over, so that a native parser's leaks can't add up
 START_SECONDS = 120
 GRACE_SECONDS = 5  # a worker ends itself on time; this is for one that can't
+IDLE_SECONDS = 60  # after which an occasional worker leaves
+_NICENESS = 5
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -61,13 +64,16 @@ class Worker:
     def usable(self) -> bool:
         return self.calls < CALLS_PER_WORKER and self.process.poll() is None
 
-    def call(self, arguments: tuple[Any, ...]) -> Any:
+    def call(self, arguments: tuple[Any, ...], advance: Advance | None) -> Any:
         self.calls += 1
         try:
             if not self.ready:
                 self.ready = bool(self._receive(START_SECONDS))
-            self.connection.send(arguments)
+            self.connection.send((arguments, advance is not None))
             outcome, value = self._receive(self.limits.seconds + GRACE_SECONDS)
+            while advance and outcome == "advanced":
+                advance(value)
+                outcome, value = self._receive(self.limits.seconds + GRACE_SECONDS)
         except (EOFError, OSError) as error:
             raise self._cause_of_death(error) from None
         except BaseException:
@@ -124,9 +130,13 @@ class Worker:
 
 
 class Workers:
-    """Runs the function named by `job` ("module:function") in up to `size` processes, started as needed."""
+    """Runs the function named by `job` ("module:function") in up to `size` processes, started as needed.
 
-    def __init__(self, job: str, size: int, limits: Limits) -> None:
+    Occasional workers are for heavy jobs. They give way to other processes, and leave when they are idle.
+    """
+
+    def __init__(self, job: str, size: int, limits: Limits, *, is_occasional: bool = False) -> None:
+        self._is_occasional = is_occasional
         self._job = job
         self._limits = limits
         self._places = threading.Semaphore(max(1, size))
@@ -135,13 +145,14 @@ class Workers:
         self._busy: set[Worker] = set()
         self._closed = False
 
-    def call(self, *arguments: Any) -> Any:
+    def call(self, *arguments: Any, advance: Advance | None = None) -> Any:
+        """If `advance` is given, the job gets one as its last argument. To end the job, it may raise."""
         with self._places:
             worker = self._take()
             try:
-                return worker.call(arguments)
+                return worker.call(arguments, advance)
             except BoleError:
-                self._require_open()  # a file isn't to blame for a worker that `close` ended
+                self.require_open()  # a file isn't to blame for a worker that `close` ended
                 raise
             finally:
                 self._give_back(worker)
@@ -154,17 +165,17 @@ class Workers:
             for worker in self._busy:
                 worker.kill()  # the thread that waits on it closes its streams
 
-    def _require_open(self) -> None:
+    def require_open(self) -> None:
         if self._closed:
             raise ReaderUnavailable(_("Reading was stopped."))
 
     def _take(self) -> Worker:
         with self._lock:
-            self._require_open()
+            self.require_open()
             while self._idle and not self._idle[-1].usable:
                 self._idle.pop().close()
             try:
-                worker = self._idle.pop() if self._idle else Worker(self._job, self._limits)
+                worker = self._idle.pop() if self._idle else self._start()
             except OSError as error:
                 raise _failed_start(error) from None
             self._busy.add(worker)
@@ -175,7 +186,24 @@ class Workers:
             self._busy.remove(worker)
             if worker.usable and not self._closed:
                 self._idle.append(worker)
+                if self._is_occasional:
+                    timer = threading.Timer(IDLE_SECONDS, self._dismiss, (worker, worker.calls))
+                    timer.daemon = True
+                    timer.start()
             else:
+                worker.close()
+
+    def _start(self) -> Worker:
+        worker = Worker(self._job, self._limits)
+        if self._is_occasional:
+            niceness = os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS
+            os.setpriority(os.PRIO_PROCESS, worker.process.pid, niceness)
+        return worker
+
+    def _dismiss(self, worker: Worker, calls: int) -> None:
+        with self._lock:
+            if worker in self._idle and worker.calls == calls:
+                self._idle.remove(worker)
                 worker.close()
 
 

@@ -18,7 +18,7 @@ STATUSES: tuple[Status, ...] = ("new", "kept", "hidden", "deleted", "merged")
 WITHHELD: tuple[Status, ...] = ("hidden", "deleted")  # a curator has taken it out of search
 PROFILE_FIELD = "profile."  # how the field of an edit to a profile starts
 DISTINCT_FIELD = "distinct."  # and of one that says: the record with this id is someone else
-DOCUMENT_TYPES = ("pdf", "docx", "doc")
+DOCUMENT_TYPES = ("pdf", "docx", "doc", "rtf", "png", "jpeg", "tiff")
 
 
 @dataclass(slots=True, kw_only=True)

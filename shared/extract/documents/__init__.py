@@ -1,4 +1,4 @@
-"""Reads PDF, Word and plain text. Call it only in a worker process: the parsers are native code."""
+"""Reads files other than HTML. Call it only in a worker process: the parsers are native code."""
 
 import re
 
@@ -7,6 +7,7 @@ from w3lib.encoding import html_to_unicode
 from shared.extract.documents.characters import close_up
 from shared.extract.documents.draft import Draft, Line, finish
 from shared.extract.limits import Limits
+from shared.extract.ocr.scan import Scans
 from shared.extract.reading import Content, FileType
 
 RULE = re.compile(r"\s*([-=~_*])\1{2,}\s*")
@@ -21,20 +22,30 @@ def read_document(
     url: str = "",
     content_type: str | None = None,
     limits: Limits = Limits(),  # noqa: B008 - it is frozen
+    scans: Scans = None,
 ) -> Content:
-    """Raises `Unreadable` rather than give no text."""
-    draft: Draft
+    """Raises `Unreadable` rather than give no text, and `NeedsOcr` if it lacks the `scans` of some pages."""
+    if file_type == "txt":
+        return finish(read_plain(data, url, content_type), file_type, url)
+    return finish(read_draft(data, file_type, limits, scans), file_type, url)
+
+
+def read_draft(data: bytes, file_type: FileType, limits: Limits, scans: Scans) -> Draft:
     if file_type == "pdf":
         from shared.extract.documents.pdf import read_pdf
 
-        draft = read_pdf(data, limits)
-    elif file_type in ("docx", "doc"):
+        return read_pdf(data, limits, scans)
+    if file_type in ("docx", "doc"):
         from shared.extract.documents.word import read_word
 
-        draft = read_word(data, file_type, limits)
-    else:
-        draft = read_plain(data, url, content_type)
-    return finish(draft, file_type, url)
+        return read_word(data, file_type, limits)
+    if file_type == "rtf":
+        from shared.extract.documents.rtf import read_rtf
+
+        return read_rtf(data)
+    from shared.extract.documents.pdf import read_picture
+
+    return read_picture(data, scans)
 
 
 # Reads plain text, keeping its lines.

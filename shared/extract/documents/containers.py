@@ -1,5 +1,6 @@
 """Looks at a Word file's wrapping before the parser does: is it Word, locked, or far larger than it seems?"""
 
+import re
 import struct
 import zipfile
 from io import BytesIO
@@ -12,6 +13,12 @@ UNPACKED_TO_PACKED = 5
 MAX_PARTS = 10_000
 WORD_STREAM = b"\xec\xa5"
 OTHER_STREAMS = ("Workbook", "Book", "PowerPoint Document", "VisioDocument", "__properties_version1.0")
+WORD_STREAMS = ("WordDocument", "0Table", "1Table", "Data", "EncryptedPackage")
+DIRECTORY_ENTRY = 128  # bytes
+# The end of EQ \o\ad(\s\up 9(chōng),翀), in UTF-16.
+GUIDE_FIELD = re.compile(
+    rb"(\\\0u\0p\0(?:(?!\x15\0)..){1,80}?)\)\0[,;]\0((?:..){1,30}?)\)\0((?: \0)?)\x15\0", re.DOTALL
+)
 ENCRYPTED_FLAG = 0x0100
 SECTOR_ALIGNMENT = 64
 
@@ -33,6 +40,17 @@ def check_docx(data: bytes, limits: Limits) -> bool:
     if len(parts) > MAX_PARTS or unpacked_size > UNPACKED_TO_PACKED * limits.max_bytes:
         raise Unreadable("too_large")
     return any("media/" in name for name in names)
+
+
+def mended_doc(data: bytes) -> bytes:
+    """With what office-oxide would miss written as it expects, and every other byte in its place."""
+    for name in WORD_STREAMS:  # a compound file's names are the same in either case
+        proper = f"{name}\0".encode("utf-16-le")
+        for found in re.finditer(re.escape(proper), data, re.IGNORECASE):
+            if found.start() % DIRECTORY_ENTRY == 0 and found[0] != proper:
+                data = data[: found.start()] + proper + data[found.end() :]
+    # The characters under a phonetic guide become the field's result, padded with zero-width spaces.
+    return GUIDE_FIELD.sub(b"\\1\x14\0\\2\\3" + "\u200b\u200b\x15".encode("utf-16-le"), data)
 
 
 def check_doc(data: bytes) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from shared.extract.documents.characters import tidy
+from shared.extract.ocr.scan import ScannedLine
 from shared.extract.reading import BULLET, CELL, Content, FileType
 from shared.extract.unreadable import Unreadable
 
@@ -39,6 +40,7 @@ class Line:
     bold: bool = False
     heading: bool = False  # the document itself calls it one
     in_margin: bool = False  # of a running header or footer
+    is_numbered: bool = False
 
 
 @dataclass(slots=True)
@@ -47,6 +49,8 @@ class Draft:
     stated_title: str = ""
     stated_date: str = ""  # year, month and day, with or without hyphens; a time may follow
     has_pictures: bool = False
+    # If the OCR read some of it: all the text in reading order, with each scanned line in place of its words.
+    sources: list[str | ScannedLine] = field(default_factory=list)
 
 
 def finish(draft: Draft, file_type: FileType, url: str) -> Content:
@@ -66,6 +70,7 @@ def finish(draft: Draft, file_type: FileType, url: str) -> Content:
         headings=list(dict.fromkeys(line.text for line in headings)),
         date=_date(draft.stated_date),
         language=guess_language(text),
+        ocr=bool(draft.sources),
         window_title=title,
         visible_text=text,
     )

@@ -5,6 +5,7 @@ pieces side by side are a table's row or lines of two columns. So runs that flow
 whole, and only those blocks are sorted by where they lie.
 """
 
+from collections import Counter
 from itertools import groupby
 
 from shared.extract.documents.layout import MAX_BLOCKS, Block, reading_order
@@ -15,6 +16,7 @@ Row = list[Piece]
 BLOCK_GAP = 2.6  # ems between baselines; more than this may lead to another text box
 PROSE_WIDTH = 12  # ems
 PROSE_LINES = 4
+GUTTERS_TRIED = 12
 
 
 def in_reading_order(pieces: list[Piece]) -> list[Row]:
@@ -24,6 +26,30 @@ def in_reading_order(pieces: list[Piece]) -> list[Row]:
         runs = [part for block in blocks for part in _parted_at_columns(runs[block.drawn], block, blocks)]
     order = reading_order([_block(run, drawn) for drawn, run in enumerate(runs)])
     return _rows([piece for drawn in order for row in runs[drawn] for piece in row])
+
+
+def in_drawing_order(pieces: list[Piece]) -> list[Piece]:
+    """A scan has no order of its own. This gives it a typesetter's: row by row, and a column at a time."""
+    rows = _rows(sorted(pieces, key=lambda piece: piece.baseline))
+    starts = Counter(round(piece.left - piece.size / 2) for row in rows for piece in row[1:])
+    splits = [_split_at(rows, start) for start, _count in starts.most_common(GUTTERS_TRIED)]
+    unsplit = PROSE_LINES - 1, [piece for row in rows for piece in row]
+    return max([unsplit, *splits], key=lambda split: split[0])[1]
+
+
+def _split_at(rows: list[Row], gutter: float) -> tuple[int, list[Piece]]:
+    """And how many rows speak for it: columns keep to lines of their own, and a table's cells don't."""
+    stretches = groupby(rows, lambda row: any(piece.left < gutter < piece.right for piece in row))
+    band = max((list(stretch) for crosses, stretch in stretches if not crosses), key=len, default=[])
+    left = [piece for row in band for piece in row if piece.left < gutter]
+    right = [piece for row in band for piece in row if piece.left >= gutter]
+    if sum(len(piece.text) for piece in left) <= 5 * len(left):  # labels
+        return 0, []
+    alone = Counter(row[0].left < gutter for row in band if not row[0].left < gutter <= row[-1].left)
+    pieces = [piece for row in rows for piece in row]
+    first = pieces.index(band[0][0])
+    pieces[first : first + len(left) + len(right)] = left + right
+    return min(alone[True], alone[False]), pieces
 
 
 def _rows(pieces: list[Piece]) -> list[Row]:

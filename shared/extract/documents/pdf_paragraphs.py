@@ -24,7 +24,9 @@ NEW_ITEM = re.compile(
     rf"{LIST_MARK.pattern}|{ICON.pattern}|{NUMBERING}|第{NUMERAL}+[条章节](?:\s|$)"
     rf"|[{HAN} ]{{2,7}}[:：]|[A-Z][\w-]+(?: \w+)?: |(?:19|20)\d\d[\d./年月 ]{{0,6}}[-–—~～至]"
 )
+NUMBERED = re.compile(rf"{LIST_MARK.pattern}|{NUMERAL}{{1,3}}、|第{NUMERAL}+[条章节]\s")
 SENTENCE_END = re.compile(r"[.!?。！？：:；;][”’\")）]?$")
+CLOSING_MARK = re.compile("[，。、；）》]")  # nothing begins with one
 FIRST_WORD = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
 SECTION_NAME = re.compile(f"[{HAN}]{{2}} (?:背景|经[历验]|信息|情况|方[向式]|评价|证书|实践|成果|奖励|意向)")
 # Before these a hyphen belongs to the word, wherever the line broke.
@@ -57,6 +59,8 @@ def _runs_on(group: list[Placed], below: Placed) -> bool:
     above = group[-1]
     last, first = above.row[-1], below.row[0]
     size = _main_piece(above.row).size
+    if CLOSING_MARK.match(below.text) and above.is_wide() and CELL not in below.text:
+        return True
     if abs(size - _main_piece(below.row).size) > 0.08 * size or CELL in below.text:
         return False
     step = first.baseline - last.baseline
@@ -64,6 +68,8 @@ def _runs_on(group: list[Placed], below: Placed) -> bool:
         return abs(first.left - last.left) < 1 and 0 < step < 2 * size
     if re.search(r"\d[-–]$", above.text) and below.text[0].isdigit():  # a range of dates or pages
         return 0 < step < 2 * size
+    if _follows_indent(group, below) and (below.page != above.page or 0 < step < 1.3 * above.leading):
+        return True
     if NEW_ITEM.match(below.text) and not (first.text[0].isdigit() and above.text.endswith(",")):
         return False
     if below.page != above.page or step < 0:  # the top of the next column or page
@@ -76,6 +82,18 @@ def _runs_on(group: list[Placed], below: Placed) -> bool:
     if not _is_aligned(group, below) or (changes_weight and not _is_unfinished(above, below)):
         return False
     return _was_wrapped(above, below, size)
+
+
+def _follows_indent(group: list[Placed], below: Placed) -> bool:
+    """Chinese prose indents each paragraph by two characters, so a line that isn't indented goes on."""
+    above, first = group[-1], group[0]
+    if not (1.3 < first.indent < 3 and below.indent < 0.8 and re.search(f"[{HAN}]{{4}}", first.text)):
+        return False
+    if CELL in above.text or LIST_MARK.match(first.text) or not above.is_wide():
+        return False
+    if SENTENCE_END.search(above.text) or NEW_ITEM.match(below.text):
+        return _is_full(above, below) and above.edge_is_sure and not NUMBERED.match(below.text)
+    return _is_full(above, below) or bool(re.search("[，、。；：]", above.text + below.text))
 
 
 def _was_wrapped(above: Placed, below: Placed, size: float) -> bool:
@@ -169,6 +187,8 @@ def _before(first: str, second: str, words: set[str]) -> str:
     """`first` as it should stand before `second`: with a space, as it is, or less its hyphen."""
     if re.search(r"(?:https?://|www\.)\S*[/._-]$", first[-200:]) and not second[0].isupper():
         return first
+    if first[-1].isdigit() and second[0].isdigit() and ONE_HAN.search(first[-12:]):
+        return first  # Chinese may be wrapped inside a number
     if not re.search(r"\w[-‐–\xad]$", first[-2:]):
         return join_wrapped(first, second[0])[:-1]
     start, end = re.search(r"[A-Za-z]*$", first[-40:-1]), re.match(r"[a-z]*", second)

@@ -7,14 +7,19 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import median_low
+from statistics import median, median_low
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from shared.extract.documents.characters import is_letter_spaced
+from shared.extract.ocr.scan import ScannedLine
 
 WIDE_GAP = 0.9  # ems; the narrowest gutter in common use is one
+STAMP_LENGTH = 200  # characters: what a scanner or an archive may add to the picture of a page
+PAGE_NUMBER_LENGTH = 30
+HUGE = 3  # times the size of the body's type
+OUTLINES = 20  # drawn shapes; more may be text that was turned into curves
 LINE_END_HYPHEN = (0x02, 0xFFFE)  # pdfium's marks for it
 BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi|cmbx|sfbx", re.IGNORECASE)
 # TeX draws an accent and its letter as two characters.
@@ -32,6 +37,8 @@ class Piece:
     baseline: float
     size: float
     bold: bool = False
+    faint: bool = False  # pale or translucent
+    scanned: ScannedLine | None = None
 
     @property
     def top(self) -> float:
@@ -40,6 +47,11 @@ class Piece:
     @property
     def bottom(self) -> float:
         return self.baseline + 0.1 * self.size
+
+    def covers(self, other: "Piece") -> bool:
+        across = min(self.right, other.right) - max(self.left, other.left)
+        down = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return across > min(self.size, other.size) and down > 0.3 * min(self.size, other.size)
 
     def is_level_with(self, other: "Piece") -> bool:
         return abs(self.baseline - other.baseline) < 0.55 * max(self.size, other.size)
@@ -50,10 +62,10 @@ class PdfPage:
     width: float
     height: float
     pieces: list[Piece] = field(default_factory=list)
-    sideways: str = ""  # stamps and labels that run at an angle to the rest
+    sideways: str = ""  # stamps and labels that run at a right angle to the rest
     unnamed: int = 0  # characters that their font doesn't name
     has_drawings: bool = False
-    is_picture: bool = False  # mostly covered by images
+    may_be_scan: bool = False  # it has little text, and pictures or outlines that may show more
 
 
 def read_page(page: pdfium.PdfPage) -> PdfPage:
@@ -62,13 +74,22 @@ def read_page(page: pdfium.PdfPage) -> PdfPage:
         result = Characters(text_page, page.get_bbox()).gather()
     finally:
         text_page.close()
-    if len(result.pieces) < 5:
+    letters = sum(len(piece.text) for piece in result.pieces)
+    if letters < STAMP_LENGTH:
         drawn = [item for item in page.get_objects() if item.type != raw.FPDF_PAGEOBJ_TEXT]
-        boxes = [item.get_bounds() for item in drawn if item.type == raw.FPDF_PAGEOBJ_IMAGE]
+        areas = [_area_on_page(item) for item in drawn if item.type == raw.FPDF_PAGEOBJ_IMAGE]
         result.has_drawings = bool(drawn)
-        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-        result.is_picture = covered > result.width * result.height / 2
+        covered = sum(areas)
+        share = covered / max(1, result.width * result.height)
+        is_outlined = len(drawn) > OUTLINES + 10 * letters
+        result.may_be_scan = is_outlined or share > (0.1 if letters < PAGE_NUMBER_LENGTH else 0.5)
     return result
+
+
+def _area_on_page(item: pdfium.PdfObject) -> float:
+    """An image is a unit square, scaled by its own matrix and by those of the forms that hold it."""
+    a, b, c, d, _x, _y = item.get_matrix().get()
+    return float(abs(a * d - b * c)) * (_area_on_page(item.container) if item.container else 1)
 
 
 class Characters:
@@ -79,12 +100,13 @@ class Characters:
         self._count = max(0, raw.FPDFText_CountChars(self._handle))
         self._matrix, self._rectangle = raw.FS_MATRIX(), raw.FS_RECTF()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._colour = [ctypes.c_uint() for _ in "rgba"]
         self._font_name = ctypes.create_string_buffer(128)
         sample = range(0, self._count, max(1, self._count // 40))
         turns = Counter(
             self._turn(index) for index in sample if not raw.FPDFText_IsGenerated(self._handle, index)
         )
-        self._page_turn = max(turns, key=turns.__getitem__, default=0) // 90 * 90
+        self._page_turn = max((0, 90, 180, 270), key=turns.__getitem__)
         corners = self._upright(*box[:2]), self._upright(*box[2:])
         self._left, right = sorted(corner[0] for corner in corners)
         self._top, bottom = sorted(corner[1] for corner in corners)
@@ -111,8 +133,9 @@ class Characters:
                 piece.text += character if is_close else space + character
                 piece.right = max(piece.right, right)
                 places[-1].append(index)
-            elif self._turn(index) != self._page_turn:
-                page.sideways += space + character
+            elif (turn := self._turn(index)) != self._page_turn:
+                if turn % 90 == 0 and not self._is_faint(index):  # or it is a watermark
+                    page.sideways += space + character
             else:
                 piece = Piece(character, left, right, baseline, self._size(index))
                 page.pieces.append(piece)
@@ -120,7 +143,7 @@ class Characters:
             space = ""
         for piece, indexes in zip(page.pieces, places, strict=True):
             self._finish(piece, indexes)
-        page.pieces = _without_overprints(page.pieces)
+        page.pieces = _without_watermarks(_without_overprints(page.pieces))
         page.sideways = _whole_characters(page.sideways)
         return page
 
@@ -128,6 +151,7 @@ class Characters:
         """Looks at three characters, since a piece that only begins in bold or with an icon is no heading."""
         sample = [indexes[len(indexes) * sixths // 6] for sixths in (1, 3, 5)]
         piece.bold = all(map(self._is_bold, sample))
+        piece.faint = all(map(self._is_faint, sample))
         piece.size = sorted(map(self._size, sample))[1]
         if is_letter_spaced(piece.text):
             piece.text = self._closed_up(piece, indexes)
@@ -164,6 +188,11 @@ class Characters:
         size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(self._matrix.c, self._matrix.d)
         return float(size) if 1 <= size < 1000 else 10.0
 
+    def _is_faint(self, index: int) -> bool:
+        is_known = raw.FPDFText_GetFillColor(self._handle, index, *self._colour)
+        *levels, opacity = (each.value for each in self._colour)
+        return bool(is_known) and (0 < opacity < 128 or min(levels) > 170)
+
     def _is_bold(self, index: int) -> bool:
         self._font_name.value = b""
         raw.FPDFText_GetFontInfo(self._handle, index, self._font_name, len(self._font_name), None)
@@ -182,6 +211,22 @@ def _whole_characters(text: str) -> str:
 
 def _accented(match: re.Match[str]) -> str:
     return unicodedata.normalize("NFC", match[2].replace("ı", "i") + ACCENTS[match[1]])
+
+
+def _without_watermarks(pieces: list[Piece]) -> list[Piece]:
+    """A level watermark is faint or huge, and lies over other text or is tiled. A heading does neither."""
+    plain = [piece for piece in pieces if not piece.faint]
+    huge = HUGE * median([piece.size for piece in plain] or [0])
+    suspects = [each for each in pieces if each.faint or (each.size > huge and len(each.text) > 1)]
+    if not plain or len(suspects) * len(plain) > 250_000:  # a map
+        return pieces
+    marks = {each.text for each in suspects if sum(map(each.covers, plain)) > (0 if each.faint else 2)}
+    for text, count in Counter(each.text for each in suspects if len(each.text) > 3).items():
+        tiles = [each for each in suspects if each.text == text] if count >= 6 else []
+        if len({round(each.left) for each in tiles}) > 1 < len({round(each.baseline) for each in tiles}):
+            marks.add(text)
+    dropped = {id(each) for each in suspects if each.text in marks}
+    return [piece for piece in pieces if id(piece) not in dropped]
 
 
 def _without_overprints(pieces: list[Piece]) -> list[Piece]:

@@ -29,6 +29,7 @@ class Placed:
     page: int
     edge: float = 0.0  # where the lines of its column end
     edge_is_sure: bool = False  # and not merely the end of the longest item in a list
+    indent: float = 0.0  # in ems, from where the lines of its column begin
     leading: float = 0.0  # the usual distance between baselines nearby
 
     def is_wide(self, ems: float = FULL_LINE) -> bool:
@@ -42,7 +43,11 @@ def place(page: PdfPage, rows: list[Row], number: int) -> list[Placed]:
     for index, current in enumerate(placed):
         first, last = current.row[0], current.row[-1]
         around = rows[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1]
-        ends = [row[-1].right for row in around if row[0].left < last.right and first.left < row[-1].right]
+        column = [row for row in around if row[0].left < last.right and first.left < row[-1].right] or [
+            current.row
+        ]
+        ends = [row[-1].right for row in column]
+        current.indent = (first.left - min(row[0].left for row in column)) / first.size
         # Lines that end together mark their column's edge, even under a title that spans two columns.
         peers = sum(abs(end - last.right) < 0.6 * last.size for end in ends)
         current.edge = last.right if peers >= 3 and current.is_wide() else max(ends)

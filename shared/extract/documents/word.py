@@ -9,7 +9,9 @@ from typing import Any, Literal
 from office_oxide import Document, OfficeOxideError
 
 from shared.extract.documents.characters import tidy
-from shared.extract.documents.containers import check_doc, check_docx
+from shared.extract.documents.containers import check_doc, check_docx, mended_doc
+from shared.extract.documents.doc_lists import labelled_paragraphs
+from shared.extract.documents.docx_markup import spelt_out
 from shared.extract.documents.draft import PAGE_NUMBER, Draft, Line
 from shared.extract.documents.word_boxes import boxes_in_order
 from shared.extract.documents.word_lines import Node, Walk
@@ -19,7 +21,11 @@ from shared.extract.unreadable import Unreadable
 
 
 def read_word(data: bytes, file_type: Literal["docx", "doc"], limits: Limits) -> Draft:
-    has_pictures = check_docx(data, limits) if file_type == "docx" else check_doc(data)
+    if file_type == "docx":
+        has_pictures, data = check_docx(data, limits), spelt_out(data)
+    else:
+        data = mended_doc(data)
+        has_pictures = check_doc(data)
     try:
         with Document.from_bytes(data, file_type) as document:
             tree = json.loads(document.to_ir_json())
@@ -28,7 +34,7 @@ def read_word(data: bytes, file_type: Literal["docx", "doc"], limits: Limits) ->
     sections, about = tree["sections"], tree["metadata"]
     if file_type == "docx":
         _order_boxes(sections, data)
-    walk = Walk()
+    walk = Walk(labelled_paragraphs(data) if file_type == "doc" else ())
     body = [line for section in sections for line in walk.blocks(section.get("elements"))]
     said = {tidy(line.text) for line in body}
     headers = list(_margins(sections, "header", said))

@@ -1,7 +1,8 @@
 """Turns the paragraphs, lists, tables and boxes of office-oxide's tree into lines."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from shared.extract.documents.characters import close_up, join_wrapped, tidy
@@ -12,12 +13,17 @@ Node = dict[str, Any]
 
 SHORT_CELL = 24  # characters; up to this, a cell's paragraphs are one value broken to fit
 FORM_CELLS = 4  # two labels and their values
-OWN_LINE = re.compile(rf"{BULLET}|\s*(?:19|20)\d\d\D")
+FIELD_CODE = re.compile("\x13[^\x13-\x15]*")
+OWN_LINE = re.compile(rf"{BULLET}|\S{{1,6}}[.、)）] |\s*(?:19|20)\d\d\D")
 
 
 class Walk:
-    def __init__(self) -> None:
+    def __init__(self, labelled: Iterable[tuple[str, str | None]] = ()) -> None:
+        """`labelled` has the file's paragraphs in order, with the automatic numbers that the tree lacks."""
         self._last_box: list[str] = []
+        self._labels: defaultdict[str, deque[str | None]] = defaultdict(deque)
+        for text, label in labelled:
+            self._labels[_letters(FIELD_CODE.sub("", text))].append(label)
 
     def blocks(self, nodes: list[Node] | None) -> Iterator[Line]:
         for node in nodes or ():
@@ -42,6 +48,8 @@ class Walk:
                 lines.append([])
             elif piece.get("text"):
                 lines[-1].append(piece)
+        letters = _letters("".join(run["text"] for runs in lines for run in runs)) if self._labels else ""
+        label = waiting.popleft() if letters and (waiting := self._labels.get(letters)) else None
         for runs in lines:
             if not (inked := [run for run in runs if run["text"].strip()]):
                 continue
@@ -50,12 +58,14 @@ class Walk:
             for words in "".join(run["text"] for run in runs).splitlines():
                 # Outside a table, several tabs in a row only push the words along.
                 cells = filter(str.strip, close_up(words).split(CELL))
-                yield Line(CELL.join(cells), size / 2, bold, heading=node["type"] == "heading")
+                text = f"{label} {CELL.join(cells)}" if label else CELL.join(cells)
+                yield Line(text, size / 2, bold, node["type"] == "heading", is_numbered=bool(label))
+                label = None
 
     def _list(self, node: Node) -> Iterator[Line]:
         for item in node.get("items") or ():
             for place, line in enumerate(self.blocks(item.get("content"))):
-                if place == 0 and not line.heading:
+                if place == 0 and not (line.heading or line.is_numbered):
                     line.text = BULLET + tidy(line.text).removeprefix(BULLET)
                 yield line
             yield from self._list(item.get("nested") or {})
@@ -95,6 +105,10 @@ class Walk:
                 text = join_wrapped(text, line.text.strip())
             return [Line(text, lines[0].size, lines[0].bold)]
         return lines
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text)
 
 
 def _is_one_value(cell: list[Line]) -> bool:

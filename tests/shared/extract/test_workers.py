@@ -93,3 +93,16 @@ def test_a_hung_worker_dies_when_its_parent_is_killed(tmp_path):
     with subprocess.Popen([sys.executable, "-c", script]) as parent, pipe.open() as held:
         parent.kill()
         assert select.select([held], [], [], 60)[0], "the worker still holds the pipe"
+
+
+def test_an_occasional_worker_gives_way_and_leaves_when_idle(monkeypatch):
+    monkeypatch.setattr("shared.extract.workers.IDLE_SECONDS", 0.2)
+    with closing(Workers("operator:call", 1, Limits(), is_occasional=True)) as pool:
+        pid, niceness = pool.call(eval, "(os := __import__('os')).getpid(), os.nice(0)", {})
+        assert niceness > os.nice(0) or niceness == 19
+        for timer in threading.enumerate():
+            if isinstance(timer, threading.Timer) and timer.interval == 0.2:
+                timer.join()
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)
+        assert pool.call(os.getpid) != pid

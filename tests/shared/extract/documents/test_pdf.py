@@ -156,3 +156,23 @@ def test_a_font_that_names_no_characters_is_garbled():
     glyphs = "".join(f"{number:04x}" for number in range(300, 340))
     data = pdf(f"BT /Han 10 Tf 50 700 Td <{glyphs}> Tj ET")
     assert reason(data.replace(b"/UniGB-UCS2-H", b"/Identity-H  ").replace(b"(GB1)", b"(Own)")) == "garbled"
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        "".join(
+            f"q .7 -.7 .7 .7 {x} {y} cm {drawn('k7Qx2mVd90', 0, 842)} Q "
+            for x in (40, 230, 420)
+            for y in (300, 500, 690)
+        ),
+        f"q 0.85 g {drawn('k7Qx DRAFT', 60, 165, 20)} Q",
+        "q 0.85 g " + "".join(drawn("k7Qx2mVd90", x, y) for x in (40, 300) for y in (400, 500, 600)) + " Q",
+        drawn("k7Qx", 60, 180, 60),
+    ],
+    ids=["slanted", "pale", "tiled", "huge"],
+)
+def test_a_watermark_is_left_out_and_a_pale_heading_is_not(mark):
+    body = ["Mara Quill teaches chemistry.", "She joined in 2019.", "Her group has six members."]
+    page = f"q 0.8 g {drawn('Profile', 50, 100, 20)} Q " + column(body) + mark
+    assert read_document(pdf(page), "pdf").text.split() == " ".join(["Profile", *body]).split()
