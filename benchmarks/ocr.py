@@ -18,10 +18,10 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
-from shared.proofread.doubts import is_doubted
 
 from shared.extract.documents import read_document
 from shared.extract.ocr.recognition import read_page
+from shared.proofread.doubts import is_doubted
 
 FONT = "/usr/share/fonts/opentype/noto/NotoSerifCJK-Regular.ttc"
 SIMPLIFIED = 2  # that collection's face for simplified Chinese

@@ -29,7 +29,7 @@ def lines(*pages):
 
 def reason(data, **limits):
     with pytest.raises(Unreadable) as refusal:
-        read_document(data, "pdf", limits=Limits(**limits))
+        read_document(data, "pdf", limits=Limits(**limits), scans={})
     return refusal.value.reason
 
 
