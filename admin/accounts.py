@@ -11,7 +11,7 @@ from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.store import accounts, api_tokens, audit, secret_links
 from shared.store.accounts import ROLES, Account
-from shared.web import account_mail
+from shared.web import account_mail, versions
 from shared.web.app import error_page
 from shared.web.forms import ROW_ID
 from shared.web.signin import required_account
@@ -79,6 +79,8 @@ def set_role(account_id: int) -> Any:
     role = choice_param("role", ROLES) or abort(400)
     with current_index().database.write() as connection:
         account = _existing(connection, account_id)
+        if account.role != role:
+            versions.require_shown(account.role, saved={account.email: _(ROLE_NAMES[account.role])})
         accounts.set_role(connection, account, role)
         _log(connection, _ROLE_GIVEN[role], account)
     if account.id == required_account().id and role != "admin":

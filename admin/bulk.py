@@ -15,6 +15,8 @@ from shared.curation.decisions import DONE, STATUS_AFTER, Verdict
 from shared.i18n import N_, _
 from shared.store import records, topics
 from shared.store.edits import Change
+from shared.store.record import Status
+from shared.web import versions
 from shared.web.signin import next_page
 from shared.web.site import current_index
 
@@ -34,7 +36,13 @@ blueprint = Blueprint("bulk", __name__)
 def ticked() -> Any:
     verdict = choice_param("verdict", STATUS_AFTER) or abort(400)
     if ids := ticked_ids():
-        _decide(ids, verdict, Change(author(), "decide"))
+        count, overtaken = decide_as_shown(ids, verdict, change := Change(author(), "decide"))
+        undo.offer(_(DONE[verdict], count=f"{count:,}"), change.token if count else None)
+        if overtaken:
+            flash(
+                _("Left as they are, since someone has decided on them meanwhile: {count}", count=overtaken),
+                "error",
+            )
     else:
         flash(_("Tick some records first."), "error")
     return redirect(next_page())
@@ -57,12 +65,15 @@ def matching() -> Any:
         sample = records.load(connection, ids[:: max(1, len(ids) // SAMPLE)][:SAMPLE])
         topic = next((each for each in topics.every(connection) if each.id == selection.topic_id), None)
     if request.method == "POST":
-        if request.form.get("count", type=int) == len(ids):
-            _sweep(ids, verdict)
-            return redirect(listing)
-        flash(_("The count has changed meanwhile, so nothing was done. Please check it again."), "error")
-    page = render_template(
+        versions.require_shown(
+            sorted(ids),
+            message=_("The count has changed meanwhile, so nothing was done. Please check it again."),
+        )
+        _sweep(ids, verdict)
+        return redirect(listing)
+    return render_template(
         "matching.html",
+        ids=sorted(ids),
         count=len(ids),
         button=_(_BUTTONS[asked], count=f"{len(ids):,}"),
         verdict=asked,
@@ -73,18 +84,26 @@ def matching() -> Any:
         unsorted=unsorted,
         bin_days=database.settings.bin_days,
     )
-    return page, 409 if request.method == "POST" else 200
 
 
 def _sweep(ids: list[str], verdict: Verdict | None) -> None:
     """Without a verdict, they leave the bin for good."""
     if verdict:
-        _decide(ids, verdict, Change(author(), "bulk"))
+        count = decisions.decide(current_index().database, ids, verdict, change := Change(author(), "bulk"))
+        undo.offer(_(DONE[verdict], count=f"{count:,}"), change.token if count else None)
     else:
         count = bin.empty(current_index().database, ids, author())
         undo.offer(_("Records deleted for good: {count}", count=f"{count:,}"), None)
 
 
-def _decide(ids: list[str], verdict: Verdict, change: Change) -> None:
-    count = decisions.decide(current_index().database, ids, verdict, change)
-    undo.offer(_(DONE[verdict], count=f"{count:,}"), change.token if count else None)
+def decide_as_shown(ids: list[str], verdict: Verdict, change: Change) -> tuple[int, int]:
+    """Returns how many it decided, and how many it left because a colleague has decided otherwise."""
+    overtaken = []
+
+    def is_as_shown(record_id: str, status: Status) -> bool:
+        is_current = status != "merged" and versions.was_shown([record_id, status])
+        if not is_current and status != STATUS_AFTER[verdict]:  # else it was sent twice, or they agree
+            overtaken.append(record_id)
+        return is_current
+
+    return decisions.decide(current_index().database, ids, verdict, change, is_as_shown), len(overtaken)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import sqlalchemy as sql
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
 from admin import undo
@@ -17,6 +18,7 @@ from shared.i18n import _
 from shared.store import records
 from shared.store.database import DatabaseUnavailable
 from shared.text.storable import storable
+from shared.web import versions
 from shared.web.app import error_page
 from shared.web.signin import next_page
 from shared.web.site import current_index
@@ -49,6 +51,7 @@ def listing() -> str:
 @blueprint.post("/merge")
 def merge() -> Any:
     with current_index().database.write() as connection:
+        _require_as_shown(connection)
         heir_id, change = merging.merge(connection, ticked_ids(), author())
     undo.offer(_("The two records are now one."), change)
     return redirect(next_page(url_for("review.record_page", record_id=heir_id)))
@@ -57,12 +60,19 @@ def merge() -> Any:
 @blueprint.post("/dismiss")
 def dismiss() -> Any:
     with current_index().database.write() as connection:
+        _require_as_shown(connection)
         pair = list(records.load(connection, ticked_ids()).values())
         if len(pair) != 2:
             abort(404)
         change = proposals.dismiss(connection, pair[0], pair[1], author())
     undo.offer(_("They stay two people, and won't be proposed again."), change)
     return redirect(next_page(url_for(".listing")))
+
+
+def _require_as_shown(connection: sql.Connection) -> None:
+    records.lock(connection, ticked_ids())
+    for record in records.load(connection, ticked_ids()).values():
+        versions.require_shown([record.id, record.status])
 
 
 @blueprint.post("/split")

@@ -17,6 +17,7 @@ from shared.i18n import N_, _
 from shared.store import classifiers, records, revisions, topics
 from shared.store.edits import Change
 from shared.topic.classifier import LEAST_EXAMPLES
+from shared.web import versions
 from shared.web.signin import next_page
 from shared.web.site import current_index
 
@@ -125,15 +126,13 @@ def decide(record_id: str) -> Any:
     verdict = choice_param("verdict", STATUS_AFTER) or abort(400)
     with database.read() as connection:
         record = records.get(connection, record_id) or abort(404)
-    if record.status == "merged" or request.form.get("was", record.status) != record.status:
-        if record.status == STATUS_AFTER[verdict]:  # the form was sent twice, or a colleague agrees
-            return redirect(next_page(own_page))
+    count, overtaken = bulk.decide_as_shown([record.id], verdict, change := Change(author(), "decide"))
+    if overtaken:
         flash(
             _("Someone has decided on this record meanwhile. Look again before you overrule them."), "error"
         )
         return redirect(own_page)
-    change = Change(author(), "decide")
-    if decisions.decide(database, [record.id], verdict, change):
+    if count:
         said = _(_DECIDED[verdict], title=record.title[:60] or _("Untitled"))
         undo.offer(said, change.token, request.form.get("back"))
     return redirect(next_page(own_page))
@@ -147,11 +146,11 @@ def resolve(record_id: str) -> Any:
         records.lock(connection, [record_id] if record_id.isalnum() else [])
         record = records.get(connection, record_id) or abort(404)
         pending = {each.field: each.version for each in revisions.differences(record)}
-        is_current = name in pending and pending[name] == request.form.get("version")
-        change = decisions.resolve(connection, record, name, author(), accept=accept) if is_current else None
-    if change:
-        said = N_("{field} now follows the source.") if accept else N_("{field} stays as it was edited.")
-        undo.offer(_(said, field=wording.field_name(name)), change)
-    else:
-        flash(_("This field has changed again meanwhile. Please look at it once more."), "error")
+        changed = _("This field has changed again meanwhile. Please look at it once more.")
+        if name not in pending:
+            raise versions.Stale(changed)
+        versions.require_shown([name, pending[name]], message=changed)
+        change = decisions.resolve(connection, record, name, author(), accept=accept)
+    said = N_("{field} now follows the source.") if accept else N_("{field} stays as it was edited.")
+    undo.offer(_(said, field=wording.field_name(name)), change)
     return redirect(next_page(url_for(".record_page", record_id=record_id)))

@@ -1,7 +1,10 @@
 """Curating the lexicon: approving, rejecting, adding and annotating terms."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
+import sqlalchemy as sql
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask_wtf import FlaskForm
 from wtforms import RadioField
@@ -15,6 +18,7 @@ from shared.lexicon.decisions import SAID, Decision
 from shared.lexicon.terms import STATUSES, Status
 from shared.store import audit, topics
 from shared.store.database import DatabaseUnavailable
+from shared.web import versions
 from shared.web.app import error_page
 from shared.web.forms import form_page, text_field
 from shared.web.signin import next_page, required_account
@@ -59,7 +63,10 @@ def overview() -> str:
 @blueprint.post("/decide")
 def decide() -> Any:
     status, texts = _status_param() or abort(400), _ticked()
-    with current_index().database.write() as connection:
+    with _writing() as connection:
+        for term in terms.by_keys(connection, [keys.key_of(text) for text in texts]).values():
+            if term.status != status:
+                versions.require_shown([term.text, term.status])
         before = terms.named(connection, texts[0])
         count = decisions.decide(connection, [Decision(text, status) for text in texts], author())
         audit.log(connection, "terms", author(), SAID[status], count=count)
@@ -92,7 +99,15 @@ def show() -> Any:
             "term.html", form, view=view, last_made=last_made, back=next_page(url_for(".overview"))
         )
     decision = Decision(term.text, form.status.data, form.definition.data, form.note.data)
-    with database.write() as connection:
+    with _writing() as connection:
+        now = terms.named(connection, term.text) or abort(404)
+        if Decision(now.text, now.status, now.definition, now.note) != decision:
+            saved = {
+                _("Decision"): _(terms.STATUS_NAMES[now.status]),
+                _("Definition"): now.definition,
+                _("Note"): now.note,
+            }
+            versions.require_shown([now.status, now.definition, now.note], saved=saved)
         decisions.decide(connection, [decision], author())
         audit.log(connection, "terms", author(), N_("Saved the term “{text}”."), text=term.text)
     flash(_("Saved the term “{text}”.", text=term.text), "done")
@@ -103,7 +118,9 @@ def show() -> Any:
 def delete() -> Any:
     """For a term that only curators know. A mined one would come back, so it is rejected instead."""
     text = _ticked()[0]
-    with current_index().database.write() as connection:
+    with _writing() as connection:
+        if term := terms.named(connection, text):
+            versions.require_shown([term.status, term.definition, term.note])
         decisions.withdraw(connection, keys.key_of(text))
         audit.log(connection, "terms", author(), N_("Deleted the term “{text}”."), text=text)
     flash(_("Deleted the term “{text}”.", text=text), "done")
@@ -119,6 +136,14 @@ def make_keywords() -> Any:
         said = keywords.add_to_topic(connection, topic, _ticked(), author())
     flash(said, "done")
     return _back()
+
+
+@contextlib.contextmanager
+def _writing() -> Iterator[sql.Connection]:
+    """A term that nobody has decided on has no row to lock."""
+    database = current_index().database
+    with database.lock("term-decisions"), database.write() as connection:
+        yield connection
 
 
 def _status_param() -> Status | None:

@@ -11,6 +11,7 @@ from frontend.access import required_member
 from shared.errors import BoleError
 from shared.i18n import N_, _
 from shared.store import accounts, api_tokens, audit
+from shared.web import versions
 from shared.web.forms import ROW_ID, form_page, line_field, new_password_field
 from shared.web.signin import required_account, sign_in, sign_out
 from shared.web.site import current_index
@@ -42,7 +43,14 @@ def overview() -> Any:
     if form.validate_on_submit():
         try:
             with database.write() as connection:
-                name = form.name.data
+                name, owned = form.name.data, api_tokens.owned_by(connection, account)
+                if any(each.name == name for each in owned):  # the page that showed it was reloaded
+                    made = _(
+                        "The token “{name}” is made already, and was shown once. "
+                        "If you have lost it, revoke it and make another.",
+                        name=name,
+                    )
+                    versions.require_shown([each.id for each in owned], message=made)
                 secret = api_tokens.create(connection, required_member(), name)
                 audit.log(connection, "accounts", account.email, N_("Made the API token {name}"), name=name)
         except BoleError as error:
@@ -74,7 +82,7 @@ def change_password() -> Any:
     with current_index().database.write() as connection:
         accounts.set_password(connection, account, form.password.data)
     sign_in(account)
-    flash(_("Your password is changed. Other devices are signed out."), "done")
+    flash(_("Your password is changed. Other devices are signed out, and API tokens are revoked."), "done")
     return redirect(url_for(".overview"))
 
 

@@ -5,8 +5,9 @@ from typing import Any
 from flask import Blueprint, current_app, flash, redirect, url_for
 from flask_wtf import FlaskForm
 
+from shared.errors import BoleError
 from shared.i18n import _
-from shared.store import accounts, api_tokens, secret_links
+from shared.store import accounts, secret_links
 from shared.web import account_mail
 from shared.web.app import error_page
 from shared.web.forms import email_field, form_page, line_field, new_password_field
@@ -36,8 +37,12 @@ def register() -> Any:
     if not current_account():
         if not form.validate_on_submit():
             return form_page("register.html", form)
-        database = current_index().database
-        sign_in(accounts.register(database, form.email.data, form.password.data, form.introduction.data))
+        typed = form.email.data, form.password.data, form.introduction.data
+        try:
+            sign_in(accounts.register(current_index().database, *typed))
+        except BoleError as error:
+            form.email.errors.append(str(error))
+            return form_page("register.html", form)
     return redirect(url_for("account.overview"))
 
 
@@ -62,7 +67,6 @@ def reset(token: str) -> Any:
         if not is_sent:
             return form_page("reset.html", form, email=account.email)
         accounts.set_password(connection, account, form.password.data)
-        api_tokens.revoke_all(connection, account)  # whoever had the old password could have made them
     sign_in(account)
     flash(_("Your password is changed. Other devices are signed out, and API tokens are revoked."), "done")
     return redirect("/")

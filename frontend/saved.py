@@ -78,7 +78,11 @@ def stop_mail(token: str) -> Any:
     database, is_sent = current_index().database, request.method == "POST"
     with (database.write if is_sent else database.read)() as connection:
         if not (search := saved_searches.by_stop_token(connection, token)):
-            return error_page(404, _("This saved search no longer exists, so it sends no mail."))
+            unknown = _(
+                "This link stops nothing: it is mistyped or cut short, or its search was deleted. "
+                "Copy the whole link from the mail, or sign in and look under “Saved searches”."
+            )
+            return error_page(404, unknown)
         if is_sent:
             saved_searches.set_mailing(connection, search, False)
             return redirect(request.path)

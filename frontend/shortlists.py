@@ -19,6 +19,7 @@ from shared.i18n import N_, _
 from shared.store import audit, shortlists
 from shared.store.shortlists import Entry, Shortlist
 from shared.tabular import spreadsheet
+from shared.web import versions
 from shared.web.forms import form_page, line_field, page_number, text_field
 from shared.web.signin import next_page
 from shared.web.site import current_index
@@ -81,6 +82,9 @@ def show(shortlist_id: int) -> Any:
     if form.validate_on_submit():
         try:
             with database.write() as connection:
+                shortlists.lock(connection, required_member())
+                if (name := _own(connection, shortlist_id).name) != form.name.data:
+                    versions.require_shown(name, saved={_("Name of the list"): name})
                 shortlists.rename(connection, required_member(), shortlist, form.name.data)
             return redirect(request.path)
         except BoleError as error:
@@ -106,10 +110,20 @@ def make_current() -> Any:
     return redirect(next_page(url_for(".overview")))
 
 
+@blueprint.get("/<int:shortlist_id>/delete")
+def ask_to_delete(shortlist_id: int) -> str:
+    with current_index().database.read() as connection:
+        shortlist = _own(connection, shortlist_id)
+        notes = shortlists.notes_in(connection, shortlist)
+    return render_template("delete_shortlist.html", shortlist=shortlist, notes=notes)
+
+
 @blueprint.post("/<int:shortlist_id>/delete")
 def delete(shortlist_id: int) -> Any:
     with current_index().database.write() as connection:
+        shortlists.lock(connection, required_member())
         shortlist = _own(connection, shortlist_id)
+        versions.require_shown(shortlists.notes_in(connection, shortlist))
         shortlists.delete(connection, shortlist)
     flash(_("Deleted: {name}", name=shortlist.name), "done")
     return redirect(url_for(".overview"))
@@ -127,8 +141,15 @@ def set_entry(record_id: str) -> Any:
             if is_wanted:
                 shortlists.add(connection, shortlist, record.id)
             elif note and "confirmed" not in request.form:
-                return render_template("take_off.html", record=record, shortlist=shortlist, note=note), 409
+                asking: dict[str, Any] = {
+                    "shortlist_id": shortlist.id,
+                    "record_id": record.id,
+                    "next": afterwards,
+                }
+                return redirect(url_for(".ask_to_take_off", **asking))
             else:
+                if note:
+                    versions.require_shown(note)
                 shortlists.remove(connection, shortlist, record.id)
     except BoleError as error:
         if _is_from_script():
@@ -142,25 +163,38 @@ def set_entry(record_id: str) -> Any:
     )
 
 
+@blueprint.get("/<int:shortlist_id>/take-off/<record_id>")
+def ask_to_take_off(shortlist_id: int, record_id: str) -> Any:
+    back = next_page(url_for(".show", shortlist_id=shortlist_id))
+    with current_index().database.read() as connection:
+        shortlist, record = _own(connection, shortlist_id), shown_record(connection, record_id)
+        if not (note := _note_on(connection, shortlist, record.id)):
+            return redirect(back)
+    return render_template("take_off.html", record=record, shortlist=shortlist, note=note, back=back)
+
+
 @blueprint.route("/<int:shortlist_id>/notes/<record_id>", methods=["GET", "POST"])
 def note(shortlist_id: int, record_id: str) -> Any:
     database = current_index().database
     with database.read() as connection:
         shortlist, record = _own(connection, shortlist_id), shown_record(connection, record_id)
-        kept = _note_on(connection, shortlist, record.id)
+        kept = _note_on(connection, shortlist, record.id) or ""
     form = NoteForm(note=kept)
     if form.validate_on_submit():
         try:
             with database.write() as connection:
+                shortlists.lock(connection, required_member())
+                if (kept := _note_on(connection, shortlist, record.id) or "") != form.note.data:
+                    versions.require_shown(kept, saved={_("Private note"): kept})
                 shortlists.add(connection, _own(connection, shortlist_id), record.id, form.note.data)
         except BoleError as error:
             form.note.errors.append(str(error))
         else:
             if _is_from_script():
-                return "", 204
+                return "", 204, {"X-Shown": versions.version_of(form.note.data)}
             flash(_("Saved."), "done")
             return redirect(next_page(url_for(".show", shortlist_id=shortlist.id)))
-    return form_page("note.html", form, record=record, shortlist=shortlist)
+    return form_page("note.html", form, record=record, shortlist=shortlist, kept=kept)
 
 
 @blueprint.post("/<int:shortlist_id>/export")

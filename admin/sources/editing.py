@@ -13,6 +13,7 @@ from shared.i18n import N_, _
 from shared.store import frontier, topics
 from shared.topic.keywords import format_keywords, preset_keywords
 from shared.topic.topic import WIDE_BUDGET, Topic
+from shared.web import versions
 from shared.web.site import current_index
 
 MAX_UPLOAD_MB = 50
@@ -74,6 +75,7 @@ def delete(topic_id: int) -> Any:
         return render_template("sources/delete.html", topic_status=topic_status, deletable=deletable)
     with index.database.write() as connection:
         topic = required_topic(connection, topic_id)
+        versions.require_shown(topic.version)
         count = topics.record_count(connection, topic)
         deleted = topics.remove(connection, topic, with_records=request.form.get("records") == "delete")
         log(connection, N_("Deleted the topic {topic} and {count} records"), topic=topic.name, count=deleted)
@@ -103,13 +105,12 @@ def _save(form: TopicForm, topic_id: int, gathered: dict[str, float]) -> bool:
     with blamed_on(form.name), current_index().database.write() as connection:
         frontier.lock(connection, topic_id)
         old = required_topic(connection, topic_id)
-        if form.version.data != str(old.version):
-            form.version.data = old.version
-            message = _(
-                "The topic was changed while you edited it. Saving again replaces that change with yours."
-            )
-            form.form_errors = [message]
-        elif new := form.applied_to(old, gathered):
+        saved = {_("Topic name"): old.name, _("Keywords"): format_keywords(old.keywords)[:2000]}
+        message = _(
+            "The topic was changed while you edited it. Saving again replaces that change with yours."
+        )
+        versions.require_shown(old.version, message=message, saved=saved)
+        if new := form.applied_to(old, gathered):
             _require_free_name(new, topics.every(connection))
             is_redefined = topics.revise(connection, old, new)
             log(connection, N_("Changed the topic {topic}"), topic=new.name)

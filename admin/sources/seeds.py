@@ -17,6 +17,7 @@ from shared.store import found_sites, frontier, topics
 from shared.topic import metasearch
 from shared.topic import preview as previewing
 from shared.topic.topic import Seed, Topic, checked_selector
+from shared.web import versions
 from shared.web.forms import form_page, line_field, text_field
 from shared.web.site import current_index
 
@@ -122,8 +123,11 @@ def preview(topic_id: int) -> Any:
 
 
 def _use_as_list(topic_id: int, seed: Seed, selector: str | None) -> Any:
-    said = _revise(topic_id, lambda topic: replace(topic.with_seeds([seed]), mode="index", selector=selector))
-    flash(said, "done")
+    def as_list(topic: Topic) -> Topic:
+        versions.require_shown([topic.mode, topic.selector], saved={_("CSS selector"): topic.selector or ""})
+        return replace(topic.with_seeds([seed]), mode="index", selector=selector)
+
+    flash(_revise(topic_id, as_list), "done")
     return redirect(url_for("sources.topics.dashboard", topic_id=topic_id))
 
 

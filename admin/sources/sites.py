@@ -16,6 +16,7 @@ from shared.i18n import N_, _
 from shared.store import crawl_report, sites
 from shared.text.storable import storable
 from shared.topic.topic import MAX_DELAY
+from shared.web import versions
 from shared.web.forms import form_page
 from shared.web.signin import next_page
 from shared.web.site import current_index
@@ -50,6 +51,7 @@ def rule() -> Any:
     if form.validate_on_submit():
         new = sites.Rule(site, form.blocked.data, form.trusted.data, form.delay.data or None)
         with database.write() as connection:
+            _require_as_shown(sites.rules(connection).of(site))
             sites.keep(connection, new)
             log(connection, _deed(new), site=site, seconds=f"{new.delay or 0:g}")
         flash(_("The rule for {site} is saved. Its records stay as they are.", site=site), "done")
@@ -68,6 +70,7 @@ def rule() -> Any:
 def lift() -> Any:
     site = _site_param()
     with current_index().database.write() as connection:
+        _require_as_shown(sites.rules(connection).of(site))
         sites.lift(connection, site)
         log(connection, N_("Removed the rule for {site}"), site=site)
     flash(_("The rule for {site} is removed.", site=site), "done")
@@ -82,6 +85,11 @@ def afresh() -> Any:
         log(connection, N_("Had {site} fetched afresh"), site=site)
     flash(_("{count} addresses wait to be fetched again. Curators' edits stay.", count=count), "done")
     return redirect(next_page(url_for(".rule", site=site)))
+
+
+def _require_as_shown(rule: sites.Rule) -> None:
+    saved = {_("Rule for every topic"): _(_deed(rule), site=rule.site, seconds=f"{rule.delay or 0:g}")}
+    versions.require_shown([rule.blocked, rule.trusted, rule.delay], saved=saved)
 
 
 def _site_param() -> str:

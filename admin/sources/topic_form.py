@@ -8,7 +8,7 @@ from typing import Any
 
 from flask_wtf import FlaskForm
 from flask_wtf.file import FileField, MultipleFileField
-from wtforms import BooleanField, Field, FloatField, HiddenField, IntegerField, RadioField
+from wtforms import BooleanField, Field, FloatField, IntegerField, RadioField
 from wtforms.validators import NumberRange, Optional
 from wtforms.widgets import NumberInput
 
@@ -79,12 +79,11 @@ class TopicForm(FlaskForm):
     delay = number_field(MAX_DELAY)
     recrawl_days = number_field(MAX_RECRAWL_DAYS)
     hold = BooleanField()
-    version = HiddenField()
 
     @classmethod
     def of(cls, topic: Topic) -> "TopicForm":
         """Filled from the topic, unless it was sent."""
-        same = "name", "mode", "selector", "threshold", "budget", "delay", "hold", "version"
+        same = "name", "mode", "selector", "threshold", "budget", "delay", "hold"
         values: dict[str, Any] = {name: getattr(topic, name) for name in same}
         return cls(
             data=values,

@@ -16,6 +16,13 @@ from shared.web.site import current_index
 
 PAGE_SIZE = 50
 SHOWN_HOSTS = 20
+_STARTED = {
+    "crawling": N_("{topic} is being crawled."),
+    "spent": N_("{topic} has spent its budget, so no new page is fetched until you raise it."),
+    "no_spider": N_("{topic} will be crawled once a spider is running."),
+    "no_seed": N_("{topic} will be crawled once it has a seed."),
+    "up_to_date": N_("{topic} is switched on, and has nothing to fetch just now."),
+}
 
 blueprint = Blueprint("topics", __name__, url_prefix=TOPIC_PATH)
 
@@ -65,7 +72,9 @@ def start(topic_id: int) -> Any:
         topic = required_topic(connection, topic_id)
         topics.set_active(connection, topic_id, True)
         log(connection, N_("Started the crawl of {topic}"), topic=topic.name)
-    flash(_("{topic} is being crawled.", topic=topic.name), "done")
+        phase = status_of(connection, required_topic(connection, topic_id)).phase
+    said = _STARTED["spent" if topic.is_spent and phase != "no_seed" else phase]
+    flash(_(said, topic=topic.name), "done" if said == _STARTED["crawling"] else "")
     return _back(topic_id)
 
 

@@ -1,6 +1,6 @@
 """Keeping, hiding, deleting and restoring records, and resolving their differences from the source."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import sqlalchemy as sql
@@ -28,13 +28,21 @@ DONE = {
 AT_ONCE = 2000  # records a transaction, so that a crawl never waits long
 
 
-def decide(database: Database, ids: Sequence[str], verdict: Verdict, change: Change) -> int:
-    """Returns how many records it applied to."""
+def decide(
+    database: Database,
+    ids: Sequence[str],
+    verdict: Verdict,
+    change: Change,
+    only: Callable[[str, Status], bool] | None = None,
+) -> int:
+    """Returns how many records it applied to. `only` is asked about each id and status, under lock."""
     decided: list[str] = []
     try:
         for batch in batches(ids, AT_ONCE):
             with database.write() as connection:
-                done = _apply(connection, batch, verdict, change)
+                done = _apply(
+                    connection, _passing(connection, batch, only) if only else batch, verdict, change
+                )
             decided += done
     finally:  # what was done before a failure must have its way back too
         if decided:
@@ -51,6 +59,14 @@ def resolve(connection: sql.Connection, record: Record, name: str, author: str, 
     said = N_("Accepted a change at the source") if accept else N_("Ignored a change at the source")
     edits.log(connection, change, said, record=record.id)
     return change.token
+
+
+def _passing(connection: sql.Connection, ids: list[str], only: Callable[[str, Status], bool]) -> list[str]:
+    records.lock(connection, ids)
+    rows = connection.execute(
+        sql.select(*tables.records.c["id", "status"]).where(tables.records.c.id.in_(ids))
+    )
+    return [row.id for row in rows if only(row.id, row.status)]
 
 
 def _apply(connection: sql.Connection, ids: list[str], verdict: Verdict, change: Change) -> list[str]:

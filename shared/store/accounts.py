@@ -1,6 +1,6 @@
 """Accounts, which serve the admin app and the search site alike.
 
-An address has at most one approved account and one that waits. So applying works the same for every
+An address has at most one approved account, and a few that wait. So applying works the same for every
 address, and neither it nor signing in afterwards tells who has an account.
 """
 
@@ -19,11 +19,12 @@ from shared.errors import BoleError
 from shared.i18n import _, current_language
 from shared.store import secret_links
 from shared.store.database import Database, upsert
-from shared.store.tables.accounts import reset_links, sessions, setup_links, users
+from shared.store.tables.accounts import api_tokens, reset_links, sessions, setup_links, users
 
 Role = Literal["member", "curator", "admin"]
 ROLES: tuple[Role, ...] = ("member", "curator", "admin")  # each may do all that the one before may
 MIN_PASSWORD, MAX_PASSWORD = 10, 200
+MAX_APPLICATIONS = 5  # that wait for one address; signing in tries the password of each
 
 # Nothing that a mail header would read as a second recipient, a name or an encoded word.
 _EMAIL = re.compile(r"(?!.*=\?)[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,190}")
@@ -70,14 +71,18 @@ def add(connection: sql.Connection, email: str, password: str, role: Role) -> Ac
 
 
 def register(database: Database, email: str, password: str, introduction: str) -> Account:
-    """An account that waits for approval. It replaces one that waited for the same address."""
+    """An account that waits for approval. Anyone can type any address, so earlier applications stay."""
     values = _new_row(email, password) | {
         "role": "member",
         "is_approved": False,
         "introduction": introduction,
     }
     with database.lock("register"), database.write() as connection:
-        connection.execute(users.delete().where(users.c.email == values["email"], ~users.c.is_approved))
+        waiting = sql.select(sql.func.count()).where(users.c.email == values["email"], ~users.c.is_approved)
+        if connection.execute(waiting).scalar_one() >= MAX_APPLICATIONS:
+            raise BoleError(
+                _("Several applications wait for this address already. Please ask an admin to look at them.")
+            )
         return Account.of_row(connection.execute(users.insert().returning(users), values).one())
 
 
@@ -100,9 +105,9 @@ def delete(connection: sql.Connection, account: Account) -> None:
 
 
 def set_password(connection: sql.Connection, account: Account, password: str) -> None:
-    """Also signs the account out everywhere, and voids its reset links."""
+    """Also signs the account out everywhere, and voids its reset links and API tokens."""
     _update(connection, account, password_hash=_hashed(password))
-    for table in sessions, reset_links:
+    for table in sessions, reset_links, api_tokens:
         connection.execute(table.delete().where(table.c.user_id == account.id))
 
 
@@ -113,8 +118,9 @@ def set_language(connection: sql.Connection, account: Account, language: str) ->
 def authenticate(database: Database, email: str, password: str) -> Account | None:
     with database.read() as connection:
         found = connection.execute(users.select().where(users.c.email == clean_email(email)))
-        rows = {row.is_approved: row for row in found}
-    for row in rows.get(True), rows.get(False):
+        rows = sorted(found, key=lambda row: (not row.is_approved, row.id))
+    approved = rows.pop(0) if rows and rows[0].is_approved else None
+    for row in approved, *(rows or [None]):
         # A missing account takes as long as a wrong password, so that timing tells nothing either.
         if check_password_hash(row.password_hash if row else _decoy_hash(), password) and row:
             return Account.of_row(row)
@@ -131,7 +137,7 @@ def by_id(connection: sql.Connection, account_id: int) -> Account | None:
 
 
 def by_email(connection: sql.Connection, email: str) -> Account | None:
-    """The approved one, if there are two."""
+    """The approved one, or else the first that applied."""
     return _first(connection, users.c.email == clean_email(email))
 
 
@@ -150,7 +156,8 @@ def new_setup_token(database: Database) -> str | None:
 
 
 def _first(connection: sql.Connection, condition: sql.ColumnElement[bool]) -> Account | None:
-    row = connection.execute(users.select().where(condition).order_by(users.c.is_approved.desc())).first()
+    query = users.select().where(condition).order_by(users.c.is_approved.desc(), users.c.id)
+    row = connection.execute(query).first()
     return Account.of_row(row) if row else None
 
 

@@ -46,10 +46,6 @@ def revoke(connection: sql.Connection, account: Account, token_id: int) -> str |
     return name
 
 
-def revoke_all(connection: sql.Connection, account: Account) -> None:
-    connection.execute(api_tokens.delete().where(api_tokens.c.user_id == account.id))
-
-
 def holder(connection: sql.Connection, secret: str) -> Account | None:
     query = users.select().join(api_tokens).where(api_tokens.c.token_hash == fingerprint(secret))
     row = connection.execute(query).first()

@@ -104,6 +104,18 @@ def contents(connection: sql.Connection, shortlist: Shortlist) -> list[Entry]:
     ]
 
 
+def notes_in(connection: sql.Connection, shortlist: Shortlist) -> dict[str, str]:
+    """By record id, hidden records' too."""
+    rows = connection.execute(entries.select().where(entries.c.shortlist_id == shortlist.id))
+    return {row.record_id: row.note for row in rows}
+
+
+def lock(connection: sql.Connection, account: Account) -> None:
+    """Before reading a name or a note that is about to be replaced."""
+    own = sql.select(shortlists.c.id).where(shortlists.c.user_id == account.id).order_by(shortlists.c.id)
+    connection.execute(own.with_for_update(key_share=True))
+
+
 def sizes(connection: sql.Connection, account: Account) -> dict[int, int]:
     """By list id. Counted in SQL, so a record whose pages all withdrew themselves still counts."""
     query = (

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from flask import Flask, Response, current_app, g, jsonify, redirect, render_template, request
+from flask import Flask, Response, current_app, flash, g, jsonify, redirect, render_template, request
 from flask_babel import Babel, format_date, get_locale
 from jinja2 import ChoiceLoader, FileSystemLoader
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, SecurityError
@@ -102,6 +102,9 @@ def _stale(stale: versions.Stale) -> Any:
     message = stale.message or _("This was changed after your page was shown, so nothing was done.")
     if not (unsent := Unsent.of_request()):
         return error_page(409, message)
+    if stale.saved is None and not unsent.text:  # nothing to lose, so show how things stand now
+        flash(message, "error")
+        return redirect(request.full_path.rstrip("?") if _can_be_fetched() else unsent.back)
     button = None if stale.saved is None else _("Save mine anyway")
     return unsent.with_version(stale.version).page(409, message, button=button, saved=stale.saved)
 

@@ -84,8 +84,8 @@ def uncached(page: str, status: int) -> Response:
 
 
 def referring_page() -> str:
-    """The page of this site that the request came from, or else the first."""
-    address = re.sub("^https?://[^/]*", "", request.referrer or "")
+    """The page of this site that the request came from, or else the one that it would lead to."""
+    address = re.sub("^https?://[^/]*", "", request.referrer or request.values.get("next", ""))
     return address if _is_same_origin() and re.fullmatch(LOCAL_ADDRESS, address) else "/"
 
 

@@ -16,7 +16,9 @@ FIELD = "shown"
 class Stale(Exception):
     """Ends the request with a page that says so, and that holds what was typed."""
 
-    def __init__(self, message: str | None, version: str, saved: Mapping[str, str] | None) -> None:
+    def __init__(
+        self, message: str | None = None, version: str = "", saved: Mapping[str, str] | None = None
+    ) -> None:
         self.message = message
         self.version = version
         self.saved = saved

@@ -115,7 +115,7 @@ def test_all_that_match_are_counted_first_changed_and_brought_back(visit, desk, 
     assert "would change: 120" in asking.text and desk.queue("hidden") == []
     desk.decide("hide", "https://pages.example/notice0")
     asking = asking.press("Hide all 120")
-    assert asking.status == 409 and len(desk.queue("hidden")) == 1
+    assert "count has changed" in asking.text and len(desk.queue("hidden")) == 1
     desk.crawl("notice-that-came-later")
     done = asking.press("Hide all 119")
     assert sorted(desk.queue()) == ["notice-that-came-later", "other"]

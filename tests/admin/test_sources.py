@@ -6,6 +6,7 @@ import pytest
 
 from admin.app import create_app
 from shared.store import edits, topics
+from shared.web.versions import version_of
 from spider.crawler import Crawler
 from tests.support import documents, stock
 from tests.support.site import HTML, page
@@ -143,7 +144,7 @@ def test_keywords_from_samples_and_a_file_are_shown_before_they_are_saved(admin,
 def test_a_change_says_what_becomes_of_the_records_and_a_stale_form_overwrites_nothing(
     admin, database, crawled
 ):
-    fields = {"name": "Sea", "mode": "vertical", "keywords": "sand", "version": "1"}
+    fields = {"name": "Sea", "mode": "vertical", "keywords": "sand", "shown": version_of(1)}
     send(admin, f"{crawled}/edit", **fields)
     assert "Its 2 records stay" in admin.get(crawled).text
     reply = send(admin, f"{crawled}/edit", **fields | {"keywords": "shells"})

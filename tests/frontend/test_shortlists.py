@@ -104,7 +104,7 @@ def test_lists_and_notes_are_private_even_from_an_admin(member, listed, client, 
 def test_a_note_is_not_lost_unasked(member, listed):
     path = f"/entries/{listed['shen']}"
     send(member, path)
-    assert "also deletes your note" in send(member, path, remove=1).text
+    assert "also deletes your note" in member.get(send(member, path, remove=1).location).text
     too_long = send(member, f"/1/notes/{listed['shen']}", note="长" * (shortlists.MAX_NOTE + 1))
     assert too_long.status_code == 400 and "长" * shortlists.MAX_NOTE in too_long.text
     assert "秋天再联系" in member.get("/shortlists/1").text

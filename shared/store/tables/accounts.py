@@ -138,6 +138,7 @@ removal_requests = Table(
     Column("closed_by", Text),
     required("answer", Text, ""),
     Column("language", Text),  # in which it was made, if that is known
+    Column("erased_at", Double),  # when someone whom it may concern was erased
 )
 
 audit = Table(

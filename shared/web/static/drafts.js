@@ -13,13 +13,15 @@ function keyOf(form) {
   return `draft ${address.pathname}${address.search}`;
 }
 
+const signal = (form, name) => form.dispatchEvent(new Event(name, { bubbles: true }));
 const storedKeys = () => Object.keys(sessionStorage).filter((key) => key.startsWith("draft "));
 const stored = (key) => JSON.parse(sessionStorage.getItem(key));
 const controlsOf = (form) =>
   [...form.querySelectorAll("input[name]:not([type=file]), textarea[name], select[name]")].filter((each) => !NOT_KEPT.includes(each.name));
 const isTick = (control) => ["checkbox", "radio"].includes(control.type);
-const valuesOf = (form) => controlsOf(form).filter((each) => !isTick(each) || each.checked).map((each) => [each.name, each.value, each.type === "hidden"]);
-const typedIn = (values) => JSON.stringify(values.filter(([, value, isHidden]) => value.trim() && !isHidden).map(([name, value]) => [name, value.trim()]));
+const valuesOf = (form) => controlsOf(form).map(({ name, value, type, checked }) => ({ name, value, type, checked }));
+const typedIn = (values) =>
+  JSON.stringify(values.filter((each) => (isTick(each) ? each.checked : each.type !== "hidden" && each.value.trim())).map((each) => [each.name, each.value.trim()]));
 const hasDraft = (form) =>
   page.keeps && form?.method === "post" && form.querySelector(TEXT) && !form.matches("[data-no-draft], :has([type=password])");
 
@@ -35,16 +37,17 @@ function keep(form) {
 
 // Hidden values come back too, so that an old draft meets a newer save as a conflict.
 function restore(form, values) {
-  form.dispatchEvent(new CustomEvent("restoring", { detail: values.map(([name]) => name) }));
-  const left = Map.groupBy(values, ([name]) => name);
+  form.dispatchEvent(new CustomEvent("restoring", { detail: values.map((each) => each.name) }));
+  const left = [...values];
   for (const control of controlsOf(form)) {
-    const own = left.get(control.name) ?? [];
-    if (isTick(control)) control.checked = own.some(([, value]) => value === control.value);
-    else if (own.length || control.type !== "hidden") control.value = own.shift()?.[1] ?? "";
+    const place = left.findIndex((each) => each.name === control.name && (!isTick(each) || each.value === control.value));
+    if (place >= 0) Object.assign(control, isTick(control) ? { checked: left[place].checked } : { value: left[place].value });
+    else if (control.matches(TEXT)) control.value = ""; // of a row that was removed
+    if (place >= 0) left.splice(place, 1);
     if (control.matches(TEXT) && control.value !== control.defaultValue) control.closest("details")?.setAttribute("open", "");
   }
   notify(form, "restored").querySelector("button").addEventListener("click", () => {
-    sessionStorage.removeItem(keyOf(form));
+    signal(form, "saved");
     loadAfresh();
   });
 }
@@ -58,7 +61,7 @@ function notify(form, kind) {
 }
 
 function loadAfresh() {
-  for (const form of document.forms) form.dispatchEvent(new Event("saved", { bubbles: true }));
+  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true });
   location.replace(location.pathname + location.search);
 }
 
@@ -89,14 +92,19 @@ function settle(key) {
   else if (arrival.redirectCount && !document.querySelector("[data-flashed].error")) sessionStorage.removeItem(key);
 }
 
-document.addEventListener("input", (event) => keep(event.target.form));
-document.addEventListener("saved", (event) => sessionStorage.removeItem(keyOf(event.target)));
-document.addEventListener("click", (event) => event.target.closest("[data-discard]")?.closest("form").dispatchEvent(new Event("saved", { bubbles: true })));
+document.addEventListener("input", (event) => keep(event.target.closest("form")));
+document.addEventListener("saved", ({ target }) => {
+  sessionStorage.removeItem(keyOf(target));
+  target.querySelector("[data-notice]")?.remove();
+});
+document.addEventListener("click", (event) => event.target.closest("[data-discard]") && signal(event.target.closest("form"), "saved"));
 document.addEventListener("unreachable", (event) => notify(event.target, "unreachable"));
+document.addEventListener("sending", ({ target }) => {
+  keep(target);
+  sessionStorage.setItem("sending", keyOf(target));
+});
 addEventListener("submit", (event) => {
-  if (event.defaultPrevented || event.target.method !== "post") return;
-  keep(event.target);
-  sessionStorage.setItem("sending", keyOf(event.target));
+  if (!event.defaultPrevented && event.target.method === "post") signal(event.target, "sending");
 });
 addEventListener("pageshow", (event) => {
   const isFromHistory = event.persisted || arrival.type === "back_forward";

@@ -1,4 +1,5 @@
-// Works the control whose data-key names the key that was pressed. In a list, that of the row with the focus.
+// Works the control whose data-key names the key that was pressed. In a list, that of the ticked rows,
+// or else of the row with the focus.
 const rows = [...document.querySelectorAll("[data-row]")];
 const toggle = document.querySelector("[data-keys-on]");
 const ROW_MOVES = { ArrowDown: 1, j: 1, n: 1, ArrowUp: -1, p: -1 };
@@ -9,7 +10,9 @@ const focusRow = (place) => rows[Math.max(0, Math.min(place, rows.length - 1))]?
 
 function controlFor(key) {
   const named = [...document.querySelectorAll("[data-key]")].filter((each) => each.dataset.key.split(" ").includes(key));
-  return named.find((each) => [null, currentRow()].includes(each.closest("[data-row]")));
+  const [forTicked, others] = [true, false].map((wanted) => named.filter((each) => each.matches("#ticked *") === wanted));
+  if (forTicked.length && document.querySelector("[form=ticked]:checked")) return forTicked[0];
+  return others.find((each) => [null, currentRow()].includes(each.closest("[data-row]")));
 }
 
 document.addEventListener("keydown", (event) => {

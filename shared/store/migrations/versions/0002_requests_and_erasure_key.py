@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column("installation", sa.Column("erasure_key_check", sa.Text()))
     op.add_column("installation", sa.Column("erased_at", sa.Double(), nullable=False, server_default="0"))
     op.add_column("removal_requests", sa.Column("language", sa.Text()))
+    op.add_column("removal_requests", sa.Column("erased_at", sa.Double()))
 
     connection = op.get_bind()
     counter = "FROM sqlite_sequence WHERE name = 'users'"
