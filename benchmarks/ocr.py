@@ -39,6 +39,7 @@ JUDGMENT = """\
 二、被告于本判决生效之日起十日内返还原告货款86400元，并支付违约金4320元。
 如不服本判决，可以在判决书送达之日起十五日内，向本院递交上诉状，并按照对方当事人的人数提出副本，上诉于青岚市中级人民法院。"""
 DEMO_SLIPS = {"违约责任": "违约则任", "本院予以支持": "本院子以支持", "中级人民法院": "中级人民民法院"}
+DEMO_BLOT = (340, 312, 368, 350)  # on the plaintiff's name
 CONDITIONS = {
     "clean": {},
     "skewed by 6°": {"turn": 6},
@@ -135,7 +136,9 @@ def main() -> None:
     options = parser.parse_args()
     if options.demo:
         text = re.sub("|".join(DEMO_SLIPS), lambda right: DEMO_SLIPS[right[0]], JUDGMENT)
-        page = spoilt(printed(text, options.font), options.font, seal=(200, 30, 35), noise=2)
+        page = printed(text, options.font)
+        page.paste(page.crop(DEMO_BLOT).filter(ImageFilter.GaussianBlur(2.4)), DEMO_BLOT)
+        page = spoilt(page, options.font, seal=(200, 30, 35), noise=2)
         options.demo.write_bytes(_as_pdf(page))
     else:
         sys.exit(measure(options.font) >= MOST_SECONDS)

@@ -15,7 +15,7 @@ from shared.i18n import _
 THREADS = 8
 # Each app's own, lower limit on a request gives the friendlier page. A text sent for proofreading
 # must not touch the disk, so only the admin app, which takes imports, spools to temporary files.
-_SIZES = dict.fromkeys(("max_request_body_size", "inbuf_overflow", "outbuf_overflow"), 24 * 2**20)
+_SIZES = dict.fromkeys(("max_request_body_size", "inbuf_overflow", "outbuf_overflow"), 32 * 2**20)
 _ADMIN_SIZES = {"max_request_body_size": 256 * 2**20}
 
 
@@ -38,7 +38,7 @@ def serving(app: Flask, listener: socket.socket, trusted_proxy: str | None = Non
     server = create_server(
         app,
         sockets=[listener],
-        threads=THREADS,
+        threads=THREADS + app.config.get("BOLE_WAITING_THREADS", 0),
         ident="Bole",
         clear_untrusted_proxy_headers=False,  # never trusted, but they tell /metrics of an undeclared proxy
         **(_ADMIN_SIZES if app.name == "admin" else _SIZES),

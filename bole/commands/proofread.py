@@ -12,10 +12,24 @@ from shared.errors import BoleError
 from shared.i18n import _
 
 if TYPE_CHECKING:
-    from shared.proofread.documents import Document
+    from shared.proofread.documents import Change, Document
     from shared.proofread.proofreader import Remark
 
 MAX_CHARACTERS = 5_000_000
+_NOT_WRITTEN = (
+    ".pdf",
+    ".doc",
+    ".rtf",
+    ".wps",
+    ".mht",
+    ".htm",
+    ".html",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".tif",
+    ".tiff",
+)
 
 
 def register(app: typer.Typer) -> None:
@@ -24,7 +38,8 @@ def register(app: typer.Typer) -> None:
 
 def proofread(
     file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help=_("Text, Word or PDF; - for standard input."))
+        Path | None,
+        typer.Argument(metavar="FILE", help=_("Text, Word, PDF or a scan; - for standard input.")),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help=_("Print the findings as JSON."))] = False,
     output: Annotated[
@@ -56,31 +71,34 @@ def _check(file: Path, as_json: bool, output: Path | None) -> None:
         limits = index.database.settings.read_limits()
         data = read_input(file, limits.max_bytes)
         try:
-            document = documents.read(data, limits, MAX_CHARACTERS)
+            document = documents.read(data, limits, MAX_CHARACTERS, progress)
         except BoleError as error:
             raise BoleError(f"{file}: {error}") from None
-        if output:
-            document = _to_be_saved_as(document, output.suffix.lower())
+        if output and document.form == "extracted" and output.suffix.lower() in _NOT_WRITTEN:
+            raise BoleError(_("This file is corrected as Word or plain text. Name a .docx or .txt file."))
         with progress(_("Proofreading"), len(document.text)) as advance:
             report = proofreader.proofread(index, document.text, advance=advance)
+    report = proofreader.with_doubts(report, document)
     remarks = report.remarks
     if output:
-        _write(
-            output, document.corrected(remark.change for remark in remarks if not remark.finding.needs_clerk)
-        )
+        changes = [remark.change for remark in remarks if not remark.finding.needs_clerk]
+        _write(output, _corrected(document, changes, output.suffix.lower()))
     if as_json:
         show_json(proofreader.as_json(document, report))
     else:
         _show(file, document.text, remarks)
+        if report.unchecked:
+            say(_("Citations not checked: {count}", count=len(report.unchecked)))
+            say(_("Bole lacks these laws, or holds only part of them.") + " " + "、".join(report.unchecked))
         say(_summary(document.text, remarks))
 
 
-def _to_be_saved_as(document: "Document", suffix: str) -> "Document":
-    if document.form == "extracted" and suffix in (".pdf", ".doc", ".docx", ".mht", ".htm", ".html"):
-        raise BoleError(_("A corrected PDF, .doc or web archive is plain text. Name a .txt file."))
+def _corrected(document: "Document", changes: list["Change"], suffix: str) -> bytes:
+    if suffix == ".docx":
+        return document.corrected_word_file(changes)
     if document.is_converted and suffix == ".txt":
-        return document.of_text(document.text, "extracted")
-    return document
+        return document.corrected_text(changes).encode()
+    return document.corrected(changes)
 
 
 def _write(output: Path, corrected: bytes) -> None:
@@ -107,12 +125,16 @@ def _show(file: Path, text: str, remarks: list["Remark"]) -> None:
         line(
             (f"{file}:{remark.line}:{remark.column}: ", "dim"),
             (finding.found, "bold red"),
-            (" → ", ""),
-            (finding.suggestion, "bold green"),
+            *([(" → ", ""), (finding.suggestion, "bold green")] * (finding.suggestion != finding.found)),
         )
         line((f"    {before}", ""), (f"[{finding.found}]", "red"), (after, ""))
         line((f"    {finding.reason}", ""))
-        if example:
+        if article := remark.article:
+            marked = ((f"[{text}]", "green") if differs else (text, "dim") for text, differs in article.parts)
+            line(("    ", ""), *((text.replace("\n", "\n    "), style) for text, style in marked))
+            source = filter(None, (f"《{article.law}》{article.label}", article.url, article.date))
+            line(("    " + " · ".join(source), "dim"))
+        elif example:
             quoted = _("As in: {sentence} ({title})", sentence=example.text, title=example.title)
             line((f"    {quoted}", "dim"))
         show()

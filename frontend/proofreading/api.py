@@ -4,9 +4,10 @@ from typing import Any
 
 from flask import Blueprint, request
 
-from frontend.proofreading.submission import Busy, read_file, remarks_on
+from frontend.proofreading.submission import Busy, admit
 from shared.errors import BoleError
 from shared.i18n import _
+from shared.progress import no_progress
 from shared.proofread.documents import Document
 from shared.proofread.proofreader import NoLexicon, as_json
 from shared.web.app import error_page
@@ -17,13 +18,12 @@ blueprint = Blueprint("api", __name__)
 @blueprint.post("/api/proofread")
 def proofread() -> Any:
     try:
-        document = _sent()
-        return as_json(document, remarks_on(document.text))
+        return as_json(*admit(_sent())(no_progress))
     except BoleError as error:
         return error_page({NoLexicon: 409, Busy: 503}.get(type(error), 400), str(error))
 
 
-def _sent() -> Document:
+def _sent() -> Document | bytes:
     data = request.get_data()  # before the form: curl calls any body a form, unless it is told otherwise
     if request.is_json:
         try:
@@ -33,11 +33,13 @@ def _sent() -> Document:
         if isinstance(body, dict) and isinstance(body.get("text"), str):
             return Document.of_text(body["text"])
     elif "file" in request.files:
-        return read_file(request.files["file"].read())
+        if request.form.get("text", "").strip():
+            raise BoleError(_("Both a text and a file were sent. Send one at a time."))
+        return request.files["file"].read()
     elif "text" in request.form:
         return Document.of_text(request.form["text"])
     elif data and request.mimetype != "multipart/form-data":
-        return read_file(data)
+        return data
     raise BoleError(
         _("Send JSON with a string named text, a form with a file named file, or the file itself.")
     )

@@ -12,7 +12,7 @@ from shared.i18n import _
 from shared.proofread.documents import Change, Document
 
 _DECISION = re.compile(r"decision-([0-9]{1,7})-([0-9]{1,7})")
-_MAX_CORRECTION = 30
+MAX_CORRECTION = 1000  # a misquoted law may be a whole clause
 
 
 def carry(document: Document) -> str:
@@ -42,8 +42,8 @@ def accepted(document: Document) -> list[Change]:
             text = request.form[f"text-{start}-{end}"]
             if not start < end <= len(document.text):
                 abort(400)
-            _check_correction(text)
-            if text != document.text[start:end]:
+            if text != re.sub("[\r\n]", "", document.text[start:end]):  # an input drops line ends
+                _check_correction(text)
                 changes.append(Change(start, end, text))
     changes.sort(key=lambda change: change.start)
     if any(one.end > other.start for one, other in pairwise(changes)):
@@ -52,5 +52,5 @@ def accepted(document: Document) -> list[Change]:
 
 
 def _check_correction(text: str) -> None:
-    if len(text) > _MAX_CORRECTION or not text.replace("\u3000", " ").isprintable():
-        raise BoleError(_("A correction is one line of at most {most} characters.", most=_MAX_CORRECTION))
+    if len(text) > MAX_CORRECTION or not re.sub("[\t\xa0\u3000]", " ", text).isprintable():
+        raise BoleError(_("A correction is one line of at most {most} characters.", most=MAX_CORRECTION))

@@ -1,26 +1,40 @@
-"""What the site and the API take for proofreading, and how much of it at once."""
+"""What the site and the API take for proofreading, how much of it at once, and where it is worked on."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 
-from flask import request
+from flask import Flask, current_app, request
 
 from frontend.proofreading import allowed_words
 from shared.errors import BoleError
-from shared.extract.limits import MEGABYTE
+from shared.extract.limits import MEGABYTE, Limits
 from shared.i18n import _
+from shared.lexicon import builds
+from shared.progress import Progress
 from shared.proofread import documents, proofreader
+from shared.proofread.documents import Document
+from shared.proofread.in_worker import Proofreaders
+from shared.proofread.proofreader import Report
+from shared.settings import Settings
 from shared.web.site import current_index
 
 MAX_CHARACTERS = 200_000
-MAX_MEGABYTES = 10
-_PATIENCE = 20  # seconds
+MAX_MEGABYTES = 20
+AT_ONCE = 6  # texts; the server has a thread for each besides those for searches
+_SHORT = 1000  # characters, which take about as long as a few searches and need no worker
 
-_turns = threading.BoundedSemaphore(2)  # proofreading is slow, and searches need the processor too
+Checked = tuple[Document, Report]
 
 
 class Busy(BoleError):
     pass
+
+
+def install(app: Flask) -> None:
+    app.extensions["bole_proofreaders"] = Proofreaders(app.extensions["bole"].database.settings)
+    app.extensions["bole_proofreading_places"] = threading.BoundedSemaphore(AT_ONCE)
+    app.config["BOLE_WAITING_THREADS"] = AT_ONCE
 
 
 def make_room() -> None:
@@ -28,16 +42,46 @@ def make_room() -> None:
     request.max_content_length = request.max_form_memory_size = MAX_MEGABYTES * MEGABYTE * 3 // 2
 
 
-def read_file(data: bytes) -> documents.Document:
-    limits = replace(current_index().database.settings.read_limits(), max_bytes=MAX_MEGABYTES * MEGABYTE)
-    return documents.read(data, limits, MAX_CHARACTERS)
+def read_file(data: bytes) -> Document:
+    """One that has been read before, and needs no OCR."""
+    return documents.read(data, _limits(current_index().database.settings), MAX_CHARACTERS)
 
 
-def remarks_on(text: str) -> proofreader.Report:
-    documents.check_length(text, MAX_CHARACTERS)
-    if not _turns.acquire(timeout=_PATIENCE):
+def has_lexicon() -> bool:
+    with current_index().database.read() as connection:
+        return bool(builds.current(connection))
+
+
+def admit(sent: Document | bytes) -> Callable[[Progress], Checked]:
+    """Refuses what can be refused at once. What it returns must be called, once, on any thread."""
+    index, own_words = current_index(), allowed_words.own_words()
+    workers, places = (
+        current_app.extensions[f"bole_{name}"] for name in ("proofreaders", "proofreading_places")
+    )
+    if isinstance(sent, Document):
+        documents.check_length(sent.text, MAX_CHARACTERS)
+    if not has_lexicon():
+        raise proofreader.NoLexicon
+    if not places.acquire(blocking=False):
         raise Busy(_("Other texts are being proofread. Please try again in a moment."))
-    try:
-        return proofreader.proofread(current_index(), text, allowed_words.own_words())
-    finally:
-        _turns.release()
+
+    def check(progress: Progress) -> Checked:
+        try:
+            limits = _limits(index.database.settings)
+            document = (
+                sent if isinstance(sent, Document) else documents.read(sent, limits, MAX_CHARACTERS, progress)
+            )
+            if len(document.text) <= _SHORT:
+                report = proofreader.proofread(index, document.text, own_words)
+            else:
+                with progress(_("Proofreading"), len(document.text)) as advance:
+                    report = workers.proofread(document.text, own_words, advance)
+            return document, proofreader.with_doubts(report, document)
+        finally:
+            places.release()
+
+    return check
+
+
+def _limits(settings: Settings) -> Limits:
+    return replace(settings.read_limits(), max_bytes=MAX_MEGABYTES * MEGABYTE)

@@ -1,7 +1,7 @@
 """Proofreads a text with this installation's lexicon. The text is held in memory, and only for the call."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from shared.errors import BoleError
@@ -13,6 +13,7 @@ from shared.proofread import allowed, stored_models
 from shared.proofread.alphabet import FIRST_HAN, encode
 from shared.proofread.correcting import Corrector
 from shared.proofread.documents import Change, Document
+from shared.proofread.doubts import doubts
 from shared.proofread.examples import Example, Examples
 from shared.proofread.finding import CitedArticle, Finding
 from shared.proofread.findings import find
@@ -87,6 +88,15 @@ def proofread(
     lines, examples = Lines(text), Examples(index, corrector.model)
     found = find(corrector, text, words, advance)
     return Report([Remark(each, *lines.place(each.start), examples.of(each)) for each in found], [])
+
+
+def with_doubts(report: Report, document: Document) -> Report:
+    """What the OCR is unsure of is a finding too, unless another stands there."""
+    findings = [remark.finding for remark in report.remarks]
+    covered = {offset for each in findings for offset in range(each.start, each.end)}
+    lines, doubted = Lines(document.text), doubts(document.text, document.places, covered)
+    remarks = [*report.remarks, *(Remark(each, *lines.place(each.start), None) for each in doubted)]
+    return replace(report, remarks=sorted(remarks, key=lambda remark: remark.finding.start))
 
 
 def as_json(document: Document, report: Report) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 import json
 
-from tests.support import documents, laws
+from shared.extract.documents import read_document
+from tests.support import documents, laws, scans
 
 
 def test_without_a_lexicon_it_says_how_to_get_one(bole, tmp_path):
@@ -46,3 +47,15 @@ def test_a_page_saved_by_word_is_corrected_as_a_page(bole, index, tmp_path):
     (tmp_path / "a.htm").write_text(page(laws.spoilt()))
     bole.run("proofread", "a.htm", "--output", "b.htm")
     assert (tmp_path / "b.htm").read_text() == page(laws.JUDGMENT)
+
+
+def test_a_scan_becomes_a_word_file_and_its_doubts_change_nothing(bole, index, tmp_path):
+    laws.install(index)
+    scans.smudged().save(tmp_path / "a.png")
+    answer = json.loads(bole.run("proofread", "a.png", "--json", "--output", "b.docx").stdout)
+    assert [(each["start"], each["kind"] == "doubt") for each in answer["findings"]] == [
+        (18, False),
+        (53, True),
+    ]
+    corrected = read_document((tmp_path / "b.docx").read_bytes(), "docx").text
+    assert corrected == answer["text"].replace("则任", "责任").strip()

@@ -4,15 +4,17 @@ import csv
 import io
 import logging
 import tempfile
+import threading
 
 import jsonschema
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from frontend.proofreading.submission import AT_ONCE
 from shared.index.engine import SearchUnavailable
 from shared.lexicon import decisions
 from shared.store import edits
-from tests.support import documents, laws, stock
+from tests.support import documents, laws, scans, stock
 
 
 @pytest.fixture
@@ -89,13 +91,14 @@ def test_a_spoilt_form_is_refused(client, law_ids, spoiling):
 def test_past_the_limits_the_text_comes_back_with_the_cause(client, law_ids):
     reply = stock.post(client, "/proofread", text="法" * 200_001)
     assert reply.status_code == 400 and "limit of 200,000" in reply.text and "法" * 200_001 in reply.text
-    for megabytes, status in (11, 400), (16, 413):
+    for megabytes, status in (21, 400), (31, 413):
         reply = client.post("/api/proofread", data=b"a" * megabytes * 2**20, content_type="text/plain")
-        assert reply.status_code == status and "at most 10 MB" in reply.json["error"]
+        assert reply.status_code == status and "at most 20 MB" in reply.json["error"]
 
 
 def test_the_text_reaches_no_file_and_no_log(client, law_ids, settings, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG)
+    stock.post(client, "/proofread", text=laws.JUDGMENT * 9).text  # noqa: B018 - a worker starts, with a file for its errors
     for maker in "TemporaryFile", "NamedTemporaryFile", "mkstemp":
         monkeypatch.setattr(tempfile, maker, None)
     data = (laws.spoilt() + "😀" * 160_000).encode()
@@ -198,3 +201,42 @@ def test_findings_come_without_examples_while_search_is_down(client, index, law_
 
     monkeypatch.setattr(index, "search", refuse)
     assert [(each["suggestion"], each["example"]) for each in findings(client)] == [("予以", None)]
+
+
+def test_a_text_and_a_file_together_are_refused_and_the_text_comes_back(client, law_ids):
+    reply = stock.post(client, "/proofread", text="本院子以支持。", file=(io.BytesIO(b"x"), "a.txt"))
+    assert reply.status_code == 400 and "one at a time" in reply.text and "本院子以支持。" in reply.text
+    both = {"text": "法院", "file": (io.BytesIO(b"x"), "a.txt")}
+    assert client.post("/api/proofread", data=both).status_code == 400
+
+
+def test_a_long_text_is_proofread_in_another_process_with_progress(client, law_ids, monkeypatch):
+    monkeypatch.setattr("shared.proofread.proofreader.proofread", None)
+    page = LexborHTMLParser(stock.post(client, "/proofread?lang=zh", text=laws.spoilt() * 9).text)
+    assert len(page.css(".working progress")) > 1 and len(page.css(".found")) == 27
+    assert "采纳" in page.css_first(".findings label").text()
+
+
+def test_past_the_limit_it_is_busy_at_once_and_leaving_frees_a_place(app, client, law_ids, monkeypatch):
+    may_go_on = threading.Event()
+
+    def slowly(_text, _words, advance):
+        may_go_on.wait()
+        advance(1)
+        pytest.fail("It went on for nobody.")
+
+    monkeypatch.setattr(app.extensions["bole_proofreaders"], "proofread", slowly)
+    for _ in range(AT_ONCE):
+        stock.post(client, "/proofread", text="法" * 2000).close()
+    assert client.post("/api/proofread", json={"text": "法院"}).status_code == 503
+    assert client.get("/api/search?q=法院").json["total"]
+    may_go_on.set()
+    for thread in threading.enumerate():
+        if thread.name == "proofreading":
+            thread.join()
+    assert findings(client)
+
+
+def test_a_scan_that_fails_late_still_gets_its_cause(client, law_ids):
+    page = stock.post(client, "/proofread", file=(io.BytesIO(scans.saved(scans.english(), "PNG")), "a.png"))
+    assert "no text was read" in LexborHTMLParser(page.text).css_first("[role=alert]").text()

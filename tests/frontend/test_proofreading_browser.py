@@ -6,7 +6,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from bole.serving import listen, serving
-from tests.support import laws
+from shared.extract.documents import read_document
+from tests.support import laws, scans
 from tests.support.ports import free_port
 from tests.support.site import page as web_page
 
@@ -75,3 +76,52 @@ def test_without_javascript(browser, app, index):
         expect(page.get_by_label("Accept", exact=True).last).to_be_checked()
         result = downloaded(page, page.get_by_role("button", name="Download the result").click)
     assert result.decode() == "\n" + laws.spoilt().replace("子以", "予以")
+
+
+def test_from_a_scanned_pdf_to_a_corrected_word_file(browser, app, index, settings, tmp_path_factory):
+    laws.install(index)
+    port, scan = free_port(), tmp_path_factory.mktemp("desk") / "判决书.pdf"
+    scan.write_bytes(scans.pdf(scans.smudged().rotate(92, expand=True, fillcolor="white").resize((260, 640))))
+    with serving(app, listen("127.0.0.1", port)):
+        browser.goto(f"http://127.0.0.1:{port}/proofread")
+        browser.get_by_label("Or choose a file").set_input_files(scan)
+        browser.get_by_role("button", name="Check the text").click(no_wait_after=True)
+        expect(browser.get_by_role("progressbar", name="Reading the scanned pages")).to_be_visible()
+        expect(browser.get_by_role("status")).to_have_text("0 accepted, 0 rejected, 2 undecided")
+        expect(browser.get_by_role("listitem").nth(1)).to_contain_text("The OCR is unsure")
+        pictures = browser.get_by_alt_text("This place in the scan")
+        assert pictures.evaluate_all("all => all.map(each => each.naturalWidth > 100)") == [True, True]
+        assert Axe().run(browser).violations_count == 0
+        browser.keyboard.type("ae")
+        browser.keyboard.insert_text("霖")
+        browser.keyboard.press("Enter")
+        with browser.expect_download() as download:
+            browser.get_by_role("button", name="Download as Word").click()
+        plain = downloaded(browser, browser.get_by_role("button", name="Download as text").click)
+    right = scans.TEXT.replace("则任", "责任").replace("琳", "霖")
+    assert download.value.suggested_filename == "判决书-corrected.docx"
+    assert read_document(download.value.path().read_bytes(), "docx").text == right == plain.decode().strip()
+    kept = b"".join(path.read_bytes() for path in settings.home.rglob("*") if path.is_file())
+    assert "联系人见附件".encode() not in kept and b"%PDF" not in kept
+
+
+def test_decisions_outlast_esc_a_network_cut_and_a_new_session(browser, app, index):
+    laws.install(index)
+    port, status = free_port(), browser.get_by_role("status")
+    with serving(app, listen("127.0.0.1", port)):
+        browser.goto(f"http://127.0.0.1:{port}/proofread")
+        browser.get_by_label("Paste a text").fill(laws.spoilt())
+        browser.get_by_role("button", name="Check the text").click()
+        expect(status).to_have_text("0 accepted, 0 rejected, 3 undecided")
+        for key in "a", "e", "Backspace", "Escape":
+            browser.keyboard.press(key)
+        expect(status).to_have_text("1 accepted, 0 rejected, 2 undecided")
+        expect(browser.get_by_label("Change “则任” to")).to_have_value("责任")
+        browser.get_by_label("Change “子以” to").clear()
+        browser.get_by_role("button", name="Accept the rest").click()
+        browser.context.set_offline(True)
+        browser.keyboard.press("d")
+        expect(status).to_contain_text("The download failed")
+        browser.context.set_offline(False)
+        browser.context.clear_cookies()  # as signing in does, this voids the page's token
+        assert downloaded(browser, lambda: browser.keyboard.press("d")).decode() == laws.JUDGMENT

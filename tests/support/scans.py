@@ -3,7 +3,7 @@
 from io import BytesIO
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from tests.support import documents
 
@@ -13,6 +13,14 @@ TEXT = "被告未按照约定交付设备，应当承担违约则任。原告的
 def chinese():
     """`TEXT`, wrapped into four lines."""
     return Image.open(Path(__file__).with_name("scan.png")).convert("RGB")
+
+
+def smudged():
+    """The same, with a blot on 琳."""
+    page = chinese()
+    blot = 196, 184, 222, 216
+    page.paste(page.crop(blot).filter(ImageFilter.GaussianBlur(2.2)), blot)
+    return page
 
 
 def english(*lines):

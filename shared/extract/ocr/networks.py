@@ -8,6 +8,7 @@ import math
 import os
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 import cv2
@@ -23,7 +24,6 @@ STRIP_HEIGHT = 48  # what the reading network takes
 _FINDING_PIXELS = 1_500_000
 _MOST_ENLARGED = 2.0
 _MOST_LINES = 1500
-_SURELY_BLANK = 0.8
 
 
 def find_lines(picture: Picture) -> list[Box]:
@@ -45,24 +45,48 @@ def read_line(strip: Picture) -> list[Glyph]:
     chances = _run("rec", padded)[0]
     best, surest = chances.argmax(axis=1), chances.max(axis=1)
     step = padded.shape[1] / len(best) / strip.shape[1]
-    _recover_skipped(chances, best, surest)
     starts = [0, *(np.flatnonzero(np.diff(best)) + 1).tolist()]
-    return [
+    glyphs = [
         Glyph(_alphabet()[best[start]], float(surest[start:end].max()), (start + end) / 2 * step)
         for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
         if best[start]
     ]
+    for centre in _skipped(strip, glyphs):
+        at = int(centre / step)
+        near = chances[max(0, at - 1) : at + 2].max(axis=0) * _are_han()
+        glyphs.append(Glyph(_alphabet()[near.argmax()], float(near.max()), centre))
+    return sorted(glyphs, key=lambda glyph: glyph.centre)
 
 
-def _recover_skipped(
-    chances: NDArray[np.float32], best: NDArray[np.intp], surest: NDArray[np.float32]
-) -> None:
-    """Unsure which character a blot is, the network names none. Its best guess is better: that is doubted."""
-    blank = chances[:, 0]
-    for step in sorted(np.flatnonzero((best == 0) & (blank < _SURELY_BLANK)).tolist(), key=blank.__getitem__):
-        guess = int(chances[step, 1:].argmax()) + 1
-        if not best[max(0, step - 2) : step + 3].any() and "\u4e00" <= _alphabet()[guess] <= "\u9fff":
-            best[step], surest[step] = guess, chances[step, guess]
+def _skipped(strip: Picture, glyphs: list[Glyph]) -> list[float]:
+    """The centres of squares in Chinese text that have a character's ink, but no character.
+
+    The network names none for a blot. Its best guess is better than a silent gap, since that is doubted.
+    """
+    width = strip.shape[1]
+    pitches = [
+        b.centre - a.centre for a, b in pairwise(glyphs) if _is_han(a.character) and _is_han(b.character)
+    ]
+    if len(pitches) < 3:
+        return []
+    pitch, grey = float(np.percentile(pitches, 40)), strip.mean(axis=2)
+    ink = abs(grey - np.median(grey[[0, -1]]))[STRIP_HEIGHT // 4 : -STRIP_HEIGHT // 4].mean(axis=0)
+
+    def inked(centre: float) -> float:
+        """A median of the columns, so that a table's rule is no character."""
+        start, end = (round((centre + side * pitch) * width) for side in (-0.35, 0.35))
+        return float(np.median(ink[start:end])) if 0 <= start < end <= width else 0.0
+
+    anchors = [glyph.centre for glyph in glyphs if _is_han(glyph.character)]
+    least = 0.4 * float(np.median([inked(centre) for centre in anchors]))
+    taken, skipped = [glyph.centre for glyph in glyphs if not glyph.character.isspace()], []
+    while anchors and least:
+        anchor = anchors.pop()
+        for centre in anchor + pitch, anchor - pitch:
+            if min(abs(centre - other) for other in taken) > 0.65 * pitch and inked(centre) > least:
+                for places in anchors, taken, skipped:
+                    places.append(centre)
+    return skipped
 
 
 def _run(network: str, picture: Picture) -> NDArray[np.float32]:
@@ -75,6 +99,15 @@ def _run(network: str, picture: Picture) -> NDArray[np.float32]:
 @cache
 def _alphabet() -> list[str]:
     return ["", *_session("rec").get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+
+
+@cache
+def _are_han() -> NDArray[np.bool_]:
+    return np.array([_is_han(character) for character in _alphabet()])
+
+
+def _is_han(character: str) -> bool:
+    return "\u4e00" <= character <= "\u9fff"
 
 
 @cache

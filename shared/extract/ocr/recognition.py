@@ -19,6 +19,7 @@ _SLANTED = 12  # degrees from the other lines: a watermark, or the rim of a seal
 _LEAST_CONFIDENCE = 0.5  # of a line; less is a smudge or a signature
 _CELL_GAP = 2.4  # ems between the centres of two characters
 _LONGEST_STRIP = 120 * STRIP_HEIGHT
+_QUALITY = (cv2.IMWRITE_JPEG_QUALITY, 85)
 _SAME_SIZE = (0.72, 1.2)  # a line's ink is lower without descenders, and higher with brackets
 _FULL_WIDTH = str.maketrans(",;:?!()", "，；：？！（）")
 _CHINESE = re.compile("[\u3001-\u303f\u3400-\u9fff\uff01-\uff60]")
@@ -41,11 +42,13 @@ def read_page(data: bytes, number: int, with_strips: bool) -> ScannedPage:
     for box in (_from_top_left(box, angle) for box in boxes):
         if _is_long(box) and abs(_slope(box) - angle) > _SLANTED:
             continue
-        found = _lines_in(_strip(picture, box), cv2.transform(box[np.newaxis], levelling)[0])
-        if found and with_strips:
-            strip = cv2.imencode(".jpg", _strip(scanned, box), [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
-            found = [replace(line, strip=strip) for line in found]
-        lines += found
+        strip, as_scanned = _strip(picture, box), _strip(scanned, box)
+        glyphs = read_line(strip)
+        if not np.array_equal(strip, as_scanned):  # thick ink takes the print under it along when it goes
+            glyphs = max(glyphs, read_line(as_scanned), key=_weight)
+        jpeg = cv2.imencode(".jpg", as_scanned, _QUALITY)[1].tobytes() if with_strips else b""
+        place = cv2.transform(box[np.newaxis], levelling)[0]
+        lines += [replace(line, strip=jpeg) for line in _lines_in(_tidied(glyphs), strip, place)]
     _even_sizes(lines)
     return ScannedPage(PAGE_WIDTH, height * scale, lines)
 
@@ -70,6 +73,11 @@ def _text_angle(picture: Picture, boxes: list[Box]) -> float:
 def _legibility(strip: Picture) -> float:
     glyphs = [glyph for glyph in read_line(strip) if glyph.character.isalnum()]
     return sum(glyph.confidence**4 for glyph in glyphs) / (len(glyphs) + 2)
+
+
+def _weight(glyphs: list[Glyph]) -> float:
+    """Sure characters speak for a reading, and doubtful ones against it."""
+    return sum(glyph.confidence - 0.7 for glyph in glyphs if glyph.character.isalnum())
 
 
 def _sides(box: Box) -> tuple[float, float]:
@@ -111,10 +119,9 @@ def _strip(picture: Picture, box: Box) -> Picture:
     return cv2.resize(cut, (width, STRIP_HEIGHT), interpolation=smoothing)
 
 
-def _lines_in(strip: Picture, box: Box) -> list[ScannedLine]:
+def _lines_in(glyphs: list[Glyph], strip: Picture, box: Box) -> list[ScannedLine]:
     """One line, or the cells of a row that were found as one. `box` is its place on the upright page."""
     along, across = _sides(box)
-    glyphs = _tidied(read_line(strip))
     if not glyphs or fmean(glyph.confidence for glyph in glyphs) < _LEAST_CONFIDENCE:
         return []
     left, top = float(box[[0, 3], 0].mean()), float(box[:2, 1].mean())

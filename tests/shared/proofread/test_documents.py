@@ -61,7 +61,7 @@ def test_a_correction_that_the_encoding_lacks_turns_the_file_into_utf8():
 
 def test_word_keeps_its_formatting_where_a_word_spans_two_runs():
     body = "<w:p><w:r><w:t>A&amp;B 本院&#23376;</w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t/><w:t>以支持</w:t><w:tab/></w:r></w:p>"
-    data = files.docx(body, files.table(["甲", "乙"]), parts={"word/media/seal.png": b"\x89PNG"})
+    data = files.docx(body, files.table(["甲", "乙"]), parts={"word/media/seal.png": b"GIF89a\1\0\1\0"})
     assert read(data).text == "A&B 本院子以支持\t\n甲\n乙\n"
     assert parts(corrected(data)) == {
         name: part.replace(b"&#23376;", "予".encode()) for name, part in parts(data).items()
@@ -145,7 +145,7 @@ def test_any_replacement_in_a_page_reads_back_as_typed():
         (files.docx(files.paragraph("法"))[:200], "damaged"),
         (files.docx(), "no text"),
         (files.archive({"xl/workbook.xml": "<a/>"}), "isn't"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(200), "isn't"),
+        (b"GIF89a\1\0\1\0" + bytes(200), "isn't"),
         ("法".encode() * 10_001, "over the limit of 10,000"),
     ],
     ids=["cut short", "empty", "spreadsheet", "picture", "too long"],
@@ -153,3 +153,36 @@ def test_any_replacement_in_a_page_reads_back_as_typed():
 def test_what_cannot_be_read_says_why(data, cause):
     with pytest.raises(BoleError, match=cause):
         read(data)
+
+
+def test_the_copy_of_a_text_box_is_corrected_with_it():
+    data = files.docx(
+        files.text_box("甲方", 50, 20), files.text_box("本院子以确认", 50, 40), files.paragraph("完")
+    )
+    markup = parts(corrected(data))["word/document.xml"].decode()
+    assert (
+        markup == parts(data)["word/document.xml"].decode().replace("子以", "予以")
+        and markup.count("予以") == 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("runs", "meant", "expected"),
+    [
+        (["追", "刑事"], "追究刑事", ["追究", "刑事"]),
+        (["人民", "的", "法院"], "人民法院", ["人民", "", "法院"]),
+        (["院"], "法院", ["法院"]),
+    ],
+)
+def test_what_stays_of_a_longer_or_shorter_correction_keeps_its_formatting(runs, meant, expected):
+    def word(texts):
+        return files.docx("<w:p>" + "".join(f"<w:r><w:t>{text}</w:t></w:r>" for text in texts) + "</w:p>")
+
+    assert parts(corrected(word(runs), "".join(runs), meant)) == parts(word(expected))
+
+
+def test_a_new_word_file_holds_any_text():
+    text = "民事判决书\n<b>甲 & 乙</b>\t丙\x00\n\n完。"
+    assert (
+        read(documents.Document.of_text(text).corrected_word_file([])).text == text.replace("\x00", "") + "\n"
+    )
