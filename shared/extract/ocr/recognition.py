@@ -44,7 +44,8 @@ def read_page(data: bytes, number: int, with_strips: bool) -> ScannedPage:
             continue
         strip, as_scanned = _strip(picture, box), _strip(scanned, box)
         glyphs = read_line(strip)
-        if not np.array_equal(strip, as_scanned):  # thick ink takes the print under it along when it goes
+        # A seal's thick ink takes the print under it along when it goes. A short line is its own remains.
+        if len(glyphs) > 3 and not np.array_equal(strip, as_scanned):
             glyphs = max(glyphs, read_line(as_scanned), key=_weight)
         jpeg = cv2.imencode(".jpg", as_scanned, _QUALITY)[1].tobytes() if with_strips else b""
         place = cv2.transform(box[np.newaxis], levelling)[0]
