@@ -24,7 +24,7 @@ from shared.text.institutions import affiliation, find_institutions, long_name, 
         ("人大法学院", "中国人民大学", "法学院"),
         ("人大常委会", "人大常委会", ""),
         ("Brown & Sons", "Brown & Sons", ""),
-        ("Shandong Normal University", "山东师范大学", ""),  # from the dictionary
+        ("Hanshan Normal University", "韩山师范学院", ""),  # from the dictionary
         ("青岚大学 海洋学院", "青岚大学", "海洋学院"),
         ("Department of Law, The Marlow University (MU)", "Marlow University", "Department of Law"),
         ("计算机学院", None, "计算机学院"),
