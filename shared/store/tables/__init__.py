@@ -3,7 +3,7 @@
 Times are seconds since 1970, UTC.
 """
 
-from shared.store.tables import curation, lexicon, proofreading, sources
+from shared.store.tables import curation, indexing, lexicon, proofreading, sources
 from shared.store.tables.accounts import (
     api_tokens,
     audit,
@@ -39,6 +39,7 @@ __all__ = [
     "edits",
     "erasures",
     "hosts",
+    "indexing",
     "installation",
     "known_matches",
     "lexicon",

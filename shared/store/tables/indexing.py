@@ -5,11 +5,13 @@ from sqlalchemy import (
     Column,
     Double,
     Integer,
+    LargeBinary,
     Table,
     Text,
+    UniqueConstraint,
 )
 
-from shared.store.tables.columns import metadata, required, serial_id
+from shared.store.tables.columns import metadata, owner, required, serial_id
 
 installation = Table(
     "installation",  # one row
@@ -51,4 +53,38 @@ synonyms = Table(
     Column("equivalent", Text, primary_key=True),
     required("term_key", Text, index=True),  # folded and stemmed, as a query looks it up
     required("equivalent_key", Text, index=True),
+)
+
+institution_names = Table(
+    "institution_names",  # from an imported register
+    metadata,
+    Column("key", Text, primary_key=True),  # of a name, or a domain
+    required("name", Text),
+    required("country", Text),
+)
+
+institution_merges = Table(
+    "institution_merges",  # what curators said is one institution
+    metadata,
+    Column("name", Text, primary_key=True),
+    required("heir", Text),
+)
+
+phrases = Table(
+    "phrases",  # for search by meaning. Only a phrase's hash is kept, never its words.
+    metadata,
+    serial_id(),
+    required("key", Text),
+    required("model", Text),
+    required("vector", LargeBinary),
+    UniqueConstraint("key", "model"),
+    sqlite_autoincrement=True,  # a process reads the rows after the last that it has
+)
+
+phrase_uses = Table(
+    "phrase_uses",  # a record's phrases; and, under the model's name, that this version of it is embedded
+    metadata,
+    owner("record_id", "records.id", primary_key=True),
+    Column("key", Text, primary_key=True, index=True),
+    required("version", Integer),
 )
