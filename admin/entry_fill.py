@@ -1,6 +1,7 @@
 """Reads a CV or a web page into a draft of the entry form. Neither is kept."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from flask import flash
 from werkzeug.datastructures import FileStorage
@@ -9,11 +10,14 @@ from admin.entry_draft import Draft
 from shared.errors import BoleError
 from shared.extract.limits import Limits
 from shared.extract.reader import Reader
+from shared.extract.unreadable import Unreadable
 from shared.fetch import urls
 from shared.fetch.named import fetch_named
 from shared.i18n import _
 from shared.store import sites
 from shared.web.site import current_index
+
+MOST_SCANNED_PAGES = 10  # the curator waits for them
 
 
 def limits() -> Limits:
@@ -65,8 +69,16 @@ def _refuse_blocked(rules: sites.Rules, url: str) -> None:
 
 
 def _read(data: bytes, url: str = "", content_type: str | None = None) -> Draft:
-    with Reader(1, limits()) as reader:
-        reading = reader.read(data, url=url, content_type=content_type)
+    most = min(MOST_SCANNED_PAGES, limits().max_scanned_pages)
+    try:
+        with Reader(1, replace(limits(), max_scanned_pages=most)) as reader:
+            reading = reader.read(data, url=url, content_type=content_type)
+    except Unreadable as error:
+        if error.reason == "too_many_scans":
+            raise BoleError(_("A scanned CV may have at most {most} pages.", most=most)) from None
+        raise
+    if reading.content.ocr:
+        flash(_("This was read from a scan by OCR. Compare names and numbers with the original."))
     person = reading.person.profile if reading.person else None
     title = "" if person and person.get("name") else reading.content.title
     return Draft.of_content(title, reading.content.text, person)

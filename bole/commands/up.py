@@ -63,6 +63,7 @@ def up(
             demonstration.add_topics(index.database, address)
             notes.append(_("This is the demo. It crawls a made-up university at {address}", address=address))
             notes.append(_("Try searching for: {queries}", queries=", ".join(demonstration.QUERIES)))
+            notes.append(_("A scan to try on the Proofread page: {url}", url=address + demonstration.SCAN))
         elif seed:
             notes.append(_add_site(index.database, seed, preset, max_pages))
 

@@ -20,6 +20,7 @@ from shared.topic.keywords import preset_keywords
 from shared.topic.topic import Seed, Topic
 
 SITE = Path(__file__).parent / "site"
+SCAN = "law/scanned-judgment.pdf"  # no page links to it, since its errors must not be learnt from
 QUERIES = ("固态电池", "machine learning", "合同")
 _HARMLESS = {"BOLE_LANGUAGE", "BOLE_PORT", "BOLE_LISTEN", "BOLE_RATE_LIMIT", "BOLE_PROBE_SECONDS"}
 log = logging.getLogger(__name__)

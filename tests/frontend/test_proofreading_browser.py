@@ -1,12 +1,15 @@
 """The clerk's day in Chromium."""
 
 import csv
+import threading
+from types import SimpleNamespace
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from bole.serving import listen, serving
 from shared.extract.documents import read_document
+from shared.extract.ocr.pool import _pool
 from tests.support import laws, scans
 from tests.support.ports import free_port
 from tests.support.site import page as web_page
@@ -78,7 +81,13 @@ def test_without_javascript(browser, app, index):
     assert result.decode() == "\n" + laws.spoilt().replace("子以", "予以")
 
 
-def test_from_a_scanned_pdf_to_a_corrected_word_file(browser, app, index, settings, tmp_path_factory):
+def test_from_a_scanned_pdf_to_a_corrected_word_file(browser, app, index, settings, tmp_path_factory, monkeypatch):
+    def once_the_progress_shows(*arguments):
+        progress_shows.wait(120)
+        return _pool()[1].call(*arguments)
+
+    progress_shows, held_back = threading.Event(), SimpleNamespace(call=once_the_progress_shows)
+    monkeypatch.setattr("shared.extract.ocr.pool._pool", lambda: (_pool()[0], held_back))
     laws.install(index)
     port, scan = free_port(), tmp_path_factory.mktemp("desk") / "判决书.pdf"
     scan.write_bytes(scans.pdf(scans.smudged().rotate(92, expand=True, fillcolor="white").resize((260, 640))))
@@ -87,6 +96,7 @@ def test_from_a_scanned_pdf_to_a_corrected_word_file(browser, app, index, settin
         browser.get_by_label("Or choose a file").set_input_files(scan)
         browser.get_by_role("button", name="Check the text").click(no_wait_after=True)
         expect(browser.get_by_role("progressbar", name="Reading the scanned pages")).to_be_visible()
+        progress_shows.set()
         expect(browser.get_by_role("status")).to_have_text("0 accepted, 0 rejected, 2 undecided")
         expect(browser.get_by_role("listitem").nth(1)).to_contain_text("The OCR is unsure")
         pictures = browser.get_by_alt_text("This place in the scan")

@@ -56,7 +56,11 @@ form.addEventListener("restoring", ({ detail: names }) => {
 });
 
 form.addEventListener("input", () => (unsaved = true));
-form.addEventListener("submit", () => (unsaved = false));
+form.addEventListener("submit", ({ submitter }) => {
+  unsaved = false;
+  document.getElementById("filling").hidden = submitter?.name !== "fill";
+});
+addEventListener("pageshow", () => (document.getElementById("filling").hidden = true));
 form.querySelector(".actions a").dataset.discard = "";
 form.addEventListener("saved", () => (unsaved = false));
 window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
