@@ -35,7 +35,7 @@ def _sent() -> Document | bytes:
     elif "file" in request.files:
         if request.form.get("text", "").strip():
             raise BoleError(_("Both a text and a file were sent. Send one at a time."))
-        return request.files["file"].read()
+        return bytes(request.files["file"].read())
     elif "text" in request.form:
         return Document.of_text(request.form["text"])
     elif data and request.mimetype != "multipart/form-data":

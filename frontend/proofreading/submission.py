@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from flask import Flask, current_app, request
+from flask import current_app, request
+from flask.sansio.app import App
 
 from frontend.proofreading import allowed_words
 from shared.errors import BoleError
@@ -31,7 +32,7 @@ class Busy(BoleError):
     pass
 
 
-def install(app: Flask) -> None:
+def install(app: App) -> None:
     app.extensions["bole_proofreaders"] = Proofreaders(app.extensions["bole"].database.settings)
     app.extensions["bole_proofreading_places"] = threading.BoundedSemaphore(AT_ONCE)
     app.config["BOLE_WAITING_THREADS"] = AT_ONCE

@@ -8,9 +8,7 @@ from itertools import groupby
 from shared.extract.ocr.scan import Glyph, ScannedLine
 from shared.proofread.finding import Finding
 
-DOUBTED_BELOW = (
-    0.9  # on a worn scan, nine in ten wrong characters are under it; on a good one, hardly any are
-)
+DOUBTED_BELOW = 0.9  # most misread characters are under it, and hardly any on a good scan
 _AROUND = 5  # heights of a line that a cut-out shows on either side
 _MOST_LINES = 6
 _SLACK = 20  # characters that tidying may have put between two lines
@@ -27,8 +25,8 @@ def is_doubted(glyph: Glyph) -> bool:
 def places_in(text: str, sources: Sequence[str | ScannedLine]) -> Places:
     """Joining lines changes spaces and marks, but keeps the letters and their order."""
     offsets = [letter.start() for letter in _LETTER.finditer(text)] if sources else []
-    letters, at, places = "".join(text[offset] for offset in offsets), 0, {}
-    slack = _SLACK
+    letters, at, slack = "".join(text[offset] for offset in offsets), 0, _SLACK
+    places: Places = {}
     for source in sources:
         own = "".join(_LETTER.findall(source if isinstance(source, str) else source.text))
         if (start := letters.find(own, at, at + len(own) + slack * (len(own) > 3))) < 0:

@@ -7,7 +7,7 @@ from admin.app import create_app
 from shared.curation import erasing
 from shared.search.searcher import search
 from shared.store import edits, sites
-from tests.support import stock
+from tests.support import scans, stock
 from tests.support.documents import docx, paragraph
 from tests.support.site import chinese_profile
 
@@ -193,6 +193,16 @@ def test_a_cv_fills_only_the_empty_fields_and_saves_nothing(visit, database):
     assert "性别" not in form.text and stock.every_record(database) == []
     unread = form.send(cv=("cv.pdf", b"%PDF-1.4 broken"))
     assert unread.status == 400 and "damaged" in unread.text and unread.fields["name"] == ["沈若兰"]
+
+
+def test_a_scanned_cv_fills_the_form_and_says_how_it_was_read(visit):
+    page = scans.english(
+        "Mara Quill", "Professor of Chemistry, Marlow University", "Email: quill@marlow.example"
+    )
+    form = visit().send(cv=("cv.png", scans.saved(page, "PNG")), fill="1")
+    assert form.fields["email"] == ["quill@marlow.example"] and "by OCR" in form.text
+    book = scans.saved(page, "TIFF", save_all=True, append_images=[page] * 10, compression="tiff_lzw")
+    assert "at most 10 pages" in form.send(cv=("cv.tif", book), fill="1").text
 
 
 @pytest.mark.parametrize("overrides", [{"max_file_mb": 1}])

@@ -81,7 +81,9 @@ def test_without_javascript(browser, app, index):
     assert result.decode() == "\n" + laws.spoilt().replace("子以", "予以")
 
 
-def test_from_a_scanned_pdf_to_a_corrected_word_file(browser, app, index, settings, tmp_path_factory, monkeypatch):
+def test_from_a_scanned_pdf_to_a_corrected_word_file(
+    browser, app, index, settings, tmp_path_factory, monkeypatch
+):
     def once_the_progress_shows(*arguments):
         progress_shows.wait(120)
         return _pool()[1].call(*arguments)

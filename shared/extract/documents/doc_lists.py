@@ -129,7 +129,8 @@ class _File:
         """By number: its definition, its levels, and those that it starts anew (2.9.201, 2.9.200)."""
         table, (start, _length) = self._table, self._place(_DEFINITIONS)
         count = _number(table, start, 2)
-        at, definitions = start + 2 + 28 * count, {}
+        at = start + 2 + 28 * count
+        definitions: dict[int, dict[int, Level]] = {}
         for head in range(start + 2, at, 28):
             levels = definitions[_number(table, head, 4)] = {}
             for depth in range(1 if table[head + 26] & 1 else 9):

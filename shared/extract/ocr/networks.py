@@ -79,7 +79,8 @@ def _skipped(strip: Picture, glyphs: list[Glyph]) -> list[float]:
 
     anchors = [glyph.centre for glyph in glyphs if _is_han(glyph.character)]
     least = 0.4 * float(np.median([inked(centre) for centre in anchors]))
-    taken, skipped = [glyph.centre for glyph in glyphs if not glyph.character.isspace()], []
+    taken = [glyph.centre for glyph in glyphs if not glyph.character.isspace()]
+    skipped: list[float] = []
     while anchors and least:
         anchor = anchors.pop()
         for centre in anchor + pitch, anchor - pitch:
