@@ -14,13 +14,12 @@ from admin.author import author
 from admin.changes import entering
 from admin.changes.entering import Content
 from admin.entry_draft import ROW_PARTS, Draft
-from shared.curation import likeness, proposals, summaries
+from shared.curation import likeness, proposals, summaries, withheld
 from shared.errors import BoleError
 from shared.exchange import typed
 from shared.exchange.cells import COLUMN_OF, as_cell
-from shared.exchange.columns import LABELS
+from shared.exchange.columns import ENTRY_LISTS, LABELS
 from shared.extract.limits import MEGABYTE
-from shared.extract.people.layout import ENTRY_KINDS
 from shared.i18n import _, current_language
 from shared.privacy.sensitive import cut_identity_numbers
 from shared.store import edits, records
@@ -151,7 +150,7 @@ def _is_only_reshaped(draft: Draft) -> bool:
     kind, _dash, number = form.get("remove", "").partition("-")
     if kind in ROW_PARTS:
         draft.rows[kind] = [row for place, row in enumerate(draft.rows[kind]) if str(place) != number]
-    for kind in ENTRY_KINDS:  # also on saving: nothing that was pasted is lost
+    for kind in ENTRY_LISTS:  # also on saving: nothing that was pasted is lost
         if (pasted := form.get(f"{kind}-paste", "").strip()) and (count := draft.paste(kind, pasted)):
             flash(_("Rows added from the pasted list: {count}.", count=count), "done")
     if form.get("add") in ROW_PARTS:
@@ -163,17 +162,20 @@ def _is_only_reshaped(draft: Draft) -> bool:
 
 
 def _twins(record_id: str, content: Content) -> list[Record]:
-    """Records that would at once be proposed for merging with this one. None, if it is saved already."""
+    """Records that are like this one, hidden and deleted ones first. None, if it is saved already."""
     database = current_index().database
     typed_in = [Edit(name, value, "", 0) for name, value in edits.as_fields(*content).items()]
     person = likeness.Traits(Record(record_id, "kept", False, "hand", 0, 0, 0, 0, edits=typed_in))
-    if not person.names:
-        return []
     summaries.take_in(database, _MOST_TWINS)  # those entered a moment ago
+    summaries.catch_up(database, only_withheld=True)
     with database.read() as connection:
-        others = [] if records.get(connection, record_id) else proposals.sharing_a_key(connection, [person])
-    alike = (each for each in others if each.record.status not in ("merged", "deleted"))
-    return [each.record for each in alike if likeness.evidence(person, each)][:_MOST_TWINS]
+        if records.get(connection, record_id):
+            return []
+        others = proposals.sharing_a_key(connection, [person])
+        taken_out = withheld.twins(connection, [person.record]).values()
+    alike = (each for each in others if each.record.status != "merged")
+    found = {each.record.id: each.record for each in alike if likeness.evidence(person, each)}
+    return list(({each.id: each for each in taken_out} | found).values())[:_MOST_TWINS]
 
 
 def _tell_of_cuts(content: Content) -> None:

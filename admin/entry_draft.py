@@ -10,20 +10,21 @@ from werkzeug.datastructures import MultiDict
 
 from admin.changes.entering import Content
 from shared.exchange import lists, typed
-from shared.exchange.columns import PROFILE_COLUMNS
-from shared.exchange.patches import MAX_LINE, MAX_LIST
+from shared.exchange.cells import as_cell
+from shared.exchange.columns import ENTRY_LISTS, PROFILE_COLUMNS
+from shared.exchange.patches import MAX_LINE, MAX_LIST, listed
 from shared.exchange.rows import MAX_TEXT, MAX_TITLE
-from shared.extract.people.layout import ENTRY_KINDS
 from shared.extract.people.periods import YEAR
 from shared.extract.profile import Profile
 from shared.i18n import _
 from shared.text.storable import storable
 
 MAX_ROWS = 2000  # of one kind
-ROW_PARTS = {
+ROW_PARTS: dict[str, tuple[str, ...]] = {
     "positions": ("title", "organization", "start", "end"),
     "education": ("degree", "major", "school", "start", "end"),
-} | dict.fromkeys(ENTRY_KINDS, ("text", "year"))
+} | dict.fromkeys(ENTRY_LISTS, ("text", "year"))
+ROW_PARTS["papers"] += ("title", "venue", "doi")
 LISTS = {"other_names": lists.names, "research_areas": lists.areas}
 # The inputs of one line, by the profile's field.
 INPUTS = {field: column for column, field in PROFILE_COLUMNS.items() if field not in (*ROW_PARTS, *LISTS)}
@@ -32,6 +33,9 @@ _LONGEST_IN_ROW = 10 * MAX_LINE
 _CHECKS: dict[str, Callable[[str], str]] = {
     "email": typed.email,
     "homepage": typed.web_address,
+    "orcid": typed.orcid,
+    "google_scholar": typed.web_address,
+    "dblp": typed.web_address,
     "country": typed.country,
 }
 
@@ -45,7 +49,7 @@ class Draft:
     @classmethod
     def of_content(cls, title: str, text: str, profile: Mapping[str, Any] | None) -> Self:
         person = profile or {}
-        values = {name: typed.line(person.get(key) or "") for key, name in INPUTS.items()}
+        values = {name: typed.line(as_cell(name, person.get(key))) for key, name in INPUTS.items()}
         values |= {name: "\n".join(person.get(name) or ()) for name in LISTS}
         rows = {
             kind: [
@@ -72,9 +76,7 @@ class Draft:
             self.values[f"{kind}-paste"] = text
             self.errors[f"{kind}-paste"] = _too_long(MAX_LIST)
             return 0
-        return self._add_rows(
-            kind, Draft.of_content("", "", {kind: lists.entries(storable(text))}).rows[kind]
-        )
+        return self._add_rows(kind, Draft.of_content("", "", {kind: listed(kind, storable(text))}).rows[kind])
 
     def fill(self, other: "Draft") -> int:
         """Take what `other` has and this lacks; nothing typed is replaced. Returns how much was taken."""
@@ -106,6 +108,7 @@ class Draft:
         """Sets `errors`. What is `stored` already is never refused or reworded, however its page wrote it."""
         values = {name: self._value(name, stored) for name in (*INPUTS.values(), *LISTS, "title", "text")}
         person: dict[str, Any] = {key: values[name] for key, name in INPUTS.items()}
+        person["doctoral_supervisor"] = bool(person["doctoral_supervisor"])
         for name, split in LISTS.items():
             known = stored.values.get(name, "").split("\n")
             lines = filter(None, map(str.strip, values[name].split("\n")))
@@ -138,13 +141,21 @@ class Draft:
             is_new = tuple(row.values()) not in known
             if is_new and (fault := _fault_of(entry)):
                 self.errors[f"{kind}-{number}-{fault[0]}"] = fault[1]
-            elif "year" in entry:
-                entries.append(entry | {"year": int(entry["year"].removesuffix("年"))})
             elif entry:
-                entries.append({**lists.entry_of(entry["text"])} if is_new and "text" in entry else entry)
+                if "year" in entry:
+                    entry["year"] = int(entry["year"].removesuffix("年"))
+                entries.append(_completed(kind, entry) if is_new and kind in ENTRY_LISTS else entry)
         if len(entries) > max(MAX_ROWS, len(stored)):
             self.errors[kind] = _("At most {most} rows.", most=f"{MAX_ROWS:,}")
         return entries
+
+
+def _completed(kind: str, entry: dict[str, Any]) -> dict[str, Any]:
+    """With the year that its text gives, an honour's one name, and a bare DOI."""
+    text = entry.pop("text", "") or ". ".join(filter(None, map(entry.get, ("title", "venue", "doi"))))
+    honours = lists.honours(text) if kind == "honours" else []
+    found = honours[0] if len(honours) == 1 else lists.entry_of(text)
+    return {**found, **entry} | ({"doi": typed.doi(entry["doi"])} if "doi" in entry else {})
 
 
 def _fault_of(row: dict[str, str]) -> tuple[str, str] | None:
@@ -154,6 +165,11 @@ def _fault_of(row: dict[str, str]) -> tuple[str, str] | None:
             return part, _too_long(_LONGEST_IN_ROW)
     if "year" in row and not re.fullmatch(r"\d{4}年?", row["year"]):
         return "year", _("A year has four digits, such as 2024.")
+    try:
+        if "doi" in row:
+            typed.doi(row["doi"])
+    except ValueError as error:
+        return "doi", str(error)
     if row and row.keys() <= {"year", "start", "end"}:
         return next(iter(row)), _("This row has only a date. Say what it is, or clear it.")
     start, end = (YEAR.search(row.get(part, "")) for part in ("start", "end"))

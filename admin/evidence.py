@@ -30,6 +30,12 @@ class Field:
     label: str
     values: list[Value]
     edit: Edit | None = None
+    origins: list[str] = field(
+        default_factory=list
+    )  # of what is shown, unless all of it is the only source's
+    outranked: list[tuple[str, str]] = field(
+        default_factory=list
+    )  # other sources' values, with their origins
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,8 +73,13 @@ class Sheet:
     def __init__(self, record: Record, keywords: Mapping[str, float]) -> None:
         shown = [page for place, page in enumerate(record.sources) if not place or not page.is_copy]
         self.sources = [Source(page, page.text[:MOST_CHARACTERS]) for page in shown[:_MOST_PAGES]]
-        if typed := record.edited.get("text"):
-            self.sources.insert(0, Source(None, typed[:MOST_CHARACTERS]))
+        paged = {page.text for page in shown}
+        typed = (
+            part.fields.get("text") for part in record.parts if "text" in part.corrections | part.imports
+        )
+        self.sources[:0] = [
+            Source(None, text[:MOST_CHARACTERS]) for text in typed if text and text not in paged
+        ]
         self._numbers = count(1)
         self.fields = list(self._fields(record))
         if found := self._keywords(keywords):
@@ -78,15 +89,10 @@ class Sheet:
         """Those that have a value, or that a curator emptied."""
         profile = dict(record.profile or {})
         for name, label in PROFILE_LABELS.items():
-            edit = (
-                record.effective_edits[PROFILE_FIELD + name]
-                if PROFILE_FIELD + name in record.edited
-                else None
-            )
+            edit = record.corrections.get(PROFILE_FIELD + name)
             if name in profile or edit:
-                yield Field(
-                    name, _(label), [self._value(name, item) for item in _items(profile.get(name))], edit
-                )
+                shown = [self._value(name, item) for item in _items(profile.get(name))]
+                yield Field(name, _(label), shown, edit, *_provenance(record, PROFILE_FIELD + name))
 
     def _value(self, name: str, item: Any) -> Value:
         parts = [str(part) for part in item.values()] if isinstance(item, dict) else [str(item)]
@@ -115,6 +121,22 @@ class Sheet:
         number = next(self._numbers)
         source.spans += [(start, end, number) for start, end in places]
         return number
+
+
+def _provenance(record: Record, name: str) -> tuple[list[str], list[tuple[str, str]]]:
+    speakers, shown = record.speakers(name), record.fields.get(name)
+    origins = [part.origin_of(name) for part in speakers] or ["edit"]
+    outranked: dict[str, str] = {}
+    if isinstance(shown, list):
+        origins += ["import" for part in speakers if name in part.imported and name not in part.corrections]
+    else:
+        origins = origins[:1]
+        for part in record.parts:
+            layers = (part.fields, part.origin_of(name)), (part.imported, "import"), (part.crawled, "crawl")
+            for said, origin in layers:
+                if said.get(name, shown) != shown:
+                    outranked.setdefault(as_line(said[name]), origin)
+    return [each for each in dict.fromkeys(origins) if each != record.origin], list(outranked.items())
 
 
 def _places_of(keyword: str, text: str) -> list[tuple[int, int]]:

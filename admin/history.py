@@ -1,13 +1,13 @@
 """A record's edits, told change by change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 
 from admin.changes.undo import undoable
 from admin.wording import Line, changed_lines, field_name
 from shared.i18n import N_, _
 from shared.store.edits import digest
-from shared.store.record import DISTINCT_FIELD, Edit, Record, effective
+from shared.store.record import DISTINCT_FIELD, Edit, Part, Record
 
 MOST_STEPS = 100
 _ACTIONS = {
@@ -16,7 +16,10 @@ _ACTIONS = {
     "ignore": N_("Ignored a change at the source"),
     "request": N_("Hidden on request"),
     "merge": N_("Merged two records"),
-    "split": N_("Split a page off"),
+    "split": N_("Split a record"),
+    "move": N_("Took in the same page at another address"),
+    "import": N_("Imported"),
+    "fallback": N_("Imported, and shown where the page says nothing"),
     "undo": N_("Undid a change"),
 }
 _DECISIONS = {"new": N_("Returned to the new records"), "kept": N_("Kept"), "hidden": N_("Hidden")}
@@ -33,24 +36,33 @@ class Step:
 
 
 def steps(record: Record) -> list[Step]:
-    """The latest first."""
-    strokes = groupby(record.edits, lambda edit: edit.change or edit.made_at)
-    ends = accumulate((len(list(stroke)) for _key, stroke in strokes), initial=0)
-    free = undoable(record.edits)
-    return [_step(record, start, end, free) for start, end in reversed(list(pairwise(ends))[-MOST_STEPS:])]
+    """Those of all its parts, the latest first."""
+    found: dict[object, Step] = {}
+    for part in record.parts:
+        strokes = groupby(part.edits, lambda edit: edit.change or (edit.made_at, edit.action))
+        ends = accumulate((len(list(stroke)) for _key, stroke in strokes), initial=0)
+        free = undoable(part.edits)
+        for start, end in list(pairwise(ends))[-MOST_STEPS:]:
+            step = _step(record, part, start, end, free)
+            key = part.edits[start].change or (part.id, start)
+            if key in found:
+                found[key].fields.extend(step.fields)
+            elif step.fields or part.id == record.id:
+                found[key] = step
+    return sorted(found.values(), key=lambda step: step.made_at)[::-1][:MOST_STEPS]
 
 
-def _step(record: Record, start: int, end: int, free: list[Edit]) -> Step:
+def _step(record: Record, part: Part, start: int, end: int, free: list[Edit]) -> Step:
     """Of the edits from `start` to `end`. Those that are `free` can be undone."""
-    before, own, first = record.edits[:start], record.edits[start:end], record.edits[start]
-    if not before and record.origin == "hand":
-        return Step(_("Entered by hand"), first.author, first.made_at, None, [], _partner(record, own))
+    own, first = part.edits[start:end], part.edits[start]
+    before, after = (replace(part, edits=part.edits[:count], covered=()) for count in (start, end))
     fields = [
         (field_name(edit.field), lines)
         for edit in own
-        if edit.is_content
-        and (lines := changed_lines(_value(record, before, edit), _value(record, before + own, edit)))
+        if edit.is_content and (lines := changed_lines(_value(before, edit), _value(after, edit)))
     ]
+    if not start and part.origin == "hand":
+        return Step(_("Entered by hand"), first.author, first.made_at, None, fields, _partner(record, own))
     change = first.change if any(edit in free for edit in own) else None
     return Step(_said(first), first.author, first.made_at, change, fields, _partner(record, own))
 
@@ -64,11 +76,13 @@ def _said(edit: Edit) -> str:
     return _("{decision}, with others", decision=said) if edit.action == "bulk" else said
 
 
-def _value(record: Record, history: list[Edit], told: Edit) -> object:
-    """What the field held. What its pages said then is known only if they still say it."""
-    if (edit := effective(history).get(told.field)) and edit.action != "accept":
+def _value(then: Part, told: Edit) -> object:
+    """What the field held. What its pages said at the time is known only if they still say it."""
+    if told.is_imported:
+        return then.imported.get(told.field)
+    if edit := then.corrections.get(told.field):
         return edit.value
-    said = record.source_value(told.field)
+    said = then.source.get(told.field)
     return said if digest(said) == told.over else None
 
 

@@ -1,22 +1,23 @@
 """One person on several pages: the proposed merges, merging and splitting."""
 
+import math
 from typing import Any
 
 import sqlalchemy as sql
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
-from admin import undo
+from admin import undo, wording
 from admin.author import author
 from admin.changes import merging
-from admin.changes.undo import undo as undo_change
 from admin.paging import Pagination
 from admin.params import ticked_id, ticked_ids
 from admin.selection import freshen
 from shared.curation import proposals, queues
 from shared.errors import BoleError
-from shared.i18n import _
+from shared.i18n import N_, _
 from shared.store import records
 from shared.store.database import DatabaseUnavailable
+from shared.store.record import PROFILE_FIELD
 from shared.text.storable import storable
 from shared.web import versions
 from shared.web.app import error_page
@@ -53,7 +54,11 @@ def merge() -> Any:
     with current_index().database.write() as connection:
         _require_as_shown(connection)
         heir_id, change = merging.merge(connection, ticked_ids(), author())
+        also = records.load(connection, [heir_id])[heir_id].also
     undo.offer(_("The two records are now one."), change)
+    if also:
+        fields = wording.field_names(PROFILE_FIELD + name for name in also)
+        flash(_("They differ in: {fields}. Both values are shown until you edit the field.", fields=fields))
     return redirect(next_page(url_for("review.record_page", record_id=heir_id)))
 
 
@@ -77,17 +82,14 @@ def _require_as_shown(connection: sql.Connection) -> None:
 
 @blueprint.post("/split")
 def split() -> Any:
-    database, url = current_index().database, storable(request.form.get("url", ""))
-    with database.read() as connection:
+    with current_index().database.write() as connection:
         record = records.get(connection, ticked_id()) or abort(404)
-    if merged := merging.merge_behind(record, url):
-        change = undo_change(database, merged.change, author()).change
-        with database.write() as connection:
-            first, second = records.load(connection, [record.id, merged.value["from"]]).values()
-            proposals.dismiss(connection, first, second, author())
-            own_id = records.ids_by_url(connection, [url])[url]
-    else:
-        with database.write() as connection:
-            own_id, change = merging.split(connection, record.id, url, author())
-    undo.offer(_("The page now has this record of its own."), change)
+        own_id, change = merging.split(connection, record.id, storable(request.form.get("url", "")), author())
+    undo.offer(_("It now has this record of its own."), change)
+    merged_at = min((part.merge.made_at for part in record.parts if part.merge), default=math.inf)
+    if since := [name for name, edit in record.corrections.items() if edit.made_at > merged_at]:
+        said = N_(
+            "Edited while they were one: {fields}. Edits follow the values that they corrected. Check both."
+        )
+        flash(_(said, fields=wording.field_names(since)))
     return redirect(url_for("review.record_page", record_id=own_id))

@@ -59,9 +59,10 @@ def trust_in(record: Record) -> Trust:
 def trust(record: Record, rules: sites.Rules) -> Trust:
     """That of its best source."""
     found = [_of_page(page, record, rules) for page in record.sources]
-    if record.origin == "hand":
+    origins = {part.origin for part in record.parts if not part.pages and part.fields} or {record.origin}
+    if "hand" in origins:
         found.append(Trust("high", _("entered by a curator")))
-    elif not record.pages:
+    elif not record.pages or any(not part.pages and part.imported for part in record.parts):
         found.append(Trust("medium", _("imported from a file")))
     return min(
         found, key=lambda each: _RANKING.index(each.level), default=Trust("low", _("its page is gone"))
@@ -77,7 +78,7 @@ def _of_page(page: Page, record: Record, rules: sites.Rules) -> Trust:
         return Trust("low", _("its page is gone"))
     if rule.trusted:
         return Trust("high", _("an admin trusts {site}", site=site))
-    if record.origin == "import":  # the address is only what the file claimed
+    if page.is_imported:  # the address is only what the file claimed
         return Trust("medium", _("imported from a file"))
     if _INSTITUTION.search(f".{domain}"):
         return Trust("high", _("{site} is an academic or government site", site=site))

@@ -112,7 +112,7 @@ def record_page(record_id: str) -> Any:
         most_characters=MOST_CHARACTERS,
         differences=revisions.differences(record),
         steps=history.steps(record),
-        can_split=merging.can_split(record),
+        parts=merging.separable(record),
         goes_at=bin.goes_at(record, database.settings),
         selection=selection,
         carried=carried,
@@ -145,7 +145,7 @@ def resolve(record_id: str) -> Any:
     with current_index().database.write() as connection:
         records.lock(connection, [record_id] if record_id.isalnum() else [])
         record = records.get(connection, record_id) or abort(404)
-        pending = {each.field: each.version for each in revisions.differences(record)}
+        pending = {each.field: each.version for each in reversed(revisions.differences(record))}
         changed = _("This field has changed again meanwhile. Please look at it once more.")
         if name not in pending:
             raise versions.Stale(changed)

@@ -1,6 +1,7 @@
 """Fields, values and their differences, in a curator's words."""
 
 import difflib
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from shared.extract.wording import PROFILE_LABELS, as_line
@@ -24,6 +25,12 @@ EVIDENCE_NAMES = {
     "language": N_("On one site, in two languages"),
     "document": N_("A page and a file on one site"),
 }
+ORIGIN_NAMES = {
+    "crawl": N_("Found by the spider"),
+    "import": N_("Imported"),
+    "hand": N_("Entered by hand"),
+    "edit": N_("Edited"),
+}
 _MOST_LINES, _MOST_SHOWN = 3000, 40  # of a difference
 
 Line = tuple[Literal["del", "ins", "more"], str]
@@ -35,10 +42,14 @@ def field_name(field: str) -> str:
     return _("Title") if field == "title" else _("Text")
 
 
+def field_names(fields: Iterable[str]) -> str:
+    return ", ".join(map(field_name, fields))
+
+
 def as_lines(value: Any) -> list[str]:
     if isinstance(value, list):
         return [as_line(each) for each in value]
-    return [line for line in str(value or "").split("\n") if line.strip()]
+    return [line for line in as_line(value or "").split("\n") if line.strip()]
 
 
 def changed_lines(before: Any, now: Any) -> list[Line]:

@@ -66,6 +66,7 @@ def record_api(record_id: str) -> Any:
         "title": shown.title,
         "text": shown.text,
         "profile": shown.profile or None,
+        "also": shown.also,
         "topics": list(record.topics),
         "sources": [
             {"url": each.url, "last_seen": _moment(each.last_seen), "is_gone": each.is_gone}

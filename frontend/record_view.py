@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Literal
 
+from shared.exchange.columns import ADDRESSES
 from shared.extract.reading import BULLET, CELL
 from shared.privacy.contacts import MASK, mask_contacts
 from shared.store.record import Record
@@ -68,6 +69,7 @@ class RecordView:
     text: str
     blocks: list[Block]
     profile: dict[str, Any]
+    also: dict[str, list[str]]  # the values that a merge has outranked
     career: list[Step]
     sources: list[Source]
     is_masked: bool
@@ -82,8 +84,9 @@ def visible_profile(record: Record, *, may_see_contacts: bool, only: Collection[
     """`only` some fields spares the masking of hundreds of papers."""
     wanted = {name: value for name, value in (record.profile or {}).items() if name in only or not only}
     profile: dict[str, Any] = visible(wanted, record, may_see_contacts=may_see_contacts)
-    if not _is_link(profile.get("homepage", "")):
-        profile.pop("homepage", None)
+    for name in ADDRESSES:
+        if not _is_link(profile.get(name, "")):
+            profile.pop(name, None)
     if not may_see_contacts:
         profile |= {name: MASK for name in ("email", "phone") if name in profile}
     return profile
@@ -94,13 +97,14 @@ def view(record: Record, *, may_see_contacts: bool) -> RecordView:
     title, text, urls = visible([record.title, record.text, urls], record, may_see_contacts=may_see_contacts)
     first_line, _, rest = text.partition("\n")
     profile = visible_profile(record, may_see_contacts=may_see_contacts)
-    headings = record.main_page.headings if record.main_page else []
+    headings = [heading for page in record.sources for heading in page.headings]
     return RecordView(
         record=record,
         title=title,
         text=text,
         blocks=blocks(rest if first_line == title else text, headings),
         profile=profile,
+        also=_also(record, may_see_contacts),
         career=career(profile),
         sources=[
             Source(url, _is_link(url), page.last_seen, page.gone_at is not None)
@@ -108,6 +112,13 @@ def view(record: Record, *, may_see_contacts: bool) -> RecordView:
         ],
         is_masked=not may_see_contacts and (text != record.text or bool(record.contacts)),
     )
+
+
+def _also(record: Record, may_see_contacts: bool) -> dict[str, list[str]]:
+    also = visible(record.also, record, may_see_contacts=may_see_contacts)
+    also = also | {"homepage": list(filter(_is_link, also.get("homepage", ())))}
+    hidden = () if may_see_contacts else ("email", "phone")
+    return {name: said for name, said in also.items() if said and name not in hidden}
 
 
 def career(profile: dict[str, Any]) -> list[Step]:

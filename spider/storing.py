@@ -37,8 +37,10 @@ def store(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> tuple
         pages.confirm(connection, url)
     elif visit.reason == "noindex":
         pages.withdraw(connection, url)
-    elif visit.reason in ("gone", "says_gone") or (reply and _has_moved(reply)):
+    elif visit.reason in ("gone", "says_gone") or (reply and _NOT_FOUND_PAGE.search(reply.redirect or "")):
         pages.flag_gone(connection, url)
+    elif reply and reply.status in (301, 308) and reply.redirect and reply.redirect != reply.url:
+        pages.flag_moved(connection, url, reply.redirect)  # a passing one may be an outage or a sign-in
     assert visit.reason
     return visit.reason, visit.detail
 
@@ -50,13 +52,6 @@ def validators(connection: sql.Connection, url: str, visited_at: float | None) -
         return {}
     headers = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
     return {name: value for name, value in headers.items() if value}
-
-
-def _has_moved(reply: Reply) -> bool:
-    """A passing redirect may be an outage or a sign-in, so it counts only if it leads to a 404 page."""
-    if reply.redirect and _NOT_FOUND_PAGE.search(reply.redirect):
-        return True
-    return reply.status in (301, 308) and reply.redirect not in (None, reply.url)
 
 
 def _page(reply: Reply, reading: Reading) -> Page:

@@ -73,7 +73,7 @@ def save(
         raise BoleError(_("This record has been deleted or merged meanwhile. Nothing is saved."))
     seen = dict(part.partition(":")[::2] for part in version.split(","))
     title, text, profile = map(storable, content)
-    if not title and not record.edited.get("title", record.source_value("title")):
+    if not title and "title" not in record.fields:
         title = record.title  # it has none of its own, and goes by its person's name
     typed, clean = (
         edits.as_fields(title, text, profile),
@@ -96,15 +96,17 @@ def save(
         return None
     _refuse_the_erased(connection, erasure_key, profile, record.profile)
     change = Change(author, "edit")
-    edits.write(connection, edits.overlay(change, record, mine))
+    if not (rows := edits.overlay(change, record, mine)):  # entries of two parts have only changed places
+        return None
+    edits.write(connection, rows)
     edits.log(connection, change, N_("Edited a record"), record=record_id)
     return change.token
 
 
 def _clash(record: Record, name: str, mine: Any, theirs: Any) -> Clash:
-    if name not in record.edited:
+    if name not in record.corrections:
         return Clash(name, mine, theirs, None, record.updated_at)
-    edit = record.effective_edits[name]
+    edit = record.corrections[name]
     return Clash(name, mine, theirs, edit.author, edit.made_at)
 
 

@@ -1,19 +1,20 @@
 """The way back from any change. An undo is a change too, and can be undone in its turn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sql
 
-from admin.changes import merging, shortlist_entries
 from shared.curation.decisions import AT_ONCE
 from shared.errors import BoleError
 from shared.i18n import N_, _
-from shared.store import edits, records, tables
+from shared.store import edits, merges, records, tables
 from shared.store.database import Database, batches
 from shared.store.edits import Change
 from shared.store.record import DISTINCT_FIELD, STATUSES, Edit, effective
+
+_SIDES = ("from", "to")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,14 +30,16 @@ def undo(database: Database, token: str, author: str, *, only: str = "") -> Undo
     with database.read() as connection:
         touched = sql.select(table.c.record_id, table.c.field).where(table.c.change == token)
         rows = connection.execute(touched).all() if token else []
+        shown = records.get(connection, only)
+    family = {each.id for each in shown.family} if shown else {only}
     binds_a_pair = any(row.field == "pages" or row.field.startswith(DISTINCT_FIELD) for row in rows)
-    ids = list({row.record_id for row in rows if binds_a_pair or only in ("", row.record_id)})
+    ids = list({row.record_id for row in rows if binds_a_pair or not only or row.record_id in family})
     undone: list[str] = []
     for batch in batches(ids, AT_ONCE):
         with database.write() as connection:
             undone += _undo(connection, batch, change)
     if not undone:
-        raise BoleError(_("This can't be undone: it has been undone already, or changed again since."))
+        raise _too_late()
     link = {"record": undone[0]} if len(undone) <= 2 else {}
     with database.write() as connection:
         edits.log(connection, change, N_("Undid a change. Records: {count}"), count=len(undone), **link)
@@ -46,7 +49,8 @@ def undo(database: Database, token: str, author: str, *, only: str = "") -> Undo
 def undoable(history: Sequence[Edit]) -> list[Edit]:
     """The edits that nothing later lies over: the last of each field, and the last that stands."""
     last = {edit.field: edit for edit in history}
-    return [*last.values(), *(edit for name, edit in effective(history).items() if edit is not last[name])]
+    standing = [*effective(history).values(), *effective(history, imported=True).values()]
+    return [*last.values(), *(edit for edit in standing if edit is not last[edit.field])]
 
 
 def _undo(connection: sql.Connection, ids: list[str], change: Change) -> list[str]:
@@ -58,31 +62,30 @@ def _undo(connection: sql.Connection, ids: list[str], change: Change) -> list[st
 
     made = {each: own_part(history) for each, history in histories.items()}
     free = {each: own_part(undoable(history)) for each, history in histories.items()}
-    move = next((edit.value for own in made.values() for edit in own if edit.field == "pages"), None)
-    if move:
-        if not _move_back(connection, move, made, free):
+    moved: set[str] = set()
+    if any(edit.field == "pages" for own in made.values() for edit in own):
+        if not _may_move_back(connection, made, free):
             return []
         free = made
+        moved = _move_back(connection, change)
     rows = [
         change.row(record_id, edit.field, *_outcome(edit, histories[record_id], change))
         for record_id, own in free.items()
-        for edit in own
+        for edit in {edit.field: edit for edit in own if edit.field != "pages"}.values()
     ]
     for status in STATUSES:
         given = [row["record_id"] for row in rows if row["field"] == "status" and row["value"] == status]
         edits.put_status(connection, given, status)
-    edits.write(connection, rows)
-    if move:
-        if any(edit.field == "status" and edit.value == "merged" for edit in made[move["from"]]):
-            shortlist_entries.go_back(connection, move["to"], move["from"])
-        merging.after_moving(connection, move["to"], move["from"], change.author)
+    edits.write(
+        connection, [row for row in rows if row["field"] != "status" or row["record_id"] not in moved]
+    )
+    if moved:
+        _keep_hidden(connection, list(made), change)
     return [each for each, own in free.items() if own]
 
 
 def _outcome(undone: Edit, history: list[Edit], change: Change) -> tuple[Any, str | None]:
     """The value and the `over` of the row that undoes an edit."""
-    if undone.field == "pages":
-        return undone.value | {"from": undone.value["to"], "to": undone.value["from"]}, None
     if undone.field != "status":
         return None, None
     decision = effective([*history, change.edit("status", None)]).get("status")
@@ -90,23 +93,52 @@ def _outcome(undone: Edit, history: list[Edit], change: Change) -> tuple[Any, st
     return decision.value if decision else first.over or "new", undone.value
 
 
-def _move_back(
-    connection: sql.Connection,
-    move: Mapping[str, Any],
-    made: Mapping[str, list[Edit]],
-    free: Mapping[str, list[Edit]],
+def _may_move_back(
+    connection: sql.Connection, made: dict[str, list[Edit]], free: dict[str, list[Edit]]
 ) -> bool:
     """A merge or a split goes back whole or not at all."""
-    pair = records.load(connection, [move["from"], move["to"]])
-    if len(pair) < 2:
-        return False
-    giver, taker = pair.values()
-    if giver.status == "deleted" or taker.status in ("deleted", "merged"):
+    parties = {
+        edit.value[side] for own in made.values() for edit in own if edit.field == "pages" for side in _SIDES
+    }
+    if parties - made.keys():
         return False
     for record_id, own in made.items():
         is_or_was_a_stub = any("merged" in (edit.value, edit.over) for edit in own)
-        must_be_free = ("pages", "status") if is_or_was_a_stub else ("pages",)
-        if any(edit.field in must_be_free and edit not in free[record_id] for edit in own):
+        must_be_free = {"pages", "status"} if is_or_was_a_stub else {"pages"}
+        if must_be_free & {edit.field for edit in own} - {edit.field for edit in free[record_id]}:
             return False
-    merging.move_pages(connection, move["to"], move["from"], move["urls"])
+        if not (shown := records.heir(connection, record_id)) or shown.status == "deleted":
+            return False
     return True
+
+
+def _move_back(connection: sql.Connection, change: Change) -> set[str]:
+    """Returns the records that it made stubs of, or revived."""
+    table, moved = tables.edits, set()
+    made = sql.select(table.c.record_id, table.c.value).where(
+        table.c.change == change.undoes, table.c.field == "pages"
+    )
+    for record_id, move in connection.execute(made.order_by(table.c.id.desc())).all():
+        if record_id != move["from"]:
+            continue
+        line = [each.id for each in records.lineage(connection, move["from"])]
+        if line[1:2] == [move["to"]]:
+            merges.part_with(connection, move["from"], change)
+            moved.add(move["from"])
+        elif move["to"] not in line and len(records.lineage(connection, move["to"])) == 1:
+            merges.join(connection, move["to"], move["from"], change)
+            moved.add(move["to"])
+        else:
+            raise _too_late()
+    return moved
+
+
+def _keep_hidden(connection: sql.Connection, ids: list[str], change: Change) -> None:
+    """What was hidden as part of another record stays hidden."""
+    shown = [heir for each in ids if (heir := records.heir(connection, each))]
+    if any(each.status == "hidden" for each in shown):
+        edits.set_status(connection, {each.id for each in shown}, "hidden", change.author)
+
+
+def _too_late() -> BoleError:
+    return BoleError(_("This can't be undone: it has been undone already, or changed again since."))

@@ -55,7 +55,8 @@ def decide(
 def resolve(connection: sql.Connection, record: Record, name: str, author: str, *, accept: bool) -> str:
     """Accept what the pages now say of an edited field, or ignore it until they change again."""
     change = Change(author, "accept" if accept else "ignore")
-    edits.write(connection, edits.overlay(change, record, {name: None if accept else record.edited[name]}))
+    pending = next(each for each in revisions.differences(record) if each.field == name)
+    edits.write(connection, [revisions.settle(change, pending)])
     said = N_("Accepted a change at the source") if accept else N_("Ignored a change at the source")
     edits.log(connection, change, said, record=record.id)
     return change.token
@@ -86,8 +87,7 @@ def _ignore_differences(connection: sql.Connection, ids: list[str], change: Chan
     )
     ignoring = Change(change.author, "ignore", token=change.token)
     for record in records.load(connection, connection.scalars(edited).all()).values():
-        values = {each.field: each.before for each in revisions.differences(record)}
-        edits.write(connection, edits.overlay(ignoring, record, values))
+        edits.write(connection, [revisions.settle(ignoring, each) for each in revisions.differences(record)])
 
 
 def _restore(connection: sql.Connection, ids: list[str], change: Change) -> list[str]:

@@ -162,4 +162,4 @@ def _person_prints(key: bytes, record: Record) -> set[str]:
 def _profiles(record: Record) -> list[Profile]:
     """Each with all of the record's names, whichever page or edit gave them."""
     names = likeness.names_of(record)
-    return [each | {"other_names": names} for each in likeness.profiles_of(record)]
+    return [each | {"other_names": names} for each in record.profiles]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from shared.extract.profile import Profile
 from shared.fetch import urls
 from shared.store.erasures import bare, bare_url, institution
 from shared.store.record import DOCUMENT_TYPES, Record
@@ -33,15 +32,8 @@ class Evidence:
     value: str
 
 
-def profiles_of(record: Record) -> list[Profile]:
-    """The one that it shows, and each page's own."""
-    return [each for each in (record.profile, *(page.profile for page in record.pages)) if each]
-
-
 def names_of(record: Record) -> list[str]:
-    called = (
-        name for each in profiles_of(record) for name in (each.get("name"), *each.get("other_names", []))
-    )
+    called = (name for each in record.profiles for name in (each.get("name"), *each.get("other_names", [])))
     return list(dict.fromkeys(filter(None, called)))
 
 
@@ -49,7 +41,7 @@ class Traits:
     """What a record says of its person, in forms that compare."""
 
     def __init__(self, record: Record) -> None:
-        profiles = profiles_of(record)
+        profiles = record.profiles
         self.record = record
         self.names = names_of(record)[:10]
         self.terms = names.name_terms(*self.names)

@@ -15,13 +15,15 @@ from shared.store.record import DISTINCT_FIELD, WITHHELD, Record
 from shared.store.tables.curation import likenesses, merge_proposals
 
 _CROWD = 12  # a key that more records share is an office's, or a very common name's
-_PAIRED = (
+_KEYS = (
     sql.select(likenesses.c.key)
     .where(likenesses.c.key.in_(sql.bindparam("keys", expanding=True)))
     .group_by(likenesses.c.key)
-    .having(sql.func.count().between(2, _CROWD))
 )
-_BEARERS = likenesses.select().where(likenesses.c.key.in_(_PAIRED))
+_BEARERS, _UNCROWDED = (
+    likenesses.select().where(likenesses.c.key.in_(_KEYS.having(sql.func.count().between(least, _CROWD))))
+    for least in (2, 1)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,20 @@ def sharing_a_key(connection: sql.Connection, people: Collection[Traits]) -> lis
         ids.update(connection.scalars(sql.select(likenesses.c.record_id).where(likenesses.c.key.in_(batch))))
     ids -= {each.record.id for each in people}
     return [Traits(record) for record in records.load(connection, sorted(ids)).values()]
+
+
+def with_lookalikes(connection: sql.Connection, newcomers: Collection[Traits]) -> set[str]:
+    """The ids of those that would be proposed for merging with a stored record."""
+    keyed = [(each, each.lookup_keys()) for each in newcomers]
+    bearers = by_key(connection, _UNCROWDED, {key for _each, keys in keyed for key in keys})
+    stored = records.load(connection, {each for ids in bearers.values() for each in ids})
+    known = {each.id: Traits(each) for each in stored.values() if each.status != "merged"}
+    return {
+        newcomer.record.id
+        for newcomer, keys in keyed
+        for each in {each for key in keys for each in bearers.get(key, ())} & known.keys()
+        if likeness.evidence(newcomer, known[each])
+    }
 
 
 def count(connection: sql.Connection) -> int:

@@ -166,10 +166,18 @@ def _in_whole_text(connection: sql.Connection, word: str) -> sql.ColumnElement[b
     holders = sql.union_all(
         sql.select(pages.c.record_id).where(holds(pages.c.text)),
         sql.select(edits.c.record_id).where(
-            edits.c.action == "edit", holds(sql.cast(edits.c.value, sql.Text))
+            edits.c.action.in_(["edit", "import"]), holds(sql.cast(edits.c.value, sql.Text))
         ),
+    ).cte()
+    # What was typed for a record that is merged away stays with its stub.
+    own, heirs = edits.alias(), edits.alias()
+    merged_into = (
+        sql.select(heirs.c.record_id)
+        .join(own, (own.c.change == heirs.c.change) & (own.c.field == "pages") & (own.c.change != ""))
+        .join(tables.records, tables.records.c.id == own.c.record_id)
+        .where(tables.records.c.status == "merged", own.c.record_id.in_(holders.select()))
     )
-    return _unindexed(summaries.c.record_id).in_(holders)
+    return _unindexed(summaries.c.record_id).in_(sql.union_all(holders.select(), merged_into))
 
 
 def _anywhere(text: str) -> str:

@@ -14,7 +14,9 @@ from shared.store.erasures import bare, bare_url
 from shared.store.record import Record
 from shared.text.words import HAN
 
-_MOVES = sql.select(*tables.edits.c["record_id", "change", "value"]).where(tables.edits.c.field == "pages")
+_MOVES = sql.select(*tables.edits.c["id", "record_id", "change", "value"]).where(
+    tables.edits.c.field == "pages"
+)
 
 
 def with_stubs(connection: sql.Connection, found: Collection[Record]) -> list[Record]:
@@ -121,7 +123,11 @@ def _leave_other_histories(connection: sql.Connection, ids: set[str], urls: set[
         and row.value["urls"]
         and urls.issuperset(row.value["urls"])
     }
+    for batch in batches({row.id for row in moves}):
+        connection.execute(edits.delete().where(edits.c.id.in_(batch)))
     for batch in batches({row.change for row in moves} - {""}):
-        connection.execute(edits.delete().where(edits.c.change.in_(batch), edits.c.field != "status"))
+        connection.execute(
+            edits.delete().where(edits.c.change.in_(batch), edits.c.field.not_in(["status", "pages"]))
+        )
     records.mark_changed(connection, others.keys() - stubs)
     return stubs

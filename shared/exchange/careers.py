@@ -36,6 +36,16 @@ def steps(kind: str, text: str) -> list[dict[str, str]]:
     return [step for step in found if step]
 
 
+def with_study(studies: list[dict[str, str]], study: dict[str, str]) -> list[dict[str, str]]:
+    """The columns of the highest degree fill in the one course that agrees with them, or else add one."""
+    for place, known in reversed(list(enumerate(studies))):
+        shared = [(known[part], value) for part, value in study.items() if part in known]
+        if shared and all(one in two or two in one for one, two in shared):
+            fuller = {part: max(known.get(part, ""), value, key=len) for part, value in study.items()}
+            return [*studies[:place], known | fuller, *studies[place + 1 :]]
+    return [*studies, study]
+
+
 def _step(kind: str, text: str) -> dict[str, str]:
     if len(parts := text.split("|")) == len(PARTS[kind]):
         return dict(zip(PARTS[kind], map(line, parts), strict=True))

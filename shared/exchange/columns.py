@@ -35,6 +35,8 @@ LABELS = {column: PROFILE_LABELS[field] for column, field in PROFILE_COLUMNS.ite
     "topics": N_("Topics"),
     "id": N_("Bole ID"),
 }
+ENTRY_LISTS = ("honours", "achievements", "conferences", "papers", "books")
+ADDRESSES = ("homepage", "orcid", "google_scholar", "dblp")
 NAMING = {"name", "given_name", "family_name"}
 SUBJECTS = NAMING | {"title", "text"}  # a table needs one of these
 OF_ANY_RECORD = {"title", "text", "url", "date", "topics", "id"}

@@ -68,5 +68,5 @@ def export(
 
 def write_blank(file: IO[bytes]) -> None:
     """A workbook to fill in and import. Its columns are text, so that Excel leaves phone numbers alone."""
-    wanted = (column for column in EDITABLE if column != "title")
+    wanted = (column for column in WIDTHS if column in EDITABLE and column != "title")
     spreadsheet.write_xlsx(file, {_(LABELS[column]): WIDTHS[column] for column in wanted}, [])

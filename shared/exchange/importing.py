@@ -10,7 +10,7 @@ from shared.exchange.columns import Choices, recognise
 from shared.exchange.findings import Findings, Place
 from shared.exchange.incoming import incoming
 from shared.exchange.jsonl import read_jsonl
-from shared.exchange.matching import plan
+from shared.exchange.matching import flag_lookalikes, plan
 from shared.exchange.plans import AUTHOR, Outcome
 from shared.exchange.rows import Row
 from shared.exchange.snapshot import Suppressions
@@ -53,7 +53,8 @@ def preview(database: Database, stage: Stage, advance: Advance) -> Tally:
     for batch in stage.batches():
         with database.read() as connection:
             plans, _snapshot = plan(connection, database.erasure_key, batch.rows())
-        tally.add(Tally.of(plans))
+            flag_lookalikes(connection, plans)
+        tally.add(Tally.of(plans, batch.places))
         for place, planned in zip(batch.places, plans, strict=True):
             tally.add_example(place, planned)
         advance(len(batch))
@@ -73,7 +74,7 @@ def write(database: Database, stage: Stage, advance: Advance, author: str = AUTH
             suppressions = Suppressions.now(connection)
         for batch in stage.batches():
             with database.read() as connection:
-                stage.set_aside(batch, Writing(connection, key, batch.rows(), author))
+                stage.set_aside(batch, Writing(connection, key, batch, author))
             advance(len(batch) // 2)
         summaries.catch_up(database, only_withheld=True)  # those hidden meanwhile
         with database.write() as connection:
@@ -81,7 +82,7 @@ def write(database: Database, stage: Stage, advance: Advance, author: str = AUTH
             for batch in stage.batches():
                 writing: Writing = stage.take_back(batch)
                 if not (is_same_ledger and writing.snapshot.holds(connection)):
-                    writing = Writing(connection, key, batch.rows(), author)
+                    writing = Writing(connection, key, batch, author)
                 writing.carry_out(connection, key)
                 is_same_ledger = is_same_ledger and not writing.hides_any
                 tally.add(writing.tally)

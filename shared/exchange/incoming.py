@@ -6,9 +6,10 @@ import json
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, cast
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from shared.exchange.namesakes import Facts
 from shared.exchange.rows import Patch, Row
 from shared.exchange.typed import country, guess_country
 from shared.extract.profile import Profile
@@ -27,8 +28,14 @@ class Incoming:
     loose_id: str = ""
     is_shared: bool = False  # another row of the file has that id
     own_address: str = ""  # the source address with the name as its fragment, for when it is a staff list's
+    namesakes: list[Facts] = field(default_factory=list)  # of all those rows, if they are few
+    aliases: list[str] = field(default_factory=list)  # by which a later row may find its record
+    has_own_id: bool = False
+    is_whole: bool = False  # it has its pages and edits
     is_patch: bool = False
-    touched: dict[str, str] | None = None  # see `Patch`
+    touched: dict[str, str] | None = None  # this and the next two: see `Row` and `Patch`
+    cells: dict[str, str] = field(default_factory=dict)
+    is_text_spare: bool = False
     is_country_guessed: bool = False
 
 
@@ -43,11 +50,14 @@ def incoming(row: Row, author: str) -> Incoming:
             row.profile["country"] = country(row.profile["country"])
     is_guessed = isinstance(row, Patch) and not own_id and guess_country(row.profile)
     record = _as_record(row, own_id or (_digest(urls) if urls else content_id), urls, author)
-    made = Incoming(record, content_id, urls, is_country_guessed=is_guessed)
+    made = Incoming(record, content_id, urls, has_own_id=bool(own_id), is_country_guessed=is_guessed)
+    made.is_whole, made.touched = bool(row.pages or row.edits), row.touched if own_id else None
     if isinstance(row, Patch):
-        made.is_patch, made.touched = True, row.touched
+        made.is_patch, made.cells, made.is_text_spare = True, row.cells, row.is_text_spare
     if row.profile and not own_id:
         _identify_person(made, row.profile)
+    elif row.profile and not urls and record.origin == "import":
+        made.aliases = list(filter(None, _aliases(row.profile)))
     if made.is_patch or not urls:
         made.keys.append(record.id)
     return made
@@ -57,13 +67,20 @@ def _identify_person(row: Incoming, person: Profile) -> None:
     if not (name := bare(person.get("name", ""))):
         return
     if not row.record.pages:
-        if organization := bare(person.get("organization", "")):
-            row.loose_id = _digest("at", name, organization)
-        if email := person.get("email"):
-            row.record.id = _digest("mail", name, email.lower())
+        row.loose_id, by_mail = _aliases(person)
+        row.record.id, row.aliases = by_mail or row.record.id, list(filter(None, [row.loose_id, by_mail]))
     elif row.is_patch and len(row.keys) == 1 and "#" not in row.keys[0]:
         row.loose_id, row.own_address = row.record.id, f"{row.keys[0]}#{name[:100]}"
         row.record.id, row.keys = _digest(row.own_address), [row.own_address]
+
+
+def _aliases(person: Profile) -> tuple[str, str]:
+    """The name with the organisation, and with the e-mail address."""
+    name, organization = bare(person.get("name", "")), bare(person.get("organization", ""))
+    email = person.get("email", "").lower()
+    return name and organization and _digest("at", name, organization), name and email and _digest(
+        "mail", name, email
+    )
 
 
 def _digest(*values: Any) -> str:
@@ -82,12 +99,13 @@ def _as_record(row: Row, record_id: str, urls: list[str], author: str) -> Record
     title, text, profile = edits.scrubbed(row.title, row.text, row.profile)
     if urls:
         page = Page(url=urls[0], title=title, text=text, profile=profile, is_profile=bool(profile))
+        page.is_imported = row.origin != "crawl"
         page.confidence = float(page.is_profile)
         page.language, page.file_type, page.date = row.language, row.file_type, row.date
         record.pages = [page, *(replace(page, url=url, is_copy=True) for url in urls[1:])]
     else:
         typed = edits.as_fields(title, text, profile)
-        record.edits = [Edit(name, value, author, now) for name, value in typed.items() if value]
+        record.edits = [Edit(name, value, author, now, "import") for name, value in typed.items() if value]
     return record
 
 
@@ -103,6 +121,5 @@ def _scrubbed_value(edit: Edit, cut: Callable[[str], str]) -> Any:
     if not (edit.is_content and edit.value):
         return edit.value
     if edit.field.startswith(PROFILE_FIELD):
-        name = edit.field.removeprefix(PROFILE_FIELD)
-        return (edits.scrubbed("", "", cast(Profile, {name: edit.value}))[2] or {}).get(name)
+        return edits.scrubbed_value(edit.field, edit.value)
     return cut(edit.value)

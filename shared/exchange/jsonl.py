@@ -13,7 +13,7 @@ from shared.i18n import _
 from shared.tabular.text_files import COMMENTS, check_decoded
 from shared.text.storable import storable
 
-_OWN_KEYS = frozenset(Row.model_fields)
+_OWN_KEYS = frozenset(Row.model_fields) - {"touched"}
 _BESIDE_CELLS = ("status", "held", "rank", "language", "file_type", "topics")
 
 

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from shared.exchange.typed import line
 from shared.extract.people.entries import year_of
 from shared.extract.people.layout import LIST_MARK, unmarked
 from shared.extract.profile import Entry
+from shared.text.honours import full_name
 
 _NEXT_NUMBER = re.compile(r"(?<=[\s。；;.])(?=\[\d{1,3}\] ?[^\s.,])|(?<=[。；])(?= ?[(（]?\d{1,2}[、.)）]\D)")
 _YEAR_HEADING = re.compile(r"((?:19|20)\d\d) ?年?[:：]?")
+_YEAR_ASIDE = re.compile(r"(?:19|20)\d\d ?年?度?")
 _STATED_YEAR = re.compile(r" \| (\d{4})$")
+_PAPER_PARTS = ("title", "venue", "doi")
+_STATED_PART = re.compile(rf" \| ({'|'.join(_PAPER_PARTS)}): ")
 _BREAK_WITHOUT_SPACE = re.compile(r"(?<=[\u2e80-\uffef])\n(?=[\u2e80-\uffef])|(?<=\w-)\n")
 _BIBTEX_START = re.compile(r"^[ \t]*@\w+ ?\{", re.MULTILINE)
 _BIBTEX_FIELD = re.compile(
@@ -42,17 +47,30 @@ def entries(text: str) -> list[Entry]:
     return list({entry["text"]: entry for entry in found if entry["text"]}.values())
 
 
+def honours(text: str) -> list[Entry]:
+    """Each under its one name, if it has one: 杰青、长江学者 are two."""
+    found = [entry_of(each) for each in areas(text)]
+    for entry in found:
+        entry["text"] = full_name(_YEAR_ASIDE.sub("", entry["text"])) or entry["text"]
+    return list({entry["text"]: entry for entry in found}.values())
+
+
 def entry_of(text: str, year: int | None = None) -> Entry:
+    text, *stated_parts = _STATED_PART.split(text)
+    parts = cast(Entry, dict(zip(stated_parts[::2], stated_parts[1::2], strict=True)))
     if stated := _STATED_YEAR.search(text):
-        return {"text": text[: stated.start()], "year": int(stated[1])}
-    year = year_of(text) or year
-    return {"text": text, "year": year} if year else {"text": text}
+        text, year = text[: stated.start()], int(stated[1])
+    else:
+        year = year_of(text) or year
+    entry: Entry = {"text": text, "year": year} if year else {"text": text}
+    return entry | parts
 
 
 def entry_line(entry: Entry) -> str:
     """What `entry_of` reads back."""
     text, year = line(entry.get("text", "")), entry.get("year")
-    return f"{text} | {year}" if year and year != year_of(text) else text
+    parts = [f"{name}: {line(str(entry.get(name)))}" for name in _PAPER_PARTS if entry.get(name)]
+    return " | ".join([text, *([str(year)] if year and year != year_of(text) else []), *parts])
 
 
 def _citations(text: str) -> Iterator[Entry]:
@@ -105,6 +123,6 @@ def _bibtex(text: str) -> Iterator[Entry]:
             authors = fields.get("author", "").replace(" and ", "; ")
             venue = fields.get("journal") or fields.get("booktitle") or fields.get("publisher")
             place = ", ".join(filter(None, [venue, fields.get("year")]))
-            yield entry_of(
-                " ".join(f"{part.rstrip('.')}." for part in (authors, fields["title"], place) if part)
-            )
+            text = " ".join(f"{part.rstrip('.')}." for part in (authors, fields["title"], place) if part)
+            parts = {"title": fields["title"], "venue": venue, "doi": fields.get("doi")}
+            yield entry_of(text) | cast(Entry, {name: value for name, value in parts.items() if value})

@@ -2,34 +2,80 @@
 
 import time
 from collections.abc import Callable, Collection
-from typing import Any
 
 import sqlalchemy as sql
 
-from shared.curation import likeness, withheld
-from shared.exchange.cells import COLUMN_OF, as_cell, stamp
+from shared.curation import likeness, proposals, withheld
+from shared.exchange import namesakes
 from shared.exchange.incoming import Incoming
-from shared.exchange.plans import AUTHOR, Plan, author_for
+from shared.exchange.plans import AUTHOR, Plan
 from shared.exchange.snapshot import Snapshot, owners_of
-from shared.store import edits, erasures, records, tables, topics
-from shared.store.record import Edit, Page, Record
-from shared.tabular.spreadsheet import MAX_CELL
+from shared.exchange.updates import update
+from shared.store import erasures, records, tables, topics
+from shared.store.database import batches
+from shared.store.record import Edit, Part, Record
 from shared.text.fold import fold
 
+Match = tuple[Record, Part]  # the record that is shown, and the part of it that a row speaks of
 
-def plan(connection: sql.Connection, erasure_key: bytes, rows: list[Incoming]) -> tuple[list[Plan], Snapshot]:
+
+class _Known:
+    """The records that a batch of rows may speak of."""
+
+    def __init__(self, connection: sql.Connection, rows: list[Incoming]) -> None:
+        self.urls = [url for row in rows for url in _addresses(row)]
+        self.owners = owners_of(connection, self.urls)
+        self.ids = {*self.owners.values(), *(each for row in rows for each in _ids(row))}
+        self.bearers: dict[str, list[str]] = {}
+        for batch in batches({alias for row in rows if not row.has_own_id for alias in row.aliases}):
+            for alias, record_id in connection.execute(
+                tables.aliases.select().where(tables.aliases.c.alias.in_(batch)).order_by(*tables.aliases.c)
+            ):
+                self.bearers.setdefault(alias, []).append(record_id)
+        self.ids.update(*(ids for ids in self.bearers.values() if len(ids) <= namesakes.MOST))
+        self.records = records.load(connection, self.ids)
+        self._parts: dict[str, Match] = {}
+        for record in list(self.records.values()):
+            if shown := records.heir(connection, record.id) if record.status == "merged" else record:
+                self.records[shown.id] = shown
+                self._parts |= {part.id: (shown, part) for part in shown.parts}
+
+    def snapshot(self) -> Snapshot:
+        versions = {each.id: each.version for each in self.records.values()}
+        return Snapshot(self.urls, self.owners, self.ids | versions.keys(), versions)
+
+    def by_id(self, record_id: str) -> Match | None:
+        return self._parts.get(record_id)
+
+    def by_address(self, url: str) -> Match | None:
+        if not (record := self.records.get(self.owners.get(url, ""))):
+            return None
+        return next((record, part) for part in record.parts if any(page.url == url for page in part.pages))
+
+    def by_alias(self, alias: str) -> list[Match]:
+        ids = dict.fromkeys([alias, *self.bearers.get(alias, ())])
+        return [match for each in ids if (match := self.by_id(each))]
+
+
+def plan(
+    connection: sql.Connection, erasure_key: bytes, rows: list[Incoming], author: str = AUTHOR
+) -> tuple[list[Plan], Snapshot]:
     _respell_topics(connection, rows)
-    urls = [url for row in rows for url in _addresses(row)]
-    owners = owners_of(connection, urls)
-    ids = {*owners.values(), *(each for row in rows for each in _ids(row))}
-    known = records.load(connection, ids)
-    by_address = {url: known[owner] for url, owner in owners.items() if owner in known}
-    plans = [_passed_to_the_heir(connection, _plan(row, by_address, known), row) for row in rows]
-    known |= {each.record.id: each.record for each in plans if each.outcome != "added"}  # the heirs too
-    snapshot = Snapshot(urls, owners, ids | known.keys(), {each.id: each.version for each in known.values()})
+    known = _Known(connection, rows)
+    plans = [_plan(row, known, author) for row in rows]
     apply_ledger(connection, erasure_key, rows, plans)
     hold_twins_of_the_hidden(connection, plans)
-    return plans, snapshot
+    return plans, known.snapshot()
+
+
+def flag_lookalikes(connection: sql.Connection, plans: list[Plan]) -> None:
+    """For a preview: the new people who would be proposed for merging with someone who is here."""
+    if not connection.execute(tables.curation.likenesses.select().limit(1)).first():
+        return
+    people = [(each, likeness.Traits(each.record)) for each in plans if each.outcome == "added"]
+    alike = proposals.with_lookalikes(connection, [person for _planned, person in people])
+    for planned, _person in people:
+        planned.has_namesake |= planned.record.id in alike and not planned.is_like_hidden
 
 
 def topic_speller(known: Collection[str]) -> Callable[[str], str]:
@@ -54,139 +100,57 @@ def _ids(row: Incoming) -> list[str]:
     return [row.record.id, *filter(None, others)]
 
 
-def _plan(row: Incoming, by_address: dict[str, Record], known: dict[str, Record]) -> Plan:
+def _plan(row: Incoming, known: _Known, author: str) -> Plan:
     new = row.record
-    if row.own_address and _needs_its_own_address(row, by_address):
+    if row.own_address and _needs_its_own_address(row, known):
         new.pages[0].url = row.own_address
-    candidates = [by_address.get(url) for url in _addresses(row)]
+    candidates = [known.by_address(url) for url in _addresses(row)]
+    if (
+        row.is_whole or row.touched is not None
+    ):  # its id is of the record as it was, whoever has its pages now
+        candidates.insert(0, known.by_id(new.id))
     if row.is_patch or not new.pages:
-        candidates += known.get(new.id), known.get(row.content_id)
-    if old := next(filter(None, candidates), None):
-        return _update(old, row)
-    if not new.pages and row.loose_id:
-        if row.loose_id in known and (update := _update_unless_a_namesake(known[row.loose_id], row)):
-            return update
-        if new.id == row.content_id and not row.is_shared:
-            new.id = row.loose_id  # so that a corrected row finds it
-    if new.id in known:  # taken by a record of another address
+        candidates += known.by_id(new.id), *known.by_alias(new.id), known.by_id(row.content_id)
+    same_name = known.by_alias(row.loose_id) if row.loose_id and not new.pages else []
+    if match := next(filter(None, candidates), None) or _among_namesakes(row, same_name):
+        planned = update(*match, row, author)
+        filed = {*row.aliases} - {match[1].id} if planned.rows else ()
+        planned.aliases = [
+            (each, match[1].id) for each in filed if match[1].id not in known.bearers.get(each, ())
+        ]
+        return planned
+    if row.loose_id and new.id == row.content_id and not (row.is_shared or same_name or new.pages):
+        new.id = row.loose_id  # so that it stays out once it is deleted, however the row changes
+    if new.id in known.records:  # taken by a record of another address
+        if new.status == "merged":
+            return Plan("unchanged", known.records[new.id])
         new.id = records.new_id()
-    return Plan("added", new, topics=new.topics)
+    aliases = [(alias, new.id) for alias in row.aliases if alias != new.id]
+    return Plan("added", new, topics=new.topics, aliases=aliases, has_namesake=bool(same_name))
 
 
-def _needs_its_own_address(row: Incoming, by_address: dict[str, Record]) -> bool:
+def _among_namesakes(row: Incoming, known: list[Match]) -> Match | None:
+    if not known or (row.is_shared and not row.namesakes):
+        return None
+    own = namesakes.facts_of(row.record.fields)
+    rows = row.namesakes or [own]
+    versions = [
+        [namesakes.facts_of(each) for each in (part.imported, part.fields)] for _record, part in known
+    ]
+    place = namesakes.pair(rows, versions).get(rows.index(own))
+    return None if place is None else known[place]
+
+
+def _needs_its_own_address(row: Incoming, known: _Known) -> bool:
     """The source address is someone else's record, or that of a list of people."""
-    holder = by_address.get(row.record.pages[0].url)
-    if holder and (names := _names(holder)):
+    holder = known.by_address(row.record.pages[0].url)
+    if holder and (names := _names(holder[0])):
         return names.isdisjoint(_names(row.record))
     return row.is_shared
 
 
 def _names(record: Record) -> set[str]:
     return set(map(erasures.bare, likeness.names_of(record)))
-
-
-def _update_unless_a_namesake(old: Record, row: Incoming) -> Plan | None:
-    update = _update(old, row)
-    emails = {(each.profile or {}).get("email", "").lower() for each in (old, row.record)} - {""}
-    differs = update.outcome == "updated" or update.yields_to_curator
-    return None if len(emails) > 1 or (row.is_shared and differs) else update
-
-
-def _update(old: Record, row: Incoming) -> Plan:
-    """Nothing that a curator did is undone. Hidden stays hidden."""
-    new, update = row.record, Plan("unchanged", old)
-    if old.status == "deleted" and new.status != "deleted":
-        return Plan("deleted", old)
-    if old.status in ("deleted", "merged"):
-        return update
-    if row.is_patch:
-        _lay_over(update, _cells_that_differ(old, row), row.touched or {})
-    elif edits.fields_of(old) != edits.fields_of(new):
-        update.pages = _pages_that_differ(old, new)
-        now = edits.fields_of(old)
-        news = {
-            name: value for name, value in new.edited.items() if (now.get(name) or None) != (value or None)
-        }
-        _lay_over(update, news, {})
-    update.topics = {name: relevance for name, relevance in new.topics.items() if name not in old.topics}
-    update.hides = new.status == "hidden" and old.status != "hidden" and not old.decision
-    if update.fields or update.pages or update.topics or update.hides:
-        update.outcome = "updated"
-    return update
-
-
-def _passed_to_the_heir(connection: sql.Connection, planned: Plan, row: Incoming) -> Plan:
-    """What a row changes in a record that has since been merged, it changes in the merged one."""
-    stub = planned.record
-    if not (planned.outcome == "unchanged" and stub.status == "merged" and row.is_patch):
-        return planned
-    heir = records.heir(connection, stub.id)
-    if not heir or heir.status in ("deleted", "merged"):
-        return planned
-    update, news = Plan("unchanged", heir), _cells_that_differ(stub, row)
-    now = edits.fields_of(heir)
-    differing = {name: value for name, value in news.items() if _differs(name, value, now.get(name))}
-    _lay_over(update, differing, row.touched or {})
-    update.outcome = "updated" if update.fields else "unchanged"
-    return update
-
-
-def _pages_that_differ(old: Record, new: Record) -> list[Page]:
-    stored = {page.url: page for page in old.pages}
-    return [
-        page
-        for page in new.pages
-        if (before := stored.get(page.url))
-        and edits.fields_of(before) != edits.fields_of(page)
-        and (before.is_copy or not page.is_copy)  # a merged CV is no copy of the home page
-    ]
-
-
-def _cells_that_differ(old: Record, row: Incoming) -> dict[str, Any]:
-    new, touched = row.record, row.touched or {}
-    now, said = edits.fields_of(old), edits.fields_of(new)
-    if new.title == said.get("profile.name"):
-        del said["title"]
-    if row.is_country_guessed:
-        said.pop("profile.country", None)
-    # An export may be days old: what nobody touched in it must not overrule a later crawl.
-    is_whole = row.touched is None or old.origin == "import"
-    known = _said_by_its_page(old, new)
-    wanted = {
-        name: value
-        for name, value in said.items()
-        if value and is_whole and _differs(name, value, known.get(name))
-    } | {name: said.get(name) for name in touched}
-    if row.touched is not None and len(old.text) > MAX_CELL:  # its cell was cut
-        wanted.pop("text", None)
-    return {name: value for name, value in wanted.items() if _differs(name, value, now.get(name))}
-
-
-def _said_by_its_page(old: Record, new: Record) -> dict[str, Any]:
-    """In a merged record another page may outrank the row's own. To repeat that one is no correction."""
-    own = (page for page in old.pages if page.url == new.url and len(old.pages) > 1)
-    return next((edits.fields_of(page) for page in own), {})
-
-
-def _differs(name: str, value: Any, other: Any) -> bool:
-    return _cell(name, value).split() != _cell(name, other).split()
-
-
-def _cell(name: str, value: Any) -> str:
-    return as_cell(COLUMN_OF[name], value)
-
-
-def _lay_over(update: Plan, fields: dict[str, Any], stamps: dict[str, str]) -> None:
-    """A curator's value gives way only to someone who exported that very value, and then changed it."""
-    old = update.record
-    now = edits.fields_of(old)
-    for name, value in fields.items():
-        edit = old.effective_edits.get(name)
-        is_curated = edit and edit.author != AUTHOR and not edit.author.endswith(author_for(""))
-        if not is_curated or (name in stamps and stamps[name] == stamp(_cell(name, now.get(name)))):
-            update.fields[name] = value
-        else:
-            update.yields_to_curator = True
 
 
 # Keeps an import from bringing back what was erased, deleted or hidden.
@@ -212,7 +176,9 @@ def apply_ledger(connection: sql.Connection, key: bytes, rows: list[Incoming], p
             urls = [page.url for page in each.record.pages]
             deleted = erasures.deletion_prints(key, urls, each.record.text, each.record.id)
             checks.append((each, _prints(key, row.record), deleted))
-        elif each.outcome == "updated":  # what it said before is no reason: an erasure has spared that
+        elif (
+            each.outcome == "updated" or each.rows
+        ):  # what it said before is no reason: an erasure has spared that
             checks.append((each, _prints(key, row.record) - _prints(key, each.record), []))
     asked = [one for _plan, erased, deleted in checks for one in (*erased, *deleted)]
     found = erasures.erased_among(connection, asked)

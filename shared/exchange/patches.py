@@ -6,21 +6,31 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from shared.exchange import careers, lists, typed
-from shared.exchange.cells import CONTROLS, EDITABLE, stamp
-from shared.exchange.columns import LABELS
+from shared.exchange.cells import CONTROLS, EDITABLE, stamp, stamps_by_field
+from shared.exchange.columns import ENTRY_LISTS, LABELS
 from shared.exchange.rows import MAX_TITLE
-from shared.extract.people.layout import ENTRY_KINDS
 from shared.i18n import _
 from shared.text.storable import storable
 
 MAX_LINE = 500  # of a name, a job title and the like
 MAX_LIST = 500_000
+IN_ONE_LINE = ("other_names", "research_areas")  # the lists that an export separates by semicolons
 
 _OWN_ID = re.compile(r"(?:bole:)?([0-9a-f]{16})(?::([0-9a-f]+))?")  # and the stamps of its cells
 _NO_VALUE = {
     "-", "--", "—", "——", "/", "\\", "N/A", "n/a", "#N/A", "NULL", "null", "无", "暂无", "未知", "不详"
 }  # fmt: skip
 _SPACED_NAME = re.compile(r"[\u3400-\u9fff](?: [\u3400-\u9fff]){1,2}")  # 王　伟, padded to line up
+_SUPERVISES = re.compile(
+    r"(?i)^(?:是|有|y|yes|true|1|[√✓✔])$|(?<![非不])博导|博士(?:研究)?生?导师|博士生?[、/,，和及]硕士|博硕导|硕博导"
+)
+_DOES_NOT = re.compile(r"(?i)否|不是|非博导|n|no|false|0|[×✗x]")
+_CONTACT_LABEL = re.compile(
+    r"(?i)(?:电子)?[邮信][箱件] ?[:：]?|e-?mail ?[:：]|mailto:|(?:联系)?电话 ?[:：]?|(?:tel|phone) ?[:：.]"
+)
+_LINK = re.compile(r"(?i)(?:https?://|www\.)[^\s，；、（）]+")
+_BETWEEN = " \n,，;；、/|"
+_PROFILE_SITES = {"orcid.org/": "orcid", "scholar.google.": "google_scholar", "dblp.": "dblp"}
 
 
 def patch_of(row: Iterable[tuple[str, str]]) -> dict[str, Any]:
@@ -30,28 +40,46 @@ def patch_of(row: Iterable[tuple[str, str]]) -> dict[str, Any]:
         columns.setdefault(column, {})[storable(cell)] = None
     own_id = _OWN_ID.fullmatch(next(filter(None, columns.pop("id", ())), ""))
     stamps = own_id and own_id[2]
+    then = stamps_by_field(stamps) if stamps else {}
+    touched = {
+        name: then[name]
+        for column, name in EDITABLE.items()
+        if stamps and column in columns and stamp("\n".join(columns[column])) != then[name]
+    }
     values: dict[str, Any] = {}
-    for column, cells in columns.items():
-        parts = (CONTROLS.sub("", cell).strip() for cell in cells)
-        if filled := [part for part in parts if part and (stamps or part not in _NO_VALUE)]:
-            values[column] = _value(column, filled, is_exported=bool(stamps))
+    cells: dict[str, str] = {}
+    for column, own in columns.items():
+        is_exported = bool(stamps) and EDITABLE.get(column) not in touched
+        parts = (CONTROLS.sub("", cell).strip() for cell in own)
+        if filled := [part for part in parts if part and (is_exported or part not in _NO_VALUE)]:
+            values[column] = _value(column, filled, is_exported=is_exported)
+            if column in _LISTS and EDITABLE.get(column) in touched:
+                cells[EDITABLE[column]] = "\n".join(filled)
     patch: dict[str, Any] = {
         name: values.pop(name) for name in ("title", "text", "date", "topics") if name in values
     }
     patch["urls"] = values.pop("url", [])
+    before = set(values)
     if spare := _gather(values):
+        patch["is_text_spare"] = "text" not in patch
         patch["text"] = "\n".join(filter(None, [patch.get("text"), *spare]))
+    if stamps:  # a changed cell may have spilt over into others
+        gained = [column for column in values.keys() - before - {"title"} if column in EDITABLE]
+        for column in gained + ["text"] * bool(spare):
+            if column not in columns and then[EDITABLE[column]] != stamp(""):
+                raise ValueError(_("a changed cell needs the column {column}", column=_(LABELS[column])))
+            touched[EDITABLE[column]] = then[EDITABLE[column]]
     if values and not (own_id or "name" in values or "title" in patch):
         raise ValueError(_("a person needs a name"))
     if not (values or "title" in patch or "text" in patch):
         raise ValueError(_("a record needs a name, a title or a text"))
     if stamps:
-        patch["touched"] = {
-            EDITABLE[column]: old
-            for column, old in zip(EDITABLE, re.findall(".{5}", stamps), strict=False)
-            if column in columns and stamp("\n".join(columns[column])) != old
-        }
+        patch |= {"touched": touched, "cells": cells}
     return patch | {"id": own_id and own_id[1], "profile": values or None}
+
+
+def listed(column: str, text: str) -> list[Any]:
+    return list(_LISTS[column](unicodedata.normalize("NFC", text)))
 
 
 def _value(field: str, parts: list[str], is_exported: bool) -> Any:
@@ -78,13 +106,14 @@ def _value(field: str, parts: list[str], is_exported: bool) -> Any:
 
 def _as_exported(field: str, text: str) -> Any:
     """Bole's own cells hold values as their page wrote them, so nothing in them is guessed at or refused."""
-    if field in ENTRY_KINDS:
+    if field in ENTRY_LISTS:
         return [lists.entry_of(each) for each in map(typed.line, text.split("\n")) if each]
-    if field in ("other_names", "research_areas"):
+    if field in IN_ONE_LINE:
         return [each for each in map(typed.line, re.split("[;\n]", text)) if each]
-    if field in ("email", "topics"):
+    if field in ("email", "homepage", "topics"):
         return text.split("\n")
-    return text if field in ("name", "title", "homepage", "organization", "job_title") else None
+    as_they_are = ("name", "title", "organization", "job_title", "orcid", "google_scholar", "dblp")
+    return text if field in as_they_are else None
 
 
 def _name(text: str) -> str:
@@ -95,23 +124,49 @@ def _name(text: str) -> str:
 def _gather(values: dict[str, Any]) -> list[str]:
     """Turn columns into a profile's fields, in place. Returns what has no field, to be kept as text."""
     given, family = values.pop("given_name", ""), values.pop("family_name", "")
-    if (given or family) and "name" not in values:
-        values["name"] = _joined(family, given) if _is_chinese(family + given) else _joined(given, family)
+    if given or family:
+        whole = _joined(family, given) if _is_chinese(family + given) else _joined(given, family)
+        if values.setdefault("name", whole) != whole and not all(
+            each in values["name"] for each in (given, family)
+        ):
+            values["other_names"] = [*values.get("other_names", []), whole]
     if (department := values.pop("department", "")) not in (employer := values.get("organization", "")):
         in_order = (employer, department) if _is_chinese(department) else (department, employer)
         values["organization"] = department if employer in department else _joined(*in_order, glue=", ")
-    if study := {part: values.pop(part) for part in ("degree", "major", "school") if part in values}:
-        values.setdefault("education", [study])
+    if study := {part: values.pop(part) for part in careers.PARTS["education"] if part in values}:
+        values["education"] = careers.with_study(values.get("education", []), study)
     if "job_title" in values:
         values["title"] = values.pop("job_title")
-    contacts = values.pop("contact", [])
-    emails: list[str] = values.pop("email", []) + [each for each in contacts if "@" in each]
-    phones = [values.pop("phone", ""), *(typed.phone(each) for each in contacts if "@" not in each)]
+    spare: list[str] = []
+    if (role := values.pop("doctoral_supervisor", "")) and not _DOES_NOT.fullmatch(role):
+        if _SUPERVISES.search(role):
+            values["doctoral_supervisor"] = True
+        else:
+            spare.append(role)
+    return spare + _gather_contacts(values)
+
+
+def _gather_contacts(values: dict[str, Any]) -> list[str]:
+    """A way to reach someone that is no address stands with the phone, which only members see."""
+    emails, links = values.pop("email", []), values.pop("homepage", [])
+    phones, spare = [values.pop("phone", "")], list[str]()
+    for piece in values.pop("contact", []):
+        if "://" in piece:
+            links.append(piece)
+        elif typed.is_email(piece):
+            emails.append(piece)
+        else:
+            (phones if re.search("[0-9a-zA-Z]", piece) else spare).append(piece)
+    phones += (each for each in emails if not re.search("[a-zA-Z@]", each))
+    emails = [each for each in emails if each not in phones]
     if any(phones):
-        values["phone"] = "; ".join(filter(None, phones))
-    if emails:
-        values["email"] = emails[0]
-    return emails[1:]
+        values["phone"] = "; ".join(dict.fromkeys(filter(None, phones)))
+    for field, found in ("email", emails), ("homepage", links):
+        for each in dict.fromkeys(found):
+            kinds = [kind for site, kind in _PROFILE_SITES.items() if f"//{site}" in each and len(links) > 1]
+            if values.setdefault(kinds[0] if kinds else field, each) != each:
+                spare.append(each)
+    return spare
 
 
 def _is_chinese(text: str) -> bool:
@@ -123,28 +178,47 @@ def _joined(first: str, second: str, glue: str = " ") -> str:
 
 
 def _contacts(text: str) -> list[str]:
-    addresses = typed.emails(text) if "@" in text else []
-    for address in addresses:
-        text = text.replace(address, "")
-    return addresses + re.findall(r"[+(]?\d[\d ().E+-]{5,}\d", text)
+    """Its links, its e-mail addresses, and each line of what is left."""
+    links = [typed.web_address(each.rstrip(_BETWEEN + ".。")) for each in _LINK.findall(text)]
+    addresses, rest = typed.split_emails(_LINK.sub("\n", text))
+    pieces = (each.strip(_BETWEEN) for each in _CONTACT_LABEL.sub("\n", rest).split("\n"))
+    return [*links, *addresses, *(typed.phone(each) for each in pieces if re.search(r"\w", each))]
+
+
+def _emails(text: str) -> list[str]:
+    """With any phone number that stands beside them."""
+    found = typed.emails(text)
+    return found + re.findall(r"\+?\d[\d -]{5,}\d", typed.split_emails(text)[1] if "@" in found[0] else "")
+
+
+def _web_addresses(text: str) -> list[str]:
+    pieces = [each for each in re.split(r"[\s;；，、]+|,(?=http|www)", text) if "." in each] or [text]
+    return [typed.web_address((_LINK.findall(each) or [each])[0].rstrip(",")) for each in pieces]
 
 
 _SINGLE: Mapping[str, Callable[[str], Any]] = {
     "name": _name,
-    "email": typed.emails,
+    "email": _emails,
     "phone": typed.phone,
     "contact": _contacts,
-    "homepage": lambda text: typed.web_address(text.split("\n")[0]),
+    "homepage": _web_addresses,
+    "orcid": typed.orcid,
+    "google_scholar": typed.web_address,
+    "dblp": typed.web_address,
     "country": typed.country,
     "date": typed.day,
 }
 
 
-_LISTS: Mapping[str, Callable[[str], Any]] = {
-    "url": lambda text: [typed.web_address(each) for each in text.split("\n") if each.strip()],
-    "topics": lists.names,
-    "other_names": lists.names,
-    "research_areas": lists.areas,
-    "positions": lambda text: careers.steps("positions", text),
-    "education": lambda text: careers.steps("education", text),
-} | dict.fromkeys(ENTRY_KINDS, lists.entries)
+_LISTS: Mapping[str, Callable[[str], Any]] = (
+    {
+        "url": lambda text: [typed.web_address(each) for each in text.split("\n") if each.strip()],
+        "topics": lists.names,
+        "other_names": lists.names,
+        "research_areas": lists.areas,
+        "positions": lambda text: careers.steps("positions", text),
+        "education": lambda text: careers.steps("education", text),
+    }
+    | dict.fromkeys(ENTRY_LISTS, lists.entries)
+    | {"honours": lists.honours}
+)

@@ -13,14 +13,18 @@ AUTHOR = "import"
 class Plan:
     outcome: Outcome
     record: Record  # the new one, or the known one
-    fields: dict[str, Any] = field(default_factory=dict)  # to lay over it
+    fields: dict[str, Any] = field(default_factory=dict)  # what it will show anew
+    rows: list[dict[str, Any]] = field(default_factory=list)  # of edits; a value may be stored and not shown
+    aliases: list[tuple[str, str]] = field(default_factory=list)  # each with its record's id
     pages: list[Page] = field(default_factory=list)  # to put under its edits
     topics: dict[str, float] = field(default_factory=dict)  # to join
     hides: bool = False
     yields_to_curator: bool = False  # in some field
+    is_stale: bool = False  # a cell was changed in an export, and its field has changed here since
+    has_namesake: bool = False  # a new record that may be a known person
     is_like_hidden: bool = False
 
 
 def author_for(account: str) -> str:
-    """Edits that came from a file are told from a curator's own by this mark."""
+    """As a history names whoever imported a file."""
     return f"{account} ({AUTHOR})"

@@ -16,12 +16,12 @@ from pydantic import (
 )
 
 from shared.errors import BoleError
-from shared.exchange import typed
-from shared.extract.people.layout import ENTRY_KINDS
+from shared.exchange import cells, typed
+from shared.exchange.columns import ENTRY_LISTS
 from shared.extract.profile import Profile
 from shared.fetch.urls import normalise
 from shared.i18n import _
-from shared.store.edits import is_bookkeeping
+from shared.store.edits import as_fields, is_bookkeeping
 from shared.store.record import PROFILE_FIELD, Edit, Origin, Page, Record, Status
 from shared.text.storable import storable
 from shared.topic.topic import checked_name
@@ -46,7 +46,10 @@ def exported(record: Record, *, whole: bool) -> dict[str, Any]:
         "topics": record.topics,
         "urls": [each.url for each in record.pages],
     }
-    if whole:
+    if not whole:
+        row["stamps"] = "".join(cells.value_stamp(name, record) for name in cells.COLUMN_OF)
+    else:
+        row["text"] = page.text if page and record.stubs else record.text  # its other parts have their own
         row |= {name: getattr(record, name) for name in ("status", "held", "origin", "rank", "created_at")}
         row |= {"pages": [each.columns() for each in record.pages], "edits": list(map(asdict, record.edits))}
     return row
@@ -76,7 +79,7 @@ def _tidy(value: Any) -> Any:
 def _profile(value: Any) -> Any:
     value = _tidy(value)
     if isinstance(value, dict):
-        for name in ENTRY_KINDS:
+        for name in ENTRY_LISTS:
             if isinstance(value.get(name), list):
                 value[name] = [{"text": entry} if isinstance(entry, str) else entry for entry in value[name]]
         for name in ("other_names", "research_areas"):
@@ -105,6 +108,9 @@ class Row(BaseModel):
     created_at: float | None = Field(None, ge=0, lt=_END_OF_TIME)
     pages: list[Page] | None = None
     edits: list[Edit] = []
+    stamps: str | None = None  # of an export's values, as they were then
+    # Only if Bole exported the row: the fields that were changed since, each with its old stamp.
+    touched: dict[str, str] | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -114,6 +120,9 @@ class Row(BaseModel):
             row["topics"] = [row["topics"]]
         if isinstance(row.get("topics"), list):
             row["topics"] = dict.fromkeys(map(str, row["topics"]), 1.0)
+        for page in row.get("pages", ()) if isinstance(row.get("pages"), list) else ():
+            if isinstance(page, dict):  # release 0.1 didn't say, but a crawl always stored an ETag
+                page.setdefault("is_imported", page.get("etag") is None and row.get("origin") != "crawl")
         return row
 
     @model_validator(mode="after")
@@ -130,7 +139,18 @@ class Row(BaseModel):
             times += page.first_seen, page.last_seen, page.gone_at or 0
         if not all(0 <= each < _END_OF_TIME for each in times):
             raise ValueError(_("the times of pages and edits must be seconds since 1970"))
+        if self.stamps:
+            said = as_fields(self.title, self.text, self.profile)
+            self.touched = {
+                name: then
+                for name, then in cells.stamps_by_field(self.stamps).items()
+                if cells.stamp_of_value(said.get(name)) != then
+            }
+        if not (self.touched or {}).keys() <= cells.COLUMN_OF.keys():
+            raise ValueError(_("{field} is not a field that can be edited", field="touched"))
         for edit in self.edits:
+            if edit.action == "edit" and not edit.change:  # as release 0.1 stored an imported value
+                edit.action = "import"
             if edit.field.startswith(PROFILE_FIELD):
                 name = edit.field.removeprefix(PROFILE_FIELD)
                 edit.value = _profile({name: edit.value}).get(name)
@@ -142,8 +162,8 @@ class Row(BaseModel):
 class Patch(Row):
     """A table's row. It speaks only of its columns, and leaves a known record's other fields alone."""
 
-    # Only if Bole exported the row: the fields whose cells were changed since, each with its old stamp.
-    touched: dict[str, str] | None = None
+    cells: dict[str, str] = {}  # the touched lists, as they were typed
+    is_text_spare: bool = False  # its text is only what the other cells had left over
 
 
 AnyRow = TypeVar("AnyRow", bound=Row)

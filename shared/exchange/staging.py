@@ -4,12 +4,13 @@ import contextlib
 import pickle
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from shared.errors import BoleError
 from shared.exchange.findings import Findings, Place
 from shared.exchange.incoming import Incoming
+from shared.exchange.namesakes import MOST, Facts, facts_of
 from shared.i18n import _
 from shared.store.database import BATCH
 
@@ -17,13 +18,16 @@ _BATCH_BYTES = 20_000_000
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE rows (line, sheet, loose_id, pickled);
+    CREATE INDEX namesakes ON rows (loose_id) WHERE loose_id != '';
     CREATE TABLE keys (key PRIMARY KEY, content_id, line, sheet) WITHOUT ROWID;
     CREATE TABLE loose_ids (id PRIMARY KEY, count) WITHOUT ROWID;
     CREATE TABLE work (batch INTEGER PRIMARY KEY, pickled);
 """
 _COUNT_LOOSE_ID = "INSERT INTO loose_ids VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET count = count + 1"
+_NAMESAKES = "SELECT pickled FROM rows WHERE loose_id = ? AND loose_id != '' ORDER BY rowid"
 _READ = """
-    SELECT line, sheet, count > 1, pickled FROM rows LEFT JOIN loose_ids ON loose_ids.id = loose_id
+    SELECT line, sheet, loose_id, coalesce(count, 0), pickled
+    FROM rows LEFT JOIN loose_ids ON loose_ids.id = loose_id
     ORDER BY rows.rowid
 """
 
@@ -33,13 +37,17 @@ class Batch:
     number: int
     places: list[Place] = field(default_factory=list)
     packed: list[tuple[bytes, bool]] = field(default_factory=list)  # each row, and whether it `is_shared`
+    namesakes: dict[str, list[Facts]] = field(default_factory=dict)  # by loose id
 
     def __len__(self) -> int:
         return len(self.places)
 
     def rows(self) -> list[Incoming]:
         """Fresh copies each time, since planning changes them."""
-        return [replace(pickle.loads(row), is_shared=is_shared) for row, is_shared in self.packed]
+        rows = [pickle.loads(row) for row, _is_shared in self.packed]
+        for row, (_row, is_shared) in zip(rows, self.packed, strict=True):
+            row.is_shared, row.namesakes = is_shared, self.namesakes.get(row.loose_id, [])
+        return rows
 
 
 class Stage:
@@ -67,9 +75,12 @@ class Stage:
 
     def batches(self) -> Iterator[Batch]:
         batch, size = Batch(0), 0
-        for line, sheet, is_shared, pickled in self._store.execute(_READ):
+        for line, sheet, loose_id, count, pickled in self._store.execute(_READ):
             batch.places.append(Place(line, sheet))
-            batch.packed.append((pickled, bool(is_shared)))
+            batch.packed.append((pickled, count > 1))
+            if 1 < count <= MOST and loose_id not in batch.namesakes:
+                found = self._store.execute(_NAMESAKES, [loose_id])
+                batch.namesakes[loose_id] = [facts_of(pickle.loads(each).record.fields) for (each,) in found]
             size += len(pickled)
             if len(batch) == BATCH or size > _BATCH_BYTES:
                 yield batch

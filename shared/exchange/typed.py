@@ -16,6 +16,7 @@ from shared.i18n import LANGUAGES, _
 from shared.privacy.contacts import contact_spans
 
 _ADDRESS = re.compile(r"[\w.%+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_ASCII_ADDRESS = re.compile(_ADDRESS.pattern, re.ASCII)  # in running Chinese, which has no spaces
 _SCIENTIFIC = re.compile(r"\d\.?(\d{0,20})E\+?(\d\d?)", re.IGNORECASE)
 _NUMBER_FORMAT = re.compile(r"\d{1,3}(?:,\d{3}){2,}(?:\.0+)?|\d{7,}\.0+")
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
@@ -38,6 +39,16 @@ def emails(text: str) -> list[str]:
     if contact_spans(text) and re.search("[a-zA-Z]", text):  # "name AT host"
         return [line(text)]
     raise ValueError(_("{text} is not an e-mail address.", text=quoted(text)))
+
+
+def is_email(text: str) -> bool:
+    return bool(_ADDRESS.fullmatch(text))
+
+
+def split_emails(text: str) -> tuple[list[str], str]:
+    """The addresses, and the text with a line break in the place of each."""
+    text = unicodedata.normalize("NFKC", text)
+    return _ASCII_ADDRESS.findall(text), _ASCII_ADDRESS.sub("\n", text)
 
 
 def email(text: str) -> str:
@@ -74,6 +85,20 @@ def web_address(text: str) -> str:
     except BoleError as error:
         raise ValueError(str(error)) from None
     return text if "://" in text else f"{url.partition('://')[0]}://{text}"
+
+
+def orcid(text: str) -> str:
+    """Its address, also from the bare number."""
+    if found := re.search(r"(?<!\d)(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])\b", text.upper()):
+        return "https://orcid.org/" + "-".join(found.groups())
+    raise ValueError(_("{text} is not an ORCID iD, such as 0000-0002-1825-0097.", text=quoted(text)))
+
+
+def doi(text: str) -> str:
+    """Bare, also from its address."""
+    if found := re.search(r"\b10\.\d{4,9}/\S+", text):
+        return found[0]
+    raise ValueError(_("{text} is not a DOI, such as 10.1000/182.", text=quoted(text)))
 
 
 def countries(language: str) -> dict[str, str]:

@@ -3,8 +3,8 @@
 import sqlalchemy as sql
 
 from shared.errors import BoleError
-from shared.exchange.incoming import Incoming
 from shared.exchange.matching import plan, topic_speller
+from shared.exchange.staging import Batch
 from shared.exchange.tally import Tally
 from shared.i18n import _
 from shared.store import edits, pages, prepared, records, tables, topics
@@ -15,21 +15,23 @@ from shared.topic.topic import Topic
 class Writing:
     """It may be carried out only while its `snapshot` holds."""
 
-    def __init__(
-        self, connection: sql.Connection, erasure_key: bytes, rows: list[Incoming], author: str
-    ) -> None:
-        plans, self.snapshot = plan(connection, erasure_key, rows)
-        self.tally = Tally.of(plans)
+    def __init__(self, connection: sql.Connection, erasure_key: bytes, batch: Batch, author: str) -> None:
+        plans, self.snapshot = plan(connection, erasure_key, batch.rows(), author)
+        self.tally = Tally.of(plans, batch.places)
         self._author = author
         added = [each for each in plans if each.outcome == "added"]
         updated = [each for each in plans if each.outcome == "updated"]
-        overlays = (edits.overlay(edits.Change(author, "edit"), each.record, each.fields) for each in updated)
+        known = [each for each in plans if each.outcome in ("updated", "unchanged")]
+        filed = {pair for each in added + known for pair in each.aliases}
+        aliases = [{"alias": alias, "record_id": record_id} for alias, record_id in sorted(filed)]
         self._inserts = [
             *prepared.whole_records(connection.dialect, [each.record for each in added]),
-            prepared.insert(connection.dialect, tables.edits, [row for own in overlays for row in own]),
+            prepared.insert(connection.dialect, tables.edits, [row for each in known for row in each.rows]),
+            prepared.insert(connection.dialect, tables.aliases, aliases),
         ]
         self._added = [each.record.id for each in added]
-        self._changed = {each.record.id for each in updated if each.fields or each.topics}
+        self._changed = {each.record.id for each in known if each.rows or each.topics}
+        self._changed |= {row["record_id"] for each in known for row in each.rows}
         self._hidden = [each.record.id for each in updated if each.hides]
         self._pages = [page for each in updated for page in each.pages]
         self._memberships = [

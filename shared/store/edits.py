@@ -6,16 +6,18 @@ import secrets
 import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sql
 
 from shared.extract.profile import Profile
 from shared.extract.scrub import scrub_profile
 from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
-from shared.store import audit, records, tables
+from shared.store import audit, records, tables, values
 from shared.store.database import batches
-from shared.store.record import DISTINCT_FIELD, PROFILE_FIELD, STATUSES, Action, Edit, Page, Record, Status
+from shared.store.record import DISTINCT_FIELD, STATUSES, Action, Edit, Page, Part, Record, Status
+from shared.store.values import NAME, OTHER_NAMES
+from shared.store.values import as_fields as as_fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +30,13 @@ class Change:
     token: str = field(default_factory=lambda: secrets.token_hex(8))
     made_at: float = field(default_factory=time.time)
 
-    def edit(self, name: str, value: Any, over: str | None = None) -> Edit:
-        return Edit(name, value, self.author, self.made_at, self.action, self.token, over, self.undoes)
+    def edit(self, name: str, value: Any, over: str | None = None, seen: list[int] | None = None) -> Edit:
+        return Edit(name, value, self.author, self.made_at, self.action, self.token, over, self.undoes, seen)
 
-    def row(self, record_id: str, name: str, value: Any, over: str | None = None) -> dict[str, Any]:
-        return self.edit(name, value, over).columns() | {"record_id": record_id}
+    def row(
+        self, record_id: str, name: str, value: Any, over: str | None = None, seen: list[int] | None = None
+    ) -> dict[str, Any]:
+        return self.edit(name, value, over, seen).columns() | {"record_id": record_id}
 
 
 def scrubbed(title: str, text: str, profile: Profile | None) -> tuple[str, str, Profile | None]:
@@ -41,10 +45,10 @@ def scrubbed(title: str, text: str, profile: Profile | None) -> tuple[str, str, 
     return cut(title), cut(text), scrub_profile(profile) or None if profile else None
 
 
-def as_fields(title: str, text: str, profile: Profile | None) -> dict[str, Any]:
-    """By the names that edits give them."""
-    of_person = {PROFILE_FIELD + name: value for name, value in (profile or {}).items()}
-    return {"title": title, "text": text} | of_person
+def scrubbed_value(name: str, value: Any) -> Any:
+    """One field of a profile."""
+    person = cast(Profile, values.profile_of({name: value}))
+    return as_fields(*scrubbed("", "", person)).get(name)
 
 
 def fields_of(source: Record | Page) -> dict[str, Any]:
@@ -81,7 +85,12 @@ def write(connection: sql.Connection, rows: list[dict[str, Any]]) -> None:
     """Rows made by `Change.row`."""
     if rows:
         connection.execute(tables.edits.insert(), rows)
-        records.mark_changed(connection, {row["record_id"] for row in rows})
+        ids, table = {row["record_id"] for row in rows}, tables.records
+        for batch in batches(list(ids)):
+            stubs = sql.select(table.c.id).where(table.c.id.in_(batch), table.c.status == "merged")
+            for stub_id in connection.scalars(stubs).all():
+                ids.update(each.id for each in records.lineage(connection, stub_id))
+        records.mark_changed(connection, ids)
 
 
 def log(connection: sql.Connection, change: Change, said: str, **detail: Any) -> None:
@@ -90,11 +99,54 @@ def log(connection: sql.Connection, change: Change, said: str, **detail: Any) ->
 
 
 def overlay(change: Change, record: Record, fields: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Rows that lay values over what the record's pages say now."""
-    return [
-        change.row(record.id, name, value, digest(record.source_value(name)))
-        for name, value in fields.items()
-    ]
+    """Rows that make the record show these values. Each goes to the part whose value it changes."""
+    return [row for name, value in fields.items() for row in _shared_out(change, record, name, value)]
+
+
+def correction(
+    change: Change, part: Part, name: str, value: Any, dropped: Any = (), restored: Any = ()
+) -> dict[str, Any]:
+    """The row that lays a value over what the part's source says now. The lists are other parts' names."""
+    source, earlier = part.source.get(name), part.corrections.get(name)
+    seen = set(map(values.mark, [*(source if isinstance(source, list) else ()), *dropped]))
+    if earlier and earlier.seen:  # what was taken out stays out, though the source has lost it for now
+        seen |= set(earlier.seen) - set(map(values.mark, [*(earlier.value or ()), *(value or ()), *restored]))
+    return change.row(part.id, name, value, digest(source), sorted(seen))
+
+
+def imported(change: Change, part: Part, name: str, value: Any, *, falls_back: bool) -> dict[str, Any]:
+    """The row of a value from a file, which lies over the part's pages unless it `falls_back`."""
+    row = change.row(part.id, name, value, digest(part.crawled.get(name)))
+    return row | {"action": "fallback" if falls_back else "import"}
+
+
+def _shared_out(change: Change, record: Record, name: str, value: Any) -> list[dict[str, Any]]:
+    heir = record.parts[0]
+    if not record.stubs:
+        return [correction(change, heir, name, value)]
+    is_text = name == "text"
+    if not (is_text or isinstance(value or record.fields.get(name), list)):
+        holders = record.speakers(name) or [heir]
+        return [correction(change, part, name, value) for part in (holders[:1] if value else holders)]
+
+    def entries(whole: Any) -> list[Any]:
+        return whole.split("\n") if is_text and whole else whole or []
+
+    owned = [entries(record.told_by(part).get(name)) for part in record.parts]
+    called = [part.fields[NAME] for part in record.parts if name == OTHER_NAMES and NAME in part.fields]
+    *shares, kept_names = values.shared_out([*owned, called], entries(value))
+    shares[0] += [each for each in kept_names if each not in called]
+    dropped = [each for each in called if each not in kept_names and each != record.fields.get(NAME)]
+    rows = []
+    for part, before, share in zip(record.parts, owned, shares, strict=True):
+        is_changed = sorted(map(digest, filter(None, before))) != sorted(map(digest, filter(None, share)))
+        if part is heir and called:  # the other parts' names are shown as its own other names
+            rows.append(correction(change, part, name, share, dropped, kept_names))
+        elif is_changed or (part is heir and [e for e in before if e] != [e for e in share if e]):
+            rows.append(
+                correction(change, part, name, "\n".join(share).strip() if is_text else share or None)
+            )
+    return rows
 
 
 def append(connection: sql.Connection, record_id: str, fields: Mapping[str, Any], author: str) -> None:

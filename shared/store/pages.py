@@ -1,4 +1,4 @@
-"""Stores what the spider read. Exact and near copies become one record that lists its addresses."""
+"""Stores what the spider read. Copies, and a page that has moved, stay one record."""
 
 import time
 from dataclasses import replace
@@ -9,24 +9,20 @@ import sqlalchemy as sql
 
 from shared.extract.reading import Content, Person, Reading
 from shared.extract.scrub import scrub_reading
-from shared.store import erasures, records, revisions, tables
-from shared.store.database import upsert
-from shared.store.record import Page, Record, Status
+from shared.store import edits, erasures, merges, records, revisions, shortlist_entries, tables
+from shared.store.record import DISTINCT_FIELD, WITHHELD, Page, Record, Status
 from shared.store.tables import pages, sketches
-from shared.text import copies
+from shared.text import copies, names
 
 Change = Literal["stored", "copy", "updated", "unchanged", "erased", "deleted"]
 _CANDIDATES = 4
+_SAME_PAGE, _SAME_SUBJECT = 0.5, 0.1  # how alike two texts of one page are: at least, and under one title
 _BY_URL = (
     sql.select(pages, tables.records.c.status).join(tables.records).where(pages.c.url == sql.bindparam("url"))
 )
 _INSERT, _INSERT_SKETCHES = pages.insert().returning(pages.c.id), sketches.insert()
 _UPDATE = pages.update().where(pages.c.id == sql.bindparam("page"))
 _JOIN = tables.memberships.insert()
-_RATE = tables.memberships.update().where(
-    tables.memberships.c.record_id == sql.bindparam("record"),
-    tables.memberships.c.topic_id == sql.bindparam("topic"),
-)
 _KEYS = [f"key_{band}" for band in range(copies.BANDS)]  # a list of any length would be compiled each time
 _CANDIDATE_IDS = (
     sql.select(sketches.c.page_id)
@@ -36,11 +32,13 @@ _CANDIDATE_IDS = (
     .limit(_CANDIDATES + 1)  # the page itself may be one
 )
 _POINTING_HERE = sql.select(pages.c.id).where(pages.c.canonical == sql.bindparam("url")).limit(_CANDIDATES)
+_MOVED_HERE = sql.select(pages.c.id).where(pages.c.moved_to == sql.bindparam("url")).limit(_CANDIDATES)
 _CANDIDATE_PAGES = (
     pages.select()
     .where(
         pages.c.id.in_(_CANDIDATE_IDS)
         | pages.c.id.in_(_POINTING_HERE)
+        | pages.c.id.in_(_MOVED_HERE)
         | (pages.c.url == sql.bindparam("canonical"))
     )
     .order_by(pages.c.id)
@@ -62,7 +60,7 @@ def save(
     if change == "stored":
         connection.execute(_JOIN, {"record_id": record_id, "topic_id": topic_id, "relevance": relevance})
         records.enqueue(connection, [record_id])
-    elif _join(connection, record_id, topic_id, relevance) or change != "unchanged":
+    elif records.join_topic(connection, record_id, topic_id, relevance) or change != "unchanged":
         records.mark_changed(connection, [record_id])
     return change
 
@@ -76,7 +74,7 @@ def refresh(connection: sql.Connection, erasure_key: bytes, page: Page) -> None:
 def confirm(connection: sql.Connection, url: str) -> None:
     """The server says that the page has not changed. What counts as a private fact may have."""
     if old := find(connection, url):
-        page = replace(Page.of_row(old), last_seen=time.time(), gone_at=None)
+        page = replace(Page.of_row(old), last_seen=time.time(), gone_at=None, moved_to=None)
         _update(connection, _cut_again(page) if page.is_profile else page, old)
 
 
@@ -94,10 +92,88 @@ def flag_gone(connection: sql.Connection, url: str) -> None:
     records.mark_changed(connection, connection.scalars(flag.returning(pages.c.record_id)).all())
 
 
+def flag_moved(connection: sql.Connection, url: str, target: str) -> None:
+    """The address redirects for good. If the same page stands at the target, it stays in its record."""
+    passing = pages.update().where((pages.c.url == url) | (pages.c.moved_to == url), pages.c.url != target)
+    moved = connection.scalars(passing.values(moved_to=target).returning(pages.c.url)).all()
+    if url in moved:
+        flag_gone(connection, url)
+    for each in moved:
+        old, new = find(connection, each), find(connection, target)
+        if not (old and new) or old.record_id == new.record_id:
+            continue
+        if _continues(page := Page.of_row(new), old) and _follow(connection, old, new):
+            _succeed(connection, old, page, new.id)
+
+
+def _continues(page: Page, old: sql.Row[Any]) -> bool:
+    """Sites also send the addresses of pages that are no more to a list, or to the next holder of a post."""
+    called = [(each.profile or {}).get("name") for each in (page, old)]
+    if called[0] and called[1]:
+        if all(chinese := [names.chinese_part(str(each)) for each in called]):
+            return chinese[0] == chinese[1]
+        one, two = (names.name_terms(str(each)) for each in called)
+        return not {*one.written, *one.sounds}.isdisjoint({*two.written, *two.sounds})
+    is_same_title = bool(page.title) and page.title == old.title
+    leaves = {url.rstrip("/").rpartition("/")[2] for url in (page.url, old.url)}
+    least = _SAME_SUBJECT if is_same_title else _SAME_PAGE
+    return (is_same_title and len(leaves) == 1) or copies.are_alike(
+        copies.shingles(page.text), copies.shingles(old.text), least
+    )
+
+
+def _follow(connection: sql.Connection, old: sql.Row[Any], new: sql.Row[Any]) -> bool:
+    """The new address was crawled first, and its record becomes a part of the old one, if curators allow."""
+    records.lock(connection, [old.record_id, new.record_id])
+    heir, giver = records.load(connection, [old.record_id, new.record_id]).values()
+    is_told_apart = any(DISTINCT_FIELD + each.id in giver.effective_edits for each in heir.family) or any(
+        heir.id in edit.value.values() for edit in giver.edits if edit.field == "pages"
+    )
+    is_untouched = not giver.edits and giver.status == "new"
+    if is_told_apart or giver.status in WITHHELD or (heir.status in WITHHELD and not is_untouched):
+        return False
+    if heir.is_held and giver.is_searchable and not is_untouched:
+        return False
+    if is_untouched:  # it leaves its id, and its page comes under the old one's edits
+        part_id = old.part_id or heir.id
+        merges.join(connection, giver.id, part_id, edits.Change("Bole", "move", token=""))
+        merges.place(connection, [page.url for page in giver.pages], heir.id, part_id)
+    else:
+        merges.join(connection, giver.id, heir.id, edits.Change("Bole", "move"))
+    return True
+
+
+def _succeed(connection: sql.Connection, old: sql.Row[Any], page: Page, page_id: int) -> None:
+    """The page takes the place of what the old one said, which is not dropped unseen."""
+    if old.is_imported:
+        _keep_imported(connection, old, page)
+    else:
+        revisions.note(connection, old, page, page_id)
+
+
+def _keep_imported(connection: sql.Connection, old: sql.Row[Any], page: Page) -> None:
+    """A file's values become imports of the part. Those that were only the page's own give way to it."""
+    record = records.load(connection, [old.record_id])[old.record_id]
+    part = next(part for part in record.parts if any(each.url == old.url for each in part.pages))
+    change, crawled = edits.Change("import", "import", token="", made_at=old.first_seen), page.fields
+    rows = []
+    for name, value in part.imported.items():
+        if name == "text":
+            is_alike = copies.are_alike(copies.shingles(value), copies.shingles(page.text), _SAME_PAGE)
+            falls_back = is_alike or not old.profile
+        else:
+            falls_back = name == "title" or edits.digest(value) == edits.digest(crawled.get(name))
+        if falls_back or name not in part.imports:
+            rows.append(edits.imported(change, part, name, value, falls_back=falls_back))
+    edits.write(connection, rows)
+
+
 def withdraw(connection: sql.Connection, url: str) -> None:
     """The site now forbids indexing the page: forget what it said, and keep the curators' decisions."""
     if (old := find(connection, url)) and (old.text or old.title):
-        blank = Page(url=url, first_seen=old.first_seen, is_copy=old.is_copy)
+        blank = Page(url=url, first_seen=old.first_seen, is_copy=old.is_copy, part_id=old.part_id)
+        if old.is_imported:
+            _keep_imported(connection, old, blank)
         connection.execute(pages.update().where(pages.c.id == old.id).values(blank.columns()))
         connection.execute(sketches.delete().where(sketches.c.page_id == old.id))
         revisions.forget(connection, old.id)
@@ -128,19 +204,25 @@ def _update(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> None:
 def _add(connection: sql.Connection, page: Page, hold: bool) -> tuple[str, Change]:
     shingles = copies.shingles(page.text)
     keys = copies.sketch(shingles)
-    twin = next(iter(_twins(connection, page, shingles, keys)), None)
-    record_id = twin.record_id if twin else records.create(connection, "crawl", held=hold)
-    values = page.columns() | {"record_id": record_id, "is_copy": bool(twin)}
+    candidates = _candidates(connection, page, keys)
+    moved = next((each for each in candidates if each.moved_to == page.url and _continues(page, each)), None)
+    kin = moved or next((each for each in candidates if _is_twin(page, shingles, each)), None)
+    record_id = kin.record_id if kin else records.create(connection, "crawl", held=hold)
+    is_copy = bool(kin) and not moved
+    values = page.columns() | {"record_id": record_id, "part_id": kin and kin.part_id, "is_copy": is_copy}
     page_id = connection.execute(_INSERT, values).scalar_one()
-    if twin:
+    if is_copy:
         return record_id, "copy"
     connection.execute(_INSERT_SKETCHES, [{"key": key, "page_id": page_id} for key in keys])
-    return record_id, "stored"
+    if moved and (old := find(connection, moved.url)):
+        _succeed(connection, old, page, page_id)
+    return record_id, "updated" if moved else "stored"
 
 
 def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple[str, Change]:
-    changed = (page.title, page.text, page.profile) != (old.title, old.text, old.profile)
+    changed = old.is_imported or (page.title, page.text, page.profile) != (old.title, old.text, old.profile)
     record_id, is_copy = old.record_id, old.is_copy
+    page = replace(page, part_id=old.part_id) if old.part_id else page
     if not changed and not is_copy:
         stored = old._mapping
         moved_on = {name: value for name, value in page.columns().items() if value != stored[name]}
@@ -149,8 +231,8 @@ def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple
         )
         return record_id, "updated" if old.gone_at else "unchanged"
     shingles = copies.shingles(page.text)
-    if old.status == "kept" and not is_copy:
-        revisions.note(connection, old, page)
+    if not is_copy:
+        _succeed(connection, old, page, old.id)
     if is_copy:
         siblings = pages.select().where(
             pages.c.record_id == record_id, pages.c.id < old.id, pages.c.text != "", pages.c.gone_at.is_(None)
@@ -161,13 +243,14 @@ def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple
             changed = True
             is_copy = False
             if connection.execute(siblings.limit(1)).first():
-                record_id = _split_off(connection, record_id)
+                record_id, page = _split_off(connection, record_id), replace(page, part_id=None)
     values = page.columns() | {"record_id": record_id, "is_copy": is_copy, "first_seen": old.first_seen}
     connection.execute(_UPDATE, values | {"page": old.id})
     if changed and not is_copy:
         keys = copies.sketch(shingles)
         connection.execute(sketches.delete().where(sketches.c.page_id == old.id))
-        record_id = _reunite(connection, old.id, record_id, _twins(connection, page, shingles, keys))
+        twins = [each for each in _candidates(connection, page, keys) if _is_twin(page, shingles, each)]
+        record_id = _reunite(connection, old.id, record_id, old.part_id, twins)
         connection.execute(_INSERT_SKETCHES, [{"key": key, "page_id": old.id} for key in keys])
     return record_id, "updated" if changed or old.gone_at else "unchanged"
 
@@ -177,12 +260,14 @@ def _split_off(connection: sql.Connection, record_id: str) -> str:
     former = records.load(connection, [record_id])[record_id]
     status: Status = "hidden" if former.status == "hidden" else "new"
     own_id = records.create(connection, "crawl", status=status, held=former.held)
-    inherit_topics(connection, record_id, own_id)
+    records.inherit_topics(connection, record_id, own_id)
     records.mark_changed(connection, [record_id])
     return own_id
 
 
-def _reunite(connection: sql.Connection, page_id: int, record_id: str, twins: list[sql.Row[Any]]) -> str:
+def _reunite(
+    connection: sql.Connection, page_id: int, record_id: str, part_id: str | None, twins: list[sql.Row[Any]]
+) -> str:
     """Copies change one at a time, so they part and must meet again. No curator's work is folded away."""
     for twin in twins:
         if twin.record_id == record_id:
@@ -190,11 +275,14 @@ def _reunite(connection: sql.Connection, page_id: int, record_id: str, twins: li
         kept, folded = (twin.record_id, record_id) if twin.id < page_id else (record_id, twin.record_id)
         pair = records.load(connection, [kept, folded])
         if len(pair) == 2 and _may_fold(pair[folded], pair[kept]):
-            connection.execute(
-                pages.update().where(pages.c.record_id == folded).values(record_id=kept, is_copy=True)
-            )
-            inherit_topics(connection, folded, kept)
-            records.delete(connection, [folded])
+            part_id = twin.part_id if kept == twin.record_id else part_id
+            copied = pages.update().where(pages.c.record_id == folded)
+            connection.execute(copied.values(record_id=kept, part_id=part_id, is_copy=True))
+            if shortlist_entries.entries_of(connection, folded):
+                merges.join(connection, folded, part_id or kept, edits.Change("Bole", "move", token=""))
+            else:
+                records.inherit_topics(connection, folded, kept)
+                records.delete(connection, [folded])
             record_id = kept
     return record_id
 
@@ -204,18 +292,10 @@ def _may_fold(folded: Record, kept: Record) -> bool:
     return folded.origin == "crawl" and not folded.edits and stays_hidden and kept.status != "deleted"
 
 
-def inherit_topics(connection: sql.Connection, source_id: str, heir_id: str) -> None:
-    table = tables.memberships
-    for row in connection.execute(table.select().where(table.c.record_id == source_id)).all():
-        _join(connection, heir_id, row.topic_id, row.relevance)
-
-
-def _twins(
-    connection: sql.Connection, page: Page, shingles: copies.Shingles, keys: list[int]
-) -> list[sql.Row[Any]]:
+def _candidates(connection: sql.Connection, page: Page, keys: list[int]) -> list[sql.Row[Any]]:
+    """The pages that it may be a copy of, or have moved from."""
     params = dict(zip(_KEYS, cycle(keys), strict=False)) | {"url": page.url, "canonical": page.canonical}
-    candidates = connection.execute(_CANDIDATE_PAGES, params)
-    return [other for other in candidates if _is_twin(page, shingles, other)]
+    return list(connection.execute(_CANDIDATE_PAGES, params))
 
 
 def _is_twin(page: Page, shingles: copies.Shingles, other: sql.Row[Any]) -> bool:
@@ -229,12 +309,3 @@ def _is_twin(page: Page, shingles: copies.Shingles, other: sql.Row[Any]) -> bool
     if page.text == other.text:
         return titles_agree or len(page.text) >= 200
     return titles_agree and copies.are_alike(shingles, copies.shingles(other.text))
-
-
-def _join(connection: sql.Connection, record_id: str, topic_id: int, relevance: float) -> bool:
-    """Make the record a member of the topic; True if it wasn't one."""
-    if connection.execute(_RATE, {"record": record_id, "topic": topic_id, "relevance": relevance}).rowcount:
-        return False
-    values = {"record_id": record_id, "topic_id": topic_id, "relevance": relevance}
-    connection.execute(upsert(connection, tables.memberships).on_conflict_do_nothing(), values)
-    return True

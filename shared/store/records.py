@@ -3,11 +3,12 @@
 import secrets
 import time
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import sqlalchemy as sql
 
 from shared.store import tables
-from shared.store.database import BATCH, Database, batches
+from shared.store.database import BATCH, Database, batches, upsert
 from shared.store.record import STATUSES, Edit, Origin, Page, Record, Status
 from shared.store.tables import edits, memberships, pages, records
 
@@ -36,6 +37,9 @@ _TOUCH = (
     records.update()
     .where(records.c.id.in_(_IDS))
     .values(version=records.c.version + 1, updated_at=sql.bindparam("now"), is_summarised=False)
+)
+_RATE = memberships.update().where(
+    memberships.c.record_id == sql.bindparam("record"), memberships.c.topic_id == sql.bindparam("topic")
 )
 _CREATE, _ENQUEUE = records.insert(), tables.outbox.insert()
 
@@ -87,7 +91,26 @@ def lock(connection: sql.Connection, ids: Collection[str]) -> None:
 
 
 def load(connection: sql.Connection, ids: Collection[str]) -> dict[str, Record]:
-    """The records that exist, by id, in the order asked for."""
+    """The records that exist, by id, in the order asked for. Each comes with its stubs."""
+    found = _load(connection, ids)
+    heirs = [(record, record.id) for record in found.values() if record.edits]
+    while wanted := [(heir, top, giver) for heir, top in heirs for giver in _givers(heir)]:
+        stubs, heirs = _load(connection, {giver for *_heir, giver in wanted}), []
+        for heir, top, giver in wanted:
+            # An imported history may hold a circle.
+            if giver != top and giver in stubs and stubs[giver].merged_into == heir.id:
+                heir.stubs.append(replace(stubs[giver], stubs=[]))
+                heirs.append((heir.stubs[-1], top))
+    return found
+
+
+def _givers(heir: Record) -> list[str]:
+    """The records that were ever merged into it, by their last merge."""
+    moves = (edit.value for edit in reversed(heir.edits) if edit.field == "pages")
+    return list(dict.fromkeys(move["from"] for move in moves if move["to"] == heir.id))[::-1]
+
+
+def _load(connection: sql.Connection, ids: Collection[str]) -> dict[str, Record]:
     found: dict[str, Record] = {}
     for batch in batches(ids):
         fresh = {row[0]: Record(*row) for row in connection.execute(_RECORDS, {"ids": batch}).all()}
@@ -114,13 +137,33 @@ def get(connection: sql.Connection, record_id: str) -> Record | None:
     return load(connection, [record_id]).get(record_id) if record_id.isalnum() else None
 
 
+def lineage(connection: sql.Connection, record_id: str) -> list[Record]:
+    """The record, the one that it has been merged into, and so on."""
+    line: dict[str, Record] = {}
+    following: str | None = record_id
+    while following and following not in line and (record := get(connection, following)):
+        line[record.id], following = record, record.merged_into
+    return list(line.values())
+
+
 def heir(connection: sql.Connection, record_id: str) -> Record | None:
     """The record itself, or the one that it has been merged into in the end."""
-    record, seen = get(connection, record_id), set()
-    while record and record.merged_into and record.id not in seen:
-        seen.add(record.id)
-        record = get(connection, record.merged_into)
-    return record
+    line = lineage(connection, record_id)
+    return line[-1] if line and not line[-1].merged_into else None
+
+
+def join_topic(connection: sql.Connection, record_id: str, topic_id: int, relevance: float) -> bool:
+    """Make the record a member of the topic; True if it wasn't one."""
+    if connection.execute(_RATE, {"record": record_id, "topic": topic_id, "relevance": relevance}).rowcount:
+        return False
+    values = {"record_id": record_id, "topic_id": topic_id, "relevance": relevance}
+    connection.execute(upsert(connection, memberships).on_conflict_do_nothing(), values)
+    return True
+
+
+def inherit_topics(connection: sql.Connection, source_id: str, heir_id: str) -> None:
+    for row in connection.execute(memberships.select().where(memberships.c.record_id == source_id)).all():
+        join_topic(connection, heir_id, row.topic_id, row.relevance)
 
 
 def ids_by_url(connection: sql.Connection, urls: Collection[str]) -> dict[str, str]:

@@ -30,7 +30,9 @@ class Form:
         self.location, self.fields = reply.location, {}
         if form := LexborHTMLParser(reply.text).css_first("form.entry"):
             self.action = form.attributes["action"]
-            for node in form.css("input[name]:not([type=file]), textarea, select"):
+            for node in form.css(
+                "input[name]:not([type=file], [type=checkbox]), input[checked], textarea, select"
+            ):
                 source = node.css_first("option[selected]") or node
                 value = node.text() if node.tag == "textarea" else source.attributes.get("value")
                 self.fields.setdefault(node.attributes["name"], []).append(value or "")

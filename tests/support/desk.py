@@ -55,7 +55,13 @@ class Desk:
         return self.run(merging.merge, [self[name].id for name in names], "ada")[1]
 
     def split(self, name):
-        return self.run(merging.split, self[name].id, url(name), "ada")[1]
+        """A page, or the part that has this id."""
+        record = self[name]
+        piece = name if record.id == name else url(name)
+        return self.run(merging.split, self.run(records.heir, record.id).id, piece, "ada")[1]
+
+    def move(self, name, target):
+        self.run(pages.flag_moved, url(name), url(target))
 
     def undo(self, change, **options):
         return undo.undo(self.database, change, "ada", **options)

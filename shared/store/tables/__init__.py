@@ -17,7 +17,7 @@ from shared.store.tables.accounts import (
     users,
 )
 from shared.store.tables.columns import metadata
-from shared.store.tables.content import edits, erasures, memberships, pages, records, sketches
+from shared.store.tables.content import aliases, edits, erasures, memberships, pages, records, sketches
 from shared.store.tables.crawling import (
     addresses,
     hosts,
@@ -33,6 +33,7 @@ from shared.store.tables.indexing import installation, outbox, replay, synonyms
 
 __all__ = [
     "addresses",
+    "aliases",
     "api_tokens",
     "audit",
     "curation",

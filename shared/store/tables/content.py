@@ -38,9 +38,12 @@ pages = Table(
     owner("record_id", "records.id", index=True),
     required("url", Text, unique=True),
     required("is_copy", Boolean, False),  # it joined its record for having the same text
+    required("is_imported", Boolean, False),  # a file said this of the address, which has not been crawled
+    Column("part_id", Text),  # the record that it was merged in with
     required("first_seen", Double),
     required("last_seen", Double),
     Column("gone_at", Double),
+    Column("moved_to", Text, index=True),  # where its address redirects for good
     Column("canonical", Text, index=True),
     Column("etag", Text),
     Column("last_modified", Text),
@@ -64,7 +67,7 @@ sketches = Table(
 )
 
 edits = Table(
-    "edits",  # only ever added to; the last effective one of a field lies over the pages' value
+    "edits",  # only ever added to; the last effective one of a field lies over its source's value
     metadata,
     serial_id(),
     owner("record_id", "records.id", index=True),
@@ -76,6 +79,14 @@ edits = Table(
     required("change", Text, "", index=True),  # shared by the edits that were made at one stroke
     Column("over", Text),  # the status that it replaced, or a digest of what the pages said
     Column("undoes", Text),  # a change
+    Column("seen", JSON(none_as_null=True)),  # marks of the entries that the source's list had
+)
+
+aliases = Table(
+    "aliases",  # digests of a name with an e-mail or an organisation, by which a row finds its record
+    metadata,
+    Column("alias", Text, primary_key=True),
+    owner("record_id", "records.id", primary_key=True, index=True),
 )
 
 memberships = Table(

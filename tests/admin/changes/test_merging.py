@@ -71,7 +71,7 @@ def test_typed_lists_add_to_the_others_in_a_merge(pair):
         pair.merge("en", pair.enter(ENGLISH | {"research_areas": ["batteries", text]} | papers("Two", text)))
     areas = {"research_areas": ["Batteries", "Three", "Four"]}
     assert pair["en"].profile == ENGLISH | areas | papers("One", "Two", "Three", "Four")
-    assert "profile.organization" not in pair["en"].edited
+    assert pair["en"].parts[0].fields["profile.papers"] == papers("One", "Two")["papers"]
 
 
 def test_a_typed_record_merges_into_a_crawled_one(pair):

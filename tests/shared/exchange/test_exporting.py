@@ -31,9 +31,14 @@ PERSON = {
     "achievements": [{"text": "省科技进步一等奖", "year": 2019}],
     "conferences": [{"text": "1. 电池年会；分会"}],
     "papers": [
-        {"text": "Shen R; Gu Y. Interfaces. 2021", "year": 2021},
+        {"text": "Shen R; Gu Y. Interfaces. 2021", "year": 2021, "title": "Interfaces", "doi": "10.1000/182"},
         {"text": "=SUM(1) considered harmful"},
     ],
+    "honours": [{"text": "国家杰出青年科学基金", "year": 2018}],
+    "doctoral_supervisor": True,
+    "orcid": "https://orcid.org/0000-0002-1825-0097",
+    "google_scholar": "https://scholar.example/citations?user=shen",
+    "dblp": "https://dblp.example/pid/1",
     "books": [{"text": "电池导论"}],
 }
 RELEASED = Path(__file__).with_name("released")
@@ -120,7 +125,7 @@ def test_only_the_cells_changed_in_an_export_change_its_record(exchange, databas
     (record,) = exchange.records()
     expected = {name: value for name, value in PERSON.items() if name != "books"}
     assert record["profile"] == expected | {"title": "讲席教授", "organization": "云川大学"}
-    assert (record["text"], exchange.tally.overruled) == ("新的", 1)
+    assert (record["text"], exchange.tally.flagged["is_stale"]) == ("新的", 1)
 
 
 def test_a_whole_export_gives_the_same_records_and_ways_back_elsewhere(exchange, database, elsewhere):

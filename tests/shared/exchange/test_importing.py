@@ -76,7 +76,7 @@ def test_a_curators_edit_outlasts_the_file_and_the_user_is_told(exchange, databa
     with database.write() as connection:
         edits.append(connection, stock.every_record(database)[0].id, {"profile.title": "教授"}, "curator")
     assert exchange.load(HEADER + SHEN) == {"unchanged": 1} and exchange.people()[0]["title"] == "教授"
-    assert exchange.tally.notes() == ["Rows that differ from a curator's edit, which stays: 1."]
+    assert exchange.tally.notes() == ["Rows that differ from a curator's edit, which stays: 1 (line 2)."]
 
 
 def test_a_row_with_a_known_address_adds_to_its_record(exchange):
@@ -143,7 +143,7 @@ def test_a_row_like_a_hidden_or_deleted_person_is_held(exchange, database, verdi
     desk.decide(verdict, "shen")
     table = HEADER + "Ruolan Shen,,,shen@qinglan.example\n沈若兰,青岚大学,,\n沈若兰,云川医院,,\n"
     assert exchange.load(table) == {"added": 3}
-    assert exchange.tally.notes() == ["Held for review, being like a hidden record: 2."]
+    assert exchange.tally.notes() == ["Held for review, being like a hidden record: 2 (line 2; line 3)."]
     exchange.load([{"profile": {"name": "沈若兰", "email": "shen@qinglan.example"}, "status": "kept"}])
     assert [each["organization"] for each in exchange.people()] == ["云川医院"]
 

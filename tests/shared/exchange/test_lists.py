@@ -34,7 +34,12 @@ def test_chinese_lists_year_headings_and_bibtex():
     ]
     bibtex = '@article{a,\n title = {Solid {Li} interfaces},\n author="Shen, R and Gu, Y", journal={J. Cells}, year=2021}'
     assert lists.entries(bibtex) == [
-        {"text": "Shen, R; Gu, Y. Solid Li interfaces. J. Cells, 2021.", "year": 2021}
+        {
+            "text": "Shen, R; Gu, Y. Solid Li interfaces. J. Cells, 2021.",
+            "year": 2021,
+            "title": "Solid Li interfaces",
+            "venue": "J. Cells",
+        }
     ]
 
 

@@ -1,0 +1,63 @@
+"""Makes one record a part of another, and a record of its own again. No value is copied or changed."""
+
+from collections.abc import Collection
+
+import sqlalchemy as sql
+
+from shared.store import edits, records, saved_searches, shortlist_entries, tables
+from shared.store.edits import Change
+from shared.store.record import Record, Status
+
+
+def join(connection: sql.Connection, giver_id: str, taker_id: str, change: Change) -> None:
+    """The taker may itself be a part of another record."""
+    giver, line = records.load(connection, [giver_id])[giver_id], records.lineage(connection, taker_id)
+    for part in giver.parts:
+        place(connection, [page.url for page in part.pages], line[-1].id, part.id)
+    _note(connection, change, giver, "merged", giver_id, taker_id)
+    records.inherit_topics(connection, giver_id, line[-1].id)
+    for holder in line:
+        shortlist_entries.follow(connection, giver_id, holder.id)
+    saved_searches.follow_merge(connection, giver_id, line[-1].id)
+
+
+def part_with(connection: sql.Connection, stub_id: str, change: Change) -> None:
+    """Revive a stub, with the parts that it brought. It gets the status that it had."""
+    stub, *line = records.lineage(connection, stub_id)
+    leaving = {each.id for each in stub.family}
+    for part in line[-1].parts:
+        if part.id in leaving:
+            place(connection, [page.url for page in part.pages], stub.id, part.id)
+    if not stub.topics:
+        records.inherit_topics(connection, line[-1].id, stub.id)
+    saved_searches.follow_merge(connection, line[-1].id, stub.id)
+    staying = [[each.id for each in holder.family if each.id not in leaving] for holder in line]
+    shortlist_entries.go_back(connection, stub.id, staying)
+    _note(connection, change, stub, _status_before(stub), line[0].id, stub.id)
+
+
+def place(connection: sql.Connection, urls: Collection[str], record_id: str, part_id: str) -> None:
+    table = tables.pages
+    connection.execute(
+        table.update().where(table.c.url.in_(urls)).values(record_id=record_id, part_id=part_id)
+    )
+
+
+def _status_before(stub: Record) -> Status:
+    last = next(edit for edit in reversed(stub.edits) if edit.field == "status")
+    before = (stub.decision or last).over
+    return "hidden" if before == "hidden" else "kept" if before == "kept" else "new"
+
+
+def _note(
+    connection: sql.Connection, change: Change, moved: Record, status: Status, from_id: str, to_id: str
+) -> None:
+    edits.put_status(connection, [moved.id], status)
+    rows = [change.row(moved.id, "status", status, moved.status), *moves(change, from_id, to_id)]
+    edits.write(connection, rows)
+
+
+def moves(change: Change, from_id: str, to_id: str) -> list[dict[str, object]]:
+    """The rows that tell of it in both records' histories."""
+    move = {"from": from_id, "to": to_id, "urls": []}
+    return [change.row(each, "pages", move, seen=[]) for each in (from_id, to_id)]
