@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
-from admin import undo
+from admin import hiding, undo
 from admin.author import author
 from admin.params import choice_param, text_param, ticked_ids
 from admin.selection import arguments, current_selection, freshen
@@ -38,6 +38,8 @@ def ticked() -> Any:
     if ids := ticked_ids():
         count, overtaken = decide_as_shown(ids, verdict, change := Change(author(), "decide"))
         undo.offer(_(DONE[verdict], count=f"{count:,}"), change.token if count else None)
+        if count and verdict == "hide" and "offered" not in request.form:
+            hiding.offer_others(ids, next_page())
         if overtaken:
             flash(
                 _("Left as they are, since someone has decided on them meanwhile: {count}", count=overtaken),

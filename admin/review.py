@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
-from admin import bulk, history, merges, undo, wording
+from admin import bulk, hiding, history, merges, undo, wording
 from admin.author import author
 from admin.changes import merging
 from admin.evidence import MOST_CHARACTERS, Sheet
@@ -30,7 +30,7 @@ _DECIDED = {
 }
 
 blueprint = Blueprint("review", __name__)
-for child in bulk, merges, undo:
+for child in bulk, hiding, merges, undo:
     blueprint.register_blueprint(child.blueprint)
 blueprint.context_processor(lambda: {"queue_names": QUEUE_NAMES, "outlook_names": OUTLOOK_NAMES})
 
@@ -135,6 +135,8 @@ def decide(record_id: str) -> Any:
     if count:
         said = _(_DECIDED[verdict], title=record.title[:60] or _("Untitled"))
         undo.offer(said, change.token, request.form.get("back"))
+        if verdict == "hide":
+            hiding.offer_others([record.id], next_page(own_page))
     return redirect(next_page(own_page))
 
 

@@ -7,8 +7,9 @@ from flask_wtf import FlaskForm
 from wtforms import RadioField
 
 from frontend.record_view import visible
-from shared.i18n import _
+from shared.i18n import _, choose_language
 from shared.store import records, removal_requests
+from shared.web.app import has_chosen_language
 from shared.web.forms import form_page, line_field, text_field
 from shared.web.signin import current_member
 from shared.web.site import current_index
@@ -55,6 +56,8 @@ def receipt() -> Any:
     code = request.args.get("code", "").strip()[:100]
     with current_index().database.read() as connection:
         found = removal_requests.by_receipt(connection, code)
+    if found and found.language and not has_chosen_language():
+        choose_language(found.language)
     return render_template(
         "receipt.html", code=code, removal_request=found
     ), 404 if code and not found else 200

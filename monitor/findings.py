@@ -9,7 +9,7 @@ from shared.i18n import N_, _
 Trouble = Literal[
     "starting",  # never an incident: the round waits for it
     "gone", "frozen", "broken", "stuck", "no_database", "no_search", "cut_off",  # of a process
-    "proxy", "database", "search", "lag", "failures", "low_disk", "full_disk",
+    "proxy", "database", "search", "lag", "failures", "low_disk", "full_disk", "erasure_key",
 ]  # fmt: skip
 
 # A subject is one of these. A further spider is "spider ADDRESS".
@@ -19,6 +19,7 @@ SUBJECTS = {
     "spider": N_("Spider"),
     "proxy": N_("Reverse proxy"),
     "database": N_("Database"),
+    "erasure": N_("Erasure key"),
     "search": N_("Search engine"),
     "lag": N_("Index freshness"),
     "crawl": N_("Crawl health"),
@@ -38,6 +39,7 @@ _HEADLINES: dict[Trouble, str] = {
     "search": N_("The search engine is down"),
     "lag": N_("The search index has fallen behind"),
     "failures": N_("A crawl's failures have jumped"),
+    "erasure_key": N_("The erasure key is missing or wrong"),
     "low_disk": N_("Disk space is low"),
     "full_disk": N_("The disk is full"),
 }
@@ -47,6 +49,7 @@ _RECOVERIES = {
     "search": N_("The search engine is back"),
     "lag": N_("The search index has caught up"),
     "crawl": N_("Crawl failures are back to normal"),
+    "erasure": N_("The erasure key is back"),
     "disk": N_("There is disk space again"),
 }
 _ADVICE: dict[Trouble, str] = {
@@ -76,6 +79,10 @@ _ADVICE: dict[Trouble, str] = {
     "failures": N_(
         "Check this machine's network, DNS and proxy. `bole topic show NAME` lists the hosts in trouble. "
         "If a site is refusing the spider, pause the topic or lengthen its delay."
+    ),
+    "erasure_key": N_(
+        "Put erasure.key back into the data folder, and work resumes. If no backup holds it, "
+        "`bole erase --new-key` starts another, which can't keep out those erased so far."
     ),
     "low_disk": N_("Delete old backups or enlarge the disk. `bole topic pause NAME` stops the growth."),
 }

@@ -16,7 +16,7 @@ from shared.index.cluster import Cluster
 from shared.index.engine import SearchUnavailable
 from shared.settings import Settings
 from shared.store import accounts, spiders
-from shared.store.database import Database, DatabaseUnavailable
+from shared.store.database import Database, DatabaseUnavailable, WrongErasureKey
 
 FULL_BYTES = 16 * 2**20  # with less, writes are about to fail
 
@@ -40,10 +40,18 @@ def of_store(database: Database, *, crawl_is_failing: bool) -> tuple[list[Findin
                 sorted({spider.address for spider in spiders.every(connection) if spider.address}),
                 admin_addresses(connection),
             )
+        key = _of_erasure_key(database)
     except DatabaseUnavailable as error:
         return [Finding(subject="database", trouble="database", evidence=verbatim(error))], None
     findings = [Finding(subject="database", seconds=seconds), _of_lag(waiting, lag, database.settings), crawl]
-    return findings, contacts
+    return findings + key, contacts
+
+
+def _of_erasure_key(database: Database) -> list[Finding]:
+    try:
+        return [Finding(subject="erasure")] if database.check_erasure_key() else []
+    except WrongErasureKey as error:
+        return [Finding(subject="erasure", trouble="erasure_key", evidence=verbatim(error))]
 
 
 def admin_addresses(connection: sql.Connection) -> list[str]:

@@ -26,6 +26,7 @@ _OF_PROCESSES: set[Trouble] = {"gone", "frozen", "stuck", "no_database", "no_sea
 _EXPLAINS: dict[Trouble, set[Trouble]] = {
     "full_disk": _OF_PROCESSES | {"database", "search", "lag", "failures"},
     "database": _OF_PROCESSES | {"search", "lag", "failures"},
+    "erasure_key": {"stuck"},
     "search": {"no_search", "frozen", "lag"},
     "proxy": {"cut_off"},
     "frozen": {"stuck", "lag"},  # it may hold a lock that the others wait for

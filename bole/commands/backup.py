@@ -31,6 +31,7 @@ def backup(
     if keep and not is_folder:
         raise BoleError(_("--keep needs a folder."))
     with open_database() as database:
+        database.check_erasure_key()  # or a backup without it might push out those that hold it
         with database.read() as connection:
             has_data = copying.holds_data(connection)
         try:

@@ -37,7 +37,7 @@ def password(email: Email) -> None:
         if not (account := accounts.by_email(connection, email)):
             raise BoleError(_("There is no account for {email}.", email=email))
         accounts.set_password(connection, account, secret)
-    say(_("The password is changed, and the account is signed out everywhere."))
+    say(_("The password is changed. The account is signed out everywhere, and its API tokens are revoked."))
 
 
 def list_users() -> None:

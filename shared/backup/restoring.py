@@ -13,7 +13,7 @@ import sqlalchemy as sql
 
 from shared.backup import archive, copying, saving, settings_file, staging
 from shared.backup.safeguards import Safeguards
-from shared.curation import erasing, ledger_file
+from shared.curation import erasing
 from shared.errors import BoleError, unusable
 from shared.home import OWN_WORDS
 from shared.i18n import _
@@ -21,7 +21,7 @@ from shared.index.engine import EMBEDDED_FOLDER
 from shared.private_files import write_privately
 from shared.progress import Progress, no_progress
 from shared.settings import Settings
-from shared.store import occupancy, tables
+from shared.store import erasure_key, ledger_file, occupancy, tables
 from shared.store.database import Database, DatabaseUnavailable, batches, upsert
 from shared.store.tables.accounts import reset_links, sessions, setup_links
 
@@ -47,6 +47,7 @@ class _Present:
     has_data: bool = False
     installation_id: str | None = None
     erasures: list[dict[str, Any]] = field(default_factory=list)
+    key_check: str | None = None
     safeguards: Safeguards | None = None
 
 
@@ -62,14 +63,18 @@ def restore(source: Path, settings: Settings, progress: Progress = no_progress) 
     with occupancy.alone(home), Database(settings, passive=True) as live, staging.folder_in(home) as folder:
         restored = Restored(_stage(source, folder, settings, progress).made_at)
         present = _look_at(live)
-        has_same_key = _has_same_key(folder, settings, present)
         with staging.database_in(folder, settings) as staged:
             with staged.read() as connection:
                 original_id = connection.scalar(_INSTALLATION_ID)
+            has_same_key = _has_same_key(folder, settings, present, original_id)
+            # A new machine has only been given the ledger's file, and is a copy.
+            is_original = has_same_key and bool(erasure_key.in_file(settings) or present.erasures)
             if present.safeguards and present.installation_id == original_id:
                 restored.hidden_again = present.safeguards.apply(staged)
-            _prepare(staged, present, _installation_id(present, original_id if has_same_key else None))
+            _prepare(staged, present, _installation_id(present, original_id if is_original else None))
             restored.erased_again = _erase_again(staged, settings, progress)
+            if has_same_key:  # its file may have been lost, and what is set aside needs it too
+                write_privately(home / archive.KEY, (folder / archive.KEY).read_bytes())
             restored.set_aside = _set_aside(live, present, progress)
             # Before the data, so that a crash in between leaves nothing open that the backup had closed.
             restored.took_settings = _take_files(folder, home)
@@ -107,6 +112,7 @@ def _look_at(live: Database) -> _Present:
                 present.erasures = [dict(row) for row in connection.execute(ledger.select()).mappings()]
                 present.has_data = copying.holds_data(connection)
                 present.installation_id = connection.scalar(_INSTALLATION_ID)
+                present.key_check = _key_check(connection)
                 present.safeguards = Safeguards.read(connection)
             present.is_damaged = (
                 live.is_sqlite and connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok"
@@ -119,21 +125,34 @@ def _look_at(live: Database) -> _Present:
     return present
 
 
-def _has_same_key(folder: Path, settings: Settings, present: _Present) -> bool:
-    """Refuses another key if that would undo erasures."""
-    own_key = settings.home / archive.KEY
-    if not own_key.exists() or not own_key.stat().st_size:
-        return False
-    if own_key.read_bytes().strip() == (folder / archive.KEY).read_bytes().strip():
-        return True
-    if present.erasures or ledger_file.read(settings):
+def _key_check(connection: sql.Connection) -> str | None:
+    installation = sql.Table(tables.installation.name, sql.MetaData(), autoload_with=connection)
+    check: str | None = connection.execute(installation.select()).mappings().one().get("erasure_key_check")
+    return check
+
+
+def _has_same_key(folder: Path, settings: Settings, present: _Present, original_id: str | None) -> bool:
+    """Refuses another key if that would undo erasures. The ledger knows its key better than the file does."""
+    own, offered = erasure_key.in_file(settings), (folder / archive.KEY).read_bytes().strip()
+    ledger = (
+        erasure_key.Ledger(True, present.key_check)
+        if present.erasures
+        else erasure_key.ledger_in_file(settings)
+    )
+    if not ledger.has_entries:
+        return own == offered
+    if ledger.check:
+        fits = ledger.takes(offered)
+    else:
+        fits = own == offered if own else not present.erasures or present.installation_id == original_id
+    if not fits:
         raise BoleError(
             _(
                 "This backup is of another installation. The people erased here could not be kept erased "
                 "under its key, so restore it into an empty data folder and database. Nothing was changed."
             )
         )
-    return False
+    return True
 
 
 def _installation_id(present: _Present, inherited: str | None) -> str:
@@ -163,7 +182,7 @@ def _erase_again(staged: Database, settings: Settings, progress: Progress) -> in
         prints = {*connection.scalars(sql.select(tables.erasures.c.fingerprint)), *ledger_file.read(settings)}
     if not prints:
         return 0
-    ledger_file.append(staged.settings, prints)
+    ledger_file.append(staged.settings, prints, erasure_key.check_of(staged.erasure_key))
     with progress(_("Erasing again"), None) as advance:
         return erasing.reapply(staged, advance)
 

@@ -29,10 +29,10 @@ class Safeguards:
     @classmethod
     def read(cls, connection: sql.Connection) -> Self:
         is_hidden = records.c.status.in_(["hidden", "deleted"])
-        asked = removal_requests.c["receipt_hash", "record_id", "kind", "subject", "message", "contact"]
-        still_open = sql.select(*asked, removal_requests.c.created_at).where(
-            removal_requests.c.closed_at.is_(None)
-        )
+        # As it is there, which may be another release's shape.
+        stored = sql.Table(removal_requests.name, sql.MetaData(), autoload_with=connection, resolve_fks=False)
+        asked = (each for each in stored.c if each.name in removal_requests.c and each.name != "id")
+        still_open = sql.select(*asked).where(stored.c.closed_at.is_(None))
         accounts = sql.select(*users.c["id", "created_at", "password_hash", "role"])
         return cls(
             set(connection.scalars(sql.select(records.c.id).where(is_hidden))),

@@ -34,7 +34,8 @@ def save(database: Database, target: Path, progress: Progress = no_progress) -> 
         files = {name: path for name, path in places.items() if path.exists()}
         megabytes = sum(path.stat().st_size // archive.MEGABYTE + 1 for path in files.values())
         with progress(_("Packing"), megabytes) as advance:
-            archive.pack(files, target, advance)
+            archive.pack(files, folder / "packed.zip", advance)
+        (folder / "packed.zip").replace(target)
 
 
 def prune(folder: Path, keep: int) -> list[Path]:

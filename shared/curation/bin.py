@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import sqlalchemy as sql
 
-from shared.curation import ledger_file, purging, traces
+from shared.curation import purging, traces
 from shared.i18n import N_
 from shared.lexicon import terms
 from shared.settings import Settings
@@ -52,11 +52,10 @@ def empty(database: Database, ids: Sequence[str], author: str) -> int:
 def discard(connection: sql.Connection, database: Database, doomed: Collection[Record]) -> None:
     whole = traces.with_stubs(connection, doomed)
     prints = [each for record in whole for each in prints_of(database.erasure_key, record)]
-    erasures.remember(connection, prints, purge=False)
     records.delete(connection, [record.id for record in whole])
     terms.forget(connection)
     index_purges.request(connection)
-    ledger_file.append(database.settings, prints)
+    erasures.add(connection, database, prints, purge=False)
 
 
 def prints_of(key: bytes, record: Record) -> set[str]:

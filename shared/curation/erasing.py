@@ -7,15 +7,16 @@ from typing import NamedTuple, Self
 
 import sqlalchemy as sql
 
-from shared.curation import bin, ledger_file, likeness, proposals, summaries, traces
+from shared.curation import bin, likeness, proposals, summaries, traces
 from shared.curation.likeness import Evidence, Traits
 from shared.extract.profile import Profile
 from shared.i18n import N_
 from shared.progress import Advance, unwatched
-from shared.store import audit, erasures, index_purges, records
+from shared.store import audit, erasures, index_purges, ledger_file, records, removal_requests
 from shared.store.database import Database
 from shared.store.record import Record
 
+COPIES_LEFT = N_("An erasure does not reach these copies of the database. Delete them on the server: {files}")
 _OFFICE_MAILBOX = re.compile(r"(office|info|admin|contact|dept|department|secretary|webmaster|hr|bgs)@")
 
 
@@ -53,9 +54,14 @@ class _Marks(NamedTuple):
 def lookalikes(database: Database, record: Record) -> list[Lookalike]:
     """The other records that may be the same person, hidden and deleted ones too."""
     summaries.catch_up(database)
-    person = Traits(record)
     with database.read() as connection:
-        others = proposals.sharing_a_key(connection, [person])
+        return lookalikes_of(connection, record)
+
+
+def lookalikes_of(connection: sql.Connection, record: Record) -> list[Lookalike]:
+    """Among the records that are sorted into the queues already."""
+    person = Traits(record)
+    others = proposals.sharing_a_key(connection, [person])
     found = []
     for other in (each for each in others if each.record.status != "merged"):
         evidence = likeness.evidence(person, other)
@@ -67,17 +73,24 @@ def lookalikes(database: Database, record: Record) -> list[Lookalike]:
     return sorted(found, key=lambda each: -likeness.strength(each.evidence))
 
 
-def erase(database: Database, ids: Collection[str], author: str) -> int:
+def erase(database: Database, ids: Collection[str], author: str, *, answering: Collection[int] = ()) -> int:
     """These records are one person's. Any other is someone else's, and is spared. Returns how many went.
 
-    The files are purged afterwards: see `purging` and `Index.purge`.
+    Only the requests in `answering` are closed. The files are purged afterwards:
+    see `purging` and `Index.purge`.
     """
     summaries.catch_up(database)
     with database.write() as connection:
         records.lock(connection, ids)
         found = records.load(connection, ids).values()
         if found:
-            _erase(connection, database, found, author)
+            for request_id in answering:
+                if removal_requests.close(connection, request_id, removal_requests.ANSWERS["erased"], author):
+                    removal_requests.clear(connection, request_id)
+                    audit.log(
+                        connection, "requests", author, N_("Answered request {number}"), number=request_id
+                    )
+            _erase(connection, database, found)
             erasures.note_the_time(connection)
             audit.log(
                 connection, "requests", author, N_("Erased a person. Records: {count}"), count=len(found)
@@ -97,7 +110,7 @@ def reapply(database: Database, advance: Advance = unwatched) -> int:
             known = erasures.erased_among(connection, [each for own in marks for each in own.every])
             for record, own in zip(batch, marks, strict=True):
                 if own.erased & known or (own.personal & known and not own.spared & known):
-                    _erase(connection, database, [record], "Bole", again=True)
+                    _erase(connection, database, [record], again=True)
                     count += 1
                 elif own.discarded & known or (own.addresses and own.addresses <= known):
                     bin.discard(connection, database, [record])
@@ -110,7 +123,6 @@ def _erase(
     connection: sql.Connection,
     database: Database,
     found: Collection[Record],
-    author: str,
     *,
     again: bool = False,
 ) -> None:
@@ -128,10 +140,9 @@ def _erase(
     if not again:
         namesakes = [each.record for each in others if _person_prints(key, each.record) & prints]
         prints |= {_own_print(key, "spared", record) for record in namesakes}
-    erasures.remember(connection, prints)
-    traces.remove(connection, people, urls, author)
+    traces.remove(connection, people, urls)
     index_purges.request(connection)
-    ledger_file.append(database.settings, prints)
+    erasures.add(connection, database, prints)
 
 
 def _is_telling(evidence: list[Evidence], person: Traits, other: Traits) -> bool:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Collection
 
 import sqlalchemy as sql
 
-from shared.curation import queues
 from shared.curation.likeness import Traits
 from shared.lexicon import terms
 from shared.store import audit, frontier, records, removal_requests, tables
 from shared.store.database import batches
-from shared.store.erasures import bare, bare_url
+from shared.store.erasures import bare_url
 from shared.store.record import Record
 from shared.text.words import HAN
 
@@ -44,21 +43,23 @@ def open_requests(connection: sql.Connection, record: Record) -> list[removal_re
     return removal_requests.open_about(connection, [each.id for each in with_stubs(connection, [record])])
 
 
-def remove(
-    connection: sql.Connection, people: Collection[Traits], urls: Collection[str], author: str
-) -> None:
+def requests_concerning(
+    connection: sql.Connection, found: Collection[Record]
+) -> list[removal_requests.RemovalRequest]:
+    """The open ones about these records, or that only mention a name, number or address of theirs."""
+    people = [Traits(each) for each in with_stubs(connection, found)]
+    urls = [page.url for each in people for page in each.record.pages]
+    return removal_requests.open_concerning(
+        connection, [each.record.id for each in people], _cutter_of(people, urls)
+    )
+
+
+def remove(connection: sql.Connection, people: Collection[Traits], urls: Collection[str]) -> None:
     """Delete the people's records, and everything else that tells of them."""
     ids = {each.record.id for each in people}
     names = {name for each in people for name in each.names}
-    contacts = {contact for each in people for contact in each.record.contacts}
-    particulars = {*contacts, *map(bare_url, urls)}
-    cut = cutter({*names, *particulars})
-
-    def is_theirs_alone(subject: str) -> bool:
-        named = [name for name in names if cutter([name])(subject) != subject]
-        return bool(named) and not any(_has_a_namesake(connection, name, ids) for name in named)
-
-    removal_requests.forget(connection, ids, cutter(particulars), cut, is_theirs_alone, author)
+    cut = _cutter_of(people, urls)
+    removal_requests.forget(connection, ids, cut)
     audit.redact(connection, cut)
     _leave_the_frontier(connection, urls)
     records.delete(connection, ids | _leave_other_histories(connection, ids, set(urls)))
@@ -79,11 +80,10 @@ def cutter(phrases: Collection[str]) -> Callable[[str], str]:
     return lambda text: pattern.sub("…", text)
 
 
-def _has_a_namesake(connection: sql.Connection, name: str, ids: set[str]) -> bool:
-    """Whether a record besides these bears the name, or a longer one that holds it."""
-    listed = queues.to_decide(connection, queues.Selection(queue="all", text=name), None)
-    others = records.load(connection, set(listed) - ids).values()
-    return any(bare(name) in bare(each) for other in others for each in Traits(other).names)
+def _cutter_of(people: Collection[Traits], urls: Collection[str]) -> Callable[[str], str]:
+    return cutter(
+        {*(text for each in people for text in (*each.names, *each.record.contacts)), *map(bare_url, urls)}
+    )
 
 
 def _leave_the_frontier(connection: sql.Connection, urls: Collection[str]) -> None:

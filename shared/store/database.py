@@ -3,9 +3,10 @@
 import contextlib
 import json
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -17,7 +18,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.settings import Settings
-from shared.store import migrations, occupancy
+from shared.store import copies, erasure_key, migrations, occupancy
 
 T = TypeVar("T")
 BATCH = 500
@@ -33,6 +34,10 @@ class DatabaseUnavailable(BoleError):
     pass
 
 
+class WrongErasureKey(DatabaseUnavailable):
+    """Nobody can be let in without the ledger, so to a writer this is as a database that is down."""
+
+
 class Database:
     """Opening it creates or migrates the schema, and keeps a restore off until it is closed.
 
@@ -43,11 +48,14 @@ class Database:
         self.settings = settings
         self.engine = _engine(settings, passive)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self._checked_key = b"", 0.0  # and until when
         with contextlib.ExitStack() as held:
             held.callback(self.engine.dispose)
             if not passive:
                 held.enter_context(occupancy.shared(settings.home))
                 self.migrate()
+                self._bind_an_older_ledger()
+                copies.clear_abandoned(settings.home)
             self._held = held.pop_all()
 
     def __enter__(self) -> Self:
@@ -74,9 +82,38 @@ class Database:
                     connection.exec_driver_sql("PRAGMA journal_mode=WAL")
                 migrations.upgrade(connection)
 
-    @cached_property
+    @property
     def erasure_key(self) -> bytes:
-        return self.settings.secret("erasure").encode()
+        """Checked again each second: its file may be lost, or another machine may erase under another."""
+        key, until = self._checked_key
+        if time.monotonic() < until and key == erasure_key.in_file(self.settings):
+            return key
+        self.check_erasure_key()
+        key = erasure_key.in_file(self.settings) or self.settings.secret("erasure").encode()
+        self._checked_key = key, time.monotonic() + 1
+        return key
+
+    def check_erasure_key(self) -> bool:
+        """Returns whether there is a ledger to need it."""
+        with self.read() as connection:
+            ledger = erasure_key.ledger(connection, self.settings)
+        if not ledger.takes(erasure_key.in_file(self.settings)):
+            message = _(
+                "{file} is missing, or is not the key of this erasure ledger. Erased people would "
+                "come back, so nothing is crawled, imported or entered. Put the file back from another "
+                "of your machines, or from a backup: `unzip -o BACKUP.zip erasure.key -d {folder}`.",
+                file=self.settings.home / erasure_key.NAME,
+                folder=self.settings.home,
+            )
+            raise WrongErasureKey(message)
+        return ledger.has_entries
+
+    def _bind_an_older_ledger(self) -> None:
+        with self.read() as connection:
+            ledger = erasure_key.ledger(connection, self.settings)
+        if ledger.has_entries and not ledger.check and (key := erasure_key.in_file(self.settings)):
+            with self.write() as connection:
+                erasure_key.bind(connection, key)
 
     @contextlib.contextmanager
     def read(self) -> Iterator[sql.Connection]:

@@ -2,6 +2,7 @@
 
 import hmac
 import re
+import secrets
 import time
 from collections.abc import Collection
 from typing import Literal
@@ -9,7 +10,9 @@ from typing import Literal
 import sqlalchemy as sql
 
 from shared.extract.profile import Profile
-from shared.store.database import batches, upsert
+from shared.private_files import write_privately
+from shared.store import erasure_key, ledger_file
+from shared.store.database import Database, batches, upsert
 from shared.store.tables import erasures, installation
 from shared.text.fold import fold
 
@@ -117,10 +120,29 @@ def suppressed(connection: sql.Connection, key: bytes, urls: Collection[str]) ->
     }
 
 
+def add(
+    connection: sql.Connection, database: Database, prints: Collection[str], *, purge: bool = True
+) -> None:
+    """To the table and to the file. Call it last in its transaction, since the file can't roll back."""
+    key = database.erasure_key
+    remember(connection, prints, purge=purge)
+    erasure_key.bind(connection, key)
+    ledger_file.append(database.settings, prints, erasure_key.check_of(key))
+
+
+def start_a_new_key(database: Database) -> None:
+    """For a key that is lost for good. What the ledger holds so far then matches nobody."""
+    key = secrets.token_hex(32).encode()
+    with database.write() as connection:
+        erasure_key.bind(connection, key)
+        write_privately(database.settings.home / erasure_key.NAME, key)
+        ledger_file.append(database.settings, [], erasure_key.check_of(key))
+
+
 def remember(connection: sql.Connection, prints: Collection[str], *, purge: bool = True) -> None:
     """With `purge`, also notes that the database's files must be rewritten."""
     if prints:
         owed = {"is_purged": erasures.c.is_purged & (not purge)}
-        add = upsert(connection, erasures).on_conflict_do_update(index_elements=["fingerprint"], set_=owed)
+        insert = upsert(connection, erasures).on_conflict_do_update(index_elements=["fingerprint"], set_=owed)
         values = {"erased_at": time.time(), "is_purged": not purge}
-        connection.execute(add, [values | {"fingerprint": each} for each in set(prints)])
+        connection.execute(insert, [values | {"fingerprint": each} for each in set(prints)])

@@ -83,6 +83,13 @@ def this_page(**changes: object) -> str:
     return "?" + urlencode(kept + [(name, value) for name, value in changes.items() if value is not None])
 
 
+def has_chosen_language() -> bool:
+    """By the language link, as against the browser's own setting."""
+    return any(
+        each in i18n.LANGUAGES for each in (request.args.get("lang"), request.cookies.get(LANGUAGE_COOKIE))
+    )
+
+
 def error_page(status: int, message: str | None = None) -> tuple[Any, int]:
     message = message or _(_ERRORS.get(status, N_("Something went wrong on our side. It has been logged.")))
     if request.path.startswith(("/api/", "/healthz")):

@@ -9,7 +9,7 @@ from flask_wtf import CSRFProtect
 
 from shared.index.indexer import Index
 from shared.store.accounts import MIN_PASSWORD
-from shared.store.database import DatabaseUnavailable
+from shared.store.database import DatabaseUnavailable, WrongErasureKey
 from shared.web import signin, throttle
 from shared.web.app import base_app, error_page
 
@@ -48,7 +48,8 @@ def site_app(service: Literal["frontend", "admin"], index: Index) -> Flask:
     @app.errorhandler(DatabaseUnavailable)
     def database_is_down(error: DatabaseUnavailable) -> tuple[Any, int]:
         log.error("%s", error)
-        return error_page(503)
+        is_for_curators = service == "admin" and isinstance(error, WrongErasureKey)
+        return error_page(503, str(error) if is_for_curators else None)
 
     return app
 

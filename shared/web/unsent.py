@@ -18,7 +18,7 @@ _LEFT_OUT = re.compile("csrf_token|typed_by|current|.*password.*")
 # Sent again with the rest, but not shown as typed text.
 _CHOICES = re.compile(
     f"{FIELD}|{versions.FIELD}|next|back|version|id|verdict|status|kind|role|shortlist|format|change|until"
-    r"|field|sure|hide|clear|mail|add|remove|fill|paste|another|confirmed|document|download|column-\d+"
+    r"|offered|stock|request|field|sure|hide|clear|mail|add|remove|fill|paste|another|confirmed|document|download|column-\d+"
 )
 
 

@@ -38,6 +38,7 @@ class Screen:
         sent = {}
         for node in [*form.css("input[type=hidden], input[checked]"), button]:
             sent.setdefault(node.attributes.get("name", ""), []).append(node.attributes.get("value", "y"))
+        sent.pop("", None)
         action = button.attributes.get("formaction") or form.attributes.get("action") or self.path
         return Screen(self.client, self.client.post(action, data=sent | typed, follow_redirects=True))
 

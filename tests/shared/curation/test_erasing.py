@@ -4,12 +4,12 @@ import time
 import pytest
 import sqlalchemy as sql
 
-from shared.curation import bin, erasing, ledger_file, purging
+from shared.curation import bin, erasing, purging, traces
 from shared.errors import BoleError
 from shared.search.searcher import search
 from shared.search.suggest import suggest
 from shared.settings import load_settings
-from shared.store import audit, removal_requests, shortlists, tables
+from shared.store import audit, ledger_file, removal_requests, shortlists, tables
 from shared.store.database import Database
 from tests.support import stock
 from tests.support.desk import Desk, files_holding
@@ -55,7 +55,7 @@ def test_an_erasure_leaves_no_trace_in_any_table_or_file(desk, database, index, 
 
     assert files_holding(settings.home, *words) or not database.is_sqlite
     likely = [each.record.id for each in erasing.lookalikes(database, desk["quixley"]) if each.is_likely]
-    assert erasing.erase(database, [own_id, *likely], "ada") == 2
+    assert erasing.erase(database, [own_id, *likely], "ada", answering=[1]) == 2
     purge(index)
     assert rows_holding(desk, *words) == files_holding(settings.home, *words) == set()
     assert not suggest(index, "zorab") and not search(index, "xylography").hits
@@ -101,15 +101,32 @@ def test_a_department_counts_as_its_university_but_not_as_another(desk, erased, 
     assert desk.crawl("moved", {"name": "沈若兰", "organization": returning}) == expected
 
 
-@pytest.mark.parametrize("namesake", [None, "沈若兰", "沈若兰心"])
-def test_a_request_with_only_a_name_goes_unless_it_may_be_a_namesakes(desk, namesake):
-    desk.crawl("her", {"name": "沈若兰"})
-    desk.crawl("other", {"name": namesake or "顾言舟"}, text="沈若兰的同事。")
-    own = desk.run(removal_requests.submit, None, "remove", "沈若兰", "请删除", "")
-    other = desk.run(removal_requests.submit, None, "correct", "顾言舟", "我的导师不是沈若兰", "")
-    erasing.erase(desk.database, [desk["her"].id], "ada")
-    assert desk.run(removal_requests.by_receipt, own).subject == ("沈若兰" if namesake else "")
-    assert not desk.run(removal_requests.by_receipt, other).closed_at
+def test_an_erasure_closes_no_request_unasked_and_takes_the_person_out_of_closed_ones(desk):
+    desk.crawl("her", ZORA | {"phone": "555 0177"}), desk.crawl("tom", {"name": "Tom Reed"})
+    her, tom = desk["her"], desk["tom"]
+    typed = [
+        (None, "Tom Reed", "My office has 555 0177", ""),
+        (tom.id, "Tom Reed", "", ZORA["email"]),
+        (her.id, "Zorabel Quixley and Tom Reed", "Both of us", ""),
+        (None, f"https://bole.example/record/{her.id}", "", ""),
+        (None, "Ann Reed", "", ""),
+        (None, "Zorabel Quixley", "Mine", "z@home.example"),
+        (tom.id, "Tom Reed", "Ask Zorabel Quixley", "tom@home.example"),
+    ]
+    receipts = [desk.run(removal_requests.submit, about, "remove", *words) for about, *words in typed]
+    for number in 6, 7:
+        desk.run(removal_requests.close, number, "Done.", "ada")
+    assert [each.id for each in desk.run(traces.requests_concerning, [her])] == [1, 2, 3, 4]
+    erasing.erase(desk.database, [her.id], "ada")
+    after = [desk.run(removal_requests.by_receipt, each) for each in receipts]
+    assert [(each.subject, each.message, each.contact) for each in after] == [
+        *(each[1:] for each in typed[:5]),
+        ("", "", ""),
+        ("Tom Reed", "Ask …", "tom@home.example"),
+    ]
+    assert [(each.closed_at, bool(each.erased_at)) for each in after[:5]] == [(None, True)] * 4 + [
+        (None, False)
+    ]
 
 
 def test_the_bin_gives_back_until_its_time_is_up_and_then_bars_the_page(desk, index, settings, monkeypatch):

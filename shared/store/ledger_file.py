@@ -11,12 +11,14 @@ from shared.settings import Settings
 NAME = "erasures.ledger"
 
 
-def append(settings: Settings, prints: Collection[str]) -> None:
+def append(settings: Settings, prints: Collection[str], key_check: str) -> None:
     path = settings.home / NAME
     try:
         path.touch(mode=0o600)
         with path.open("a") as file:
-            file.write("\n".join(["", *prints, ""]))  # the first break ends a line that a crash tore
+            file.write(
+                "\n".join(["", f"key:{key_check}", *prints, ""])
+            )  # the first break ends a line that a crash tore
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:
@@ -26,6 +28,14 @@ def append(settings: Settings, prints: Collection[str]) -> None:
 
 
 def read(settings: Settings) -> set[str]:
+    return set(re.findall(r"(?<!\S)[0-9a-f]{64}(?!\S)", _text(settings)))
+
+
+def key_check(settings: Settings) -> str | None:
+    """Of the key that it was last added to under."""
+    return next(reversed(re.findall("key:([0-9a-f]{64})", _text(settings))), None)
+
+
+def _text(settings: Settings) -> str:
     path = settings.home / NAME
-    lines = path.read_text("ascii", errors="replace").split() if path.exists() else []
-    return {line for line in lines if re.fullmatch("[0-9a-f]{64}", line)}
+    return path.read_text("ascii", errors="replace") if path.exists() else ""
