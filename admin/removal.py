@@ -132,6 +132,9 @@ def _close(request_id: int, form: AnswerForm) -> None:
 
 def _candidates(removal_request: removal_requests.RemovalRequest, sought: str) -> list[Record]:
     with current_index().database.read() as connection:
-        linked = [] if "q" in request.args else subjects.by_address(connection, removal_request.message)
-        found = linked + subjects.matching(connection, sought, CANDIDATES)
-    return list({each.id: each for each in found}.values())
+        linked = (
+            []
+            if "q" in request.args
+            else subjects.by_address(connection, f"{sought} {removal_request.message}")
+        )
+        return linked or subjects.matching(connection, sought, CANDIDATES)

@@ -51,10 +51,11 @@ def _scores(connection: sql.Connection, text: str) -> Counter[str]:
     every = dict.fromkeys(pair or word for pair, word in _PIECE.findall(fold(text)))
     pieces = [each for each in every if not _TELL_NOTHING.fullmatch(each)][:_MOST_PIECES]
     holds_one = sql.or_(sql.false(), *(summaries.c.gist.like(f"%{each}%") for each in pieces))
+    starts = {each: re.compile(rf"(?<![a-z]){each}" if each.isascii() else each) for each in pieces}
     holders: dict[str, list[str]] = {each: [] for each in pieces}
     for row in connection.execute(sql.select(*summaries.c["record_id", "status", "gist"]).where(holds_one)):
         for piece in pieces:
-            if piece in row.gist and row.status in (*LISTED, "deleted"):
+            if piece in row.gist and starts[piece].search(row.gist) and row.status in (*LISTED, "deleted"):
                 holders[piece].append(row.record_id)
     scores: Counter[str] = Counter()
     for ids in filter(None, holders.values()):

@@ -1,5 +1,4 @@
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 
 from admin import upkeep
 from admin.app import create_app
@@ -9,38 +8,9 @@ from shared.store import removal_requests
 from tests.support import stock
 from tests.support.command import eventually
 from tests.support.desk import Desk, files_holding
+from tests.support.screen import Screen
 
 ADA = {"name": "Ada Quill", "title": "Lecturer", "organization": "Marlow College"}
-
-
-class Screen:
-    """A page, used as a browser without JavaScript uses it."""
-
-    def __init__(self, client, reply):
-        self.client, self.status, self.path = client, reply.status_code, reply.request.full_path
-        self.tree = LexborHTMLParser(reply.text)
-        self.text = " ".join(self.tree.body.text().split())
-
-    def all(self, selector):
-        return [node.text(strip=True) for node in self.tree.css(selector)]
-
-    def follow(self, label):
-        link = next(node for node in self.tree.css("a") if node.text(strip=True) == label)
-        return Screen(self.client, self.client.get(link.attributes["href"], follow_redirects=True))
-
-    def press(self, label, within="body", **typed):
-        form, button = next(
-            (form, button)
-            for form in self.tree.css_first(within).css("form")
-            for button in form.css("button")
-            if button.text(strip=True) == label
-        )
-        sent = {}
-        for node in [*form.css("input[type=hidden], input[checked]"), button]:
-            sent.setdefault(node.attributes.get("name", ""), []).append(node.attributes.get("value", "y"))
-        sent.pop("", None)
-        action = button.attributes.get("formaction") or form.attributes.get("action") or self.path
-        return Screen(self.client, self.client.post(action, data=sent | typed, follow_redirects=True))
 
 
 @pytest.fixture

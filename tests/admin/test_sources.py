@@ -5,7 +5,7 @@ import re
 import pytest
 
 from admin.app import create_app
-from shared.store import edits, topics
+from shared.store import edits, tables, topics
 from shared.web.versions import version_of
 from spider.crawler import Crawler
 from tests.support import documents, stock
@@ -139,6 +139,14 @@ def test_keywords_from_samples_and_a_file_are_shown_before_they_are_saved(admin,
     path = create(admin, keywords=shown).location.removesuffix("/seeds")
     assert admin.get(f"{path}/keywords.txt").text.startswith("otter\t5\n海带\t3\n")
     assert "a.exe: " in create(admin, name="b", sample_files=(io.BytesIO(b"MZ\x00\x01" * 99), "a.exe")).text
+
+
+def test_resuming_a_spent_budget_does_not_say_that_it_is_crawled(admin, database, crawled):
+    with database.write() as connection:
+        connection.execute(tables.topics.update().values(budget=1, active=False))
+    send(admin, f"{crawled}/start")
+    shown = admin.get(crawled).text
+    assert "has spent its budget, so" in shown and "is being crawled" not in shown
 
 
 def test_a_change_says_what_becomes_of_the_records_and_a_stale_form_overwrites_nothing(

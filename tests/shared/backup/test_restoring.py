@@ -89,7 +89,7 @@ class TestOnEitherDatabase:
             admin, curator, member = (stock.add_account(database, role) for role in accounts.ROLES[::-1])
             with database.write() as connection:
                 for name in "kept", "leaked":
-                    token = {"user_id": admin.id, "name": name, "token_hash": name, "created_at": 0}
+                    token = {"user_id": curator.id, "name": name, "token_hash": name, "created_at": 0}
                     connection.execute(tables.api_tokens.insert(), token)
             saving.save(database, tmp_path / "backup.zip")
             later = stock.add(database, dulse="Dulse")
