@@ -39,10 +39,5 @@ def still_listed(ids: Collection[str]) -> list[Lookalike]:
     database = current_index().database
     freshen(database)
     with database.read() as connection:
-        found = {
-            each.record.id: each
-            for record in records.load(connection, list(ids)[:MOST_RECORDS]).values()
-            for each in erasing.lookalikes_of(connection, record)
-            if each.record.status in ("new", "kept")
-        }
-    return list(found.values())
+        found = erasing.lookalikes_of(connection, records.load(connection, list(ids)[:MOST_RECORDS]).values())
+    return [each for each in found if each.record.status in ("new", "kept")]

@@ -59,7 +59,7 @@ class Line:
 def lines(state: State, fresh: Mapping[str, Finding] | None = None) -> list[Line]:
     """By the last round, unless there are `fresh` findings."""
     latest = {subject: track.latest for subject, track in state.tracks.items()} if fresh is None else fresh
-    subjects = sorted(findings.SUBJECTS.keys() - {"proxy"} | latest.keys(), key=findings.in_order)
+    subjects = sorted(findings.SUBJECTS.keys() - {"proxy", "erasure"} | latest.keys(), key=findings.in_order)
     return [Line(each, latest.get(each), state.tracks.get(each, Track())) for each in subjects]
 
 

@@ -55,22 +55,23 @@ def lookalikes(database: Database, record: Record) -> list[Lookalike]:
     """The other records that may be the same person, hidden and deleted ones too."""
     summaries.catch_up(database)
     with database.read() as connection:
-        return lookalikes_of(connection, record)
+        return lookalikes_of(connection, [record])
 
 
-def lookalikes_of(connection: sql.Connection, record: Record) -> list[Lookalike]:
-    """Among the records that are sorted into the queues already."""
-    person = Traits(record)
-    others = proposals.sharing_a_key(connection, [person])
-    found = []
-    for other in (each for each in others if each.record.status != "merged"):
-        evidence = likeness.evidence(person, other)
-        if evidence or person.has_name_of(other):
-            is_likely = _is_telling(evidence, person, other) and not proposals.are_told_apart(
-                record, other.record
-            )
-            found.append(Lookalike(other.record, evidence, is_likely))
-    return sorted(found, key=lambda each: -likeness.strength(each.evidence))
+def lookalikes_of(connection: sql.Connection, found: Collection[Record]) -> list[Lookalike]:
+    """Of any of these, among the records that are sorted into the queues already. The likeliest first."""
+    people = [Traits(each) for each in found]
+    alike = (
+        Lookalike(other.record, evidence, _is_telling(evidence, person, other))
+        for other in proposals.sharing_a_key(connection, people)
+        for person in people
+        if other.record.status != "merged" and person.may_be_called_like(other)
+        if (evidence := likeness.evidence(person, other)) or person.has_name_of(other)
+    )
+    best: dict[str, Lookalike] = {}
+    for each in sorted(alike, key=lambda each: (not each.is_likely, -likeness.strength(each.evidence))):
+        best.setdefault(each.record.id, each)
+    return list(best.values())
 
 
 def erase(database: Database, ids: Collection[str], author: str, *, answering: Collection[int] = ()) -> int:
@@ -148,7 +149,8 @@ def _erase(
 def _is_telling(evidence: list[Evidence], person: Traits, other: Traits) -> bool:
     """Erasing can't be undone, so a shared site or a shared mailbox without the name is not enough."""
     kinds = {each.kind for each in evidence}
-    return person.has_name_of(other) and bool(kinds - {"language", "document"})
+    is_alike = person.has_name_of(other) and bool(kinds - {"language", "document"})
+    return is_alike and not proposals.are_told_apart(person.record, other.record)
 
 
 def _page_urls(record: Record) -> list[str]:

@@ -17,7 +17,7 @@ from shared import i18n
 from shared.i18n import N_, _
 from shared.settings import SERVICES, Service, Settings
 from shared.web import versions
-from shared.web.unsent import Unsent, referring_page
+from shared.web.unsent import Unsent, own_address, referring_page
 
 HERE = Path(__file__).parent
 LANGUAGE_COOKIE = "bole_language"
@@ -100,7 +100,7 @@ def error_page(status: int, message: str | None = None) -> tuple[Any, int]:
                 "What this form was about is no longer here. Copy what you typed, if you still need it."
             )
         return unsent.page(
-            status, message, button=_("Send it again") if status in (429, 503) else None
+            status, message, button=_("Send it again") if status in (429, 500, 503) else None
         ), status
     return render_template("error.html", status=status, message=message), status
 
@@ -111,7 +111,7 @@ def _stale(stale: versions.Stale) -> Any:
         return error_page(409, message)
     if stale.saved is None and not unsent.text:  # nothing to lose, so show how things stand now
         flash(message, "error")
-        return redirect(request.full_path.rstrip("?") if _can_be_fetched() else unsent.back)
+        return redirect(own_address() if _can_be_fetched() else unsent.back)
     button = None if stale.saved is None else _("Save mine anyway")
     return unsent.with_version(stale.version).page(409, message, button=button, saved=stale.saved)
 

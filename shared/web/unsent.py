@@ -40,7 +40,7 @@ class Unsent(BaseModel):
         except HTTPException:  # too large to read
             return None
         return cls(
-            action=request.full_path.rstrip("?"),
+            action=own_address(),
             fields=[pair for pair in request.form.items(multi=True) if not _LEFT_OUT.fullmatch(pair[0])],
             files=[name for name, file in request.files.items() if file.filename],
             typed_by=request.form.get("typed_by", ""),
@@ -81,6 +81,10 @@ class Unsent(BaseModel):
 
 def uncached(page: str, status: int) -> Response:
     return make_response(page, status, {"Cache-Control": "no-store"})
+
+
+def own_address() -> str:
+    return request.full_path if request.query_string else request.path
 
 
 def referring_page() -> str:

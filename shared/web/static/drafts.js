@@ -5,6 +5,7 @@ const page = document.getElementById("drafts").dataset;
 const HOURS = page.account ? 24 : 0.5;
 const NOT_KEPT = ["csrf_token", "typed_by", "next"];
 const TEXT = "textarea, input:not([type]), input[type=text], input[type=email], input[type=url], input[type=number]";
+let sentFromHere;
 const arrival = performance.getEntriesByType("navigation")[0];
 
 function keyOf(form) {
@@ -102,6 +103,7 @@ document.addEventListener("unreachable", (event) => notify(event.target, "unreac
 document.addEventListener("sending", ({ target }) => {
   keep(target);
   sessionStorage.setItem("sending", keyOf(target));
+  if (stored(keyOf(target))) sentFromHere = keyOf(target);
 });
 addEventListener("submit", (event) => {
   if (!event.defaultPrevented && event.target.method === "post") signal(event.target, "sending");
@@ -111,5 +113,7 @@ addEventListener("pageshow", (event) => {
   const sent = sessionStorage.getItem("sending");
   sessionStorage.removeItem("sending");
   if (sent && !isFromHistory) settle(sent);
-  review(isFromHistory);
+  // Back must not show the next person a form that has been taken.
+  if (event.persisted && sentFromHere && !stored(sentFromHere)) loadAfresh();
+  else review(isFromHistory);
 });

@@ -10,6 +10,7 @@ from bole.serving import listen, serving
 from frontend.app import create_app as create_frontend
 from monitor.app import create_app as create_monitor
 from monitor.findings import Finding
+from monitor.history import Track
 from monitor.watch import Watch
 from shared.curation import erasing
 from shared.store import shortlists, tables, topics
@@ -180,7 +181,7 @@ def test_keys_act_on_ticked_rows_and_live_pages_refresh_around_the_focus(
     browser.get_by_label("For how long").focus()
     before = browser.locator("h1").inner_text()
     with Watch(settings).file.changing() as state:
-        state.findings["database"] = Finding(subject="database", trouble="database")
+        state.tracks["search"] = Track(latest=Finding(subject="search", trouble="search"))
     refresh()
     expect(browser.locator("h1")).not_to_have_text(before)
     expect(browser.get_by_label("For how long")).to_be_focused()
