@@ -45,7 +45,12 @@ def labels_fetched(pages: dict[str | None, dict[str, str]], seed: str, preset: P
         threading.Thread(target=proxy.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{proxy.server_port}"
         settings = Settings(
-            home=Path(home), database_url=None, proxy=address, allow_private=["*"], crawl_delay=0
+            home=Path(home),
+            database_url=None,
+            proxy=address,
+            allow_private=["*"],
+            crawl_delay=0,
+            render="never",
         )
         with Database(settings) as database:
             with database.write() as connection:

@@ -60,7 +60,7 @@ def cpu_seconds(*command: str, **environment: str) -> float:
 
 
 def by_bole(preset: str | None, seed: str, home: str) -> float:
-    bole = partial(cpu_seconds, sys.executable, "-m", "bole", BOLE_HOME=home)
+    bole = partial(cpu_seconds, sys.executable, "-m", "bole", BOLE_HOME=home, BOLE_RENDER="never")
     bole("topic", "add", "all", "--seed", seed, *(["--preset", preset] if preset else []))
     return bole("crawl", "all", "--delay", "0")
 

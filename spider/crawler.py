@@ -51,7 +51,7 @@ class Crawler:
         self._liveness = Liveness(database, address)
         self._scheduler = Scheduler(self._liveness.id)
         self._downloader = Downloader(self.settings)
-        self._crawls = TopicCrawls(database, job, self._downloader.fetcher.guard)
+        self._crawls = TopicCrawls(database, job, self._downloader.fetcher.guard, self._downloader.rendering)
         self._robots = RobotsCache()
         self._unprocessed: list[list[Visit]] = []
         self._chores_at = 0.0
@@ -117,6 +117,7 @@ class Crawler:
         self.stepped_at = time.monotonic()
         if outcomes or not self.has_work_due:
             self.progressed_at = self.stepped_at
+        self.progressed_at = max(self.progressed_at, self._downloader.rendering.renderer.pressed_at)
         self.has_work_due = bool(self.in_flight) or (next_turn is not None and next_turn <= time.time())
         return next_turn
 

@@ -11,6 +11,7 @@ from shared.extract.reader import Reader
 from shared.fetch.fetcher import Fetcher
 from shared.settings import Settings
 from spider.fetching import Visit, make_run
+from spider.rendering import Rendering
 
 MOST_READERS = 8
 # While others are out, arrivals are gathered this long: fewer commits, and a gap for curators' writes.
@@ -26,6 +27,7 @@ class Downloader:
 
     def __init__(self, settings: Settings) -> None:
         self.fetcher = Fetcher(settings)
+        self.rendering = Rendering(settings, self.fetcher)
         self._reader = Reader(min(cpu_count() or 1, MOST_READERS), settings.read_limits())
         self._departures: queue.SimpleQueue[list[Visit] | None] = queue.SimpleQueue()
         self._arrivals: queue.SimpleQueue[list[Visit]] = queue.SimpleQueue()
@@ -33,7 +35,7 @@ class Downloader:
 
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:
-        with self.fetcher, self._reader:
+        with self.fetcher, self._reader, self.rendering.renderer:
             try:
                 yield
             finally:
@@ -62,5 +64,5 @@ class Downloader:
 
     def _work(self) -> None:
         while run := self._departures.get():
-            make_run(run, self.fetcher, self._reader)
+            make_run(run, self.fetcher, self._reader, self.rendering)
             self._arrivals.put(run)

@@ -13,7 +13,7 @@ from shared.extract.reader import Reader, ReaderUnavailable
 from shared.extract.reading import LinkNeeds, Reading
 from shared.extract.unreadable import Unreadable
 from shared.fetch import urls
-from shared.fetch.downloads import named_as_sitemap
+from shared.fetch.downloads import named_as_sitemap, starts_as_sitemap
 from shared.fetch.failure import FetchFailure
 from shared.fetch.fetcher import Fetcher, Reply
 from shared.fetch.robots import Robots, fetch_robots, header_directives
@@ -21,6 +21,7 @@ from shared.store.sites import Rule
 from shared.topic.classifier import HOLD_BELOW
 from shared.topic.relevance import Verdict
 from spider import page_analysis, soft_errors
+from spider.rendering import Rendering
 from spider.topic_crawl import TopicCrawl
 
 log = logging.getLogger(__name__)
@@ -52,6 +53,7 @@ class Visit:
     sitemap: page_analysis.Sitemap | None = None
     reason: str | None = None  # why it gave nothing to store
     detail: str = ""
+    rendering: str | None = None  # as the frontier keeps it
     is_put_off: bool = True  # until it has an outcome; if its run ends first, the address waits again
     fatal: Exception | None = None  # a fault of the spider's own, not of this address
 
@@ -68,6 +70,8 @@ class Visit:
     @property
     def is_sitemap(self) -> bool:
         role = self.address.role
+        if self.reply and starts_as_sitemap(self.reply.body):
+            return True
         return bool(role == "sitemap" or (role == "seed" and named_as_sitemap(self.address.url)))
 
     @property
@@ -75,7 +79,7 @@ class Visit:
         return self.chance < HOLD_BELOW
 
 
-def make_run(run: list[Visit], fetcher: Fetcher, reader: Reader) -> None:
+def make_run(run: list[Visit], fetcher: Fetcher, reader: Reader, rendering: Rendering) -> None:
     """Visits to one host, in order. Reading a few pages together costs less than each as it comes."""
     ends_at = time.monotonic() + RUN_SECONDS
     unread: list[Visit] = []
@@ -89,21 +93,21 @@ def make_run(run: list[Visit], fetcher: Fetcher, reader: Reader) -> None:
         if not visit.lets_run_go_on:
             break
         if len(unread) == MOST_UNREAD or not (visit.reply and len(visit.reply.body) in MAY_WAIT):
-            is_well = _read_all(unread, reader)
+            is_well = _read_all(unread, reader, rendering)
             unread = []
             if not is_well:
                 return
         if time.monotonic() > ends_at:
             break
-    _read_all(unread, reader)
+    _read_all(unread, reader, rendering)
 
 
-def _read_all(visits: list[Visit], reader: Reader) -> bool:
+def _read_all(visits: list[Visit], reader: Reader, rendering: Rendering) -> bool:
     """False at a captcha or a notice of trouble. The rest are likely more of it, and must not count again."""
     for visit in visits:
         visit.is_put_off = False
         with _faults_noted(visit):
-            _read(visit, reader)
+            _read(visit, reader, rendering)
         if visit.failure or visit.fatal or visit.reason == "captcha":
             return False
     return True
@@ -185,20 +189,24 @@ def _with_session(visit: Visit, robots: Robots, reply: Reply, fetcher: Fetcher) 
     )
 
 
-def _read(visit: Visit, reader: Reader) -> None:
+def _read(visit: Visit, reader: Reader, rendering: Rendering) -> None:
     crawl, reply = visit.crawl, visit.reply
     assert reply
     if visit.is_sitemap:
-        visit.sitemap = page_analysis.read_sitemap(reply.body)
+        visit.sitemap = page_analysis.read_sitemap(reply.body, reply.url)
         visit.reason = "sitemap" if visit.sitemap.urls else "no_sitemap"
         return
     is_list = crawl.topic.mode == "index" and visit.address.role != "page"
     needs = LinkNeeds(crawl.topic.selector if is_list else None, context=not crawl.model.is_idle)
-    reading = reader.read(reply.body, url=reply.url, content_type=reply.content_type, link_needs=needs)
+
+    def read(body: bytes, content_type: str | None) -> Reading:
+        return reader.read(body, url=reply.url, content_type=content_type, link_needs=needs)
+
+    reading = rendering.improved(visit, read(reply.body, reply.content_type), read)
     content, directives = reading.content, header_directives(reply.headers)
     content.nofollow |= "nofollow" in directives
     content.links += page_analysis.forwardings(reply, content)
-    soft_error = soft_errors.of_page(reading)
+    soft_error = visit.reason or soft_errors.of_page(reading)
     if soft_error == "maintenance":
         raise FetchFailure("maintenance")
     visit.reading = reading
@@ -206,8 +214,10 @@ def _read(visit: Visit, reader: Reader) -> None:
         visit.reason = soft_error
     elif content.noindex or "noindex" in directives:
         visit.reason = "noindex"
+    elif is_list and soft_error != "forwards":
+        visit.reason = "list" if page_analysis.has_entries(content, crawl.topic) else "no_entries"
     else:
-        visit.reason = "list" if is_list else soft_error
+        visit.reason = soft_error
     if not visit.reason:
         visit.verdict = crawl.relevance.judge(reading)
         if visit.verdict.on_topic and crawl.classifier:

@@ -104,11 +104,7 @@ class Follower:
         crawl.mapped_origins.add(origin)
         offers = []
         for written in robots.sitemaps[:MAX_SITEMAPS] or ["/sitemap.xml"] * (self.parent.role == "seed"):
-            try:
-                url = urls.normalise(join_url(origin, written))
-            except ValueError:
-                continue
-            if url and crawl.scope.is_on_site(url):
+            if (url := urls.joined(origin, written)) and crawl.scope.is_on_site(url):
                 offers.append(Offer(url, SITEMAP_PRIORITY, "sitemap"))
         self._offer(offers)
 

@@ -3,7 +3,6 @@
 `shared.extract` finds the links themselves: anchors, frames, meta refresh and embedded PDFs.
 """
 
-import contextlib
 import html
 import re
 import zlib
@@ -11,11 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ada_url import join_url
-
 from shared.extract.reading import Content, Link
 from shared.fetch import urls
-from shared.fetch.downloads import named_as_other_download, named_as_sitemap
+from shared.fetch.downloads import named_as_other_download, named_as_sitemap, starts_as_sitemap
 from shared.fetch.fetcher import Reply
 from shared.store.frontier import Role
 from shared.topic import lists
@@ -26,6 +23,10 @@ MAX_LINKS = 10_000  # of one page
 MAX_SITEMAP_URLS, MAX_SITEMAP_BYTES = 50_000, 50 * 2**20  # the protocol's own limits
 
 _LOCATION = re.compile(rb"<(?:sm:)?loc>\s*(?:<!\[CDATA\[)?\s*([^<\s\]]{1,2000})")
+_FEED_LINK = re.compile(
+    rb"""<link>\s*(?:<!\[CDATA\[)?\s*([^<\s\]]{1,2000})"""
+    rb"""|<link(?![^<>]{0,2000}rel=["'](?!alternate))\s[^<>]{0,200}?href=["']([^"'<>]{1,2000})"""
+)
 _BARE_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?(https?://\S{1,2000})\r?$", re.MULTILINE)
 _REFRESH = re.compile(r"""(?i)[\d.]+\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""")
 _SCRIPTED = re.compile(
@@ -48,19 +49,23 @@ class Sitemap:
     is_index: bool
 
 
-def read_sitemap(body: bytes) -> Sitemap:
+def read_sitemap(body: bytes, url: str) -> Sitemap:
+    """In XML, in plain text, or as an RSS or Atom feed."""
     if body.startswith(b"\x1f\x8b"):
         try:
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_SITEMAP_BYTES)
         except zlib.error:
             body = b""
     found = _LOCATION.findall(body) or ([] if b"<" in body[:1000] else _BARE_LINE.findall(body))
+    if not found and starts_as_sitemap(body):
+        found = [in_rss or in_atom for in_rss, in_atom in _FEED_LINK.findall(body)]
     # Only XML's own entities: html.unescape would also turn a bare "&copy=1" into a sign.
     written = (
         re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), each.decode(errors="replace"))
         for each in found[:MAX_SITEMAP_URLS]
     )
-    return Sitemap(list(filter(None, map(urls.normalise, written))), b"<sitemapindex" in body[:2000])
+    named = (urls.joined(url, each) for each in written)
+    return Sitemap(list(filter(None, named)), b"<sitemapindex" in body[:2000])
 
 
 def of_sitemap(sitemap: Sitemap, scope: Scope) -> Iterator[Lead]:
@@ -76,11 +81,8 @@ def forwardings(reply: Reply, content: Content) -> list[Link]:
     written = _REFRESH.findall(reply.headers.get("Refresh", ""))[:1]
     if len(reply.body) <= FORWARDING_BYTES and len(content.text) <= FORWARDING_TEXT and content.has_scripts:
         written += (each.decode(errors="replace") for each in _SCRIPTED.findall(reply.body))
-    links = []
-    for each in written:
-        with contextlib.suppress(ValueError):
-            links.append(Link(join_url(reply.url, each.strip()), kind="refresh"))
-    return links
+    targets = (urls.joined(reply.url, each.strip()) for each in written)
+    return [Link(target, kind="refresh") for target in targets if target]
 
 
 def links_of(content: Content, topic: Topic) -> list[Link]:
@@ -89,6 +91,10 @@ def links_of(content: Content, topic: Topic) -> list[Link]:
     if content.canonical and topic.mode != "index":
         links.append(Link(content.canonical, kind="refresh"))
     return [link._replace(nofollow=True) for link in links] if content.nofollow else links
+
+
+def has_entries(content: Content, topic: Topic) -> bool:
+    return bool(lists.entries(content.url, lists.normalised(content.links), by_selector=bool(topic.selector)))
 
 
 def of_page(url: str, role: Role, written: list[Link], topic: Topic, scope: Scope) -> Iterator[Lead]:
@@ -100,7 +106,11 @@ def of_page(url: str, role: Role, written: list[Link], topic: Topic, scope: Scop
     for link in links:
         if link.url == url:
             continue
-        if not is_index and named_as_sitemap(link.url):
+        if link.kind == "feed":
+            if is_index or role != "seed":  # further in, every tag and author has one
+                continue
+            lead = Lead(link, "page", "same")
+        elif not is_index and named_as_sitemap(link.url):
             lead = Lead(link, "sitemap", "other")
         elif named_as_other_download(link.url):
             continue

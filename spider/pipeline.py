@@ -27,7 +27,7 @@ BUSY_SECONDS = 1  # the least pause after status 429
 PORTAL_LINKS = 15  # a page with this many links is more than its sign-in box
 
 _OUT_OF_REACH = {"other_site", "excluded", "not_included", "trap", "blocked"}
-_FAILED = {"gone", "says_gone", "fault", "interrupted", "redirect_loop", *unreadable.REASONS}
+_FAILED = {"gone", "says_gone", "fault", "interrupted", "redirect_loop", "render_failed", *unreadable.REASONS}
 _WALLS = {"sign_in", "captcha", "says_gone"}
 
 
@@ -143,6 +143,7 @@ def _finish(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> str
         state="failed" if reason in _FAILED else "done",
         reason=reason,
         detail=detail,
+        rendering=visit.rendering if visit.reading else address.rendering,
         attempts=0,
         due_at=_next_visit(visit),
         visited_at=time.time() if visit.reply and reason != "redirected" else address.visited_at,

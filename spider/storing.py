@@ -1,6 +1,7 @@
 """Step 6, body text and profile: what a visit means for the store. Only an answer can change a page."""
 
 import re
+from dataclasses import replace
 
 import sqlalchemy as sql
 
@@ -21,6 +22,8 @@ def store(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> tuple
     url, topic, reply, verdict = visit.address.url, visit.crawl.topic, visit.reply, visit.verdict
     if reply and visit.reading and verdict:
         page = _page(reply, visit.reading)
+        if visit.rendering:  # what scripts draw changes, while the page that holds them doesn't
+            page = replace(page, etag=None, last_modified=None)
         if not verdict.on_topic:
             if old := pages.find(connection, url):  # stored before, or by another topic
                 if old.title == page.title:
@@ -32,7 +35,7 @@ def store(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> tuple
         hold = hold or withheld.is_like_one(connection, page)
         return pages.save(
             connection, erasure_key, page, topic_id=topic.id, relevance=verdict.relevance, hold=hold
-        ), ""
+        ), visit.detail
     if visit.reason == "unchanged":
         pages.confirm(connection, url)
     elif visit.reason == "noindex":

@@ -11,6 +11,7 @@ from shared.store.database import Database, upsert
 from shared.store.tables import addresses, link_models
 from shared.topic.topic import Topic
 from spider.fetching import Visit
+from spider.rendering import Rendering
 from spider.topic_crawl import TopicCrawl
 
 SAVE_SECONDS = 10.0
@@ -26,18 +27,19 @@ class CrawlJob:
 
 
 class TopicCrawls:
-    def __init__(self, database: Database, job: CrawlJob | None, guard: Guard) -> None:
+    def __init__(self, database: Database, job: CrawlJob | None, guard: Guard, rendering: Rendering) -> None:
         self.by_topic: dict[int, TopicCrawl] = {}
         self.rules = sites.Rules()
         self._database = database
         self._job = job
         self._guard = guard
+        self._rendering = rendering
         self._saved_at = time.monotonic()
 
     def refresh(self) -> None:
         with self._database.read() as connection:
             every = topics.every(connection)
-            self.rules = sites.rules(connection)
+            self.rules = self._rendering.rules = sites.rules(connection)
             trainings = classifiers.versions(connection)
         self._guard.grant(seed.url for topic in every for seed in topic.seeds if seed.source == "admin")
         job = self._job
@@ -97,6 +99,7 @@ class TopicCrawls:
     def _begin(self, connection: sql.Connection, topic: Topic) -> TopicCrawl:
         frontier.plant(connection, topic)
         frontier.retry_now(connection, topic.id)
+        frontier.retry_with_browser(connection, topic.id, self._rendering.is_possible_on)
         frontier.revisit(connection, topic.id)
         learnt = connection.scalar(sql.select(link_models.c.state).where(link_models.c.topic_id == topic.id))
         delays = (

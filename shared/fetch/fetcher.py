@@ -15,6 +15,7 @@ from urllib.parse import quote
 
 from ada_url import join_url
 from requests import PreparedRequest, RequestException, Response, Session
+from requests.cookies import get_cookie_header
 from requests.exceptions import ProxyError
 
 from shared.extract.routes import route_in
@@ -161,6 +162,14 @@ class Fetcher:
             if deadline.passed:
                 raise FetchFailure("timeout", f"{seconds:g}")
         return reply
+
+    def cookies(self, url: str) -> dict[str, str]:
+        """Those that a request for the address would carry."""
+        request = PreparedRequest()
+        request.url = url
+        request.prepare_headers({})
+        pairs = (get_cookie_header(self._session_of(urls.site(url)).cookies, request) or "").split("; ")
+        return dict(pair.split("=", 1) for pair in pairs if "=" in pair)
 
     def follow(self, url: str, headers: Mapping[str, str] | None = None, *, any_type: bool = False) -> Reply:
         """Ask, and follow redirects at once; the guard checks each."""

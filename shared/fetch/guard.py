@@ -56,6 +56,9 @@ class Guard:
             or any(_unwrapped(address) in network for network in self._networks)
         )
 
+    def is_public(self, url: str) -> bool:
+        return all(map(is_public, self.resolve(*host_and_port(url))))
+
     def resolve(self, host: str, port: int) -> list[str]:
         """The host's addresses, if each of them may be connected to."""
         try:

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from ada_url import URL
+from ada_url import URL, join_url
 from publicsuffixlist import PublicSuffixList
 
 from shared.errors import BoleError
@@ -35,6 +35,14 @@ def normalise(url: str) -> str | None:
     clean = parsed.origin + _SESSION_IN_PATH.sub("", parsed.pathname) + (f"?{query}" if query else "")
     clean += route_in(parsed.hash) if "#" in url else ""
     return clean if len(clean) <= MAX_LENGTH else None
+
+
+def joined(base: str, written: str) -> str | None:
+    """Normalised."""
+    try:
+        return normalise(join_url(base, written))
+    except ValueError:
+        return None
 
 
 def typed_url(text: str) -> str:

@@ -5,7 +5,7 @@ Whoever changes a topic's addresses takes its `lock` first. Only claiming goes w
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -26,7 +26,8 @@ STATES: tuple[State, ...] = ("waiting", "set_aside", "in_progress", "done", "fai
 SEED_PRIORITY, REVISIT_PRIORITY = 2.0, 3.0
 AFRESH_PRIORITY = 4.0  # asked for by an admin, and fetched whole whatever its validators say
 DAY = 24 * 3600
-_FIXABLE = PASSING | OF_TLS | {"private_address"}
+_FIXABLE = PASSING | OF_TLS | {"private_address", "render_failed"}
+NEEDS_BROWSER = (addresses.c.rendering == "needed") | (addresses.c.reason == "needs_scripts")
 
 
 @dataclass(slots=True)
@@ -231,6 +232,14 @@ def retry_now(connection: sql.Connection, topic_id: int, host: str | None = None
     requeue(connection, topic_id, _c.state == "failed", *troubled)
     own = hosts.c.host.in_(sql.select(queues.c.host).where(queues.c.topic_id == topic_id))
     lift_suspensions(connection, hosts.c.host == host if host else own)
+
+
+def retry_with_browser(connection: sql.Connection, topic_id: int, has_one: Callable[[str], bool]) -> None:
+    """Queue the pages that lacked a browser, on the hosts for which there now is one."""
+    lacked = _c.state == "done", NEEDS_BROWSER
+    names = connection.scalars(sql.select(_c.host).where(_c.topic_id == topic_id, *lacked).distinct())
+    for batch in batches(list(filter(has_one, names))):
+        requeue(connection, topic_id, *lacked, _c.host.in_(batch), priority=REVISIT_PRIORITY)
 
 
 def lift_suspensions(connection: sql.Connection, which: Any) -> None:

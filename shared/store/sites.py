@@ -1,4 +1,4 @@
-"""What admins have decided about whole sites: blocked, trusted or slowed."""
+"""What admins have decided about whole sites: blocked, trusted, slowed or rendered."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 import sqlalchemy as sql
 
 from shared.fetch import urls
+from shared.settings import Settings
 from shared.store import frontier
 from shared.store.database import batches, upsert
 from shared.store.tables import addresses, hosts, robots, topics
@@ -20,6 +21,10 @@ class Rule:
     blocked: bool = False  # no topic fetches from it
     trusted: bool = False  # its records are never held for review
     delay: float | None = None  # the least number of seconds between requests
+    render: bool | None = None  # every page with scripts, or none, whatever the setting
+
+    def allows_rendering(self, settings: Settings) -> bool:
+        return settings.render == "auto" if self.render is None else self.render
 
 
 class Rules:
@@ -68,7 +73,8 @@ def lift(connection: sql.Connection, site: str) -> None:
 
 
 def _replace(connection: sql.Connection, site: str, rule: Rule | None) -> None:
-    old_delay = rules(connection).of(site).delay
+    old = rules(connection).of(site)
+    old_delay = old.delay
     connection.execute(site_rules.delete().where(site_rules.c.site == site))
     # A rule that says nothing is of use only as an exception to its domain's.
     if rule and (rule != Rule(site) or rules(connection).of(site) != rule):
@@ -81,6 +87,8 @@ def _replace(connection: sql.Connection, site: str, rule: Rule | None) -> None:
         for batch in batches(set(names).difference(closed)):
             was_blocked = addresses.c.state == "set_aside", addresses.c.reason == "blocked"
             frontier.requeue(connection, topic_id, addresses.c.host.in_(batch), *was_blocked, reason="queued")
+    if in_force.of(site).render not in (old.render, False):
+        fetch_afresh(connection, site)
     if old_delay:  # a long pause that the old rule began ends with it
         for batch in batches(names):
             paused = hosts.update().where(hosts.c.host.in_(batch), hosts.c.delay == old_delay)

@@ -7,7 +7,9 @@ import sqlalchemy as sql
 
 from shared.extract import unreadable
 from shared.fetch import failure
+from shared.fetch.browser.program import find_chromium
 from shared.i18n import N_, _
+from shared.settings import Settings
 
 STATE_NAMES = {
     "waiting": N_("waiting"),
@@ -18,6 +20,7 @@ STATE_NAMES = {
 }
 
 KEPT = {"stored", "updated", "unchanged", "copy"}  # the reasons of a page on topic
+RENDERED = ("rendered", "cut_short")  # of an address to which a browser added something
 
 _FAILURE_NAMES = {
     "private_address": N_("Private address"),
@@ -37,6 +40,7 @@ _FAILURE_NAMES = {
     "says_gone": N_("Page not found"),
     "fault": N_("Fault in Bole"),
     "interrupted": N_("Fault in Bole"),
+    "render_failed": N_("Scripts failed"),
 }
 
 _REASONS = {
@@ -65,7 +69,10 @@ _REASONS = {
     "noindex": N_("The page asks not to be indexed."),
     "erased": N_("It describes someone who asked to be removed."),
     "no_text": N_("It has no text of its own."),
-    "needs_scripts": N_("It is empty without JavaScript, which Bole does not run."),
+    "needs_scripts": N_("Its text is drawn by JavaScript, and no browser was there to run it."),
+    "render_failed": N_("Its scripts hung or crashed the browser."),
+    "draws_on_refused": N_("Its scripts need {detail}, which the spider may not fetch."),
+    "no_entries": N_("It is a list page, but no entries were found in it."),
     "sign_in": N_("It is behind a sign-in."),
     "captcha": N_("It is behind a captcha."),
     "gone": N_("It is gone (status {detail})."),
@@ -79,6 +86,21 @@ _REASONS = {
 def explain(reason: str, detail: str = "") -> str:
     message = _REASONS.get(reason) or failure.REASONS.get(reason) or unreadable.REASONS[reason]
     return _(message, detail=detail)
+
+
+def browser_advice(settings: Settings, cause: str = "") -> str:
+    """How to get pages rendered. `cause` is why a browser did not start."""
+    if "sandbox" in cause:
+        return _(
+            "Chromium could not start its sandbox. Allow the spider user namespaces: see docs/crawling.md."
+        )
+    if cause:
+        return _("Chromium could not start: {cause}", cause=cause)
+    if settings.render == "never":
+        return _("Set render to auto and restart the spider, or have the site's rule allow rendering.")
+    if not find_chromium(settings):
+        return _("Install Chromium (on Debian: apt install chromium), and restart the spider.")
+    return _("Chromium is here. Restart the spider, and check that the site's rule allows rendering.")
 
 
 def failure_name(reason: str) -> str:

@@ -79,7 +79,9 @@ def test_copies_become_one_record_under_the_canonical_address(crawl, site):
     )
 )
 def test_any_sitemap_gives_only_web_addresses(pieces):
-    assert all(url.startswith("http://") for url in read_sitemap(b"".join(pieces)).urls)
+    assert all(
+        url.startswith("http://") for url in read_sitemap(b"".join(pieces), "http://site.example/").urls
+    )
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,7 @@ def test_a_page_that_is_gone_is_flagged_until_it_returns_and_never_overwritten(c
     ],
     ids=lambda value: value if isinstance(value, str) and value.isidentifier() else "",
 )
+@pytest.mark.parametrize("overrides", [{"render": "never"}], ids=[""])
 def test_an_outage_or_a_wall_is_recorded_and_changes_nothing(
     crawl, site, stored, quick_retries, answer, reason
 ):

@@ -11,15 +11,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from shared.errors import BoleError
 from shared.extract.html.masked import PROTECTED_PATH, without_masks
 from shared.extract.html.page import Attributes, FlatPage, Menu, Pointer
+from shared.extract.html.scripted import behind_viewer, opened_by, read_scripted_links
 from shared.extract.reading import Link, LinkKind, link_of
+from shared.extract.routes import route_in
 from shared.i18n import _
 
 _REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
-_PDF_CALL = re.compile(r"""showVsbpdfIframe\(\s*["']([^"']+)["']""")
-_OPENED_BY_SCRIPT = re.compile(
-    r"""javascript:\s*(?:void\W*)?(?:window\.)?(?:open\(|location(?:\.href)?\s*=)\s*["']([^"']+)["'](?!\s*\+)""",
-    re.IGNORECASE,
-)
+_FEED = re.compile(r"application/(?:rss|atom)\+xml")
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?)\b", re.IGNORECASE)
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 # Addresses that resolving would give back unchanged, as most are. Skipping it saves a tenth of a page's cost.
@@ -53,10 +51,11 @@ class Resolver:
         plain = _PLAIN.fullmatch(href)
         if plain and (plain[1] or self._root) and "/." not in href and "xn--" not in href:
             return href if plain[1] else self._root + href
-        href = href.partition("#")[0]
+        href, route = href.partition("#")[0], route_in(href)
         if href not in self._known:
             self._known[href] = self._join(href)
-        return self._known[href]
+        url = self._known[href]
+        return url and url + route
 
     def _join(self, href: str) -> str | None:
         path, mark, query = href.partition("?")
@@ -95,16 +94,18 @@ def read_links(
     resolve = resolver.resolve
     for node, attributes, href, words, kind, in_body, context in _written(page, body, with_context):
         href = href.strip()
-        if not href or href[0] == "#" or PROTECTED_PATH in href:
+        if not href or (href[0] == "#" and not route_in(href)) or PROTECTED_PATH in href:
             continue
-        if href[0] in "jJ" and (opened := _OPENED_BY_SCRIPT.match(href)):
-            href = opened[1]
+        if href[0] in "jJ" and href[:11].lower() == "javascript:":
+            href = opened_by(href) or href
         nofollow = rel_next = False
         if "rel" in attributes:
             relations = (attributes["rel"] or "").lower().replace(",", " ").split()
             nofollow, rel_next = "nofollow" in relations, "next" in relations
         words = words or _label(node, attributes)
         if url := resolve(href):
+            if "file=" in url and (document := behind_viewer(url)):
+                url, kind = document, "anchor" if kind == "anchor" else "embed"
             is_selected = bool(selected) and node.mem_id in selected
             links.append(link_of((url, words, context, kind, in_body, nofollow, rel_next, is_selected)))
         else:
@@ -144,18 +145,7 @@ def _email_addresses(href: str) -> list[str]:
 def read_scripted_pdfs(
     tree: LexborHTMLParser, markup: bytes, resolver: Resolver, selected: set[int]
 ) -> Iterator[Link]:
-    """PDFs that the site builders common at Chinese universities show by script."""
-    found = []
-    if b"pdfsrc" in markup:
-        found += [(node, node.attributes["pdfsrc"]) for node in tree.css("[pdfsrc]")]
-    if b"showVsbpdfIframe" in markup:
-        found += [(node, href) for node in tree.tags("script") for href in _PDF_CALL.findall(node.text())]
-    for node, href in found:
-        if href and (url := resolver.resolve(href)):
-            title = node.attributes.get("title") or ""
-            yield Link(
-                url, title[:_LONGEST_ANCHOR], kind="embed", in_body=True, selected=node.mem_id in selected
-            )
+    return read_scripted_links(tree, markup, resolver.resolve, selected)
 
 
 def read_canonical(page: FlatPage, resolver: Resolver) -> str | None:
@@ -174,6 +164,12 @@ def _linked(page: FlatPage, resolver: Resolver, relation: str) -> Iterator[str]:
 def _links_in_head(page: FlatPage, resolver: Resolver) -> Iterator[Link]:
     for url in _linked(page, resolver, "next"):
         yield Link(url, rel_next=True)
+    for node in page.notes["link"]:
+        if _FEED.match(node.attrs.get("type") or "") and (
+            feed := resolver.resolve(node.attrs.get("href") or "")
+        ):
+            yield Link(feed, kind="feed")
+            break  # the rest are its other formats, or this page's comments
     for node in page.notes["meta"]:
         attributes = node.attributes
         if (attributes.get("http-equiv") or "").strip().lower() == "refresh":

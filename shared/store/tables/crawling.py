@@ -75,6 +75,7 @@ addresses = Table(
     required("attempts", Integer, 0),
     Column("due_at", Double),  # of the next try, or of the next visit once it is done
     Column("visited_at", Double),
+    Column("rendering", Text),  # rendered or cut_short if a browser added to it; needed if there was none
     UniqueConstraint("url", "topic_id"),
     Index("ix_addresses_best_first", "topic_id", "state", "host", desc("priority"), "id"),
     Index(None, "topic_id", "state", "due_at"),

@@ -11,6 +11,7 @@ site_rules = Table(
     required("blocked", Boolean, False),
     required("trusted", Boolean, False),
     Column("delay", Double),
+    Column("render", Boolean),  # always or never; null leaves it to the setting
 )
 
 crawl_history = Table(

@@ -171,8 +171,8 @@ def test_a_reply_may_have_hundreds_of_headers(get, site):
     assert get(site.url + "/").body == b"<p>Kelp</p>"
 
 
-def test_xml_is_read_only_if_it_is_a_page(get, site):
-    for path, root in ("/page", "html"), ("/feed", "rss"):
+def test_xml_is_read_only_if_it_is_a_page_or_a_feed(get, site):
+    for path, root in ("/page", "html"), ("/feed", "rss"), ("/data", "rows"):
         site.pages[path] = 200, {"Content-Type": "text/xml"}, f'<?xml version="1.0"?><{root}></{root}>'
-    assert get(site.url + "/page").status == 200
-    assert failure(get, site.url + "/feed").reason == "not_a_document"
+    assert get(site.url + "/page").status == get(site.url + "/feed").status == 200
+    assert failure(get, site.url + "/data").reason == "not_a_document"

@@ -1,0 +1,1 @@
+"""Draws pages in Chromium, whose only way out is the fetcher."""
