@@ -87,6 +87,7 @@ links = Table(
     metadata,
     owner("source_id", "addresses.id", primary_key=True),
     required("targets", LargeBinary),  # ids of addresses, as little-endian 64-bit numbers
+    Column("other_sites", Text),  # marks of those that a vertical crawl kept off, should one become a seed
 )
 
 hosts = Table(
