@@ -17,7 +17,7 @@ from shared.fetch.downloads import named_as_sitemap, starts_as_sitemap
 from shared.fetch.failure import FetchFailure
 from shared.fetch.fetcher import Fetcher, Reply
 from shared.fetch.robots import Robots, fetch_robots, header_directives
-from shared.store.sites import Rule
+from shared.fetch.site_rules import Rule
 from shared.topic.classifier import HOLD_BELOW
 from shared.topic.relevance import Verdict
 from spider import page_analysis, soft_errors

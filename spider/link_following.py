@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sql
-from ada_url import join_url
 
 from shared.extract.reading import Content, Link
 from shared.fetch import urls
@@ -14,6 +13,7 @@ from shared.fetch.downloads import named_as_other_download
 from shared.fetch.robots import Robots
 from shared.store import erasures, frontier, topics
 from shared.store.frontier import Offer
+from shared.store.replanting import marks_of
 from shared.store.tables import addresses
 from spider import link_scoring, page_analysis, traps
 from spider.link_features import ParentKind
@@ -28,8 +28,9 @@ SITEMAP_PRIORITY = 0.3
 HUB_WORTH, HUB_LINKS = 0.9, 5  # what an off-topic page is worth with this many good new links
 
 _KEEP_LINKS = sql.text(
-    "INSERT INTO links (source_id, targets) VALUES (:source, :targets) "
-    "ON CONFLICT (source_id) DO UPDATE SET targets = excluded.targets"
+    "INSERT INTO links (source_id, targets, other_sites) VALUES (:source, :targets, :sites) "
+    "ON CONFLICT (source_id) DO UPDATE "
+    "SET targets = excluded.targets, other_sites = COALESCE(excluded.other_sites, links.other_sites)"
 )
 
 
@@ -56,7 +57,8 @@ class Follower:
         ids, worth = self._follow(leads, kind, is_new)
         # A link back to its own page was passed over, though from the next page it will count.
         crawl.dupefilter.note(fresh, ids | {parent.url: parent.id})
-        self._keep_links([*targets, *ids.values()])
+        unfollowed = (link.url for link in links if link.url not in ids and crawl.topic.mode == "vertical")
+        self._keep_links([*targets, *ids.values()], unfollowed)
         return worth
 
     def sitemap(self, sitemap: Sitemap) -> float:
@@ -77,6 +79,7 @@ class Follower:
         elif crawl.scope.refusal(target, by_patterns=source.role == "page") or (
             source.role != "sitemap" and named_as_other_download(target)
         ):
+            self._keep_links([], [target])
             return
         heir = Offer(
             target,
@@ -156,7 +159,8 @@ class Follower:
         allowed = (each for each in offers if bars.get(each.url) != "erased")
         return frontier.offer(self.connection, self.crawl.topic.id, self.parent.id, allowed)
 
-    def _keep_links(self, targets: Iterable[int]) -> None:
+    def _keep_links(self, targets: Iterable[int], unfollowed: Iterable[str] = ()) -> None:
         others = set(targets) - {self.parent.id}
         packed = struct.pack(f"<{len(others)}q", *others)
-        self.connection.execute(_KEEP_LINKS, {"source": self.parent.id, "targets": packed})
+        sites = marks_of(set(map(urls.site, unfollowed)) - self.crawl.scope.sites) or None
+        self.connection.execute(_KEEP_LINKS, {"source": self.parent.id, "targets": packed, "sites": sites})

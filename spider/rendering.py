@@ -11,8 +11,8 @@ from shared.fetch.browser.gateway import Order
 from shared.fetch.browser.renderer import Renderer
 from shared.fetch.browser.results import DRAWN_TYPE, NoBrowser, RenderFailure
 from shared.fetch.fetcher import Fetcher
+from shared.fetch.site_rules import Rules
 from shared.settings import Settings
-from shared.store.sites import Rules
 from shared.topic.reasons import RENDERED, browser_advice
 from spider import soft_errors
 from spider.render_policy import RenderPolicy, gain, is_sure
@@ -80,9 +80,7 @@ class Rendering:
         assert visit.reply and visit.robots
         delay = max(visit.delay, visit.robots.delay)
         try:
-            drawn = self.renderer.draw(
-                Order(visit.reply, visit.robots, delay, lambda host: self.rules.of(host).blocked)
-            )
+            drawn = self.renderer.draw(Order(visit.reply, visit.robots, delay, self.rules))
         finally:
             visit.requested_at = time.time()
         reading = read(drawn.markup, DRAWN_TYPE)

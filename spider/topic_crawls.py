@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sql
 
 from shared.fetch.guard import Guard
+from shared.fetch.site_rules import Rules
 from shared.store import classifiers, frontier, sites, topics
 from shared.store.database import Database, upsert
 from shared.store.tables import addresses, link_models
@@ -29,7 +30,7 @@ class CrawlJob:
 class TopicCrawls:
     def __init__(self, database: Database, job: CrawlJob | None, guard: Guard, rendering: Rendering) -> None:
         self.by_topic: dict[int, TopicCrawl] = {}
-        self.rules = sites.Rules()
+        self.rules = Rules()
         self._database = database
         self._job = job
         self._guard = guard

@@ -8,15 +8,15 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask_wtf import FlaskForm
 
 from admin.sources.editing import revised
-from admin.sources.topic_form import MAX_TEXT, blamed_on, typed_seeds
+from admin.sources.topic_form import MAX_TEXT, blamed_on
 from admin.sources.topic_status import TOPIC_PATH, log, required_topic, status_of
 from shared.errors import BoleError
 from shared.fetch import urls
 from shared.i18n import N_, _
-from shared.store import found_sites, frontier, topics
+from shared.store import found_sites, frontier, sites, topics
 from shared.topic import metasearch
 from shared.topic import preview as previewing
-from shared.topic.topic import Seed, Topic, checked_selector
+from shared.topic.topic import Seed, Topic, checked_selector, typed_seeds
 from shared.web import versions
 from shared.web.forms import form_page, line_field, text_field
 from shared.web.site import current_index
@@ -76,15 +76,15 @@ def find(topic_id: int) -> Any:
     with database.read() as connection:
         topic = required_topic(connection, topic_id)
     try:
-        sites = metasearch.find_sites(topic, database.settings, on_fault=lambda said: flash(said, "error"))
+        found = metasearch.find_sites(topic, database.settings, on_fault=lambda said: flash(said, "error"))
     except BoleError as error:
         flash(str(error), "error")
         return redirect(url_for(".listing", topic_id=topic_id))
     with database.write() as connection:
-        found_sites.keep(connection, topic_id, sites)
-    if not sites:
+        found_sites.keep(connection, topic_id, found)
+    if not found:
         flash(_("Metasearch found no new site."), "done")
-    return redirect(url_for(".listing", topic_id=topic_id, _anchor="found" if sites else None))
+    return redirect(url_for(".listing", topic_id=topic_id, _anchor="found" if found else None))
 
 
 @blueprint.post("/accept")
@@ -103,6 +103,7 @@ def preview(topic_id: int) -> Any:
     database = current_index().database
     with database.read() as connection:
         topic_status = status_of(connection, topic := required_topic(connection, topic_id))
+        rules = sites.rules(connection)
     first = topic.seeds[0].url if topic.seeds else ""
     form, found = PreviewForm(url=request.args.get("url", first), selector=topic.selector), None
     if form.validate_on_submit():
@@ -115,7 +116,7 @@ def preview(topic_id: int) -> Any:
             if not form.errors and "use" in request.form:
                 return _use_as_list(topic_id, seed, selector)
             if not form.errors:
-                found = previewing.preview(seed, replace(topic, selector=selector), database.settings)
+                found = previewing.preview(seed, replace(topic, selector=selector), database.settings, rules)
     page = render_template(
         "sources/preview.html", form=form, topic_status=topic_status, found=found, most=SHOWN_LINKS
     )

@@ -1,17 +1,19 @@
 """Blocking, trusting and slowing a site, and fetching it afresh."""
 
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask_wtf import FlaskForm
-from wtforms import BooleanField
+from wtforms import BooleanField, SelectField
 
 from admin.paging import uncounted
 from admin.params import text_param
 from admin.sources.topic_form import number_field
 from admin.sources.topic_status import log
 from shared.errors import BoleError
+from shared.fetch.site_rules import Rule
 from shared.i18n import N_, _
 from shared.store import crawl_report, sites
 from shared.text.storable import storable
@@ -22,6 +24,7 @@ from shared.web.signin import next_page
 from shared.web.site import current_index
 
 PAGE_SIZE = 50
+_RENDER = {"": None, "always": True, "never": False}
 
 blueprint = Blueprint("sites", __name__, url_prefix="/sites")
 
@@ -30,6 +33,7 @@ class RuleForm(FlaskForm):
     blocked = BooleanField()
     trusted = BooleanField()
     delay = number_field(MAX_DELAY)
+    render = SelectField(choices=list(_RENDER), default="")
 
 
 @blueprint.get("")
@@ -47,9 +51,12 @@ def rule() -> Any:
     with database.read() as connection:
         rules = sites.rules(connection)
         hosts = crawl_report.hosts_among(connection, sites.hosts_of(connection, site)[:PAGE_SIZE])
-    form = RuleForm(obj=rules.of(site))
+    render = next(word for word, value in _RENDER.items() if value is rules.of(site).render)
+    form = RuleForm(data=asdict(rules.of(site)) | {"render": render})
     if form.validate_on_submit():
-        new = sites.Rule(site, form.blocked.data, form.trusted.data, form.delay.data or None)
+        new = Rule(
+            site, form.blocked.data, form.trusted.data, form.delay.data or None, _RENDER[form.render.data]
+        )
         with database.write() as connection:
             _require_as_shown(sites.rules(connection).of(site))
             sites.keep(connection, new)
@@ -87,9 +94,9 @@ def afresh() -> Any:
     return redirect(next_page(url_for(".rule", site=site)))
 
 
-def _require_as_shown(rule: sites.Rule) -> None:
+def _require_as_shown(rule: Rule) -> None:
     saved = {_("Rule for every topic"): _(_deed(rule), site=rule.site, seconds=f"{rule.delay or 0:g}")}
-    versions.require_shown([rule.blocked, rule.trusted, rule.delay], saved=saved)
+    versions.require_shown([rule.blocked, rule.trusted, rule.delay, rule.render], saved=saved)
 
 
 def _site_param() -> str:
@@ -100,7 +107,7 @@ def _site_param() -> str:
         abort(redirect(url_for(".listing")))
 
 
-def _deed(rule: sites.Rule) -> str:
+def _deed(rule: Rule) -> str:
     if rule.blocked:
         return N_("Blocked {site}")
     if rule.delay:

@@ -1,7 +1,6 @@
 """The form that makes and changes a topic, and what it makes of what was typed."""
 
 import contextlib
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,7 +14,7 @@ from wtforms.widgets import NumberInput
 from shared.errors import BoleError
 from shared.extract.reader import Reader
 from shared.fetch.named import fetch_named
-from shared.fetch.urls import typed_url
+from shared.fetch.urls import split_addresses
 from shared.i18n import _
 from shared.settings import Settings
 from shared.topic import keywords
@@ -26,11 +25,11 @@ from shared.topic.topic import (
     MAX_RECRAWL_DAYS,
     RECRAWL_DAYS,
     THRESHOLD,
-    Seed,
     Topic,
     checked_keywords,
     checked_name,
     checked_selector,
+    typed_seeds,
 )
 from shared.web.forms import line_field, text_field
 
@@ -142,7 +141,7 @@ class TopicForm(FlaskForm):
 
     def _from_samples(self, settings: Settings) -> dict[str, float]:
         given = [Sample(file.filename, file.read()) for file in self.sample_files.data or []]
-        given += map(Sample, self.sample_urls.data.split())
+        given += map(Sample, split_addresses(self.sample_urls.data))
         if len(given) > MAX_SAMPLES:
             raise BoleError(_("Give {most} samples at most.", most=MAX_SAMPLES))
         return keywords.from_samples(texts_of(given, settings)) if given else {}
@@ -155,10 +154,6 @@ def blamed_on(field: Field) -> Iterator[None]:
         yield
     except BoleError as error:
         field.errors = [*field.errors, str(error)]
-
-
-def typed_seeds(text: str) -> list[Seed]:
-    return [Seed(typed_url(each)) for each in re.split(r"\s*\n\s*|[\s,;，；]+(?=https?://)", text) if each]
 
 
 def _lines(text: str) -> list[str]:

@@ -23,6 +23,7 @@ _PHASES = {
     "no_spider": N_("No spider is running"),
     "crawling": N_("Crawling"),
     "up_to_date": N_("Up to date"),
+    "found_nothing": N_("Nothing found"),
 }
 
 
@@ -32,6 +33,7 @@ class TopicStatus:
     states: dict[State, int]
     records: int
     has_spider: bool
+    has_found: bool  # whether a page is on topic
 
     @property
     def phase(self) -> str:
@@ -44,7 +46,7 @@ class TopicStatus:
         if topic.is_spent and states["waiting"]:
             return "spent"
         if has_begun and not states["waiting"] and not states["in_progress"]:
-            return "up_to_date"
+            return "up_to_date" if self.has_found else "found_nothing"
         return "crawling" if self.has_spider else "no_spider"
 
     @property
@@ -58,6 +60,7 @@ def status_of(connection: sql.Connection, topic: Topic) -> TopicStatus:
         crawl_report.count_states(connection, topic.id),
         topics.record_count(connection, topic),
         any(not spider.is_silent for spider in spiders.every(connection)),
+        crawl_report.has_found(connection, topic.id),
     )
 
 

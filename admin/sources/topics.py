@@ -9,6 +9,7 @@ from admin.paging import uncounted
 from admin.params import choice_param, text_param
 from admin.sources import plots
 from admin.sources.topic_status import TOPIC_PATH, log, required_topic, status_of
+from shared.curation import diagnosis
 from shared.i18n import N_, _
 from shared.store import crawl_report, frontier, topics
 from shared.web.signin import next_page
@@ -22,6 +23,7 @@ _STARTED = {
     "no_spider": N_("{topic} will be crawled once a spider is running."),
     "no_seed": N_("{topic} will be crawled once it has a seed."),
     "up_to_date": N_("{topic} is switched on, and has nothing to fetch just now."),
+    "found_nothing": N_("{topic} is switched on, and has nothing to fetch just now."),
 }
 
 blueprint = Blueprint("topics", __name__, url_prefix=TOPIC_PATH)
@@ -32,8 +34,13 @@ def dashboard(topic_id: int) -> str:
     with current_index().database.read() as connection:
         topic_status = status_of(connection, required_topic(connection, topic_id))
         period = plots.chosen_period(connection, topic_id, request.args.get("period"))
+        settings, has_ended = (
+            current_index().database.settings,
+            topic_status.phase in ("found_nothing", "spent"),
+        )
         context = {
             "plots": plots.of_topic(connection, topic_id, period, topic_status.states),
+            "notices": list(diagnosis.notices(connection, topic_status.topic, settings, has_ended=has_ended)),
             "hosts": crawl_report.troubled_hosts(connection, topic_id),
             "by_reason": crawl_report.count_reasons(connection, topic_id),
         }

@@ -84,6 +84,7 @@ def _ctrl_c_deferred() -> Iterator[threading.Event]:
 
 
 def _sum_up(crawler: "Crawler", database: "Database", name: str, max_pages: int | None) -> None:
+    from shared.curation import diagnosis
     from shared.store import crawl_report, frontier, topics
     from shared.topic.reasons import explain, explain_host
 
@@ -101,10 +102,8 @@ def _sum_up(crawler: "Crawler", database: "Database", name: str, max_pages: int 
                 **states,
             )
         )
-        if crawler.fetched and not crawler.kept:
-            for row in crawl_report.count_reasons(connection, topic.id):
-                if row.reason in crawler.fetched and row.state != "waiting":
-                    say(f"  {row.addresses} × {explain(row.reason, row.detail)}")
+        for notice in diagnosis.notices(connection, topic, database.settings):
+            say(notice.text)
         for host in crawl_report.troubled_hosts(connection, topic.id)[:10]:
             say(explain_host(host))
         if not max_pages and states["waiting"] and topic.is_spent:

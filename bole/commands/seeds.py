@@ -34,8 +34,8 @@ def accept(name: TopicName, addresses: Annotated[list[str], typer.Argument(metav
 
     seeds = [Seed(typed_url(address), "metasearch") for address in addresses]
     with open_database() as database, database.write() as connection:
-        topic = topics.named(connection, name).with_seeds(seeds)
-        topics.update(connection, topic)
+        old = topics.named(connection, name)
+        topics.revise(connection, old, topic := old.with_seeds(seeds))
     say(
         _(
             "The topic has {count} seeds. Those from metasearch open no private address.",
@@ -50,15 +50,16 @@ def preview(
     ],
     selector: options.Selector = None,
 ) -> None:
-    from shared.store import topics
+    from shared.store import sites, topics
     from shared.topic import preview as previewing
 
     with open_database() as database, database.read() as connection:
         known = {topic.name: topic for topic in topics.every(connection)}
+        rules = sites.rules(connection)
     topic = known.get(source) or Topic(name=source, seeds=(Seed(source),))
     topic = replace(topic, selector=checked_selector(selector) or topic.selector)
     for seed in topic.seeds:
-        found = previewing.preview(seed, topic, database.settings)
+        found = previewing.preview(seed, topic, database.settings, rules)
         rows = [(_("entry"), link.anchor[:60], link.url) for link in found.entries]
         rows += [(_("list page"), link.anchor[:60], link.url) for link in found.paging]
         show_table([_("Kind"), _("Link text"), _("Address")], rows)

@@ -11,7 +11,7 @@ from bole.opening import open_database
 from bole.terminal import say, show, show_table
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.topic.topic import Preset, Seed, Topic, checked_selector
+from shared.topic.topic import Preset, Topic, checked_selector, typed_seeds
 
 SHOWN_KEYWORDS = 40
 
@@ -105,10 +105,8 @@ def _without(values: dict[str, Any], dropped: list[str]) -> dict[str, Any]:
 
 def _changed(topic: Topic, seeds: options.Strings, **given: Any) -> Topic:
     """An option that was left out changes nothing; an empty pattern or selector clears the old ones."""
-    from shared.fetch.urls import typed_url
-
     values = {name: value for name, value in given.items() if value is not None}
-    topic = replace(topic, **values).with_seeds([Seed(typed_url(url)) for url in seeds or []])
+    topic = replace(topic, **values).with_seeds(typed_seeds("\n".join(seeds or [])))
     if values.get("selector") and topic.mode != "index":
         raise BoleError(_("A selector needs --mode index."))
     return replace(
@@ -168,6 +166,7 @@ def list_topics() -> None:
 
 
 def show_topic(name: TopicName) -> None:
+    from shared.curation import diagnosis
     from shared.store import crawl_report, topics
     from shared.topic.reasons import STATE_NAMES, explain, explain_host
 
@@ -175,6 +174,7 @@ def show_topic(name: TopicName) -> None:
         topic = topics.named(connection, name)
         reasons = crawl_report.count_reasons(connection, topic.id)
         hosts = crawl_report.troubled_hosts(connection, topic.id)
+        notices = [each.text for each in diagnosis.notices(connection, topic, database.settings)]
     _describe(topic)
     if reasons:
         show()
@@ -182,8 +182,8 @@ def show_topic(name: TopicName) -> None:
             (row.addresses, _(STATE_NAMES[row.state]), explain(row.reason, row.detail)) for row in reasons
         ]
         show_table([_("Addresses"), _("Status"), _("Reason (details are one example's)")], rows)
-    for host in hosts:
-        show(explain_host(host))
+    for line in *map(explain_host, hosts), *notices:
+        show(line)
 
 
 def keywords(name: TopicName) -> None:

@@ -11,9 +11,10 @@ from shared.fetch import urls
 from shared.fetch.downloads import named_as_other_download
 from shared.fetch.robots import Robots
 from shared.i18n import _
+from shared.settings import Settings
 from shared.store import erasures, frontier, pages, records, sites, tables, topics
 from shared.store.database import Database
-from shared.topic.reasons import STATE_NAMES, explain, explain_host, is_suspended, moment
+from shared.topic.reasons import STATE_NAMES, browser_advice, explain, explain_host, is_suspended, moment
 from shared.topic.scope import Scope
 from shared.topic.topic import Topic
 
@@ -36,7 +37,11 @@ def why(database: Database, typed: str) -> list[Answer]:
             answer = answers[url] = Answer(url, verdict, page.record_id if page else None, {})
             for topic in topics.every(connection):
                 address = frontier.find(connection, topic.id, url)
-                said = _met(connection, topic, address) if address else [_never_met(connection, topic, url)]
+                said = (
+                    _met(connection, topic, address, database.settings)
+                    if address
+                    else [_never_met(connection, topic, url)]
+                )
                 answer.by_topic[topic.name] = " ".join(said)
                 if address and address.reason == "redirected":
                     queue = [address.detail]
@@ -64,9 +69,19 @@ def _verdict(connection: sql.Connection, erasure_key: bytes, url: str) -> str:
     return verdict
 
 
-def _met(connection: sql.Connection, topic: Topic, address: sql.Row[Any]) -> Iterator[str]:
+def _met(
+    connection: sql.Connection, topic: Topic, address: sql.Row[Any], settings: Settings
+) -> Iterator[str]:
     yield f"[{_(STATE_NAMES[address.state])}]"
     yield explain(address.reason, address.detail)
+    if address.reason == "needs_scripts" or address.rendering == "needed":
+        if address.reason != "needs_scripts":
+            yield _("It seems to need a browser to be read in full.")
+        yield browser_advice(settings, "" if address.reason == "off_topic" else address.detail)
+    elif address.rendering == "cut_short":
+        yield _("It was rendered, but its list was not read to the end.")
+    elif address.rendering:
+        yield _("It was rendered in a browser.")
     if address.visited_at:
         yield _("Last visited {time}.", time=moment(address.visited_at))
     if address.state == "waiting":

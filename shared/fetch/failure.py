@@ -8,6 +8,7 @@ REASONS = {
         "{detail} is a private address that no seed names. To crawl a campus network, "
         "add it to the allow_private setting."
     ),
+    "blocked": N_("An admin has blocked its site."),
     "unknown_host": N_("The name {detail} could not be resolved."),
     "connection": N_("The connection failed: {detail}"),
     "timeout": N_("No whole reply came within {detail} seconds."),

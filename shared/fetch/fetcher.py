@@ -23,6 +23,7 @@ from shared.fetch import compression, downloads, urls
 from shared.fetch.deadlines import Deadlines
 from shared.fetch.failure import FetchFailure
 from shared.fetch.guard import Guard
+from shared.fetch.site_rules import Rules
 from shared.fetch.transport import GuardedAdapter, UnknownIssuer, session_over
 from shared.settings import Settings
 
@@ -93,7 +94,8 @@ class _SiteSession(Session):
 
 
 class Fetcher:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, rules: Rules | None = None) -> None:
+        self._rules = rules or Rules()
         self.guard = Guard(settings.allow_private)
         self._settings = settings
         self._deadlines = Deadlines(settings.fetch_seconds)
@@ -172,8 +174,10 @@ class Fetcher:
         return dict(pair.split("=", 1) for pair in pairs if "=" in pair)
 
     def follow(self, url: str, headers: Mapping[str, str] | None = None, *, any_type: bool = False) -> Reply:
-        """Ask, and follow redirects at once; the guard checks each."""
+        """Ask, and follow redirects at once; the guard and the sites' rules check each."""
         for _ in range(MAX_REDIRECTS):
+            if self._rules.of(urls.host(url)).blocked:
+                raise FetchFailure("blocked")
             reply = self.get(url, headers, any_type=any_type)
             if not reply.redirect:
                 return reply

@@ -20,6 +20,17 @@ _NOISE = re.compile(
     r"|session_?id=.{12}"  # a short one numbers a conference's or a parliament's sessions
 )
 _SESSION_IN_PATH = re.compile(r"(?i);jsessionid=[^/?]*")
+_START = (
+    r"(?:https?://|(?:[\w-]+\.)+(?!s?html?\b|php|aspx?|jsp|pdf|docx?)[a-z]{2,}"
+    r"(?:[:/\s,;、，；]|$)|(?:\d+\.){3}\d|localhost)"
+)
+_NUMBER = r"(?:[(（]?\d{1,3}(?:[)）、．]|\.(?=\s|http|www))|[-*•])\s*"
+# A space or comma may be part of an address, so it parts two only where another plainly starts.
+_BETWEEN = re.compile(
+    rf"(?i)^[\s,;、，；]*(?:{_NUMBER})?|[\s,;、，；。]+$"
+    rf"|(?:[\s、，；][\s,;、，；]*(?:{_NUMBER})?(?={_START}))"
+    rf"|[,;]\s*(?=https?://|www\.)|[,;]\s+(?={_START})"
+)
 
 
 @lru_cache(maxsize=20_000)  # a site's menus repeat on every page
@@ -35,6 +46,12 @@ def normalise(url: str) -> str | None:
     clean = parsed.origin + _SESSION_IN_PATH.sub("", parsed.pathname) + (f"?{query}" if query else "")
     clean += route_in(parsed.hash) if "#" in url else ""
     return clean if len(clean) <= MAX_LENGTH else None
+
+
+def split_addresses(text: str) -> list[str]:
+    """As people list them: on lines, numbered or not, or between spaces, commas and 、."""
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return [each for line in lines for each in _BETWEEN.split(line) if each]
 
 
 def joined(base: str, written: str) -> str | None:

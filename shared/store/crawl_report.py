@@ -6,8 +6,9 @@ from urllib.parse import quote
 
 import sqlalchemy as sql
 
-from shared.store.frontier import STATES, State, find
+from shared.store.frontier import NEEDS_BROWSER, STATES, State, find
 from shared.store.tables import addresses, hosts
+from shared.topic.reasons import KEPT
 from shared.topic.topic import Topic
 
 
@@ -25,6 +26,11 @@ def count_reasons(connection: sql.Connection, topic_id: int) -> Sequence[sql.Row
     columns = *group, sql.func.count().label("addresses"), sql.func.max(addresses.c.detail).label("detail")
     query = sql.select(*columns).where(addresses.c.topic_id == topic_id).group_by(*group)
     return connection.execute(query.order_by(sql.desc("addresses"))).all()
+
+
+def has_found(connection: sql.Connection, topic_id: int) -> bool:
+    kept = addresses.c.topic_id == topic_id, addresses.c.state == "done", addresses.c.reason.in_(KEPT)
+    return bool(connection.scalar(sql.select(sql.exists().where(*kept))))
 
 
 def troubled_hosts(connection: sql.Connection, topic_id: int) -> Sequence[sql.Row[Any]]:
@@ -52,7 +58,9 @@ def addresses_in(
     """Host by host, each host's in the order of their turns. An empty `reason` or `text` takes any."""
     c = addresses.c
     query = addresses.select().where(c.topic_id == topic_id, c.state == state)
-    if reason:
+    if reason in ("needs_scripts", "cut_short"):  # whatever else became of them
+        query = query.where(NEEDS_BROWSER if reason == "needs_scripts" else c.rendering == reason)
+    elif reason:
         query = query.where(c.reason == reason)
     if text:
         query = query.where(

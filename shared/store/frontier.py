@@ -203,13 +203,6 @@ def plant(connection: sql.Connection, topic: Topic) -> None:
     requeue(connection, topic.id, *met, role="seed", priority=SEED_PRIORITY, steps=0, visited_at=None)
 
 
-def uproot(connection: sql.Connection, topic_id: int, url: str) -> None:
-    """A seed was taken away. It, and all that it redirects to, are now pages within the topic's scope."""
-    while (address := find(connection, topic_id, url)) and address.role == "seed":
-        change(connection, address.id, role="page")
-        url = address.detail
-
-
 def revisit(connection: sql.Connection, topic_id: int, *, everything: bool = False) -> int:
     """Queue the visited addresses that are due again, or all of them. Returns how many."""
     due = [] if everything else [_c.due_at <= time.time()]
@@ -247,11 +240,3 @@ def lift_suspensions(connection: sql.Connection, which: Any) -> None:
     connection.execute(
         hosts.update().where(which, hosts.c.reason != "retry_after").values(suspended_until=None)
     )
-
-
-def start_afresh(connection: sql.Connection, topic_id: int) -> None:
-    """The topic has changed: judge every page again, with a new budget and nothing learnt."""
-    priority = sql.case((_c.role == "seed", SEED_PRIORITY), else_=0.5)
-    requeue(connection, topic_id, _c.state == "done", priority=priority, visited_at=None, reason="queued")
-    connection.execute(tables.topics.update().where(tables.topics.c.id == topic_id).values(fetched=0))
-    connection.execute(tables.link_models.delete().where(tables.link_models.c.topic_id == topic_id))

@@ -7,7 +7,7 @@ import sqlalchemy as sql
 
 from shared.errors import BoleError
 from shared.i18n import _
-from shared.store import frontier, records, tables
+from shared.store import frontier, records, replanting, tables
 from shared.store.database import upsert
 from shared.store.tables import memberships, seeds, topics
 from shared.topic.topic import Seed, Topic, checked_keywords, checked_name
@@ -84,12 +84,7 @@ def add_keywords(connection: sql.Connection, topic_id: int, weights: Mapping[str
 def revise(connection: sql.Connection, old: Topic, new: Topic) -> bool:
     """Save a change and bring the frontier into line. True if every page is now to be judged again."""
     update(connection, new)
-    for url in {seed.url for seed in old.seeds} - {seed.url for seed in new.seeds}:
-        frontier.uproot(connection, new.id, url)
-    if new.is_redefinition_of(old):
-        frontier.start_afresh(connection, new.id)
-    elif new.recrawl_days != old.recrawl_days:
-        frontier.reschedule(connection, new)
+    replanting.replant(connection, old, new)
     return new.is_redefinition_of(old)
 
 

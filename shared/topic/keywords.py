@@ -26,6 +26,12 @@ HEADER_WITHIN = 10  # lines
 _WEIGHTED = re.compile(r"(.{1,200}?)\s*[:：\t,，;=]\s*([+-]?[\d.,]{1,20}(?:[eE][+-]?\d+)?|(?i:nan|inf))")
 _SPACED = re.compile(r"[^\t:：,;]*[^\s:：,;] +\d+(?:\.\d+)?")
 _BETWEEN = re.compile(r"[、，；;]|(?<!\d),|,(?!\d)")  # not the comma of 1,3-butadiene
+# A list's numbers and bullets: 1. (2) 3、 ④ 五、 - but not 3.5G, 1,3-butadiene or 802.11.
+_NUMBERING = re.compile(
+    r"(?:^|(?<=[\s、，,；;]))(?<![:：=\t]\s)(?<![\t])"
+    r"(?:[(（](?:\d{1,3}|[一二三四五六七八九十]{1,3})[)）]|\d{1,3}(?:[)）．]|\.(?=\s*[^\d\s]|\s+\S))|[①-⑳])\s*"
+    r"|^(?:(?:\d{1,3}|[一二三四五六七八九十]{1,3})、|[•·●]|[-*] )\s*"
+)
 _COLUMNS = (
     {"keyword", "keywords", "word", "words", "term", "terms", "关键词", "关键字", "词", "词语", "术语"},
     {"weight", "weights", "权重"},
@@ -67,7 +73,18 @@ def _checked(word: str, written: str, text: str) -> tuple[str, float]:
 
 def parse_line(line: str) -> dict[str, float]:
     """One keyword, or several between commas. With a tab, as in a saved file, it is always one."""
-    line = line.replace('"', "").strip().rstrip(",;")
+    line = line.replace('"', "").strip().rstrip(",;，；。")
+    if _NUMBERING.match(line) and (items := _numbered_items(line)):
+        return {word: weight for item in items for word, weight in _parse_item(item).items()}
+    return _parse_item(line)
+
+
+def _numbered_items(line: str) -> list[str]:
+    line = re.sub(r"(?<=[\s，；;])(\d{1,3})、", r"(\1)", line)
+    return [item for each in _NUMBERING.split(line) if (item := each.strip(" \u3000、，,；;"))]
+
+
+def _parse_item(line: str) -> dict[str, float]:
     weighted = _WEIGHTED.fullmatch(line)
     is_one = weighted and ("\t" in line or not _BETWEEN.search(weighted[1]))
     pieces = [line] if is_one else [piece for piece in _BETWEEN.split(line) if piece.strip()]

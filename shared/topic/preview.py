@@ -1,10 +1,18 @@
 """Shows what index mode would fetch from one list page, and stores nothing."""
 
+import contextlib
 from dataclasses import dataclass, replace
+from functools import partial
 
 from shared.extract.reader import Reader
 from shared.extract.reading import Link, LinkNeeds
-from shared.fetch.named import fetch_named
+from shared.fetch import urls
+from shared.fetch.browser.gateway import Order
+from shared.fetch.browser.renderer import Renderer
+from shared.fetch.browser.results import DRAWN_TYPE, NoBrowser, RenderFailure
+from shared.fetch.fetcher import Fetcher
+from shared.fetch.named import fetch_named_by
+from shared.fetch.site_rules import Rules
 from shared.settings import Settings
 from shared.topic import lists
 from shared.topic.scope import Scope
@@ -17,12 +25,21 @@ class Preview:
     paging: list[Link]
 
 
-def preview(seed: Seed, topic: Topic, settings: Settings) -> Preview:
-    reply = fetch_named(seed.url, settings, trusted=seed.source == "admin")
-    with Reader(1, settings.read_limits()) as reader:
-        content = reader.read(
-            reply.body, url=reply.url, content_type=reply.content_type, link_needs=LinkNeeds(topic.selector)
-        ).content
+def preview(seed: Seed, topic: Topic, settings: Settings, rules: Rules) -> Preview:
+    with Fetcher(settings, rules) as fetcher, Reader(1, settings.read_limits()) as reader:
+        reply = fetch_named_by(fetcher, seed.url, trusted=seed.source == "admin")
+        read = partial(reader.read, url=reply.url, link_needs=LinkNeeds(topic.selector))
+        content, rule = (
+            read(reply.body, content_type=reply.content_type).content,
+            rules.of(urls.host(reply.url)),
+        )
+        is_scripted = content.has_scripts and (rule.render or not content.links)
+        if is_scripted and rule.allows_rendering(settings):
+            order = Order(
+                reply, delay=max(settings.crawl_delay, rule.delay or 0), rules=rules, is_glance=True
+            )
+            with Renderer(settings, fetcher) as renderer, contextlib.suppress(NoBrowser, RenderFailure):
+                content = read(renderer.draw(order).markup, content_type=DRAWN_TYPE).content
     links = lists.normalised(content.links)
     scope = Scope(replace(topic, mode="index"))
     turns = lists.paging(reply.url, links)

@@ -52,7 +52,6 @@ _REASONS = {
     "other_site": N_("It is outside the seeds' domains, and the topic's mode is vertical."),
     "excluded": N_("It matches one of the topic's exclude patterns."),
     "not_included": N_("It matches none of the topic's include patterns."),
-    "blocked": N_("An admin has blocked its site."),
     "deleted": N_("A curator deleted its record, so it is not stored again."),
     "forwards": N_("It only forwards to another address."),
     "stored": N_("It is on topic, and was stored."),

@@ -32,14 +32,14 @@ class Scope:
         self._mode = topic.mode
         self._starts = {url for seed in topic.seeds for url in (seed.url, seed.landing) if url}
         self.hosts = {urls.host(url) for url in self._starts}
-        self._sites = set(map(urls.site, self._starts))
+        self.sites = set(map(urls.site, self._starts))
         paths = (_without_scheme(url).partition("?")[0] for url in self._starts)
         # /cs is a folder too, though it has no slash yet; /cs/index.html is not.
         self._folders = tuple(re.sub(r"/[^/]*\.[^/]*$", "/", path) for path in paths)
         self._include, self._exclude = _matcher(topic.include), _matcher(topic.exclude)
 
     def is_on_site(self, url: str) -> bool:
-        return urls.site(url) in self._sites
+        return urls.site(url) in self.sites
 
     def refusal(self, url: str, *, by_patterns: bool = True) -> str | None:
         """Why the address is out of scope, or None."""

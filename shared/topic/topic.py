@@ -68,6 +68,12 @@ class Topic:
         return replace(self, seeds=tuple(seeds.values()))
 
 
+def typed_seeds(text: str) -> list[Seed]:
+    from shared.fetch.urls import split_addresses, typed_url  # this module loads with the command
+
+    return [Seed(typed_url(each)) for each in split_addresses(text)]
+
+
 def checked_name(name: str) -> str:
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():

@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from shared.curation import summaries
+from shared.fetch.site_rules import Rule
 from shared.store import classifiers, edits, erasures, frontier, sites, topics
-from shared.store.sites import Rule
 from tests.support.site import HTML, chinese_profile, filler, page
 
 

@@ -117,4 +117,4 @@ def test_a_seed_that_was_taken_away_is_not_revisited(crawl, site, new_site, data
     with database.write() as connection:
         topics.revise(connection, crawl.topic, replace(crawl.topic, seeds=crawl.topic.seeds[:1]))
     assert crawl.again() == ["dropped", "kept"]
-    assert crawl.outcome(f"{other.url}/") == ("set_aside", "not_included")
+    assert crawl.outcome(f"{other.url}/") is None

@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from shared.fetch.site_rules import Rule
 from shared.store import sites
 from tests.support.command import eventually
 from tests.support.site import HTML, chinese_profile, filler, page
@@ -132,7 +133,7 @@ def later_load_more_is_pressed_politely_with_the_sites_cookie_and_no_form_is_sen
 def test_a_page_has_no_way_out_but_the_fetcher(crawl, site, new_site, database):
     closed, blocked, cdn = new_site(), new_site(), new_site()
     with database.write() as connection:
-        sites.keep(connection, sites.Rule("blocked.example", blocked=True))
+        sites.keep(connection, Rule("blocked.example", blocked=True))
     elsewhere = f"http://cdn.example:{cdn.port}"
     with socket.socket(type=socket.SOCK_DGRAM) as stun:
         stun.bind(("127.0.0.1", 0))

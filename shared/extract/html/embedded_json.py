@@ -10,7 +10,9 @@ from shared.extract.html.page import FlatPage
 
 LONGEST_SHELL = 150  # characters outside links
 _DEEPEST = 20
-_ASSIGNED = re.compile(r"""(?:__[A-Za-z_]{2,30}__|(?:[sS]tate|[dD]ata|DATA|STATE))["'\]]{0,2}\s*=\s*(?=[{\[])""")
+_ASSIGNED = re.compile(
+    r"""(?:__[A-Za-z_]{2,30}__|(?:[sS]tate|[dD]ata|DATA|STATE))["'\]]{0,2}\s*=\s*(?=[{\[])"""
+)
 _NOT_CONTENT = re.compile(
     r"(?i)^[@_]|i18n|locale|messages|translat|config|setting|menu|^nav|footer|header|cookie|consent|token|style"
     r"|^(css|class\w*|seo|meta|query|errors?|related\w*|comments?)$"
@@ -29,7 +31,9 @@ def embedded_markup(page: FlatPage) -> bytes:
         if (shown := shown + len(line.text) * (1 - line.linked)) > LONGEST_SHELL:
             return b""
     blocks = list(dict.fromkeys(block for value in _values(page) for block in _blocks(value, "", 0)))
-    if not any(each.startswith("<li><a") or (len(each.encode()) > 90 and _PROSE.search(each)) for each in blocks):
+    if not any(
+        each.startswith("<li><a") or (len(each.encode()) > 90 and _PROSE.search(each)) for each in blocks
+    ):
         return b""
     return f"<article>{''.join(blocks).replace('h2>', 'h1>', 2)}</article>".encode(errors="ignore")
 
@@ -60,7 +64,9 @@ def _blocks(value: Any, key: str, depth: int) -> Iterator[str]:
         for name, each in value.items():
             if each is not title:
                 yield from _blocks(each, name, depth + 1)
-    elif isinstance(value, str) and _WORDED.search(value) and not value.startswith(("/", "http", "{", "data:")):
+    elif (
+        isinstance(value, str) and _WORDED.search(value) and not value.startswith(("/", "http", "{", "data:"))
+    ):
         if _MARKUP.search(value):
             yield f"<div>{value}</div>"
         else:

@@ -131,4 +131,8 @@ class Chromium:
 
 def _cause(error: Exception) -> str:
     said = str(error) or type(error).__name__
-    return "No usable sandbox" if "sandboxing failed" in said or "usable sandbox" in said else said.split("\n")[0][:200]
+    return (
+        "No usable sandbox"
+        if "sandboxing failed" in said or "usable sandbox" in said
+        else said.split("\n")[0][:200]
+    )

@@ -107,6 +107,8 @@ class _Drawing:
     async def _walk(self, trail: list[Press]) -> None:
         """Through the list that `trail` has opened."""
         await self._open_cards(trail)
+        if self._gateway.order.is_glance:
+            raise _Enough
         while await self._press(("next", ""), "site") and await self._call("gather", ""):
             self._turns += 1
             if self._turns >= MOST_TURNS:

@@ -4,7 +4,7 @@ import re
 import threading
 import time
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -12,6 +12,7 @@ from shared.fetch import urls
 from shared.fetch.failure import PASSING, FetchFailure
 from shared.fetch.fetcher import MAX_REDIRECTS, Fetcher, Reply
 from shared.fetch.robots import Robots, fetch_robots
+from shared.fetch.site_rules import Rules
 
 MOST_REQUESTS = 150  # to draw a page; each press earns some more
 REQUESTS_A_PRESS = 10
@@ -26,7 +27,9 @@ _TRACKER = re.compile(
     r"|[/.](?:collect|track(?:er|ing)?|beacon|pixel|telemetry|metrics|stats?|ads?)\b"
 )
 _UNMASKER = re.compile(r"/cdn-cgi/")  # it would decode the addresses that a site hid from robots
-_NOT_PASSED_ON = re.compile(r"host|user-agent|accept-encoding|connection|content-length|referer|sec-.*|proxy-.*")
+_NOT_PASSED_ON = re.compile(
+    r"host|user-agent|accept-encoding|connection|content-length|referer|sec-.*|proxy-.*"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,8 @@ class Order:
     document: Reply
     robots: Robots | None = None  # of its origin, if they are at hand
     delay: float = 0.0  # before the requests of each press
-    is_blocked: Callable[[str], bool] = lambda _host: False
+    rules: Rules = field(default_factory=Rules)
+    is_glance: bool = False  # no page is turned, and no tab opened
 
 
 class Part(NamedTuple):
@@ -154,11 +158,15 @@ class Gateway:
             if not (reply and reply.redirect and (target := reply.exact_redirect)):
                 return reply
             if urls.origin(target) != urls.origin(url):
-                headers = {name: value for name, value in headers.items() if name in ("accept", "content-type")}
+                headers = {
+                    name: value for name, value in headers.items() if name in ("accept", "content-type")
+                }
             url, data = target, data if reply.status in (307, 308) else None
         raise FetchFailure("redirect_loop")
 
-    def _fetch(self, url: str, headers: dict[str, str], data: bytes | None, *, is_script: bool) -> Reply | None:
+    def _fetch(
+        self, url: str, headers: dict[str, str], data: bytes | None, *, is_script: bool
+    ) -> Reply | None:
         if is_script and (kept := self.memory.script(url)):
             return kept
         if self._closed.wait(self._open_at - time.monotonic()):
@@ -173,7 +181,7 @@ class Gateway:
 
     def _is_allowed(self, url: str) -> bool:
         origin, guard = urls.origin(url), self.fetcher.guard
-        if self.order.is_blocked(urls.host(url)):
+        if self.order.rules.of(urls.host(url)).blocked:
             return False
         is_home = origin == urls.origin(self._url)
         # What an admin opened to the spider is not thereby open to a public page's scripts.

@@ -1,6 +1,7 @@
 import pytest
 
-from shared.store.sites import Rule, Rules, typed_site
+from shared.fetch.site_rules import Rule, Rules
+from shared.store.sites import typed_site
 
 
 @pytest.mark.parametrize(

@@ -94,3 +94,26 @@ def test_a_third_column_is_refused_and_not_taken_for_keywords():
 def test_keywords_come_back_from_the_form_unchanged():
     odd = WANTED | {"Web 2.0": 1.0, "health, safety": 0.25, "ISO 9001": 3.0}
     assert keywords.parse_lines(keywords.format_for_typing(odd)) == odd
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "1. 固态电池\n2. 3D打印:2",
+        "1.固态电池；\n2．3D打印：2",
+        "1、固态电池\n2、3D打印, 2",
+        "（一）固态电池\n(2) 3D打印\t2",
+        "① 固态电池 ② 3D打印:2",
+        "1、固态电池 2、3D打印:2",
+        "1) 固态电池; 2) 3D打印: 2",
+        "- 固态电池\n• 3D打印:2",
+        "1.\t固态电池\n2.\t3D打印:2",
+    ],
+)
+def test_a_lists_numbers_are_no_part_of_its_keywords(typed):
+    assert keywords.parse_lines(typed) == {"固态电池": 1, "3D打印": 2}
+
+
+def test_a_keywords_own_numbers_stay():
+    own = ["3.5G", "802.11", "1,3-butadiene", "2.5D封装", "Web 2.0"]
+    assert list(keywords.parse_lines("\n".join(own))) == own
