@@ -16,7 +16,7 @@ from shared.extract.documents.characters import is_letter_spaced
 from shared.extract.ocr.scan import ScannedLine
 
 WIDE_GAP = 0.9  # ems; the narrowest gutter in common use is one
-STAMP_LENGTH = 200  # characters: what a scanner or an archive may add to the picture of a page
+STAMP_LENGTH, STAMP_PIECES = 200, 4  # what a scanner or an archive may add to the picture of a page
 PAGE_NUMBER_LENGTH = 30
 HUGE = 3  # times the size of the body's type
 OUTLINES = 20  # drawn shapes; more may be text that was turned into curves
@@ -75,7 +75,7 @@ def read_page(page: pdfium.PdfPage) -> PdfPage:
     finally:
         text_page.close()
     letters = sum(len(piece.text) for piece in result.pieces)
-    if letters < STAMP_LENGTH:
+    if letters < PAGE_NUMBER_LENGTH or (letters < STAMP_LENGTH and len(result.pieces) <= STAMP_PIECES):
         drawn = [item for item in page.get_objects() if item.type != raw.FPDF_PAGEOBJ_TEXT]
         areas = [_area_on_page(item) for item in drawn if item.type == raw.FPDF_PAGEOBJ_IMAGE]
         result.has_drawings = bool(drawn)
