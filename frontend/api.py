@@ -69,7 +69,7 @@ def record_api(record_id: str) -> Any:
         "also": shown.also,
         "topics": list(record.topics),
         "sources": [
-            {"url": each.url, "last_seen": _moment(each.last_seen), "is_gone": each.is_gone}
+            {"url": each.url, "last_seen": _moment(each.last_seen), "is_gone": each.is_gone, "ocr": each.ocr}
             for each in shown.sources
         ],
         "updated_at": _moment(record.updated_at),

@@ -44,6 +44,7 @@ class Source:
     is_link: bool
     last_seen: float
     is_gone: bool
+    ocr: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +108,7 @@ def view(record: Record, *, may_see_contacts: bool) -> RecordView:
         also=_also(record, may_see_contacts),
         career=career(profile),
         sources=[
-            Source(url, _is_link(url), page.last_seen, page.gone_at is not None)
+            Source(url, _is_link(url), page.last_seen, page.gone_at is not None, page.ocr)
             for url, page in zip(urls, record.sources, strict=True)
         ],
         is_masked=not may_see_contacts and (text != record.text or bool(record.contacts)),

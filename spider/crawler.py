@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any
 
 import sqlalchemy as sql
@@ -15,7 +15,7 @@ from shared.store import frontier, topics
 from shared.store.database import Database, DatabaseUnavailable
 from shared.store.tables import addresses
 from shared.topic.reasons import KEPT
-from spider import pipeline, storing
+from spider import pipeline, scans, storing
 from spider.bookkeeping import Bookkeeper
 from spider.downloader import Downloader
 from spider.fetching import Visit
@@ -55,6 +55,7 @@ class Crawler:
         self._robots = RobotsCache()
         self._unprocessed: list[list[Visit]] = []
         self._chores_at = 0.0
+        self._begun: set[int] = set()  # topics
 
     @property
     def kept(self) -> int:
@@ -87,12 +88,12 @@ class Crawler:
             if getattr(getattr(error.__cause__, "orig", None), "sqlstate", None) == _DEADLOCK:
                 return True  # two topics met at the same rows, and the other has gone ahead
             raise
-        self.is_idle = not self.in_flight and next_turn is None
+        self.is_idle = not self.in_flight and next_turn is None and not self._downloader.scans.by_topic
         if self.is_idle and self._job:
             return False
         pause = CHORES_SECONDS if next_turn is None else next_turn - time.time()
         self._unprocessed = self._downloader.arrivals(min(CHORES_SECONDS, max(LEAST_PAUSE, pause)))
-        for visit in chain.from_iterable(self._unprocessed):
+        for visit in chain(*self._unprocessed, self._downloader.scans.finished()):
             if visit.fatal:
                 raise visit.fatal
         return True
@@ -100,14 +101,29 @@ class Crawler:
     def _turn(self) -> float | None:
         """Returns when there may be more to claim."""
         arrived = _by_topic(self._unprocessed)
+        held = self._downloader.scans
+        scanned, woken = list(takewhile(lambda visit: not visit.fatal, held.finished())), held.next_put_off()
+        new = self._crawls.by_topic.keys() - self._begun
         with self._database.write(durable=False) as connection:
-            versions = {topic_id: frontier.lock(connection, topic_id) for topic_id in sorted(arrived)}
+            left = [topic_id for topic_id in new if scans.any_wait(connection, topic_id)]
+            changing = {*arrived, *_by_topic([scanned]), *woken.values(), *left}
+            versions = {topic_id: frontier.lock(connection, topic_id) for topic_id in sorted(changing)}
             outcomes = [
                 each for run in self._unprocessed for each in self._process_run(connection, run, versions)
             ]
+            for visit in scanned:  # its host was freed when it was fetched
+                outcomes += self._process_visits(connection, [visit], versions)
+            for topic_id in left:  # by a spider that stopped
+                scans.wake(connection, topic_id)
+            for address_id, topic_id in woken.items():
+                scans.wake(connection, topic_id, addresses.c.id == address_id)
+            unread = held.by_topic - _by_topic([scanned]) - Counter(woken.values())
+            unread += _by_topic([[each for each in chain(*self._unprocessed) if each.reason == "awaits_ocr"]])
             fetched = self.fetched.total() + sum(bool(outcome.fetched) for outcome in outcomes)
-            runs, next_turn = self._claim(connection, self.in_flight - arrived, fetched)
+            runs, next_turn = self._claim(connection, self.in_flight - arrived, unread, fetched)
         # Only now, since a transaction that failed is tried again.
+        held.settle(chain(*self._unprocessed), scanned, woken)
+        self._begun |= new
         self._unprocessed = []
         self.in_flight = self.in_flight - arrived + _by_topic(runs)
         for outcome in outcomes:
@@ -126,7 +142,13 @@ class Crawler:
     ) -> list[Outcome]:
         first = run[0].address
         is_ours = self._scheduler.free(connection, first, pipeline.host_values(run))
-        if not is_ours or not (version := versions[first.topic_id]):
+        return self._process_visits(connection, run, versions) if is_ours else [Outcome(first.topic_id)]
+
+    def _process_visits(
+        self, connection: sql.Connection, run: list[Visit], versions: dict[int, int | None]
+    ) -> list[Outcome]:
+        first = run[0].address
+        if not (version := versions[first.topic_id]):
             return [Outcome(first.topic_id)]
         outcomes = [self._process(connection, visit, version) for visit in run]
         visited = (visit for visit, outcome in zip(run, outcomes, strict=True) if outcome.fetched)
@@ -147,14 +169,15 @@ class Crawler:
         return pipeline.process(connection, self._database.erasure_key, visit)
 
     def _claim(
-        self, connection: sql.Connection, in_flight: Counter[int], fetched: int
+        self, connection: sql.Connection, in_flight: Counter[int], unread: Counter[int], fetched: int
     ) -> tuple[list[list[Visit]], float | None]:
         """The runs of visits to start, and when there may be more."""
         runs: list[list[Visit]] = []
         turns: list[float | None] = []
         crawls = self._crawls.by_topic
         for topic_id, crawl in list(crawls.items()):
-            quota = self._quota(crawl, self._downloader.out + len(runs), in_flight[topic_id], fetched)
+            own = in_flight[topic_id] + unread[topic_id]  # scans that await OCR use up the budget too
+            quota = self._quota(crawl, self._downloader.out + len(runs), own, fetched)
             if quota.most <= 0:
                 continue
             if claimed := self._scheduler.claim(connection, quota):

@@ -10,8 +10,9 @@ from os import cpu_count
 from shared.extract.reader import Reader
 from shared.fetch.fetcher import Fetcher
 from shared.settings import Settings
-from spider.fetching import Visit, make_run
+from spider.fetching import Visit, make_run, read_scan
 from spider.rendering import Rendering
+from spider.scans import Scans
 
 MOST_READERS = 8
 # While others are out, arrivals are gathered this long: fewer commits, and a gap for curators' writes.
@@ -29,13 +30,14 @@ class Downloader:
         self.fetcher = Fetcher(settings)
         self.rendering = Rendering(settings, self.fetcher)
         self._reader = Reader(min(cpu_count() or 1, MOST_READERS), settings.read_limits())
+        self.scans = Scans(lambda visit: read_scan(visit, self._reader, self.rendering))
         self._departures: queue.SimpleQueue[list[Visit] | None] = queue.SimpleQueue()
         self._arrivals: queue.SimpleQueue[list[Visit]] = queue.SimpleQueue()
         self._threads = self.out = 0
 
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:
-        with self.fetcher, self._reader, self.rendering.renderer:
+        with self.fetcher, self._reader, self.rendering.renderer, self.scans.working():
             try:
                 yield
             finally:

@@ -5,15 +5,16 @@ import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import sqlalchemy as sql
 
+from shared.extract.ocr.scan import NeedsOcr
 from shared.extract.reader import Reader, ReaderUnavailable
 from shared.extract.reading import LinkNeeds, Reading
 from shared.extract.unreadable import Unreadable
 from shared.fetch import urls
-from shared.fetch.downloads import named_as_sitemap, starts_as_sitemap
+from shared.fetch.downloads import named_as_picture, named_as_sitemap, starts_as_sitemap
 from shared.fetch.failure import FetchFailure
 from shared.fetch.fetcher import Fetcher, Reply
 from shared.fetch.robots import Robots, fetch_robots, header_directives
@@ -21,6 +22,7 @@ from shared.fetch.site_rules import Rule
 from shared.topic.classifier import HOLD_BELOW
 from shared.topic.relevance import Verdict
 from spider import page_analysis, soft_errors
+from spider.link_prediction import promises_a_document
 from spider.rendering import Rendering
 from spider.topic_crawl import TopicCrawl
 
@@ -75,6 +77,16 @@ class Visit:
         return bool(role == "sitemap" or (role == "seed" and named_as_sitemap(self.address.url)))
 
     @property
+    def is_worth_ocr(self) -> bool:
+        """An admin or a list named it, everything is on topic, or its link promises what is."""
+        is_named = self.address.role == "seed" or self.crawl.model.is_idle
+        return is_named or promises_a_document(self.address.features.split())
+
+    @property
+    def takes_any_type(self) -> bool:
+        return self.is_sitemap or named_as_picture(self.address.url)
+
+    @property
     def is_doubted(self) -> bool:
         return self.chance < HOLD_BELOW
 
@@ -107,10 +119,17 @@ def _read_all(visits: list[Visit], reader: Reader, rendering: Rendering) -> bool
     for visit in visits:
         visit.is_put_off = False
         with _faults_noted(visit):
-            _read(visit, reader, rendering)
+            _read(visit, reader, rendering, "ask" if visit.is_worth_ocr else "never")
         if visit.failure or visit.fatal or visit.reason == "captcha":
             return False
     return True
+
+
+def read_scan(visit: Visit, reader: Reader, rendering: Rendering) -> None:
+    """Ends a visit that awaits OCR."""
+    visit.reason = None
+    with _faults_noted(visit):
+        _read(visit, reader, rendering, "now")
 
 
 @contextlib.contextmanager
@@ -119,8 +138,11 @@ def _faults_noted(visit: Visit) -> Iterator[None]:
         yield
     except FetchFailure as failure:
         visit.failure = failure
+    except NeedsOcr:
+        visit.reason = "awaits_ocr"
     except Unreadable as unreadable:
-        visit.reason = unreadable.reason
+        is_passed_over = unreadable.reason in ("image_only", "garbled") and not visit.is_worth_ocr
+        visit.reason = "unpromising_scan" if is_passed_over else unreadable.reason
     except ReaderUnavailable as error:
         visit.fatal = error
     except Exception as error:  # one page must never stop a crawl
@@ -153,7 +175,9 @@ def _fetch(visit: Visit, fetcher: Fetcher) -> None:
         if visit.robots is None:
             visit.fetched_robots = fetch_robots(fetcher, urls.origin(url), visit.delay)
             return
-        reply = visit.reply = fetcher.get(url, visit.validators | visit.referer, any_type=visit.is_sitemap)
+        reply = visit.reply = fetcher.get(
+            url, visit.validators | visit.referer, any_type=visit.takes_any_type
+        )
         if reply.redirect == url:
             reply = visit.reply = _with_session(visit, visit.robots, reply, fetcher)
     finally:
@@ -185,11 +209,11 @@ def _with_session(visit: Visit, robots: Robots, reply: Reply, fetcher: Fetcher) 
         return reply
     time.sleep(delay)
     return replace(
-        fetcher.get(exact, visit.validators | visit.referer, any_type=visit.is_sitemap), url=reply.url
+        fetcher.get(exact, visit.validators | visit.referer, any_type=visit.takes_any_type), url=reply.url
     )
 
 
-def _read(visit: Visit, reader: Reader, rendering: Rendering) -> None:
+def _read(visit: Visit, reader: Reader, rendering: Rendering, ocr: Literal["now", "ask", "never"]) -> None:
     crawl, reply = visit.crawl, visit.reply
     assert reply
     if visit.is_sitemap:
@@ -200,7 +224,7 @@ def _read(visit: Visit, reader: Reader, rendering: Rendering) -> None:
     needs = LinkNeeds(crawl.topic.selector if is_list else None, context=not crawl.model.is_idle)
 
     def read(body: bytes, content_type: str | None) -> Reading:
-        return reader.read(body, url=reply.url, content_type=content_type, link_needs=needs)
+        return reader.read(body, url=reply.url, content_type=content_type, link_needs=needs, ocr=ocr)
 
     reading = rendering.improved(visit, read(reply.body, reply.content_type), read)
     content, directives = reading.content, header_directives(reply.headers)

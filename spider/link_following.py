@@ -9,7 +9,7 @@ import sqlalchemy as sql
 
 from shared.extract.reading import Content, Link
 from shared.fetch import urls
-from shared.fetch.downloads import named_as_other_download
+from shared.fetch.downloads import named_as_other_download, named_as_picture
 from shared.fetch.robots import Robots
 from shared.store import erasures, frontier, topics
 from shared.store.frontier import Offer
@@ -17,7 +17,7 @@ from shared.store.replanting import marks_of
 from shared.store.tables import addresses
 from spider import link_scoring, page_analysis, traps
 from spider.link_features import ParentKind
-from spider.link_prediction import is_promising
+from spider.link_prediction import is_promising, promises_a_document
 from spider.page_analysis import Lead, Sitemap
 from spider.topic_crawl import TopicCrawl
 
@@ -121,6 +121,10 @@ class Follower:
         for lead in leads:
             if lead.link.url not in ids:
                 new = self._offer_for(lead, kind, is_new)
+                if named_as_picture(new.url) and not promises_a_document(
+                    new.features.split(), in_a_picture=True
+                ):
+                    continue
                 old = best.setdefault(new.url, new)
                 if (new.state == "waiting", new.priority) > (old.state == "waiting", old.priority):
                     best[new.url] = new

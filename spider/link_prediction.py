@@ -48,10 +48,17 @@ _START = {
 }
 # A link with one of these is followed however many off-topic pages came before, and is never set aside.
 _PROMISING = {"keyword@anchor", "hub@anchor", "target@anchor", "name&roster", "paging&roster", "same"}
+_PROMISING_PICTURE = {"keyword@anchor", "target@anchor"}
+_PROMISING_SCAN = _PROMISING_PICTURE | {"hub@anchor", "keyword@address", "target@address", "name", "same"}
 
 
 def is_promising(features: Iterable[str]) -> bool:
     return not _PROMISING.isdisjoint(features)
+
+
+def promises_a_document(features: Iterable[str], *, in_a_picture: bool = False) -> bool:
+    """Whether a scan behind the link is worth its OCR. Most pictures are photographs, whatever they show."""
+    return not (_PROMISING_PICTURE if in_a_picture else _PROMISING_SCAN).isdisjoint(features)
 
 
 def _keys(features: Iterable[str]) -> Iterator[int]:

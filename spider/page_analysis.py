@@ -12,7 +12,12 @@ from typing import Literal
 
 from shared.extract.reading import Content, Link
 from shared.fetch import urls
-from shared.fetch.downloads import named_as_other_download, named_as_sitemap, starts_as_sitemap
+from shared.fetch.downloads import (
+    named_as_other_download,
+    named_as_picture,
+    named_as_sitemap,
+    starts_as_sitemap,
+)
 from shared.fetch.fetcher import Reply
 from shared.store.frontier import Role
 from shared.topic import lists
@@ -112,7 +117,7 @@ def of_page(url: str, role: Role, written: list[Link], topic: Topic, scope: Scop
             lead = Lead(link, "page", "same")
         elif not is_index and named_as_sitemap(link.url):
             lead = Lead(link, "sitemap", "other")
-        elif named_as_other_download(link.url):
+        elif named_as_other_download(link.url) and not (link.anchor and named_as_picture(link.url)):
             continue
         elif link.kind != "anchor" and not link.rel_next:
             # A frame from another site is an advertisement or a video, not a part of the page.

@@ -63,6 +63,10 @@ def process(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> Out
     reason = None
     if visit.fetched_robots or visit.is_put_off:
         frontier.change(connection, address.id, state="waiting")
+    elif visit.reason == "awaits_ocr":
+        frontier.change(
+            connection, address.id, reason=visit.reason, state="waiting", due_at=time.time() + DAY
+        )
     elif failure:
         reason = _fail(connection, visit, failure)
     elif visit.reason in _OUT_OF_REACH:

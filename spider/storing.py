@@ -72,6 +72,7 @@ def _page(reply: Reply, reading: Reading) -> Page:
         is_profile=reading.is_profile,
         confidence=reading.confidence,
         file_type=content.file_type,
+        ocr=content.ocr,
         language=content.language,
         date=content.date,
         canonical=canonical if canonical != reply.url else None,

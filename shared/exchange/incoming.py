@@ -101,7 +101,7 @@ def _as_record(row: Row, record_id: str, urls: list[str], author: str) -> Record
         page = Page(url=urls[0], title=title, text=text, profile=profile, is_profile=bool(profile))
         page.is_imported = row.origin != "crawl"
         page.confidence = float(page.is_profile)
-        page.language, page.file_type, page.date = row.language, row.file_type, row.date
+        page.language, page.file_type, page.ocr, page.date = row.language, row.file_type, row.ocr, row.date
         record.pages = [page, *(replace(page, url=url, is_copy=True) for url in urls[1:])]
     else:
         typed = edits.as_fields(title, text, profile)

@@ -14,7 +14,7 @@ from shared.tabular.text_files import COMMENTS, check_decoded
 from shared.text.storable import storable
 
 _OWN_KEYS = frozenset(Row.model_fields) - {"touched"}
-_BESIDE_CELLS = ("status", "held", "rank", "language", "file_type", "topics")
+_BESIDE_CELLS = ("status", "held", "rank", "language", "file_type", "ocr", "topics")
 
 
 def read_jsonl(lines: Iterable[str], choices: Choices, findings: Findings) -> Iterator[tuple[Place, Row]]:

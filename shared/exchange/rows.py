@@ -42,6 +42,7 @@ def exported(record: Record, *, whole: bool) -> dict[str, Any]:
         "profile": record.profile,
         "language": page and page.language,
         "file_type": page and page.file_type,
+        "ocr": bool(page and page.ocr),
         "date": page and page.date,
         "topics": record.topics,
         "urls": [each.url for each in record.pages],
@@ -98,6 +99,7 @@ class Row(BaseModel):
     profile: Annotated[Profile, BeforeValidator(_profile)] | None = None
     language: str | None = None
     file_type: str | None = None
+    ocr: bool = False
     date: Annotated[str, AfterValidator(_date)] | None = None
     topics: dict[str, float] = {}
     urls: list[Annotated[str, AfterValidator(_web_address)]] = []

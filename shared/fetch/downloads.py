@@ -8,11 +8,14 @@ _OTHER_ENDING = re.compile(
     r"|zip|rar|7z|t?gz|(?:tar|ps|dvi)\.z|bz2|xz|tar|iso|exe|msi|dmg|apk|deb|rpm|jar|whl|epub|css|m?js|json|ics"
     r"|woff2?|ttf|otf|eot|xlsx?|pptx?|csv|e?ps|dvi)[\"']?$"
 )
-_READABLE_TYPE = re.compile(r"text/html|xhtml|text/plain|pdf|msword|ms-word|wordprocessingml")
+_READABLE_TYPE = re.compile(
+    r"text/html|xhtml|text/plain|pdf|msword|ms-word|wordprocessingml|rtf|wps|ms-works"
+)
 _VAGUE_TYPE = re.compile(r"octet-stream|download|binary|unknown|application/zip|\*|^[^/]+$")
 _XML_TYPE = re.compile(r"(?:text|application)/(?:(?:rss|atom|rdf)\+)?xml")
 _LIST_OF_PAGES = re.compile(rb"<(?:\w+:)?(?:rss|feed|RDF|urlset|sitemapindex)[\s>]")
-_DOCUMENT_STARTS = (b"%PDF", b"\xd0\xcf\x11\xe0", b"PK\x03\x04", b"<")
+_DOCUMENT_STARTS = (b"%PDF", b"\xd0\xcf\x11\xe0", b"PK\x03\x04", b"{\\rtf", b"<")
+_PICTURE_NAME = re.compile(r"(?i)^[^?]*//[^/]*/[^?]*\.(?:png|jpe?g|tiff?)(?:\?|$)")
 _SITEMAP_NAME = re.compile(r"(?i)sitemap[^/]*\.xml(\.gz)?$")
 
 
@@ -24,6 +27,11 @@ def starts_as_sitemap(start: bytes) -> bool:
     """A feed counts as one."""
     root = re.search(rb"<[A-Za-z]", start[:2000])
     return bool(root and _LIST_OF_PAGES.match(start, root.start()))
+
+
+def named_as_picture(url: str) -> bool:
+    """Of a kind that may be a scan."""
+    return bool(_PICTURE_NAME.match(url))
 
 
 def named_as_other_download(url: str) -> bool:

@@ -45,6 +45,7 @@ class Page:
     is_profile: bool = False
     confidence: float = 0.0
     file_type: str | None = None
+    ocr: bool = False  # some of its text was read from a scan
     language: str | None = None
     date: str | None = None
     canonical: str | None = None

@@ -67,6 +67,8 @@ _REASONS = {
     "robots": N_("The site's robots.txt forbids it."),
     "noindex": N_("The page asks not to be indexed."),
     "erased": N_("It describes someone who asked to be removed."),
+    "awaits_ocr": N_("It is a scan, and the OCR has yet to finish it."),
+    "unpromising_scan": N_("It is a scan, and its link promises nothing on topic."),
     "no_text": N_("It has no text of its own."),
     "needs_scripts": N_("Its text is drawn by JavaScript, and no browser was there to run it."),
     "render_failed": N_("Its scripts hung or crashed the browser."),

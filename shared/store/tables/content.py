@@ -48,6 +48,7 @@ pages = Table(
     Column("etag", Text),
     Column("last_modified", Text),
     Column("file_type", Text),
+    required("ocr", Boolean, False),
     Column("language", Text),
     Column("date", Text),
     required("is_profile", Boolean, False),
