@@ -1,204 +1,284 @@
-"""Learn the English page and name models of shared/extract/people, and print cross-validated figures.
+"""Learn the models of shared/extract/people. Folds never split a site, and nothing is left to chance.
 
-    python training/people_models.py DATA
+    python training/people_models.py DATA [FOLDS]
 
-DATA holds the gzipped JSON Lines files described in docs/people.md. Folds never split a site.
+DATA holds the sets that docs/people.md describes and credits. The folder FOLDS gets a set of models without each
+fold, for benchmarks/people.py.
 """
 
 import gzip
 import json
 import re
 import sys
-import zlib
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from itertools import cycle
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import numpy as np
+from people_fitting import FOLDS, Choice, Model, Problem, fold_of
+from people_pages import made_up_rows
+from people_words import EN, ZH
 
-from shared.extract.html import read_html
-from shared.extract.people import is_chinese
-from shared.extract.people.english import names, verdict
+from shared.extract.html.convert import data_rows
+from shared.extract.html.filter import flatten
+from shared.extract.html.layout import Layout
+from shared.extract.html.outline import Outline, opening
+from shared.extract.html.parse import parse
+from shared.extract.html.read import read_head
+from shared.extract.people import verdict
+from shared.extract.people.careers import read_career
+from shared.extract.people.employer import employer_candidates
+from shared.extract.people.entries import paper_candidates
+from shared.extract.people.interests import area_candidates
+from shared.extract.people.layout import SECTION_KINDS
+from shared.extract.people.names import find_name, name_candidates
 from shared.extract.people.page import PersonPage
-from shared.extract.people.weights import LEARNED
-from shared.extract.reading import Content
-from shared.text.word_lists import words
+from shared.extract.people.sections import heading_candidates
+from shared.extract.people.weights import LEARNED, score, weights
+from shared.extract.reading import NOTHING_KNOWN, Content, Known, line_key
+from shared.text.word_lists import lists, words
 
 CREDIT = "# Written by training/people_models.py. docs/people.md credits the data that it was learned from.\n"
-PEOPLE = {"faculty", "student", "staff"}
-# How much a page of each set counts: the small sets stand for much of today's web.
-SET_WEIGHTS = {
-    "web": 1.0,
-    "directories": 8.0,
-    "profiles-faculty-en": 2.5,
-    "profiles-homepage-en": 6.0,
-    "articles": 2.0,
-    "nonarticle": 2.0,
+# How much a page of each set counts, and which share of the set is used. `modern` stands for today's web.
+SETS = {
+    "modern": (5.0, 1),
+    "made-up": (1.0, 1),
+    "web": (0.7, 2),
+    "directories": (3.0, 1),
+    "profiles-faculty-en": (1.0, 1),
+    "profiles-homepage-en": (2.5, 1),
+    "profiles-resume-zh": (1.0, 4),
+    "articles": (2.0, 1),
+    "nonarticle": (2.0, 1),
+    "chinese": (3.0, 1),
 }
-FOLDS = 5
-# In log-odds. A curator can hide a stray page, but never sees a profile that was missed.
-LEAN = 0.6
+MADE_UP_SITES = 200
+LEAN = 0.4  # log-odds. A curator can hide a stray page, but never sees a profile that was missed.
+Row = dict[str, Any]
 
 
 @dataclass
 class Sample:
     source: str
-    site: str
-    is_profile: bool
-    page: PersonPage
-    names: list[str]
+    row: Row  # as those of `modern` are
+    content: Content
+    opening: tuple[str, list[str]]
+
+    def choice(self, candidates: list[Any], right: list[bool], share: float = 1.0) -> Choice:
+        return Choice(candidates, right, self.row["site"], share * SETS[self.source][0])
 
 
-@dataclass
-class Example:
-    features: list[str]
-    truth: bool
-    site: str
-    weight: float = 1.0
+def rows_of(data: Path, source: str) -> Iterator[Row]:
+    if source == "made-up":
+        yield from made_up_rows(MADE_UP_SITES)
+        return
+    with gzip.open(data / f"{source}.jsonl.gz", "rt", encoding="utf-8") as file:
+        for row in map(json.loads, file):
+            host = urlsplit(row.get("url") or "").hostname or ""
+            labels = [label for label in host.split(".")[:-1] if label not in ("edu", "ac", "co", "com")]
+            site = labels[-1] if labels and not host.endswith(".example") else str(row.get("id"))
+            is_profile = row.get("label") in ("faculty", "student", "staff") or source.startswith("profiles")
+            gold = row.get("gold", {})
+            told = {"name": gold.get("name"), "organization": gold.get("organization") if "faculty" in source else None}
+            yield {"site": site, "is_profile": is_profile} | told | row
+
+
+def sample_of(source: str, row: Row) -> Sample | None:
+    markup = row.pop("html").encode(errors="replace")
+    tree = parse(markup)
+    if not (page := flatten(tree)).lines:
+        return None
+    content, layout = read_head(tree, page, markup, "", NOTHING_KNOWN), Layout(page)
+    content.blocks = Outline(tree, page, layout, NOTHING_KNOWN).blocks(data_rows(page))
+    return Sample(source, row, content, opening(page, layout))
 
 
 def load(data: Path) -> list[Sample]:
-    samples = []
-    for source in SET_WEIGHTS:
-        with gzip.open(data / f"{source}.jsonl.gz", "rt", encoding="utf-8") as file:
-            for row in map(json.loads, file):
-                page = PersonPage(read_html(row["html"].encode("utf-8-sig", "replace"), url=""))
-                is_profile = row.get("label") in PEOPLE or source.startswith("profiles")
-                gold = row.get("gold", {}).get("name", [])
-                if not is_chinese(page):
-                    samples.append(Sample(source, site_of(row), is_profile, page, gold))
-    return samples
+    rows = ((source, row) for source, (_, step) in SETS.items() for row in list(rows_of(data, source))[::step])
+    return [sample for source, row in rows if (sample := sample_of(source, row))]
 
 
-def site_of(row: dict[str, Any]) -> str:
-    host = urlsplit(row.get("url") or "").hostname or ""
-    labels = [label for label in host.split(".")[:-1] if label not in ("edu", "ac", "co", "com")]
-    return labels[-1] if labels and not host.endswith(".example") else str(row.get("id"))
+def as_in_a_crawl(samples: list[Sample]) -> None:
+    """Every second profile comes with its roster link's text, and with what its site's other pages say."""
+    sites: dict[str, list[Sample]] = defaultdict(list)
+    for sample in samples:
+        if sample.source in ("modern", "made-up") and sample.row["is_profile"]:
+            sites[sample.row["site"]].append(sample)
+    for own in sites.values():
+        shared = frozenset.intersection(*(frozenset(line_key(b.text) for b in each.content.blocks) for each in own))
+        for other, sample in zip(own[::2], own[1::2], strict=False):
+            owner = "".join(other.row["organization"][:1])
+            sample.content.known = Known(sample.row["name"], shared, owner)
 
 
-def fold_of(site: str) -> int:
-    return zlib.crc32(site.encode()) % FOLDS
+def plain(value: str) -> str:
+    return re.sub(r"^the\b|[\W_]", "", unicodedata.normalize("NFKC", value).lower())
 
 
-def learn_common_words(samples: list[Sample]) -> list[str]:
+def is_near(one: str, other: str, times: float = 2) -> bool:
+    short, long = sorted((plain(one), plain(other)), key=len)
+    return bool(short) and short in long and len(long) <= times * len(short)
+
+
+def common_words(samples: list[Sample]) -> list[str]:
     lower: dict[str, set[str]] = defaultdict(set)
     capitalised: dict[str, set[str]] = defaultdict(set)
-    for sample in samples:
+    for sample in (each for each in samples if each.source != "made-up"):
+        text = "\n".join(block.text for block in sample.content.blocks)[:30000]
         # Only words between spaces: mailboxes and paths write names in lower case.
-        for word in set(re.findall(r"(?<= )[A-Za-z][a-z]+(?=[,.:]? )", sample.page.text[:30000])):
-            (lower if word.islower() else capitalised)[word.lower()].add(sample.site)
+        for word in set(re.findall(r"(?<= )[A-Za-z][a-z]+(?=[,.:]? )", text)):
+            (lower if word.islower() else capitalised)[word.lower()].add(sample.row["site"])
     common = {word for word, sites in lower.items() if len(sites) >= max(5, 0.3 * len(capitalised[word]))}
-    listed = words(
-        "english.not_names", "english.honorifics", "english.posts", "english.subjects", "english.units"
-    )
+    listed = words(*(f"english.{name}" for name in ("not_names", "honorifics", "posts", "subjects", "units")))
     return sorted(common | {word for word in listed if word.isalpha()} | {"a", "i"})
 
 
-def fit(examples: list[Example], penalty: float, fewest_sites: int) -> dict[str, float]:
-    """Logistic regression with an L2 penalty, by Adam. A feature of a few sites alone is left out."""
-    sites: dict[str, set[str]] = defaultdict(set)
-    for example in examples:
-        for feature in example.features:
-            sites[feature].add(example.site)
-    index = {name: n for n, name in enumerate(sorted(f for f in sites if len(sites[f]) >= fewest_sites))}
-    cells = [(n, index[f]) for n, example in enumerate(examples) for f in example.features if f in index]
-    rows, columns = np.array(cells).T.copy()
-    truth = np.array([example.truth for example in examples], dtype=float)
-    importance = np.array([example.weight for example in examples])
-    weights, mean, variance = (np.zeros(len(index)) for _ in range(3))
-    steps = 150
-    for step in range(1, steps + 1):
-        logit = np.bincount(rows, weights[columns], len(examples)).clip(-30, 30)
-        errors = (1 / (1 + np.exp(-logit)) - truth) * importance
-        gradient = np.bincount(columns, errors[rows], len(index)) + penalty * weights
-        mean, variance = 0.9 * mean + 0.1 * gradient, 0.99 * variance + 0.01 * gradient**2
-        rate = 0.1 * (1 - step / (steps + 1))
-        weights -= rate * mean / (1 - 0.9**step) / (np.sqrt(variance / (1 - 0.99**step)) + 1e-8)
-    return {name: round(float(weights[n]), 3) for name, n in index.items() if abs(weights[n]) >= 0.02}
+def section_choices(samples: list[Sample]) -> Iterator[Choice]:
+    """The listed labels teach what others like them head. Areas, posts and places head nothing."""
+    headings = {term: kind for kind, terms in lists("labels").items() for term in terms}
+    others = [area for each in samples if each.source == "modern" for area in each.row["research_areas"] or ()]
+    for made_up in EN, ZH:
+        keys = ("academic areas", "doctor areas", "lawyer areas", "academic", "officer", "unit", "major", "word")
+        others += [term for key in keys for term in made_up[key].split("|")]
+    for term, kind in sorted((dict.fromkeys(others, "") | headings).items()):
+        found = heading_candidates(term)
+        weight = 1.0 if kind in SECTION_KINDS else 0.5
+        yield Choice([each.features for each in found], [each.value == kind for each in found], term, weight)
 
 
-def total(model: dict[str, float], features: list[str]) -> float:
-    return sum(model.get(feature, 0.0) for feature in features)
+def glance_choices(samples: list[Sample]) -> Iterator[Choice]:
+    rosters = [each.opening[0].split() for each in samples if each.source == "directories"]
+    menus = cycle(" ".join(roster[: 20 + n % 4 * 30]) for n, roster in enumerate(rosters))
+    for sample in samples:
+        text, headings = sample.opening
+        right = [sample.row["is_profile"]]
+        yield sample.choice([verdict.glance_features(sample.content, text, headings)], right)
+        if text.isascii():  # as bare text too, so that lacking markup says nothing either way
+            lead = next(menus) if sample.source.startswith("profiles") else sample.content.title
+            yield sample.choice([verdict.glance_features(Content("txt"), f"{lead} {text}", [])], right, 0.3)
 
 
-def page_examples(sample: Sample, menu: str) -> list[Example]:
-    """The page as read, and as bare text, so that lacking markup says nothing either way."""
-    pages = [sample.page]
-    if sample.source.startswith("profiles"):  # as if a long menu had pushed its opening out of view
-        pages.append(PersonPage(Content("txt", text=f"{menu} {sample.page.text}")))
+def name_choices(samples: list[Sample]) -> Iterator[Choice]:
+    def bare(name: str) -> str:
+        return plain(re.sub(r"\(.*?\)|,? Jr\.", "", name))
+
+    for sample in samples:
+        if names := sample.row["is_profile"] and sample.row["name"]:
+            golds = [names] if isinstance(names, str) else names
+            found = name_candidates(PersonPage(sample.content))
+            right = [bare(each.value.value) in map(bare, golds) for each in found]
+            if any(right):  # else the label spells the name otherwise, and there is nothing to learn
+                yield sample.choice([each.features for each in found], right)
+                wrong = [each.features for each in found if not any(is_near(each.value.value, gold, 4) for gold in golds)]
+                yield sample.choice(wrong, [False] * len(wrong), 0.2)
+
+
+def page_choices(samples: list[Sample]) -> Iterator[Choice]:
+    for sample in samples:
+        glanced = score("glance", verdict.glance_features(sample.content, *sample.opening))
+        if glanced > verdict.WORTH_A_LOOK - 1:
+            page = PersonPage(replace(sample.content, known=NOTHING_KNOWN))
+            name_logit, found = find_name(page)
+            page.name = found.value.value if found else ""
+            features = verdict.page_features(page, glanced, name_logit, found)
+            yield sample.choice([features], [sample.row["is_profile"]])
+
+
+def _people(samples: list[Sample], field: str) -> Iterator[tuple[Sample, PersonPage]]:
+    for sample in samples:
+        if sample.row["is_profile"] and sample.row.get(field) is not None:
+            found = find_name(PersonPage(sample.content))[1]
+            yield sample, PersonPage(sample.content, found.value.value if found else "")
+
+
+def employer_choices(samples: list[Sample]) -> Iterator[Choice]:
+    for sample, page in _people(samples, "organization"):
+        found, golds = employer_candidates(page, *read_career(page)), sample.row["organization"]
+        written = [page.as_written(each.value.value) for each in found]
+        right = [any(is_near(name, gold) or plain(name).startswith(plain(gold)) for gold in golds) for name in written]
+        if any(right) or sample.source == "made-up":
+            yield sample.choice([each.features for each in found], right)
+
+
+def area_choices(samples: list[Sample]) -> Iterator[Choice]:
+    for sample, page in _people(samples, "research_areas"):
+        golds = [part for gold in sample.row["research_areas"] for part in (gold, *re.split("[和与及&]| and ", gold))]
+        for found, features in area_candidates(page):
+            yield sample.choice([features], [any(is_near(page.as_written(found.value), gold) for gold in golds)], 0.5)
+
+
+def paper_choices(samples: list[Sample]) -> Iterator[Choice]:
+    """Real pages have only a count. It labels their items where it is none, or nearly that of their lists."""
+    for sample, page in _people(samples, "paper_titles"):
+        for listed, features in paper_candidates(page):
+            yield sample.choice([features], [any(title in listed.text for title in sample.row["paper_titles"])])
+    for sample, page in _people(samples, "papers"):
+        found, count = [each.features for each in paper_candidates(page)], sample.row["papers"]
+        listed = [not {"in papers", "in books"}.isdisjoint(each) and "title" in each for each in found]
+        cited = ["cited" in each and "patent" not in each for each in found]
+        labellings = [[False] * len(found), listed, cited, [a and b for a, b in zip(listed, cited, strict=True)]]
+        labels = min(labellings, key=lambda each: abs(sum(each) - count))
+        if abs(sum(labels) - count) <= 0.1 * count:
+            share = min(0.5, 8 / (len(found) + 1))
+            yield from (sample.choice([each], [label], share) for each, label in zip(found, labels, strict=True))
+
+
+# In the order in which they build on each other: how to make the examples, the fewest sites of a feature, penalties.
+MODELS: dict[str, tuple[Callable[[list[Sample]], Iterator[Choice]], int, tuple[float, ...]]] = {
+    "section": (section_choices, 2, (0.03, 0.1)),
+    "glance": (glance_choices, 6, (5.0,)),
+    "name": (name_choices, 4, (1.0, 3.0)),
+    "page": (page_choices, 4, (1.0, 3.0, 10.0)),
+    "employer": (employer_choices, 3, (3.0, 10.0)),
+    "area": (area_choices, 3, (1.0, 3.0, 10.0)),
+    "paper": (paper_choices, 3, (0.3, 1.0, 3.0)),
+}
+
+
+def use(name: str, model: Model) -> None:
+    weights(name).clear()
+    weights(name).update(model)
+
+
+def write(path: Path, lines: list[str]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(CREDIT + "".join(f"{line}\n" for line in lines), encoding="utf-8")
+
+
+def learn(name: str, samples: list[Sample], learned: dict[str, list[Model]], folds: Path | None) -> None:
+    make, fewest_sites, penalties = MODELS[name]
+    if name == "page":  # it must see the scores that the earlier models give to sites that they never met
+        choices = []
+        for fold in range(FOLDS):
+            for earlier in "glance", "name":
+                use(earlier, learned[earlier][fold])
+            choices += make([sample for sample in samples if fold_of(sample.row["site"]) == fold])
+        for earlier in "glance", "name":
+            use(earlier, learned[earlier][-1])
     else:
-        bare = " ".join(f"{sample.page.title} {sample.page.text}".split())
-        pages.append(PersonPage(Content("txt", text=bare)))
-    weight = SET_WEIGHTS[sample.source]
-    return [
-        Example(sorted(verdict.features(page)), sample.is_profile, sample.site, weight * share)
-        for page, share in zip(pages, (1.0, 0.3), strict=False)
-    ]
+        choices = list(make(samples))
+    penalty, learned[name] = Problem(choices, fewest_sites).models(penalties)
+    print(f"{name}: {len(choices)} examples, penalty {penalty}, {len(learned[name][-1])} weights")
+    for fold, model in enumerate(learned[name]):
+        if name == "page":
+            model["bias"] = round(model.get("bias", 0.0) + LEAN, 3)
+        if folder := LEARNED if fold == FOLDS else folds and folds / str(fold):
+            write(folder / f"{name}.tsv", [f"{feature}\t{weight}" for feature, weight in model.items()])
+    use(name, learned[name][-1])
 
 
-def learn_pages(samples: list[Sample]) -> dict[str, float]:
-    rosters = [sample.page for sample in samples if sample.source == "directories"]
-    menus = cycle(" ".join(page.visible_text.split()[: 20 + n % 4 * 30]) for n, page in enumerate(rosters))
-    examples = [page_examples(sample, next(menus)) for sample in samples]
-
-    def fit_without(fold: int) -> dict[str, float]:
-        model = fit([e for group in examples for e in group if fold_of(e.site) != fold], 8.0, 5)
-        return model | {"bias": round(model.get("bias", 0.0) + LEAN, 3)}
-
-    models = [fit_without(fold) for fold in range(FOLDS)]
-
-    def accepts(sample: Sample, example: Example) -> bool:
-        return verdict.with_rules(sample.page, total(models[fold_of(sample.site)], example.features)) > 0
-
-    outcomes = Counter(
-        (sample.source, sample.is_profile, accepts(sample, group[0]))
-        for sample, group in zip(samples, examples, strict=True)
-    )
-    for source in SET_WEIGHTS:
-        right, wrong = outcomes[source, True, True], outcomes[source, False, True]
-        missed, refused = outcomes[source, True, False], outcomes[source, False, False]
-        f1 = f", F1 {2 * right / (2 * right + wrong + missed):.3f}" if source == "web" else ""
-        print(
-            f"{source}: accepts {right} of {right + missed} profiles, {wrong} of {wrong + refused} others{f1}"
-        )
-    return fit_without(-1)
-
-
-def learn_names(samples: list[Sample]) -> dict[str, float]:
-    def plain(name: str) -> str:
-        return re.sub(r"[\W_]", "", name.lower())
-
-    pages = [
-        [
-            Example(features, plain(found.value) in map(plain, sample.names), sample.site)
-            for found, features in names.candidates(sample.page)
-        ]
-        for sample in samples
-        if sample.names
-    ]
-    # Where no candidate matches, the label spells the name otherwise: nothing to learn there.
-    usable = [example for page in pages if any(example.truth for example in page) for example in page]
-    models = [fit([e for e in usable if fold_of(e.site) != fold], 1.0, 4) for fold in range(FOLDS)]
-    right = sum(
-        max(page, key=lambda e: total(models[fold_of(e.site)], e.features)).truth for page in pages if page
-    )
-    print(f"names: {right} of {len(pages)} right")
-    return fit(usable, 1.0, 4)
-
-
-def write(file: str, lines: list[str]) -> None:
-    (LEARNED / file).write_text(CREDIT + "".join(f"{line}\n" for line in lines), encoding="utf-8")
-
-
-def main(data: Path) -> None:
+def main(data: Path, folds: Path | None = None) -> None:
     samples = load(data)
-    write("common_words.txt", learn_common_words(samples))
-    for name, learn in ("name", learn_names), ("page", learn_pages):
-        write(f"{name}.tsv", [f"{feature}\t{weight}" for feature, weight in learn(samples).items()])
+    write(LEARNED / "common_words.txt", common_words(samples))
+    as_in_a_crawl(samples)
+    learned: dict[str, list[Model]] = {}
+    for name in MODELS:
+        learn(name, samples, learned, folds)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:3]))

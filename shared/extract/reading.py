@@ -4,6 +4,7 @@ Body text is plain text with one block a line: a list item starts with `BULLET`,
 row are joined by `CELL`, and a heading is a line that is also in `headings`.
 """
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,8 +14,10 @@ from shared.extract.profile import Profile
 
 BULLET = "• "
 CELL = "\t"
+BOLD = 7  # the rank of a line that is set off, but is no <h1> to <h6>
 
 FileType = Literal["html", "pdf", "docx", "doc", "rtf", "txt", "png", "jpeg", "tiff"]
+Zone = Literal["own", "margin", "menu", "footer"]  # a margin holds the few words of a masthead or a sidebar
 LinkKind = Literal["anchor", "frame", "refresh", "embed"]
 
 
@@ -43,9 +46,47 @@ class LinkNeeds(NamedTuple):
 ALL_OF_LINKS = LinkNeeds()
 
 
+class Known(NamedTuple):
+    """What a crawl knows of a page before reading it."""
+
+    link_text: str = ""  # of the link that led here; on a roster, the person's name
+    template: frozenset[int] = frozenset()  # the `line_key`s that the site's other people's pages all have
+    owner: str = ""  # the employer of most of those people
+    person: str = ""  # whose own page led here, as to their publications or CV
+
+
+NOTHING_KNOWN = Known()
+
+
+def line_key(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+@dataclass(slots=True)
+class Block:
+    """A line that a reader sees, with its place in the page's tree."""
+
+    text: str
+    zone: Zone = "own"
+    heading: int = 0  # 1 to 6, or BOLD
+    linked: float = 0.0  # the share of it that is inside links
+    bullet: bool = False
+    style: str = ""  # alike lines share it
+    boxes: tuple[tuple[int, str], ...] = ()  # the number and tag of each element around it, outermost first
+    links: tuple[str, ...] = ()  # as written
+
+
+class Subject(NamedTuple):
+    """Whose page it is."""
+
+    logit: float  # that it is one person's own
+    name: str = ""
+    evidence: str = ""
+
+
 @dataclass(slots=True)
 class Content:
-    """What a page or file says, before anyone asks whether it describes a person."""
+    """What a page or file says."""
 
     file_type: FileType
     url: str = ""
@@ -68,6 +109,9 @@ class Content:
     meta: dict[str, str] = field(default_factory=dict)  # <meta> by lower-case name or property
     structured: list[dict[str, Any]] = field(default_factory=list)  # JSON-LD and microdata, as JSON-LD
     mailto: list[Link] = field(default_factory=list)  # `url` holds the bare e-mail address
+    known: Known = NOTHING_KNOWN
+    blocks: list[Block] = field(default_factory=list)  # of a web page that may be a person's
+    subject: Subject | None = None  # of a web page, which is decided before its body is
 
 
 @dataclass(slots=True)

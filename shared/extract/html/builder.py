@@ -88,7 +88,8 @@ class PageBuilder:
             linked = self.linked_characters / len(text) if self.linked_characters < len(text) else 1.0
             if 0 < linked < 1 and len(text) < _LONGEST_TRAIL and TRAIL.match(text):
                 self.leading_hints |= hints.MENU
-            self.lines.append(Line(text, linked, self.leading_hints, self.after_image))
+            span = self.line_start, len(self.pieces)
+            self.lines.append(Line(text, linked, self.leading_hints, self.after_image, *span))
             self.after_image = False
         self.pieces.append(" ")
         self.line_start = len(self.pieces)

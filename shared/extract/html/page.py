@@ -16,6 +16,8 @@ class Line:
     linked: float  # the share of its characters that are inside links
     hints: int  # from the elements that hold this line and no other
     after_image: bool
+    first_piece: int = 0  # in `FlatPage.pieces`
+    end_piece: int = 0
     style: str = ""  # tag and class of its innermost block; alike lines share it
     box: int = -1  # the smallest box that holds it
     heading: int = 0  # 1 to 6

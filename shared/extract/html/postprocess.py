@@ -1,31 +1,16 @@
 """Lines that belong with those already kept. Each function gives the lines to add."""
 
-import re
 from collections.abc import Mapping
 
 import numpy as np
 
 from shared.extract.html import hints
-from shared.extract.html.cues import FOOTER_WORDS
 from shared.extract.html.layout import Floats, Layout, Mask, running
-from shared.extract.html.page import Box, FlatPage, Line, Row
+from shared.extract.html.page import Box, FlatPage, Row
 
 _LISTS = ("ul", "ol", "dl", "tbody")
 _TAB = hints.PANE | hints.HIDDEN
 _NOT_A_TAB = hints.FORM | hints.COMMENT | hints.RELATED | hints.MEDIA | hints.FURNITURE
-_CARD_LABEL = re.compile(
-    r"(?:e-?mail|phone|tel|telephone|office|fax|room|title|position|research (?:interests|areas))\b"
-    r"|姓 ?名|职 ?[称务]|学 ?[位历]|(?:电子)?邮 ?[箱件]|(?:联系|办公)?电 ?话|办公[室地]|研究[方领]"
-    r"|所在单位|毕业院校",
-    re.IGNORECASE,
-)
-_EMAIL = re.compile(r"\w@[\w-]+\.\w")
-_POST = re.compile(
-    r"professor|lecturer|researcher|scientist|\bfellow|\bph\.?d|教授|讲师|研究员|[博硕]士|导师|工程师|律师",
-    re.IGNORECASE,
-)
-_LONGEST_CARD = 25  # lines
-_LONGEST_FACT = 100  # characters
 _LONGEST_NAME = 30  # bytes
 
 
@@ -91,42 +76,6 @@ def other_tabs(page: FlatPage, layout: Layout, kept: Mask) -> Mask:
     return found
 
 
-def contact_card(page: FlatPage, layout: Layout, kept: Mask, title: str) -> Mask:
-    """A small box near the body that gives a person's name or post, and how to reach them."""
-    found = np.zeros(layout.count, bool)
-    body = np.flatnonzero(kept)
-    if not len(body):
-        return found
-    near = page.lines[max(0, body[0] - 2 * _LONGEST_CARD) : body[-1] + _LONGEST_CARD]
-    for number in {line.box for line in near if _is_fact(line)}:
-        for _step in range(3):
-            box = page.boxes[number]
-            if box.end - box.start > _LONGEST_CARD or box.parent == number:
-                break
-            lines = page.lines[box.start : box.end]
-            facts = [line.text for line in lines if len(line.text) <= _LONGEST_FACT]
-            if FOOTER_WORDS.search("\n".join(facts)) or sum(line.linked for line in lines) > 0.6 * len(lines):
-                break
-            has_name = title in facts and len(title.encode()) <= _LONGEST_NAME
-            if has_name or _POST.search("\n".join(facts)):
-                found[box.start if has_name else _name_above(page, box.start, title) : box.end] = True
-                if has_name or len(lines) > 3:
-                    break
-            number = box.parent
-    return found
-
-
-def _name_above(page: FlatPage, start: int, title: str) -> int:
-    """Where a card begins, if a name and a post stand just above its box."""
-    for number in range(start - 1, max(start - 4, -1), -1):
-        line = page.lines[number]
-        if line.linked > 0.5 or len(line.text) > _LONGEST_FACT:
-            break
-        if len(line.text) > 1 and len(line.text.encode()) <= _LONGEST_NAME and line.text in title:
-            return number
-    return start
-
-
 def headings_above(page: FlatPage, layout: Layout, kept: Mask, title: str) -> Mask:
     """The headings of kept text, and a title as short as a name. A headline is in `title` alone."""
     found = np.zeros(layout.count, bool)
@@ -138,10 +87,3 @@ def headings_above(page: FlatPage, layout: Layout, kept: Mask, title: str) -> Ma
                 found[number] = True
                 break
     return found
-
-
-def _is_fact(line: Line) -> bool:
-    text = line.text
-    if len(text) > _LONGEST_FACT:
-        return False
-    return bool(("@" in text and _EMAIL.search(text)) or (line.linked < 1 and _CARD_LABEL.match(text)))

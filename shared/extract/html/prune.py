@@ -1,7 +1,7 @@
 """Stage 4, prune: choose the lines that are the body.
 
 A tiny or hand-written page is all body. On any other forests give each line a probability, and rules then
-fix what costs few words but much meaning: half a table, a missing tab, a profile without its contact card.
+fix what costs few words but much meaning: half a table, a missing tab. A person's page is not pruned.
 """
 
 from collections.abc import Mapping
@@ -20,7 +20,6 @@ _TINY_PAGE = 6  # lines
 _SURE = 0.8  # probability
 _UNSURE = 0.7  # expected F1; about one page in a hundred is an article below it
 _SECOND_OPINION_WEIGHT = 0.45
-_LONGEST_PROFILE_TITLE = 45  # bytes
 _LONGEST_FURNITURE = 800  # bytes outside links
 _STRAY_TEXT = 60  # bytes
 _NEVER_BODY = (hints.MENU, hints.FOOTER, hints.CONSENT)
@@ -65,7 +64,7 @@ def prune(
         if (is_sure & ~is_reply).any():  # long replies to a short post read like its body
             kept &= is_sure | ~is_reply
         kept |= postprocess.gaps_in_article(layout, kept, probabilities) & allowed
-    certain_furniture = link_lists | (_named(layout, _NEVER_BODY, 0.6) & (probabilities < 0.9))
+    certain_furniture = link_lists | (named(layout, _NEVER_BODY, 0.6) & (probabilities < 0.9))
     at_stake = float(layout.plain @ (kept & certain_furniture))
     if at_stake > _LONGEST_FURNITURE and at_stake > 0.7 * float(layout.plain @ kept):
         return kept  # the body is in an element with a misleading name
@@ -76,32 +75,28 @@ def prune(
 
     if (inside := _one_document(page, layout, verdict, kept & allowed, allowed, title)) is not None:
         # A menu that points only within the page is its table of contents.
-        is_contents = (_named(layout, (hints.MENU,), 0.6) | link_lists) & ~_leads_away(page, layout)
+        is_contents = (named(layout, (hints.MENU,), 0.6) | link_lists) & ~_leads_away(page, layout)
         document = inside & (~furniture | is_contents)
         return (document & ~unseen(layout)) | (
             postprocess.other_tabs(page, layout, document & allowed) & document
         )
-    may_be_profile = not verdict.is_article or len(title.encode()) <= _LONGEST_PROFILE_TITLE
-    if may_be_profile:
-        kept |= postprocess.other_tabs(page, layout, kept) & ~furniture
     if not verdict.is_article:
+        kept |= postprocess.other_tabs(page, layout, kept) & ~furniture
         kept |= postprocess.rest_of_entries(layout, kept) & allowed
     kept |= postprocess.rest_of_lists(page, layout, kept) & allowed
     kept |= postprocess.rest_of_rows(rows, kept) & allowed
-    if may_be_profile:
-        kept |= postprocess.contact_card(page, layout, kept, title) & allowed
     kept |= postprocess.headings_above(page, layout, kept, title) & allowed
     return kept
 
 
-def _named(layout: Layout, kinds: tuple[int, ...], largest_share: float) -> Mask:
+def named(layout: Layout, kinds: tuple[int, ...], largest_share: float) -> Mask:
     named: Mask = layout.hint_reach[[kind.bit_length() - 1 for kind in kinds]].min(axis=0) < largest_share
     return named
 
 
 def _furniture(layout: Layout) -> Mask:
     """Lines that the markup names a menu, footer, share bar, notice or advert."""
-    return _named(layout, hints.FURNITURE_HINTS, 0.6) | _named(layout, (hints.FOOTER, hints.CONSENT), 0.95)
+    return named(layout, hints.FURNITURE_HINTS, 0.6) | named(layout, (hints.FOOTER, hints.CONSENT), 0.95)
 
 
 def _side_link_lists(layout: Layout) -> Mask:
@@ -133,7 +128,7 @@ def _likeliest(layout: Layout, probabilities: Floats) -> tuple[Mask, float]:
 
 def _leads_away(page: FlatPage, layout: Layout) -> Mask:
     found = np.zeros(layout.count + 1, bool)
-    in_menu = [*_named(layout, (hints.MENU, hints.SIDEBAR), 0.6).tolist(), False]
+    in_menu = [*named(layout, (hints.MENU, hints.SIDEBAR), 0.6).tolist(), False]
     for pointer in page.pointers:
         if in_menu[pointer.line]:
             nodes = pointer.anchors if isinstance(pointer, Menu) else [pointer.node]
@@ -160,6 +155,6 @@ def _one_document(
     for number in np.flatnonzero(fits)[:3].tolist():
         box = page.boxes[number]
         inside: Mask = (layout.index >= box.start) & (layout.index < box.end)
-        if (is_alone[number] or box.hints & hints.MAIN) and not (_named(layout, foreign, 0.5) & inside).any():
+        if (is_alone[number] or box.hints & hints.MAIN) and not (named(layout, foreign, 0.5) & inside).any():
             return inside
     return None

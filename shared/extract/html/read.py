@@ -14,13 +14,16 @@ from shared.extract.html.prune import prune, unseen, whole_page
 from shared.extract.html.structured import read_structured
 from shared.extract.html.tabs import head_panes
 from shared.extract.html.title import read_title, read_window_title, title_from_body
-from shared.extract.reading import ALL_OF_LINKS, Content, LinkNeeds
+from shared.extract.reading import ALL_OF_LINKS, NOTHING_KNOWN, Content, Known, LinkNeeds
+from shared.extract.people.verdict import WORTH_A_LOOK, find_subject, glance
+from shared.extract.html.outline import Outline, opening
+from selectolax.lexbor import LexborHTMLParser
 
 _LONGEST_WALL = 2000  # characters of a page that may be only a sign-in form or a captcha
 
 
 def read_html(
-    data: bytes, *, url: str = "", content_type: str | None = None, link_needs: LinkNeeds = ALL_OF_LINKS
+    data: bytes, *, url: str = "", content_type: str | None = None, link_needs: LinkNeeds = ALL_OF_LINKS, known: Known = NOTHING_KNOWN
 ) -> Content:
     """Read a page. Without `url`, only its absolute links are given.
 
@@ -32,12 +35,10 @@ def read_html(
     selected = links.select(tree, link_needs.selector)
     page = flatten(tree)
 
-    content = Content("html", url, meta=metadata.read_meta(page), window_title=read_window_title(page))
-    content.title = read_title(page, content.window_title, content.meta)
+    content = read_head(tree, page, markup, url, known)
     rows = data_rows(page)
-    body, visible = choose_lines(page, rows, content, markup)
+    body, visible, pane_names = choose_lines(tree, page, rows, content, markup)
     content.title = title_from_body(page, body, content.title)
-    pane_names = head_panes(page, body)
     content.text = convert(page.lines, rows, body, pane_names)
     content.visible_text = convert(page.lines, rows, visible, {})
     headings = [
@@ -50,7 +51,6 @@ def read_html(
     content.links += links.read_scripted_pdfs(tree, markup, resolver, selected)
     content.canonical = links.read_canonical(page, resolver)
 
-    content.structured = read_structured(tree, page, markup)
     content.date = metadata.read_date(page, content.meta, content.structured, content.title)
     content.language = metadata.read_language(tree, content.meta, content.text or content.title)
     content.noindex = metadata.robots_forbid(content.meta, "noindex")
@@ -62,16 +62,35 @@ def read_html(
     return content
 
 
+def read_head(tree: LexborHTMLParser, page: FlatPage, markup: bytes, url: str, known: Known) -> Content:
+    """What the page says of itself, before its body is chosen."""
+    content = Content("html", url, meta=metadata.read_meta(page), known=known)
+    content.window_title = read_window_title(page)
+    content.title = read_title(page, content.window_title, content.meta)
+    content.structured = read_structured(tree, page, markup)
+    return content
+
+
 def choose_lines(
-    page: FlatPage, rows: dict[int, Row], content: Content, markup: bytes
-) -> tuple[list[bool], list[bool]]:
-    """Which lines are the body, and which a reader can see."""
+    tree: LexborHTMLParser, page: FlatPage, rows: dict[int, Row], content: Content, markup: bytes
+) -> tuple[list[bool], list[bool], dict[int, str]]:
+    """Which lines are the body, which a reader can see, and the names of tabs by the line that each heads."""
     if not page.lines:
-        return [], []
+        return [], [], {}
     layout = Layout(page)
-    body = whole_page(page, layout)
-    if body is None:
+    seen = ~unseen(layout)
+    content.subject = glance(content, *opening(page, layout))
+    if content.subject.logit > WORTH_A_LOOK:
+        outline = Outline(tree, page, layout, content.known)
+        content.blocks = outline.blocks(rows)
+        content.subject = find_subject(content, content.subject)
+        if content.subject.logit > 0:
+            own = outline.adopt(content.subject.name)
+            return own, (seen | own).tolist(), outline.pane_names
+    kept = whole_page(page, layout)
+    if kept is None:
         features = analyse(page, layout, content.title, content.meta)
         verdict = trained_judge().verdict(layout, features, content.title, content.meta)
-        body = prune(page, layout, verdict, rows, content.title, markup)
-    return body.tolist(), (body | ~unseen(layout)).tolist()
+        kept = prune(page, layout, verdict, rows, content.title, markup)
+    body = kept.tolist()
+    return body, (kept | seen).tolist(), head_panes(page, body)

@@ -1,14 +1,17 @@
 """A bar of tabs names the panes below it. Without a click to join them, each name must head its pane."""
 
+import re
+from selectolax.lexbor import LexborHTMLParser
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from shared.extract.html import hints
 from shared.extract.html.page import Box, FlatPage
-from shared.extract.people.layout import ENTRY_KINDS, label_kind
+from shared.extract.people.layout import SECTION_KINDS, label_kind
 
 _SWITCHED = hints.PANE | hints.HIDDEN
+_TARGETS = ("aria-controls", "data-target", "data-bs-target", "href")
 _MOST_TABS = 12
 _LONGEST_NAME = 40  # characters
 
@@ -26,17 +29,64 @@ def head_panes(page: FlatPage, body: list[bool]) -> dict[int, str]:
     for tabs in _find_tabs(page, body):
         body[tabs.bar.start : tabs.bar.end] = [False] * (tabs.bar.end - tabs.bar.start)
         for name, pane in zip(tabs.names, tabs.panes, strict=True):
-            if not pane.hints & (hints.COMMENT | hints.RELATED) and _lists_facts(name):
-                body[pane.start : pane.end] = [True] * (pane.end - pane.start)
             first = next((number for number in range(pane.start, pane.end) if body[number]), None)
             if first is not None and page.lines[first].text != name:
                 headings[first] = name
     return headings
 
 
-def _lists_facts(name: str) -> bool:
-    """Such a pane may be all links, which elsewhere is the mark of a menu."""
-    return label_kind(name) in (*ENTRY_KINDS, "research", "education", "career")
+def sections_in_tabs(tree: LexborHTMLParser, page: FlatPage) -> tuple[list[range], dict[range, str]]:
+    """The lines of the bars whose tabs name a person's sections, and those of each pane with its name."""
+    bars, panes = [], {}
+    children = _children(page, set(range(len(page.boxes))))
+    for siblings in children.values():
+        for place, bar in enumerate(siblings[:-1]):
+            names = _names(page, bar) if bar.end - bar.start <= _MOST_TABS else []
+            if len(names) < 2 or 2 * sum(label_kind(name) in SECTION_KINDS for name in names) <= len(names):
+                continue
+            after = siblings[place + 1 :]
+            inside = children.get(page.boxes.index(after[0]), []) if after[0].end > after[0].start + 1 else []
+            for found in inside, after:
+                alike = len({pane.style.partition(".")[0] for pane in found}) == 1
+                if len(found) == len(names) and (alike or found[-1].hints & _SWITCHED):
+                    if any(pane.end > pane.start + 1 or pane.hints & _SWITCHED for pane in found):
+                        bars.append(range(bar.start, bar.end))
+                        panes |= {range(pane.start, pane.end): name for pane, name in zip(found, names, strict=True)}
+                        break
+    return bars, panes or _pointed_at(tree, page)
+
+
+def _pointed_at(tree: LexborHTMLParser, page: FlatPage) -> dict[range, str]:
+    """Panes that a tab names by their id, however many of the others are empty."""
+    panes, floor = {}, 0
+    for tab in tree.css('a[href^="#"], [aria-controls], [data-target^="#"], [data-bs-target^="#"]')[:60]:
+        name = " ".join(tab.text().split())
+        targets = (tab.attributes.get(key) or "" for key in _TARGETS)
+        target = next(filter(None, (each.lstrip("#") for each in targets)), "")
+        if label_kind(name) not in SECTION_KINDS or not re.fullmatch(r"[\w-]+", target):
+            continue
+        pane = tree.css_first(f'[id="{target}"]')
+        words = "".join(pane.text().split()) if pane is not None else ""
+        start = end = length = 0
+        for number, line in enumerate(page.lines[floor:] if len(words) > _LONGEST_NAME // 4 else (), floor):
+            text = "".join(line.text.split())
+            if words.startswith(text, length) and "\n" not in line.text and (length or text != name):
+                start, end, length = start if length else number, number + 1, length + len(text)
+            elif length > len(words) / 2 or length > 200:
+                break
+            else:
+                length = 0
+        if length and not any(label_kind(line.text) for line in page.lines[max(0, start - 1) : start + 1] if line.heading):
+            panes[range(start, end)], floor = name, end
+    return panes
+
+
+def _names(page: FlatPage, bar: Box) -> list[str]:
+    names = [name for line in page.lines[bar.start : bar.end] for name in line.text.split("\n")]
+    if len(names) == 1 and len(names[0]) < 3 * _LONGEST_NAME:  # links or spans side by side
+        line = page.lines[bar.start]
+        names = list(filter(None, map(str.strip, page.pieces[line.first_piece : line.end_piece])))
+    return names if len(names) <= _MOST_TABS and max(map(len, names), default=0) <= _LONGEST_NAME else []
 
 
 def _find_tabs(page: FlatPage, body: list[bool]) -> Iterator[_Tabs]:
@@ -54,9 +104,8 @@ def _find_tabs(page: FlatPage, body: list[bool]) -> Iterator[_Tabs]:
         for bar, panes in [(inside[0], inside[1:]), *((box, inside) for box in above)]:
             if not 2 <= len(panes) <= _MOST_TABS or bar.end - bar.start > _MOST_TABS:
                 continue
-            names = [name for line in page.lines[bar.start : bar.end] for name in line.text.split("\n")]
-            is_bar = len(names) == len(panes) and max(map(len, names)) <= _LONGEST_NAME
-            if is_bar and all(pane.hints & _SWITCHED for pane in panes[1:]):
+            names = _names(page, bar)
+            if len(names) == len(panes) and all(pane.hints & _SWITCHED for pane in panes[1:]):
                 if any(body[panes[0].start : panes[-1].end]):
                     yield _Tabs(bar, names, panes)
                 break

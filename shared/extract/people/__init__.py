@@ -1,70 +1,67 @@
 """Is this page one person's own, and what does it say of them? See docs/people.md."""
 
 import math
-import re
 
 from shared.extract.people import structured
 from shared.extract.people.assemble import assemble, overlay
-from shared.extract.people.chinese import reader as chinese_reader
-from shared.extract.people.chinese import verdict as chinese_verdict
-from shared.extract.people.chinese.names import find_subject
+from shared.extract.people.careers import find_title, present_posts, read_career
 from shared.extract.people.contacts import find_email, find_homepage, find_phone
-from shared.extract.people.english import reader as english_reader
-from shared.extract.people.english import verdict as english_verdict
-from shared.extract.people.english.names import find_name
+from shared.extract.people.distinctions import find_doctoral_supervisor, find_held_honours
+from shared.extract.people.employer import find_employer
 from shared.extract.people.entries import find_entries
 from shared.extract.people.facts import Facts, Found
+from shared.extract.people.identifiers import find_identifiers
 from shared.extract.people.interests import find_research_areas
+from shared.extract.people.names import other_names
 from shared.extract.people.page import PersonPage
-from shared.extract.reading import Content, Reading
+from shared.extract.people.verdict import WORTH_A_LOOK, find_subject, glance
+from shared.extract.reading import Content, Reading, Subject
 
 __all__ = ["read_person"]
 
-_HAN = re.compile("[一-鿿]+")
 _WORTH_READING = -0.7  # log-odds below which a page is clearly no profile, and its fields aren't looked for
 
 
 def read_person(content: Content) -> Reading:
-    page = PersonPage(content)
-    marked_up = structured.find_person(content) if content.structured else None
-    markup_logit = 0.0 if not marked_up else 8.0 if marked_up[1] else 3.0
-    logit, facts = (_read_chinese if is_chinese(page) else _read_english)(page, markup_logit)
-    if marked_up and logit >= _WORTH_READING:
-        facts = overlay(structured.read_facts(marked_up[0]), facts or Facts())
-    confidence = 1 / (1 + math.exp(-max(-20.0, min(20.0, logit))))
-    if facts is None or not (facts.name or facts.posts or facts.studies):
-        return Reading(content, logit > 0, confidence)
-    _add_shared_fields(facts, page)
-    return Reading(content, logit > 0, confidence, assemble(facts, page))
+    subject = content.subject or _subject_of_text(content)
+    confidence = 1 / (1 + math.exp(-max(-20.0, min(20.0, subject.logit))))
+    reading = Reading(content, subject.logit > 0, confidence)
+    if subject.logit < _WORTH_READING:
+        return reading
+    page = PersonPage(content, subject.name)
+    facts = _read_facts(page, subject)
+    if marked_up := structured.find_person(content):
+        facts = overlay(structured.read_facts(marked_up[0]), facts)
+    if facts.name or facts.posts or facts.studies:
+        reading.person = assemble(facts, page)
+        name = reading.person.profile.get("name", "")
+        if reading.is_profile and content.file_type == "html" and name and name.split()[-1] not in content.title:
+            content.title = name  # and not 师资队伍, as all of its colleagues' pages are called
+    return reading
 
 
-def is_chinese(page: PersonPage) -> bool:
-    """Told from the opening, since a Chinese profile may go on with pages of English citations."""
-    opening = page.text[:600]
-    return sum(map(len, _HAN.findall(opening))) > len(opening) / 10
+def _subject_of_text(content: Content) -> Subject:
+    glanced = glance(content, content.text, content.headings)
+    return find_subject(content, glanced) if glanced.logit > WORTH_A_LOOK else glanced
 
 
-def _read_chinese(page: PersonPage, prior: float) -> tuple[float, Facts | None]:
-    subject = find_subject(page)
-    logit = prior + chinese_verdict.page_logit(page, subject)
-    if logit < _WORTH_READING:
-        return logit, None
-    return logit, chinese_reader.read_facts(page, subject.name if subject else None)
-
-
-def _read_english(page: PersonPage, prior: float) -> tuple[float, Facts | None]:
-    logit = prior + english_verdict.page_logit(page)
-    return logit, english_reader.read_facts(page, find_name(page)) if logit >= _WORTH_READING else None
-
-
-def _add_shared_fields(facts: Facts, page: PersonPage) -> None:
-    """The fields that are read alike in both languages."""
-    labelled = (pair for pair in page.labelled("other_names") if len(pair.value) <= 40)
-    facts.other_names += [Found(pair.value, pair.evidence) for pair in labelled]
-    own = facts.name.value if facts.name else ""
-    facts.other_names = list({name.value: name for name in facts.other_names if name.value != own}.values())
-    facts.email = facts.email or find_email(page, [own, *(name.value for name in facts.other_names)])
-    facts.phone = facts.phone or find_phone(page)
-    facts.homepage = facts.homepage or find_homepage(page)
-    facts.research_areas = facts.research_areas or find_research_areas(page)
-    facts.entries |= find_entries(page)
+def _read_facts(page: PersonPage, subject: Subject) -> Facts:
+    posts, studies = read_career(page)
+    aliases = other_names(page)
+    names = [subject.name, *(name.value for name in aliases)]
+    return Facts(
+        name=Found(subject.name, subject.evidence) if subject.name else None,
+        other_names=aliases,
+        title=find_title(present_posts(posts)),
+        organization=find_employer(page, posts, studies),
+        email=find_email(page, names),
+        phone=find_phone(page),
+        homepage=find_homepage(page),
+        doctoral_supervisor=find_doctoral_supervisor(page),
+        identifiers=find_identifiers(page, names),
+        research_areas=find_research_areas(page),
+        posts=posts,
+        studies=studies,
+        honours=find_held_honours(page),
+        entries=find_entries(page),
+    )

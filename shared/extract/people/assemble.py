@@ -3,8 +3,8 @@
 from dataclasses import fields
 from typing import Any, TypeVar, cast
 
+from shared.extract.people.chinese.names import is_han
 from shared.extract.people.country import find_country
-from shared.extract.people.entries import year_of
 from shared.extract.people.facts import Facts, Post, Study
 from shared.extract.people.page import PersonPage
 from shared.extract.profile import Profile
@@ -22,6 +22,8 @@ def overlay(stated: Facts, read: Facts) -> Facts:
         **{item.name: getattr(stated, item.name) or getattr(read, item.name) for item in fields(Facts)}
     )
     merged.posts, merged.studies = stated.posts + read.posts, stated.studies + read.studies
+    merged.name = read.name or stated.name  # a plug-in may fill in a login
+    merged.research_areas = read.research_areas or stated.research_areas
     merged.entries = stated.entries | read.entries
     return merged
 
@@ -39,6 +41,8 @@ def assemble(facts: Facts, page: PersonPage) -> Person:
             # Full-width letters make no address, so these two stay folded.
             profile[key] = found.value if key in ("email", "homepage") else page.as_written(found.value)
             evidence[key] = page.as_written(found.evidence)
+    if facts.name and is_han(profile["name"]) and not any(map(str.isascii, profile["name"].split())):
+        profile["name"] = "".join(profile["name"].split())  # 王 明, spaced to line up with longer names
     employer = facts.organization.value if facts.organization else ""
     if country := find_country(employer, profile.get("email", ""), page.content.url):
         profile["country"], evidence["country"] = country.value, page.as_written(country.evidence)
@@ -51,8 +55,15 @@ def assemble(facts: Facts, page: PersonPage) -> Person:
         append("education", _values(study, _STUDY_KEYS, page), study.evidence)
     for key, entries in facts.entries.items():
         for entry in entries:
-            year = year_of(entry)
-            append(key, {"text": page.as_written(entry)} | ({"year": year} if year else {}), entry)
+            written = {part: page.as_written(value) if isinstance(value, str) else value for part, value in entry.items()}
+            append(key, written, entry["text"])
+    for honour, words in facts.honours:
+        append("honours", honour, words)
+    for key, found in facts.identifiers.items():
+        profile[key], evidence[key] = found
+    if facts.doctoral_supervisor:
+        profile["doctoral_supervisor"] = True
+        evidence["doctoral_supervisor"] = page.as_written(facts.doctoral_supervisor.evidence)
     return Person(cast(Profile, profile), evidence)
 
 

@@ -1,24 +1,51 @@
-"""Papers, books, conferences and awards, one entry each."""
+"""Papers, books, talks and awards, one entry each. A model tells which items are papers, wherever they stand."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
+from shared.extract.people.citations import find_authors, find_doi, names_a_venue, title_and_venue, year_of
+from shared.extract.people.items import Item, Line, facets_of, read_items
 from shared.extract.people.layout import ENTRY_KINDS, LIST_MARK, unmarked
 from shared.extract.people.page import PersonPage
 from shared.extract.people.periods import YEAR
+from shared.extract.people.sections import Section
+from shared.extract.people.weights import Candidate, at_least, flags, score
+from shared.extract.profile import Entry
+from shared.extract.reading import Block
+from shared.text.word_lists import pattern
+
+__all__ = ["find_entries", "paper_candidates", "year_of"]
 
 _INLINE_NUMBER = re.compile(
     r"(?<=[\s。；;.])(?=\[\d{1,3}\] ?[^\s.,])|(?<=[。；;])\s?(?=[(（]?\d{1,2}[、.)）]\D)"
 )
-_NOT_A_YEAR = re.compile(
-    r"(?:pp?\.|pages|:|：) ?\d{1,5} ?[-–]+ ?\d{1,5}|arXiv:? ?[\d.]+|10\.\d{4,}/\S+|https?://\S+"
-)
-_BOOK = re.compile(r"\[M\]|出版社|ISBN")
-_PAPER = re.compile(r"\[[JC]\]|学报|Proceedings|Journal")
-_AWARD = re.compile(r"(?:[一二三特]等奖|[金银铜]奖|称号)")
-_FILLER = re.compile(
-    r"(?:暂无.{0,4}|更多\W*|查看更多|more\W*|see .{0,60}|back to top|\W*(?:(?:pdf|bibtex|code|slides)\W*)+)",
-    re.I,
-)
+_BUTTONS = pattern(r"(?:\W*<english.buttons>\b)+\W*", re.IGNORECASE)
+_FILLER = re.compile(r"暂无.{0,4}|更多\W*|查看更多|more\W*|see .{0,60}|back to top|https?://\S+|@\w+\{.*|\w+ ?= ?[{\"].*", re.I)
+_CUES = {
+    "book": r"\[M\]|出版社|ISBN|\bPress\b|[主参]编|编著|译著|专著|教材",
+    "chapter": r"\b[Ii]n:? .{0,80}\b[Ee]ds?\b|\([Ee]ds?\.?\)|[Cc]hapter",
+    "award": r"[一二三特]等奖|[金银铜]奖|称号|荣获|奖学金|\b(?:Award|Prize|Fellowship|Scholarship|Medal)\b",
+    "patent": r"专利|[Pp]atent|\b(?:ZL|CN) ?\d|著作权|\[P\]",
+    "grant": r"基金|项目|课题|万元|主持|计划|\b(?:Grant|PI|NSF|NIH|Investigator|[Ff]unded)\b|\$\d",
+    "course": r"课程|学时|本科生|\b(?:Spring|Fall|Autumn|[Ss]emester|[Cc]ourses?|Instructor|Teaching|Lecturer?)\b|^[A-Z]{2,4} ?\d{3}\b",
+    "service": r"审稿|编委|委员|主席|\b(?:[Rr]eviewer|[Cc]hair|[Cc]ommittee|Editor|[Mm]ember|PC|TPC|[Oo]rganizer)\b",
+    "talk": r"报告|\b(?:[Tt]alks?|[Kk]eynote|Invited|[Ss]eminar|[Pp]oster|[Pp]resented|Colloquium)\b",
+    "news": r"接收|录用|祝贺|恭喜|\b(?:papers?|work) (?:\w+ ){0,4}(?:accepted|published)|\b(?:is|was|were|are|been|got) accepted|Congrat|!",
+    "speaker": r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b(?![.,*])|我|本人",
+    "tally": r"\d+ ?[余多]?[篇项部次]|[十百]余|\b(?:over|more than) \d+|full list|Google Scholar|完整|详见|参见",
+    "person": r"教授|博士|硕士|导师|\b(?:Professor|Ph\.?D|[Ss]tudents?|[Aa]dvis[eo]|[Tt]hesis|Intern)",
+    "pages": r"\d ?[(（]\d{1,3}[)）]|\d{1,5} ?[-–]+ ?\d{1,5}\.?$|\bpp?\. ?\d|\b[Vv]ol\b|第\d+期|\d+期",
+    "typed": r"\[[JC]\]",
+    "quoted": r"[“\"‘《][^”\"’》]{8,}[”\"’》]",
+    "dated first": r"^\W{0,2}(?:\d\d?[./] ?|[A-Z][a-z]{2,8}\.? )?(?:19|20)\d\d",
+    "span": r"(?:19|20)\d\d(?:[./年]\d\d?月?)? ?[-–—~至] ?(?:(?:19|20)\d\d|今|present)",
+    "note": r"^\W*[*†#‡]|[Ee]qual contribution|denotes|indicates",
+}
+_CUE_PATTERNS = {name: re.compile(expression) for name, expression in _CUES.items()}
+_TITLE_WORDS = re.compile(r"(?:[^\W\d_][\w'’-]*[:,?]? ){3}[^\W\d_]|[一-鿿]{7}")
+_VENUE_FIRST = re.compile(r"\W*(?:[Ii]n:? |[Aa]ccepted|[Tt]o appear|[Ff]orthcoming|[Pp]ublished|(?:19|20)\d\d|[A-Z][a-z]+ \d{4})")
 _WON_IN_CHINESE = re.compile(
     r"(?:^|(?<=[，。；\n]))(?:\d{4}年[\d月]{0,3}，?)?[曾并先后]{0,3}(?:荣获|获得?(?!奖)|入选|被评为)[^，。；\n]{3,80}"
 )
@@ -27,70 +54,206 @@ _WON_IN_ENGLISH = re.compile(
     r"\b(?:received|won|recipient of|awarded) (?:the |an? )((?:\d{4} )?(?:[A-Z][\w'’-]* ){1,7}"
     r"(?:[Aa]ward|Prize|Medal|Fellowship)(?: in \d{4}| \(\d{4}\))?)"
 )
-_MOST = 1000
-_LONGEST = 600
+_LONGEST = 1500  # characters of an entry; a consortium's paper has hundreds of authors
+_LONGEST_PART = 350  # of a line beside a citation that is not its abstract
 
 
-def find_entries(page: PersonPage) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {kind: [] for kind in ENTRY_KINDS}
-    for section in page.sections:
-        if section.kind in found:
-            for entry in _split(section.lines, section.kind):
-                found[_kind(entry, section.kind)].append(entry)
-    if not found["achievements"]:
-        prose = "\n".join(
-            line for section in page.sections if section.kind != "aside" for line in section.lines
-        )
-        found["achievements"] = [won for won in _WON_IN_CHINESE.findall(prose) if _HONOUR.search(won)]
-        found["achievements"] += _WON_IN_ENGLISH.findall(prose)
-    return {kind: list(dict.fromkeys(entries))[:_MOST] for kind, entries in found.items() if entries}
+class Listed(NamedTuple):
+    """One item of a section."""
+
+    text: str  # with a line break between its parts
+    section: str
+    item: Item
+    year: int | None  # of the heading above it
 
 
-def year_of(entry: str) -> int | None:
-    years = YEAR.findall(_NOT_A_YEAR.sub("", entry))
-    if not years:
-        return None
-    return int(years[0] if entry.startswith(years[0]) else years[-1])
-
-
-def _split(lines: list[str], kind: str) -> list[str]:
-    entries: list[str] = []
-    is_marked = False
-    for line in (part for whole in lines for part in _INLINE_NUMBER.split(whole)):
-        text = " ".join(unmarked(line).split())
-        if len(text) < 5 or _FILLER.fullmatch(text):
+def find_entries(page: PersonPage) -> dict[str, list[Entry]]:
+    found: dict[str, dict[str, Entry]] = {kind: {} for kind in ENTRY_KINDS}
+    for listed, features in paper_candidates(page):
+        text = " ".join(listed.text.split()).rstrip("；;")
+        if not (kind := _kind(listed, features)):
             continue
-        has_mark = bool(LIST_MARK.match(line))
-        if entries and not has_mark and len(entries[-1]) < _LONGEST and _wraps(entries[-1], is_marked, kind):
-            entries[-1] += text if text[0] > "\u2e80" and entries[-1][-1] > "\u2e80" else f" {text}"
-        else:
-            entries.append(text)
-            is_marked = has_mark
-    shortest = 12 if kind == "papers" else 5
+        entry = Entry(text=text)
+        if year := year_of(text) or listed.year:
+            entry["year"] = year
+        if kind == "papers":
+            headings = (line.block.text for line in listed.item if line.block.heading and "title" in line.facets)
+            entry |= title_and_venue(listed.text, page.name, next(headings, "") if len(listed.item) > 1 else "")
+            if doi := find_doi(text, (link for line in listed.item for link in line.block.links)):
+                entry["doi"] = doi
+        found[kind].setdefault(text, entry)
+    if not found["achievements"]:
+        prose = "\n".join(line for each in page.sections if each.kind in ("", "biography", "overview") for line in each.lines)
+        won = [*filter(_HONOUR.search, _WON_IN_CHINESE.findall(prose)), *_WON_IN_ENGLISH.findall(prose)]
+        for text in won:
+            found["achievements"][text] = Entry(text=text, year=year) if (year := year_of(text)) else Entry(text=text)
+    return {kind: list(entries.values()) for kind, entries in found.items() if entries}
+
+
+def _kind(listed: Listed, features: list[str]) -> str:
+    """One section of 成果 or "Publications" may hold all sorts."""
+    if listed.section not in ("papers", "books"):
+        if listed.section in ENTRY_KINDS and "authors>=2" not in features:
+            return listed.section if listed.text[-1] not in ":：" else ""
+        return "papers" if score("paper", features) > 0 else listed.section * (listed.section in ENTRY_KINDS)
+    is_article = not {"typed", "chapter", "pages"}.isdisjoint(features) and "[M]" not in listed.text
+    if not is_article and "tally" not in features:
+        if "book" in features and ("venue" not in features or not listed.text.isascii()):
+            return "books"
+        if listed.section == "books" and "venue" not in features:
+            return "books" if "title" in features else ""
+    if score("paper", features) > 0:
+        return "papers"
+    return "achievements" if ("award" in features or "patent" in features) and "tally" not in features else ""
+
+
+def paper_candidates(page: PersonPage) -> Iterator[Candidate[Listed]]:
+    surname = page.name.split()[-1] if page.name.isascii() and page.name.strip() else page.name
+    for section in page.sections:
+        listed = list(_listed(section, page))
+        described = [_features(each, page.name, surname) for each in listed]
+        cited = [_is_cited(features) for features in described]
+        for place, (each, features) in enumerate(zip(listed, described, strict=True)):
+            near = sum(cited[max(0, place - 2) : place]) + sum(cited[place + 1 : place + 3])
+            where = "listed" if section.kind in ("papers", "books") else "elsewhere"
+            features += [f"in {section.kind}", *at_least("cited neighbours", near, 1, 2), *flags(cited=cited[place])]
+            yield Candidate(each, features + [f"{where} {feature}" for feature in features])
+
+
+def _is_cited(features: list[str]) -> bool:
+    return {"authors>=1", "title"} <= set(features) and not {"year", "venue"}.isdisjoint(features)
+
+
+def _features(listed: Listed, name: str, surname: str) -> list[str]:
+    text = listed.text
+    facets = facets_of(listed.item)
+    authors = max(find_authors(line, name).number for line in text.split("\n")) if facets["authors"] else 0
     return [
-        entry.rstrip("；;")
-        for entry in entries
-        if shortest <= len(entry) <= _LONGEST and entry[-1] not in ":："
+        "bias",
+        *(cue for cue, expression in _CUE_PATTERNS.items() if expression.search(text)),
+        *at_least("authors", authors, 1, 2, 3),
+        *at_least("bytes", len(text.encode()), 25, 50, 80, 500, 900),
+        *at_least("clauses", text.count("，") + text.count("。"), 8),
+        *flags(
+            title=facets["title"],
+            year=YEAR.search(text),
+            venue=names_a_venue(text),
+            doi=find_doi(text, (link for line in listed.item for link in line.block.links)),
+            named=surname and surname in text,
+            marked=listed.item[0].is_marked,
+            linked=any(line.block.linked > 0.4 for line in listed.item),
+            lines=len(listed.item) > 1,
+            announces=text.endswith((":", "：")),
+            heading=len(listed.item) == 1 and listed.item[0].block.heading,
+        ),
     ]
 
 
-def _wraps(entry: str, is_marked: bool, kind: str) -> bool:
-    """Does the entry go on in the next line, as in a PDF, or a citation set as title, authors and venue?"""
-    if entry.endswith((",", "，", "、", " and")):
+def _listed(section: Section, page: PersonPage) -> Iterator[Listed]:
+    is_plain = section.kind in ("achievements", "conferences")
+    lines = [
+        Line(block, _facets(unmarked(block.text), page.name))
+        for block in _parted(section.blocks, section.kind in ENTRY_KINDS)
+        if len(block.text) > 1
+    ]
+    wraps = page.content.file_type != "html"
+    year = None
+    for item in read_items(lines, _is_one, _plain_goes_on if is_plain else _goes_on):
+        first = item[0].block
+        if len(item) == 1 and len(first.text) < 12 and YEAR.search(first.text):
+            year = year_of(first.text)
+        elif 5 <= len(text := _joined(item, wraps)) <= _LONGEST:
+            if section.kind in ENTRY_KINDS or any("title" in line.facets for line in item):
+                if len(item) > 1 or not first.heading or "title" in item[0].facets:
+                    yield Listed(text, section.kind, item, year)
+
+
+def _parted(blocks: list[Block], is_listing: bool) -> Iterator[Block]:
+    """Without rows of buttons, and with entries that share a paragraph each on a line."""
+    links: tuple[str, ...] = ()
+    kept: list[Block] = []
+    for block in blocks:
+        if len(block.text) < 120 and (_BUTTONS().fullmatch(block.text) or _FILLER.fullmatch(block.text)):
+            links = block.links or (block.text,)
+            if kept:
+                kept[-1] = replace(kept[-1], links=kept[-1].links + links)
+        elif is_listing and len(parts := _INLINE_NUMBER.split(block.text)) > 1:
+            kept += (replace(block, text=part.strip(), links=()) for part in parts)
+        else:
+            kept.append(block)
+    return iter(kept)
+
+
+def _facets(text: str, name: str) -> frozenset[str]:
+    authors = find_authors(text, name)
+    rest = f"{text[: authors.start]} {text[authors.end :]}".strip()
+    is_placed = bool(YEAR.search(rest)) or names_a_venue(rest)
+    has_title = bool(_TITLE_WORDS.search(rest))
+    if has_title and is_placed and not authors.number and len(rest) < 200:  # a venue's name may be as long
+        opens = re.split(r"[,.，。“\"(]", rest.lstrip("[("), maxsplit=1)[0]
+        has_title = not (_VENUE_FIRST.match(rest) and names_a_venue(rest)) and not names_a_venue(re.sub(r".*\]", "", opens))
+        has_title |= bool(_CUE_PATTERNS["quoted"].search(rest))
+    return frozenset(flags(authors=authors.number, title=has_title, place=is_placed))
+
+
+def _is_one(lines: Item, tag: str) -> bool:
+    facets = facets_of(lines)
+    whole = sum({"title", "place"} <= line.facets for line in lines)
+    marked = sum(line.is_marked for line in lines[1:])
+    if tag in ("li", "tr", "article") and not marked:
+        return facets["authors"] <= 2 and whole <= 2
+    if facets["authors"] > 1 or (marked and tag != "li") or (lines[0].block.heading and not lines[0].facets & {"title"}):
+        return False
+    return whole <= 1 and facets["title"] <= 1 + 2 * facets["authors"]
+
+
+def _goes_on(item: Item, unit: Item) -> bool:
+    had, new = facets_of(item), facets_of(unit)
+    last, first = item[-1].block, unit[0].block
+    if unit[0].is_marked or not had or (len(item) == 1 and last.text.endswith((":", "："))):
+        return False
+    if len(item) == 1 and len(last.text) < 12 and had.keys() == {"place"}:  # a year heads the list
+        return False
+    if not new:
+        return not first.heading and not had["place"] or len(unit) == 1 and _is_wrapped(last.text, first.text)
+    if first.heading and new.keys() == {"place"} and len(first.text) < 12:
+        return False
+    if item[0].block.bullet:
+        return False if last.boxes != first.boxes or last.boxes else not had["place"]
+    if LIST_MARK.match(item[0].block.text):
+        return not (had["authors"] and new["authors"] and new["title"] and had["place"]) and not first.heading
+    if had["authors"] and new["authors"]:
+        return not had["title"] and _is_wrapped(last.text, first.text)
+    if had["title"] and new["title"]:
+        return not had["place"] and _is_wrapped(last.text, first.text)
+    if had["title"] and had["place"] and new["authors"] and not new["title"]:
+        return len(item) == 1
+    return not (had["place"] and new["place"] and len(item) > 2)
+
+
+def _plain_goes_on(item: Item, unit: Item) -> bool:
+    """An award or a talk is a line, unless its date has another."""
+    last, text = item[-1].block.text, unit[0].block.text
+    if unit[0].is_marked or item[0].block.bullet:
+        return False
+    is_dated = [bool(YEAR.search(each)) for each in (" ".join(line.block.text for line in item), text)]
+    if is_dated[0] != is_dated[1] and len(last if is_dated[0] else text) < 18 and len(item) == 1:
         return True
-    is_closed = entry.endswith(("。", "；", "：", ":")) or (
-        year_of(entry) and (not is_marked or entry[-1] in ".)")
-    )
-    return not is_closed and (is_marked or (kind == "papers" and entry.isascii()))
+    return _is_wrapped(last, text) or (item[0].is_marked and not last.endswith(("。", "；", ".")) and not unit[0].block.heading)
 
 
-def _kind(entry: str, section: str) -> str:
-    """One section of 成果 or "Publications" may hold all sorts."""
-    if section in ("papers", "books"):
-        if _PAPER.search(entry):
-            return "papers"
-        if _BOOK.search(entry):
-            return "books"
-        if _AWARD.search(entry):
-            return "achievements"
-    return section
+def _is_wrapped(last: str, text: str) -> bool:
+    return last.endswith((",", "，", "、", " and", "-")) or (text[0].islower() and not text.startswith(("in ", "with ", "arXiv")))
+
+
+def _joined(item: Item, wraps: bool) -> str:
+    parts = [unmarked(item[0].block.text)]
+    for line in item[1:]:
+        text = line.block.text
+        if len(text) > _LONGEST_PART and "authors" not in line.facets:
+            continue
+        if wraps or _is_wrapped(parts[-1] or " ", text):
+            parts[-1] += text if text[0] > "\u2e80" and parts[-1][-1:] > "\u2e80" else f" {text}"
+        else:
+            parts.append(text)
+    return "\n".join(parts)

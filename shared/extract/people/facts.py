@@ -3,12 +3,22 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from shared.extract.profile import Entry
+
 Tense = Literal["current", "past", "unknown"]
 
 
 class Found(NamedTuple):
     value: str
     evidence: str
+
+
+class Mention(NamedTuple):
+    """Where a line names an organisation."""
+
+    start: int
+    end: int
+    kind: Literal["institution", "unit", "company"]
 
 
 @dataclass(slots=True)
@@ -40,10 +50,13 @@ class Facts:
     email: Found | None = None
     phone: Found | None = None
     homepage: Found | None = None
+    doctoral_supervisor: Found | None = None
+    identifiers: dict[str, Found] = field(default_factory=dict)  # by field: "orcid"…
     research_areas: list[Found] = field(default_factory=list)
     posts: list[Post] = field(default_factory=list)
     studies: list[Study] = field(default_factory=list)
-    entries: dict[str, list[str]] = field(default_factory=dict)  # by field: "papers", "books"…
+    honours: list[tuple[Entry, str]] = field(default_factory=list)  # with their evidence
+    entries: dict[str, list[Entry]] = field(default_factory=dict)  # by field: "papers", "books"…
 
 
 def around(text: str, start: int, end: int, margin: int = 40) -> str:

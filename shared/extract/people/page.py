@@ -1,97 +1,115 @@
 """A page as the field readers see it: folded, and split only when somebody asks."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
-from shared.extract.people.layout import Pair, Section, read_pairs, read_sections
-from shared.extract.reading import Content
+from shared.extract.people.layout import Pair, footer_start, read_pairs
+from shared.extract.people.sections import Section, read_sections
+from shared.extract.reading import BOLD, BULLET, Block, Content
 from shared.text.simplified import fold_words
-from shared.text.word_lists import pattern
 
-_SITE_ADDRESS = re.compile("(?:学院|学校)?(?:地址|校址)[:：]|联系我们|Contact [Uu]s")
-_FOOTER = pattern(r"<contacts.footer>", re.IGNORECASE)
-_FOOTER_LINES = 8
-_LONGEST_FOOTER_LINE = 250
+_HAN = re.compile("[一-鿿]+")
+_CARD = 8  # lines after the name
+_LONGEST_CARD_LINE = 200
+
+
+def is_chinese(text: str) -> bool:
+    return sum(map(len, _HAN.findall(text))) > len(text) / 10
 
 
 class PersonPage:
-    def __init__(self, content: Content) -> None:
-        self.content = content
-        self.title = fold_words(content.title)
-        self.window_title = fold_words(content.window_title)
-        self.text = fold_words(content.text)
-        self.headings = [fold_words(heading) for heading in content.headings]
+    def __init__(self, content: Content, name: str = "") -> None:
+        self.content, self.name = content, name
+        blocks = content.blocks or _blocks_of_text(content)
+        self._written = "\n".join([content.title, content.window_title, *(block.text for block in blocks)])
+        self._folded = fold_words(self._written)
+        self.title, self.window_title = content.title, content.window_title
+        if self._folded is not self._written:
+            self.title, self.window_title = fold_words(self.title), fold_words(self.window_title)
+            texts = self._folded.split("\n")[-len(blocks) :]
+            blocks = [replace(block, text=text) for block, text in zip(blocks, texts, strict=False)]
+        self.blocks = blocks
+        self.own = [block for block in blocks if block.zone == "own"]
+        self.lines = [block.text for block in self.own]
+        self.text = "\n".join(self.lines)
+
+    @cached_property
+    def is_chinese(self) -> bool:
+        """Told from the opening, since a Chinese profile may go on with pages of English citations."""
+        return is_chinese(self.text[:600])
 
     @cached_property
     def visible_text(self) -> str:
         return fold_words(self.content.visible_text) or self.text
 
     @cached_property
-    def lines(self) -> list[str]:
-        """The body, less any footer that was left in it."""
-        lines = [line.strip() for line in self.text.split("\n") if line.strip()]
-        footer = set(self.footer)
-        while len(lines) > 1 and lines[-1] in footer:
-            lines.pop()
-        return lines[: _footer_start(lines)]
-
-    @cached_property
     def pairs(self) -> list[Pair]:
-        return read_pairs(self.lines)
+        return read_pairs([BULLET + block.text if block.bullet else block.text for block in self.own])
 
     @cached_property
     def side_pairs(self) -> list[Pair]:
-        """Pairs of a card beside the body, told from a footer's by a label that only a person has."""
-        body, lines = set(self.lines), self.visible_text.split("\n")
-        beside = ["" if line in body else line for line in lines[: _footer_start(lines)]]
-        stated = [pair for pair in read_pairs(beside) if ":" in pair.evidence or "：" in pair.evidence]
-        personal = {pair.line for pair in stated if pair.kind in ("name", "title", "degree", "personal")}
-        card = {line + step for line in personal for step in range(-3, 5)}
-        return [pair for pair in stated if pair.line in card]
+        """Pairs of a card that the markup sets beside the body."""
+        return read_pairs([block.text for block in self.card if block.zone == "margin"])
 
     @cached_property
-    def footer(self) -> list[str]:
-        lines = self.visible_text[-2000:].split("\n")
-        return [line[:_LONGEST_FOOTER_LINE] for line in lines[_footer_start(lines) :]]
+    def name_block(self) -> Block | None:
+        """The line that heads the page with the person's name."""
+        name = "".join(self.name.split())
+        naming = [
+            block
+            for block in self.blocks[:400]
+            if block.zone in ("own", "margin") and len(block.text) < len(name) + 60
+            if name and name in "".join(block.text.split())
+        ]
+        early = {id(block) for block in self.own[:25]}
+        ranked = (block for block in naming if block.zone == "margin" or id(block) in early or block.heading)
+        return min(ranked, key=lambda block: (block.linked > 0.5, block.zone != "own"), default=None)
+
+    @cached_property
+    def card(self) -> list[Block]:
+        """The short lines around the name, where a post and an employer need no label."""
+        shown = [block for block in self.blocks if block.zone in ("own", "margin")]
+        head = self.name_block or next(iter(self.own), None)
+        at = next((number for number, block in enumerate(shown) if block is head), 0)
+        card = [block for block in shown[max(0, at - 1) : at] if block.zone == "own" and block.linked < 0.5]
+        for block in shown[at : at + _CARD + 1]:
+            if len(block.text.encode()) > _LONGEST_CARD_LINE:
+                break
+            card.append(block)
+        told = {id(block) for section in self.sections if section.kind not in _CARD_KINDS for block in section.blocks}
+        return [block for block in card if id(block) not in told]
 
     @cached_property
     def sections(self) -> list[Section]:
-        return read_sections(self.lines, set(self.headings))
+        return read_sections(self.own, self.name_block)
 
     def labelled(self, *kinds: str) -> list[Pair]:
-        return [pair for pair in (*self.pairs, *self.side_pairs) if pair.kind in kinds]
+        return [pair for pair in (*self.pairs, *(self.side_pairs if self.name else ())) if pair.kind in kinds]
 
     def as_written(self, words: str) -> str:
         """Undo the folding of words taken from this page."""
-        content = self.content
-        if (
-            self.text is content.text
-            and self.title is content.title
-            and self.window_title is content.window_title
-        ):
+        if self._folded is self._written or words.isascii():
             return words
-        for folded, written in (
-            (self.text, content.text),
-            (self.title, content.title),
-            (self.window_title, content.window_title),
-            (self.visible_text, content.visible_text),
-        ):
-            if (start := folded.find(words)) >= 0 and written:
-                return written[start : start + len(words)]
-        if " " in words:  # a label and its value, joined as evidence
-            label, _, value = words.partition(" ")
-            return f"{self.as_written(label)} {self.as_written(value) if len(value) < 200 else value}"
-        return words
+        if (start := self._folded.find(words)) >= 0:
+            return self._written[start : start + len(words)]
+        parts = re.split(r"([\s，]+)", words)  # lines or clauses that were joined
+        return "".join(map(self.as_written, parts)) if len(parts) > 1 and all(parts[::2]) else words
 
 
-def _is_legal_notice(line: str) -> bool:
-    return len(line) < _LONGEST_FOOTER_LINE and bool(_FOOTER().search(line))
+_CARD_KINDS = ("", "biography", "contact")
 
 
-def _footer_start(lines: list[str]) -> int:
-    """The copyright line near the end, or the site's own address just above it."""
-    for number in range(max(1, len(lines) - _FOOTER_LINES), len(lines)):
-        if _is_legal_notice(lines[number]):
-            above = range(max(1, number - 3), number)
-            return next((line for line in above if _SITE_ADDRESS.match(lines[line])), number)
-    return len(lines)
+def _blocks_of_text(content: Content) -> list[Block]:
+    """A document has no tree: only its lines, bullets and headings."""
+    lines = [line.strip() for line in content.text.split("\n") if line.strip()]
+    headings, footer = set(content.headings), footer_start(lines)
+    return [
+        Block(
+            line.removeprefix(BULLET),
+            "own" if number < footer else "footer",
+            BOLD if line in headings else 0,
+            bullet=line.startswith(BULLET),
+        )
+        for number, line in enumerate(lines)
+    ]

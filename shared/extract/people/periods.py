@@ -1,15 +1,13 @@
 """Dates and spans of time, as CVs write them in either language."""
 
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _MONTH_NAME = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sept?(?:ember)?"
     r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?|Spring|Summer|Fall|Autumn|Winter)"
 )
-_MONTH = rf"{_MONTH_NAME}\.?,? "
+_MONTH = rf"{_MONTH_NAME}(?:\.?,? |\.)"
 _YEAR = r"(?<!\d)(?:19[3-9]\d|20[0-4]\d)(?!\d)"
 _DATE = (
     rf"(?:(?:{_YEAR}|[一二][九零〇○][零〇○一二三四五六七八九]{{2}}) ?年"
@@ -20,7 +18,7 @@ _NOW = r"(?:至今|迄今|今|现在|目前|[Pp]resent|[Nn]ow|[Cc]urrent|[Dd]ate
 _PERIOD = re.compile(
     rf"(?P<start>{_DATE})(?:起? ?(?:[-–—―－~～至到]{{1,3}}|to|until) ?"
     rf"(?:(?P<end>{_DATE}|\d{{1,2}}月)|(?P<now>{_NOW}))"
-    r"|(?P<onwards> ?(?:迄今|以来|起|开始|[-–—~](?= |$|\)))))?"
+    r"|(?P<onwards> ?(?:迄今|以来|起|开始|[-–—~](?=\s|$|\)))))?"
 )
 YEAR = re.compile(_YEAR)
 
@@ -45,23 +43,6 @@ def find_period(text: str) -> Period | None:
         return None
     ongoing = bool(match["now"] or match["onwards"])
     return Period(match["start"], match["end"] or "", ongoing, match.span())
-
-
-def with_their_dates(lines: Iterable[str]) -> Iterator[str]:
-    """Make one row of a line of dates and the line that it goes with, which is the next if dates lead."""
-    rows = deque((line, is_only_dates(line)) for line in lines)
-    dates_lead = bool(rows) and rows[0][1]
-    while rows:
-        line, is_dates = rows.popleft()
-        if rows and is_dates == dates_lead and rows[0][1] != dates_lead:
-            other = rows.popleft()[0]
-            line = f"{line}\t{other}" if dates_lead else f"{other}\t{line}"
-        yield line
-
-
-def is_only_dates(line: str) -> bool:
-    period = find_period(line) if len(line) < 40 else None
-    return bool(period and not (line[: period.span[0]] + line[period.span[1] :]).strip(" ()（）:："))
 
 
 def dates_first(row: str) -> str:

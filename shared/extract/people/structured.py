@@ -55,7 +55,7 @@ def read_facts(person: _Item) -> Facts:
         employer = facts.organization.value if facts.organization else ""
         facts.posts = [Post(facts.title.value, employer, tense="current", evidence=facts.title.evidence)]
     if awards := stated("award"):
-        facts.entries["achievements"] = [award.value for award in awards]
+        facts.entries["achievements"] = [{"text": award.value} for award in awards]
     return facts
 
 

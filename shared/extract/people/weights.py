@@ -1,11 +1,18 @@
 """Learned linear models, as written by training/people_models.py."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
 
 LEARNED = Path(__file__).with_name("learned")
+_Value = TypeVar("_Value")
+
+
+class Candidate(NamedTuple, Generic[_Value]):
+    value: _Value
+    features: list[str]
 
 
 def _rows(file: str) -> list[str]:
@@ -25,5 +32,20 @@ def common_words() -> frozenset[str]:
 
 
 def score(model: str, features: Iterable[str]) -> float:
+    """In log-odds against there being no such thing."""
     known = weights(model)
     return math.fsum([known[feature] for feature in features if feature in known])  # alike in any order
+
+
+def best(model: str, candidates: Iterable[Candidate[_Value]]) -> tuple[float, Candidate[_Value] | None]:
+    scored = ((score(model, each.features), each) for each in candidates)
+    return max(scored, key=lambda pair: pair[0], default=(-math.inf, None))
+
+
+def at_least(name: str, count: float, *steps: float) -> Iterator[str]:
+    """A feature for each step that the count reaches, so that neighbouring counts share their weights."""
+    return (f"{name}>={step}" for step in steps if count >= step)
+
+
+def flags(**facts: object) -> list[str]:
+    return [name for name, holds in facts.items() if holds]

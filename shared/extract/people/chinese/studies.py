@@ -48,17 +48,6 @@ def read_studies(line: str, listed: bool = False) -> list[Study]:
     return studies
 
 
-def once_each(studies: list[Study]) -> list[Study]:
-    """A page may name a degree in its card, its prose and its table. The telling with both dates stays."""
-    dated = {(_level(study), study.school) for study in studies if study.school and study.start}
-    dated |= {(level, "") for level, _school in dated}
-    return [
-        study
-        for study in studies
-        if study.start or not _level(study) or (_level(study), study.school) not in dated
-    ]
-
-
 def _level(study: Study) -> str:
     found = re.search("[博硕学]士|本科", study.degree)
     return found[0].replace("本科", "学士") if found else ""

@@ -1,8 +1,8 @@
 """Grows a keyword such as "University" or "Ltd" into a whole name, also where no punctuation bounds it."""
 
 import re
-from typing import Literal, NamedTuple
 
+from shared.extract.people.facts import Mention
 from shared.extract.people.weights import common_words
 from shared.text.word_lists import words
 
@@ -10,13 +10,7 @@ _TOKEN = re.compile(r"[^\W\d_]+(?:['’&][^\W\d_]+)?|\d+|\S|[\t\n]")
 _CAMPUS = re.compile(r"(?: at | ?[-–]{1,2} ?|, )((?:[A-Z][a-z]+)(?:[ -][A-Z][a-z]+)?)")
 _REACH = 90
 _LINKING = ("of", "for", "Of", "OF", "de", "di", "für")
-_ENGLISH_INSTITUTIONS = ("university", "univ", "institute", "college", "academy", "hospital", "polytechnic")
-
-
-class Mention(NamedTuple):
-    start: int
-    end: int
-    kind: Literal["institution", "unit", "company"]
+ENGLISH_INSTITUTIONS = ("university", "univ", "institute", "college", "academy", "hospital", "polytechnic", "institution", "observatory")
 
 
 class Keyword:
@@ -76,7 +70,7 @@ class Keyword:
         places += self.after[places + 1 : places + 2] == ["Technology"]
         end = self.right[places].end()
         if self.is_university:
-            return Mention(start, _with_campus(self.line, end), "institution")
+            return Mention(start, with_campus(self.line, end), "institution")
         return Mention(start, end, "unit")
 
     def _institution(self) -> Mention | None:
@@ -86,7 +80,7 @@ class Keyword:
         is_unfinished = word == "polytechnic" and {"University", "Institute"} & set(after[:2])
         if after[:1] == ["Professor"] or is_unfinished:
             return None
-        if word not in _ENGLISH_INSTITUTIONS and (names := _capitalised_run(self.right[:2], self.not_words)):
+        if word not in ENGLISH_INSTITUTIONS and (names := _capitalised_run(self.right[:2], self.not_words)):
             return Mention(self.start, self.right[names - 1].end(), "institution")
         if not (names := _name_run(self.left, self.not_words)):
             return None
@@ -95,7 +89,7 @@ class Keyword:
         return Mention(self.left[names - 1].start(), end, "institution")
 
     def _company(self) -> Mention | None:
-        has_comma = self.left and self.left[0][0] == "," and self.word in ("inc", "ltd", "llc")
+        has_comma = self.left and self.left[0][0] == "," and self.word in ("inc", "ltd", "llc", "llp", "pllc")
         left = self.left[1:] if has_comma else self.left
         names = _capitalised_run(left, self.not_words)
         return Mention(left[names - 1].start(), self.end, "company") if names else None
@@ -138,7 +132,7 @@ def _place_run(tokens: list[str]) -> int:
     return 0
 
 
-def _with_campus(line: str, end: int) -> int:
+def with_campus(line: str, end: int) -> int:
     """University of California, San Diego and University of Texas at Austin, but no postal town."""
     campus = _CAMPUS.match(line, end)
     if not campus or (campus[0].startswith(",") and not line.endswith("California", 0, end)):

@@ -1,4 +1,4 @@
-"""Whose page an English page is: runs of capitalised words near the top, ranked by a linear model."""
+"""Names in Latin letters: a line's, and the runs of capitalised words near the top of a page."""
 
 import re
 from collections import Counter
@@ -9,21 +9,20 @@ from typing import NamedTuple
 
 from shared.extract.people.facts import Found, around
 from shared.extract.people.page import PersonPage
-from shared.extract.people.weights import common_words, score
-from shared.text.word_lists import words
+from shared.extract.people.weights import Candidate, common_words
+from shared.text.word_lists import pattern, words
 
 _TOKEN = re.compile(r"[^\W\d_]\.(?![a-z])|[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*|['’]s\b|\d+|[\n\t]|\S")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MAILBOX_END = re.compile(r"@|[(\[]at[)\]]|mail\W{1,4}[\w.-]{2,30}")
 _MAILBOX = re.compile(r"[\w.-]{2,30}(?= ?$| ?@| ?[(\[]at)")
-_TITLE_PARTS = re.compile(r"\s[-–—]\s|[|:,·•(]|['’]s\b")
+_LINE = pattern(
+    r"(?i:(?:(?:welcome to )?(?:the )?(?:home ?page|website|cv|curriculum vitae) of |about |meet ?|contact |attorney "
+    r"|(?:hi|hello)\W+|i am |i['’]m |(?:assoc|asst)\.? |<english.honorifics>\.? |dr\.)*)"
+    r"([A-ZÀ-ÞČŁŠŽ][\w'’.-]*?(?: [(\"“]?[\w'’.-]+?[)\"”]?){1,5}?)"
+    r"(?:,? (?:[JS]r\.?|I{2,3}|Esq\.?|Ph\.? ?D\.?|M\.?D\.?))?(?i:(?:['’]s?)? (?:personal |academic )?(?:home ?page|web ?site|web ?page|cv))?[.!]?"
+)
 _OPENING = 1800
-_LOWEST_SCORE = -4.0
-
-
-class Candidate(NamedTuple):
-    found: Found
-    features: list[str]
 
 
 class _Clues(NamedTuple):
@@ -32,36 +31,42 @@ class _Clues(NamedTuple):
     opening: str
 
 
-def find_name(page: PersonPage) -> Found | None:
-    titles = {part.strip() for line in (page.title, page.window_title) for part in _TITLE_PARTS.split(line)}
-    headings = {part.strip() for line in page.headings[:2] for part in _TITLE_PARTS.split(line)}
-    labelled = {pair.value for pair in page.labelled("name")[:1]}
-    best, best_score = None, _LOWEST_SCORE
-    for found, features in candidates(page):
-        if found.value.rpartition(" ")[2].lower() in words("english.group_titles"):
-            continue
-        # The model learned from bare text, so markup's word is added by hand.
-        markup = (
-            2.0 * (found.value in titles) + 2.0 * (found.value in headings) + 3.0 * (found.value in labelled)
-        )
-        if (total := score("name", features) + markup) > best_score:
-            best, best_score = found, total
-    return best and _with_surname(best, page)
+def name_in(part: str) -> str:
+    """The name that fills this part of a line, less "Dr." or "Homepage of"."""
+    line = _LINE().fullmatch(part.strip())
+    if not line:
+        return ""
+    kinds = [_kind(token) for token in _TOKEN.findall(line[1])]
+    foreign = [kind for kind in kinds if kind not in (*_NAME_KINDS, "(", ")", ".")]
+    return line[1] if not foreign or (len(foreign) == 1 and len(kinds) > 3 and "Initial" in kinds) else ""
 
 
-def _with_surname(name: Found, page: PersonPage) -> Found:
-    """A page may open with "Surname, Given Names"."""
-    for line in page.title, page.text[:80]:
-        if inverted := re.match(r"([A-Z][a-z]+), ", line):
-            is_surname = inverted[1].lower() not in common_words() and inverted[1] not in name.value
-            if is_surname and line.startswith(name.value, inverted.end()):
-                return Found(inverted[0] + name.value, name.evidence)
+def is_likely(name: str) -> bool:
+    kinds = [_kind(token) for token in name.split()]
+    return bool({"Name", "Capitals"} & set(kinds)) and kinds.count("Word") < 2
+
+
+def shape_features(name: str) -> list[str]:
+    kinds = [_kind(token) for token in _TOKEN.findall(name)]
+    return [f"shape={' '.join(kinds)}", f"length={len(kinds)}", f"starts={kinds[0]}", f"ends={kinds[-1]}"]
+
+
+def completed(name: Found, opening: str) -> Found:
+    """With a "Jr." after it, or the surname of a page that opens with "Surname, Given Names"."""
+    if suffix := re.search(re.escape(name.value) + r",? (?:[JS]r\b\.?|I{2,3}\b|IV\b)", opening):
+        return Found(suffix[0], name.evidence)
+    if inverted := re.match(r"([A-Z][a-z]+), ", opening):
+        is_surname = inverted[1].lower() not in common_words() and inverted[1] not in name.value
+        if is_surname and opening.startswith(name.value, inverted.end()):
+            return Found(inverted[0] + name.value, name.evidence)
     return name
 
 
-def candidates(page: PersonPage) -> Iterator[Candidate]:
-    body = page.text[:_OPENING]
-    above = [line[:150] for line in (page.title, page.window_title) if line and line[:150] not in body[:300]]
+def candidates(page: PersonPage, masthead: list[str]) -> Iterator[Candidate[Found]]:
+    """Text with no markup may name its person anywhere in its first lines."""
+    body = page.text[: _OPENING if len(page.lines) < 6 else _OPENING // 2]
+    heads = page.title, page.window_title, *masthead
+    above = [line[:150] for line in heads if line and line[:150] not in body[:300]]
     opening = "\n".join([*dict.fromkeys(above), body])
     counts = Counter(_WORD.findall(f"{opening} {page.text[_OPENING:12000]}".lower()))
     clues = _Clues(counts, _mailboxes(page.text[:6000].lower()), opening)
@@ -138,7 +143,7 @@ def _context_features(texts: list[str], kinds: list[str], start: int, end: int) 
     before = start - 1 - (texts[start - 1] == ".")
     after = end + (texts[end] == ",")
     return [
-        "bias",
+        "in prose",
         f"shape={' '.join(kinds[start:end])}",
         f"length={end - start}",
         f"starts={kinds[start]}",

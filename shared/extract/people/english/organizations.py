@@ -2,7 +2,8 @@
 
 import re
 
-from shared.extract.people.english.keywords import Keyword, Mention, is_vocabulary
+from shared.extract.people.english.keywords import ENGLISH_INSTITUTIONS, Keyword, is_vocabulary, with_campus
+from shared.extract.people.facts import Mention
 from shared.extract.people.weights import common_words
 from shared.text.word_lists import pattern, words
 
@@ -15,18 +16,29 @@ _PLAIN_START = re.compile(
     r"(?:^|[\n\t|] ?|\b(?:at|from|joined|joining|the) )((?:[A-Z][\w'’]+(?:-\w+)? ){1,3})$"
 )
 _ABBREVIATION = re.compile(r"(?: ?,| at(?: the)?)?\s([A-Z]{2,6})\b(?![ -]?[A-Z]?\d)(?: ([A-Z][a-z]+))?")
+_CAPITALISED = r"(?:[A-ZÀ-Þ][\w'’&-]*|(?:[A-Z]|St)\.)"
+_LEFT = re.compile(rf"(?<![\w'’.-])(?:(?:{_CAPITALISED},?|&|and) )+$")
+_RIGHT = re.compile(rf" (?:of|for) (?:the )?{_CAPITALISED}(?: (?:and |& )?(?!Univ|Depart|School|Prof|Ph\.?D|I\b|[BM]\.){_CAPITALISED}){{0,4}}(?! (?:of|Univ))")
+_FOREIGN_RIGHT = re.compile(rf"(?: (?:(?:de|di|du|der|des|del|für|zu|la|und|et|degli) ){{0,2}}{_CAPITALISED}){{1,5}}")
+_FIRM_WORDS = ("inc", "ltd", "llc", "llp", "plc", "pllc", "gmbh", "corp", "corporation", "associates", "partners")
+_FIRM = re.compile(rf"\b(?:{'|'.join(_FIRM_WORDS)}|law (?:firm|group|offices?)|p\.[ac]|attorneys)\b|\w, \w+ & \w", re.IGNORECASE)
+_OPENERS = {"the", "at", "in", "from", "before", "after", "joined", "visited", "since", "copyright", "phd", "bs", "ms", "ba", "ma", "jd", "now", "present"}
+_LONGEST_PARAGRAPH = 1800
 _JOINT = re.compile(r"[\s,|]*(?:\([A-Z]+\)[\s,]*)?(?:(?:at|of|in) )?(?:[Tt]he )?")
 
 
 def find_organizations(line: str, not_words: frozenset[str] = frozenset()) -> list[Mention]:
     """`not_words` are those of the person's name, which may stand right before an organisation's."""
     mentions: list[Mention] = []
+    is_punctuated = len(line) < _LONGEST_PARAGRAPH or "\n" in line
     for keyword in _KEYWORD().finditer(line):
         floor = mentions[-1].end if mentions else 0
         is_capitalised = keyword[0][0].isupper() or line[:200].islower()
         if not is_capitalised or keyword.start() < floor:
             continue
-        if keyword["whole"]:
+        if is_punctuated and not keyword["whole"] and (phrase := _phrase(keyword, floor, not_words)):
+            mentions.append(phrase)
+        elif keyword["whole"]:
             if _stands_alone(keyword, line):
                 mentions.append(Mention(*keyword.span(), "institution"))
         elif mention := Keyword(keyword, floor, not_words).grown():
@@ -37,6 +49,42 @@ def find_organizations(line: str, not_words: frozenset[str] = frozenset()) -> li
             if mention.kind == "unit" and (short := _abbreviated(line, mention.end)):
                 mentions.append(short)
     return mentions
+
+
+def is_firm(name: str) -> bool:
+    return bool(_FIRM.search(name))
+
+
+def _phrase(keyword: re.Match[str], floor: int, not_words: frozenset[str]) -> Mention | None:
+    """Where punctuation and small words bound it, a name is all the capitalised words around its keyword."""
+    line, word = keyword.string, keyword[0].lower()
+    left = _LEFT.search(line[max(floor, keyword.start() - 70) : keyword.start()])
+    before = left[0].split() if left else []
+    is_firm_word = word in _FIRM_WORDS
+    for place in reversed(range(len(before))):
+        lower = before[place].lower().strip(",")
+        is_link = (lower in ("and", "&") or before[place].endswith(",")) and not is_firm_word and before[place - 1 : place + 2 : 2] != ["A", "M"]
+        if is_link or (lower in not_words and not is_firm_word) or (is_vocabulary(lower) and lower != "research") or lower.replace(".", "") in _OPENERS or lower in words("english.honorifics"):
+            before = before[place + 1 :]
+            break
+    start = keyword.start() - sum(len(each) + 1 for each in before)
+    is_proper = any(each.lower() not in words("english.subjects", "english.unit_qualifiers") for each in before)
+    is_foreign = word in words("english.institutions") and word not in ENGLISH_INSTITUTIONS
+    right = (_FOREIGN_RIGHT if is_foreign else _RIGHT).match(line, keyword.end())
+    end = right.end() if right and not is_firm_word else keyword.end()
+    if len(before) > 6 or _KEYWORD().match(line, end + 1) or line.startswith(" Professor", end):
+        return None
+    if right and (inner := _KEYWORD().search(line, keyword.end(), end)) and inner[0].startswith(("Univ", "Inst")):
+        return None  # the Department of Physics of Northfield University
+    if word.startswith("univ") and (before or right):
+        return Mention(start, with_campus(line, end) if right else end, "institution")
+    if is_firm_word and before:
+        return Mention(start, end, "company")
+    if (is_proper or (is_foreign and right)) and word in (*words("english.institutions"), "school"):
+        return Mention(start, end, "institution")
+    if right and word in ("institute", "center", "centre") or (is_proper and word in words("english.companies")):
+        return Mention(start, end, "company" if is_proper else "unit")
+    return None
 
 
 def _stands_alone(name: re.Match[str], line: str) -> bool:

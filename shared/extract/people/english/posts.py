@@ -1,16 +1,15 @@
-"""Posts in English: under the name, in a career section, or in prose ("She is a lecturer at …")."""
+"""Posts in English: in prose, or after the name in unbroken text ("She is a lecturer at …")."""
 
 import re
 
-from shared.extract.people.english.keywords import Mention
 from shared.extract.people.english.organizations import joined
-from shared.extract.people.facts import Post, Tense, around
+from shared.extract.people.facts import Mention, Post, Tense, around
 from shared.extract.people.periods import find_period, is_month
 from shared.extract.people.weights import common_words
 from shared.text.word_lists import pattern, words
 
 POST = pattern(
-    r"(?<![\w-])(?:<english.post_modifiers>[ -]){0,4}<english.posts>(?: emerit(?:us|a))?(?![\w'’-])",
+    r"(?<![\w-])(?:<english.post_modifiers>[ -]){0,4}(?:<english.posts>|[a-z]{3,14}(?:olog|iatr|onom|ic)(?:ist|ian)(?<!electrician))(?: emerit(?:us|a))?(?![\w'’-])",
     re.IGNORECASE,
 )
 _CUE = re.compile(
@@ -19,7 +18,7 @@ _CUE = re.compile(
     r"|\b(?P<past>was|were|served as|worked as|spent [\w ]{1,20} as)"
     r"|\b(?P<plain>been|became|appointed|promoted to|(?:joined|joining) [^.]{1,70} as))"
     r"(?: (?:also|currently|now|presently|previously|formerly))*(?: (?:an?|the))?"
-    r"(?: (?:\w+[ -]year|tenured|tenure-track|full-time|(?:[A-Z][\w.]* ?){1,6}))? $"
+    r"(?: (?:\w+[ -]year|tenured|tenure[ -]track|full-time|incoming|board-certified|experienced|(?:[A-Z][\w.]* ?){1,6}))? $"
 )
 _INTRODUCED = re.compile(r"\b(\w+) ?, an? $")  # "I am Ann Lee, a lecturer"
 _SUBJECT = re.compile(
@@ -28,9 +27,6 @@ _SUBJECT = re.compile(
 _CHAINED = re.compile(r"(?:,? and| &|,) |[^.;\n]{0,80}(?:,| and)(?: also)? (?:an?|the) ")
 _FORMER = re.compile(r"(?:[Ff]ormer(?:ly)?|[Pp]revious(?:ly)?|[Pp]ast)\W{1,2}(?:an? )?$")
 _ABOUT_ANOTHER = re.compile(r"\b(?:with|by|under|[Aa]dvis[oe]r|[Ss]upervisor|for|to|my|our)(?: is)?\W{1,2}$")
-_DESCRIBES_WORK = re.compile(
-    r"\b(?!and |present |to |now )[a-z]+ (?:[A-Z]\w* )?$"
-)  # "worked with the Director"
 _HEADS_UNIT = re.compile(r"(?<=rofessor|Lecturer)(?: of|,?\s(?:Dep|School|Faculty))")
 _NEXT_WORD = re.compile(r"\.? ([A-Z][\w-]*)")
 _LINK = pattern(
@@ -48,8 +44,7 @@ _HEADS_OF_FIRMS = ("Officer", "CEO", "CTO", "ounder")
 _HEADER = 220  # characters after the name in which a post needs no verb
 
 
-def read_posts(text: str, mentions: list[Mention], name: str, listed: bool = False) -> list[Post]:
-    """`listed` text is a career section, where every post is the person's."""
+def read_posts(text: str, mentions: list[Mention], name: str) -> list[Post]:
     posts: list[Post] = []
     name_words = set(name.lower().split())
     named = [match.end() for match in re.finditer(re.escape(name), text[:1500])][:3] if name else []
@@ -69,18 +64,17 @@ def read_posts(text: str, mentions: list[Mention], name: str, listed: bool = Fal
             tense = posts[-1].tense
         is_cased = match[0][0].isupper() or text[:200].islower()
         in_header = is_cased and any(match.start() in header for header in headers)
-        is_entry = listed and not _DESCRIBES_WORK.search(before.rpartition("\n")[2])
         # The first rank that heads a subject or department is the owner's, even below a long menu.
         in_header |= (
             not posts and is_cased and match.start() < 900 and bool(_HEADS_UNIT.match(text, match.end()))
         )
-        if tense is None and not (is_entry or (in_header and not listed)):
+        if tense is None and not in_header:
             continue
         post = Post(match[0], tense="past" if _FORMER.search(before[-20:]) else tense or "unknown")
         post.organization, last_end = _employer(
-            text, match.end(), mentions[following : following + 3], listed
+            text, match.end(), mentions[following : following + 3]
         )
-        _add_dates(post, text, match.start(), last_end, prose=tense is not None or listed)
+        _add_dates(post, text, match.start(), last_end, prose=tense is not None)
         post.evidence = around(text, match.start(), last_end)
         posts.append(post)
     return posts
@@ -110,13 +104,13 @@ def _stated_tense(before: str, name_words: set[str]) -> Tense | None:
     return "past" if cue["past"] else "unknown"
 
 
-def _employer(text: str, start: int, mentions: list[Mention], listed: bool) -> tuple[str, int]:
+def _employer(text: str, start: int, mentions: list[Mention]) -> tuple[str, int]:
     """The organisation right after a post, with the institution that it is part of."""
     if mentions and mentions[0].start - start < 90 and _LINK().fullmatch(text, start, mentions[0].start):
         begin, end = joined(text, mentions)
         return text[begin:end], end
     bare = _BARE_EMPLOYER.match(text, start)
-    if bare and (listed or bare["link"][-1].isalpha()) and not POST().search(bare["name"]):
+    if bare and bare["link"][-1].isalpha() and not POST().search(bare["name"]):
         is_subject = bare["name"].split()[0].lower() in words("english.subjects")
         is_subject |= bare["link"] == " of" and text.endswith(("rofessor", "ecturer"), 0, start)
         is_one_word = bare["name"].istitle() and " " not in bare["name"]

@@ -4,9 +4,8 @@ import re
 from bisect import bisect_left
 from functools import cache
 
-from shared.extract.people.english.keywords import Mention
 from shared.extract.people.english.posts import POST
-from shared.extract.people.facts import Study, around
+from shared.extract.people.facts import Mention, Study, around
 from shared.extract.people.periods import YEAR, find_period, is_month
 from shared.extract.people.weights import common_words
 from shared.text.word_lists import any_of, pattern, words
@@ -72,9 +71,17 @@ class _Schools:
         return [mention for mention in self.mentions[first : first + 4] if mention.end <= end]
 
 
+def find_degrees(text: str) -> list[re.Match[str]]:
+    return [match for match in _degree().finditer(text) if _is_degree(match, text)]
+
+
+def major_in(after_degree: str, school: str) -> str:
+    return _major(after_degree.partition(school)[0] if school else after_degree, after_degree)
+
+
 def read_studies(text: str, mentions: list[Mention], listed: bool = False) -> list[Study]:
     """`listed` text is an education section, where every degree is the person's."""
-    degrees = [match for match in _degree().finditer(text) if _is_degree(match, text)]
+    degrees = find_degrees(text)
     schools = _Schools(mentions)
     school_first = listed and bool(degrees and schools.within(0, degrees[0].start()))
     studies: list[Study] = []

@@ -1,0 +1,206 @@
+"""Is this one person's own page? A glance at its words rules out most; a second model reads its structure."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from shared.extract.people import structured
+from shared.extract.people.chinese import names as chinese
+from shared.extract.people.facts import Found
+from shared.extract.people.layout import ASIDE_KINDS, ENTRY_KINDS, short_line_kinds
+from shared.extract.people.names import find_name, has_post, is_likely_name, key_of, names_in
+from shared.extract.people.page import PersonPage, is_chinese
+from shared.extract.people.periods import YEAR
+from shared.extract.people.weights import Candidate, at_least, common_words, flags, score
+from shared.extract.reading import BOLD, Content, Subject
+from shared.text.simplified import fold_words
+from shared.text.word_lists import pattern
+
+OPENING = 1200  # characters that a glance takes in
+WORTH_A_LOOK = -4.0  # log-odds
+_SURE = 8.0
+
+_TOKEN = re.compile(r"[^\W\d_一-鿿]+|\d+|['’]s\b|[@:]")
+_CHINESE_CUES = {
+    "life": pattern("<chinese.biography_cues>"),
+    "event": pattern("<chinese.event_cues>"),
+    "institution": pattern("<chinese.institution_cues>"),
+}
+_CHINESE_HEADLINE = pattern("<chinese.other_titles>")
+_CHINESE_NAME = pattern(r"(?:^|[\s:：|(（_-])<chinese.surnames> {0,2}[一-鿿]{1,2}(?:$|[\s，,|(（_-]|的|<chinese.honorifics>)")
+_HEADLINE = pattern(r"\b<english.headline_cues>\b(?! [Pp]ublications| [Pp]apers)", re.IGNORECASE)
+_EVENT = pattern("<english.event_cues>")
+_GROUP_TITLE = pattern(r"(?:[\w&]+ ){0,3}<english.group_titles>|(?:department|school) of .*|.{0,12}<chinese.group_titles>", re.IGNORECASE)
+_OTHER_KIND = re.compile(r"NewsArticle|BlogPosting|\b(?:Product|Recipe|JobPosting|DiscussionForumPosting|Event)\b")
+_TITLED = re.compile(r"^(?:Prof\.|Dr\.?|Professor) [A-Z][\w. -]{4,30}|^[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+(?= is an? )", re.M)
+_DATELINE = re.compile(r"\b(?:Published|Posted)\b[ :]*(?:on|by|[A-Z][a-z]+ \d)|min(?:ute)?s? read|来源[:：]|作者[:：]")
+_PRONOUNS = {"i": "i", "my": "i", "me": "i", "he": "he", "his": "he", "she": "he", "her": "he"}
+_PRONOUNS |= {"we": "we", "our": "we", "you": "you", "your": "you"}
+_STEPS = (1, 2, 3, 5, 8)
+
+
+def glance(content: Content, opening: str, headings: list[str]) -> Subject:
+    logit = score("glance", glance_features(content, opening, headings))
+    is_declared = content.structured and structured.find_person(content)
+    return Subject(max(logit, WORTH_A_LOOK + 0.1) if is_declared or content.known.person else logit)
+
+
+def find_subject(content: Content, glanced: Subject) -> Subject:
+    page = PersonPage(content)
+    name_logit, found = find_name(page)
+    declared = structured.find_person(content) if content.structured else None
+    if declared and declared[1]:
+        return Subject(_SURE, *(structured.read_facts(declared[0]).name or ()))
+    if content.known.person and _is_part(page, found):
+        return Subject(_SURE, content.known.person, content.known.link_text)
+    page.name = found.value.value if found else ""
+    logit = score("page", page_features(page, glanced.logit, name_logit, found))
+    return Subject(logit, *found.value) if found else Subject(logit)
+
+
+def _is_part(page: PersonPage, found: Candidate[Found] | None) -> bool:
+    """A page that a person's own links to as theirs is theirs, if it names them and heads nobody else."""
+    person = fold_words(page.content.known.person)
+
+    def is_same(name: str) -> bool:
+        if chinese.is_han(name) != chinese.is_han(person):
+            return chinese.sounds_like(name, person)
+        return key_of(name) == key_of(person) or (name.isascii() and name.split()[-1] == person.split()[-1])
+
+    if found and is_same(found.value.value):
+        return True
+    is_anothers = found and is_likely_name(found.value.value) and not {"title", "label", "own h1"}.isdisjoint(found.features)
+    masthead = (block.text for block in page.blocks[:40] if block.zone != "footer" and len(block.text) < 80)
+    return not is_anothers and any(map(is_same, (name for line in (page.window_title, *masthead) for name in names_in(line))))
+
+
+def glance_features(content: Content, opening: str, headings: list[str]) -> set[str]:
+    opening, title = opening[:OPENING], (content.window_title or content.title)[:150]
+    found = {"bias"}
+    if content.structured and _OTHER_KIND.search(" ".join(str(item.get("@type")) for item in content.structured)):
+        found.add("declared otherwise")
+    if not opening.isascii() and is_chinese(opening[:600]):
+        opening, title = fold_words(opening[: OPENING // 2]), fold_words(title)
+        found |= {"Chinese", *flags(headline=_CHINESE_HEADLINE().search(title), named=_CHINESE_NAME().search(title))}
+        found.update(flags(introduced=_CHINESE_NAME().search(opening, 0, 200)))
+        for kind, cues in _CHINESE_CUES.items():
+            seen = set(cues().findall(opening))
+            found.update(seen, at_least(kind, len(seen), *_STEPS))
+        kinds = short_line_kinds(opening)
+        return found | {f"label={kind}" for kind in kinds} | set(at_least("labels", len(kinds), *_STEPS))
+    body = _shapes(opening)
+    found.update(body, [f"{first} {second}" for first, second in pairwise(body[:60])])
+    found.update([f"lead:{shape}" for shape in body[:25]], ["first:" + " ".join(body[:size]) for size in (2, 3)])
+    for zone, line in ("title", title), ("heading", "".join(headings[:1])[:150]):
+        if shapes := _shapes(line):
+            found.update([f"{zone}:{shape}" for shape in shapes], [f"{zone}={' '.join(shapes[:6])}"])
+            found.update([f"{zone}:{first} {second}" for first, second in pairwise(["^", *shapes, "$"])])
+    found.update([f"section:{shape}" for heading in headings[1:12] for shape in _shapes(heading[:40])])
+    return found
+
+
+def page_features(page: PersonPage, glanced: float, name_logit: float, name: Candidate[Found] | None) -> list[str]:
+    opening = page.text[:OPENING]
+    kinds = Counter(section.kind for section in page.sections if section.kind)
+    fields = Counter(pair.kind for pair in page.pairs[:200])
+    told = kinds.keys() - ASIDE_KINDS | fields.keys() - {"ignored"} - ASIDE_KINDS
+    pronouns = Counter(filter(None, map(_PRONOUNS.get, _shapes(opening))))
+    events = set(_EVENT().findall(opening.lower())) | set(_CHINESE_CUES["event"]().findall(opening))
+    features = [
+        "bias",
+        *at_least("glance", glanced, -3, -2, -1, 0, 1, 2, 3, 4),
+        *at_least("name", name_logit, -1, 0, 1, 2, 3, 5),
+        *at_least("kinds", len(told), *_STEPS),
+        *(f"has {kind}" for kind in told),
+        *at_least("repeated field", max(fields[kind] for kind in ("name", "title", "email", "research")), 3, 4, 6),
+        *at_least("events", len(events), 1, 2, 3, 5),
+        *at_least("institution cues", len(set(_CHINESE_CUES["institution"]().findall(opening, 0, 400))), 1, 2),
+        *(each for word, count in pronouns.items() for each in at_least(word, count, 1, 3)),
+        *at_least("bytes", len(page.text.encode()), 60, 200),
+        *flags(
+            dateline=_DATELINE.search(opening),
+            declared=page.content.structured and structured.find_person(page.content),
+            cv=kinds["education"] == 1 and 1 <= kinds["career"] <= 3 and len(YEAR.findall(page.text, 0, 6000)) > 2,
+            questions=opening.count("?\n") + opening.count("？\n") > 1,
+        ),
+        *_headline_features(page),
+        *_other_people(page),
+    ]
+    if name:
+        placed = ("label", "title", "window title", "link", "introduced", "opens the text", "above a post", "linked", "in the template", "at the top")
+        features += [f"name: {place}" for place in placed if place in name.features]
+        features += _name_features(page)
+    return features
+
+
+def _name_features(page: PersonPage) -> Iterator[str]:
+    head = page.name_block
+    at = page.text.find(head.text if head and head.zone == "own" else page.name)
+    yield from at_least("bytes above the name", len(page.text[: max(at, 0)].encode()), 60, 200, 600)
+    yield f"name heads={bool(head and head.heading)} shown={at >= 0} zone={head and head.zone}"
+    if re.search(rf"{re.escape(page.name.split()[-1])}(?:, [\w.]+,?)? (?:is|received|joined|has)\b|I(?: am|['’]m) ", page.text[:OPENING]):
+        yield "is spoken of"
+    if any(has_post(block.text) for block in page.card):
+        yield "has a post"
+
+
+def _headline_features(page: PersonPage) -> Iterator[str]:
+    """What the page calls itself, if that is not the person."""
+    is_titled = page.title in page.window_title or any(block.text == page.title for block in page.own if block.heading)
+    first = next((block.text for block in page.own[:8] if 0 < block.heading < BOLD and block.linked < 0.5), "")
+    for place, line in ("title", page.title * is_titled), ("heading", first):
+        if not line or len(line) > 200:
+            continue
+        is_named = bool(page.name) and page.name in line
+        if _HEADLINE().search(line) or (not line.isascii() and _CHINESE_HEADLINE().search(line)):
+            yield f"{place} is a headline"
+        if _GROUP_TITLE().fullmatch(line):
+            yield f"{place} names a group"
+        if not short_line_kinds(line) and not (is_named and names_in(line)):
+            yield from at_least(f"{place} says more, named={is_named}", len(line.replace(page.name, "").encode()), 6, 30)
+
+
+def _other_people(page: PersonPage) -> Iterator[str]:
+    """A roster sets many names alike. A person's students and co-authors stand in sections of their own."""
+    own, head = key_of(page.name), page.name_block
+    apart = {id(block) for each in page.sections if each.kind in (*ENTRY_KINDS, *ASIDE_KINDS, "research") for block in each.blocks}
+    groups: dict[str, set[str]] = {kind: set() for kind in ("listed", "alike", "with posts", "beside")}
+    shown = [block for block in page.blocks if block.zone != "footer"][:400]
+    for block, below in pairwise([*shown, *shown[-1:]]):
+        names = names_in(block.text)
+        if not names or not is_likely_name(names[0]) or own in map(key_of, names) or not names[0] in block.text[:40]:
+            continue
+        if block.zone != "own":
+            groups["beside"].add(names[0])
+            continue
+        if head and (block.style, block.heading, block.bullet) == (head.style, head.heading, head.bullet) and (block.heading or block.linked):
+            groups["alike"].add(names[0])
+        if id(block) not in apart:
+            groups["listed"].add(names[0])
+            if has_post(block.text) or has_post(below.text):
+                groups["with posts"].add(names[0])
+    text = page.text[:6000]
+    surname = page.name.split()[-1] if page.name else "\0"
+    groups["described"] = {name for name in (chinese.described(text) if page.is_chinese else _TITLED.findall(text)) if surname not in name}
+    for kind, names_of_kind in groups.items():
+        yield from at_least(f"others {kind}", len(names_of_kind), 1, 2, 4, 8)
+
+
+def _shapes(text: str) -> list[str]:
+    """Common words stand for themselves, and all others for their shape, so that no name is learned."""
+    return list(map(_shape, _TOKEN.findall(text)))
+
+
+@lru_cache(maxsize=20_000)
+def _shape(token: str) -> str:
+    if token.lower() in common_words():
+        return token.lower()
+    if token.isdigit():
+        return "Year" if len(token) == 4 and token[:2] in ("19", "20") else f"Digits{min(len(token), 5)}"
+    if not token[0].isalpha():
+        return token.replace("’", "'")
+    if len(token) == 1:
+        return "Alert"
+    return "Capitals" if token.isupper() else "Name" if token[0].isupper() else "Rare"
