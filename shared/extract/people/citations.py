@@ -28,7 +28,7 @@ _AUTHORS_START = re.compile(r"[.。”\"?\]】\t\n][ ,，]*|\bwith |\bby |[:：]
 _TAG = re.compile(r"(?:[\[【][^\]】]{1,30}[\]】] ?:? ?)*")
 _VENUE = pattern(r"(?<![A-Za-z])<english.venues>(?![a-z])|<chinese.venues>|\[[JC]\]|\b[A-Z]{2,}[a-z]* ?['’]?\d\d\b")
 _QUOTED = re.compile(r"[“\"《]\s?([^“”\"《》\n]{4,300}?)[,.，]?\s?[”\"》]")
-_SENTENCE_END = re.compile(r"(?<![A-Z]| \w)(?<! vs)\.(?: |$|(?=[一-鿿]))|(?<=[A-Z]{2})\. |(?<=[?!]) (?=[A-Z])|\[[A-Z/]{1,4}\]|[。\n\t]")
+_SENTENCE_END = re.compile(r"(?<![A-Z])(?<! \w)(?<! vs)\.(?: |$|(?=[一-鿿]))|(?<=[A-Z]{2})\. |(?<=[?!]) (?=[A-Z])|\[[A-Z/]{1,4}\]|[。\n\t]")
 _COMMA = re.compile(r"[,;] (?=[A-Z\d]|in |accepted|to appear)|[，；]|,(?=[一-鿿])")
 _EDGE = re.compile(r"(?:[\s.,，。;；:：/]|[(（]?(?:19|20)\d\d[a-z]?[)）]?(?=[\s.,，。:]|$)|\[[A-Z/]{1,4}\])*")
 _VENUE_LEAD = re.compile(
