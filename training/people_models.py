@@ -2,8 +2,8 @@
 
     python training/people_models.py DATA [FOLDS]
 
-DATA holds the sets that docs/people.md describes and credits. The folder FOLDS gets a set of models without each
-fold, for benchmarks/people.py.
+DATA holds the sets that docs/people.md describes and credits. The folder FOLDS gets a set of models
+without each fold, for benchmarks/people.py.
 """
 
 import gzip
@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from people_fitting import FOLDS, Choice, Model, Problem, fold_of
@@ -45,9 +45,9 @@ from shared.text.word_lists import lists, words
 CREDIT = "# Written by training/people_models.py. docs/people.md credits the data that it was learned from.\n"
 # How much a page of each set counts, and which share of the set is used. `modern` stands for today's web.
 SETS = {
-    "modern": (5.0, 1),
+    "modern": (4.0, 1),
     "made-up": (1.0, 1),
-    "web": (0.7, 2),
+    "web": (0.4, 2),
     "directories": (3.0, 1),
     "profiles-faculty-en": (1.0, 1),
     "profiles-homepage-en": (2.5, 1),
@@ -83,7 +83,10 @@ def rows_of(data: Path, source: str) -> Iterator[Row]:
             site = labels[-1] if labels and not host.endswith(".example") else str(row.get("id"))
             is_profile = row.get("label") in ("faculty", "student", "staff") or source.startswith("profiles")
             gold = row.get("gold", {})
-            told = {"name": gold.get("name"), "organization": gold.get("organization") if "faculty" in source else None}
+            told = {
+                "name": gold.get("name"),
+                "organization": gold.get("organization") if "faculty" in source else None,
+            }
             yield {"site": site, "is_profile": is_profile} | told | row
 
 
@@ -98,7 +101,9 @@ def sample_of(source: str, row: Row) -> Sample | None:
 
 
 def load(data: Path) -> list[Sample]:
-    rows = ((source, row) for source, (_, step) in SETS.items() for row in list(rows_of(data, source))[::step])
+    rows = (
+        (source, row) for source, (_, step) in SETS.items() for row in list(rows_of(data, source))[::step]
+    )
     return [sample for source, row in rows if (sample := sample_of(source, row))]
 
 
@@ -109,7 +114,9 @@ def as_in_a_crawl(samples: list[Sample]) -> None:
         if sample.source in ("modern", "made-up") and sample.row["is_profile"]:
             sites[sample.row["site"]].append(sample)
     for own in sites.values():
-        shared = frozenset.intersection(*(frozenset(line_key(b.text) for b in each.content.blocks) for each in own))
+        shared = frozenset.intersection(
+            *(frozenset(line_key(b.text) for b in each.content.blocks) for each in own)
+        )
         for other, sample in zip(own[::2], own[1::2], strict=False):
             owner = "".join(other.row["organization"][:1])
             sample.content.known = Known(sample.row["name"], shared, owner)
@@ -140,9 +147,20 @@ def common_words(samples: list[Sample]) -> list[str]:
 def section_choices(samples: list[Sample]) -> Iterator[Choice]:
     """The listed labels teach what others like them head. Areas, posts and places head nothing."""
     headings = {term: kind for kind, terms in lists("labels").items() for term in terms}
-    others = [area for each in samples if each.source == "modern" for area in each.row["research_areas"] or ()]
+    others = [
+        area for each in samples if each.source == "modern" for area in each.row["research_areas"] or ()
+    ]
     for made_up in EN, ZH:
-        keys = ("academic areas", "doctor areas", "lawyer areas", "academic", "officer", "unit", "major", "word")
+        keys = (
+            "academic areas",
+            "doctor areas",
+            "lawyer areas",
+            "academic",
+            "officer",
+            "unit",
+            "major",
+            "word",
+        )
         others += [term for key in keys for term in made_up[key].split("|")]
     for term, kind in sorted((dict.fromkeys(others, "") | headings).items()):
         found = heading_candidates(term)
@@ -173,13 +191,20 @@ def name_choices(samples: list[Sample]) -> Iterator[Choice]:
             right = [bare(each.value.value) in map(bare, golds) for each in found]
             if any(right):  # else the label spells the name otherwise, and there is nothing to learn
                 yield sample.choice([each.features for each in found], right)
-                wrong = [each.features for each in found if not any(is_near(each.value.value, gold, 4) for gold in golds)]
-                yield sample.choice(wrong, [False] * len(wrong), 0.2)
+                # Each alone as well, so that a score also says how much like a name it is.
+                yield from (
+                    sample.choice([each.features], [is_right], 0.5)
+                    for each, is_right in zip(found, right, strict=True)
+                )
 
 
 def page_choices(samples: list[Sample]) -> Iterator[Choice]:
-    for sample in samples:
+    for number, sample in enumerate(samples):
         glanced = score("glance", verdict.glance_features(sample.content, *sample.opening))
+        if (
+            sample.source == "made-up"
+        ):  # a glance knows their wording by heart, and would leave nothing to learn
+            glanced = number % 7 - (1.0 if sample.row["is_profile"] else 2.0)
         if glanced > verdict.WORTH_A_LOOK - 1:
             page = PersonPage(replace(sample.content, known=NOTHING_KNOWN))
             name_logit, found = find_name(page)
@@ -199,43 +224,112 @@ def employer_choices(samples: list[Sample]) -> Iterator[Choice]:
     for sample, page in _people(samples, "organization"):
         found, golds = employer_candidates(page, *read_career(page)), sample.row["organization"]
         written = [page.as_written(each.value.value) for each in found]
-        right = [any(is_near(name, gold) or plain(name).startswith(plain(gold)) for gold in golds) for name in written]
+        right = [
+            any(is_near(name, gold) or plain(name).startswith(plain(gold)) for gold in golds)
+            for name in written
+        ]
         if any(right) or sample.source == "made-up":
             yield sample.choice([each.features for each in found], right)
 
 
 def area_choices(samples: list[Sample]) -> Iterator[Choice]:
     for sample, page in _people(samples, "research_areas"):
-        golds = [part for gold in sample.row["research_areas"] for part in (gold, *re.split("[和与及&]| and ", gold))]
+        golds = [
+            part
+            for gold in sample.row["research_areas"]
+            for part in (gold, *re.split("[和与及&]| and ", gold))
+        ]
         for found, features in area_candidates(page):
-            yield sample.choice([features], [any(is_near(page.as_written(found.value), gold) for gold in golds)], 0.5)
+            yield sample.choice(
+                [features], [any(is_near(page.as_written(found.value), gold) for gold in golds)], 0.5
+            )
 
 
 def paper_choices(samples: list[Sample]) -> Iterator[Choice]:
     """Real pages have only a count. It labels their items where it is none, or nearly that of their lists."""
     for sample, page in _people(samples, "paper_titles"):
         for listed, features in paper_candidates(page):
-            yield sample.choice([features], [any(title in listed.text for title in sample.row["paper_titles"])])
+            yield sample.choice(
+                [features], [any(title in listed.text for title in sample.row["paper_titles"])]
+            )
     for sample, page in _people(samples, "papers"):
         found, count = [each.features for each in paper_candidates(page)], sample.row["papers"]
         listed = [not {"in papers", "in books"}.isdisjoint(each) and "title" in each for each in found]
         cited = ["cited" in each and "patent" not in each for each in found]
-        labellings = [[False] * len(found), listed, cited, [a and b for a, b in zip(listed, cited, strict=True)]]
+        labellings = [
+            [False] * len(found),
+            listed,
+            cited,
+            [a and b for a, b in zip(listed, cited, strict=True)],
+        ]
         labels = min(labellings, key=lambda each: abs(sum(each) - count))
         if abs(sum(labels) - count) <= 0.1 * count:
             share = min(0.5, 8 / (len(found) + 1))
-            yield from (sample.choice([each], [label], share) for each, label in zip(found, labels, strict=True))
+            yield from (
+                sample.choice([each], [label], share) for each, label in zip(found, labels, strict=True)
+            )
 
 
-# In the order in which they build on each other: how to make the examples, the fewest sites of a feature, penalties.
-MODELS: dict[str, tuple[Callable[[list[Sample]], Iterator[Choice]], int, tuple[float, ...]]] = {
-    "section": (section_choices, 2, (0.03, 0.1)),
-    "glance": (glance_choices, 6, (5.0,)),
-    "name": (name_choices, 4, (1.0, 3.0)),
-    "page": (page_choices, 4, (1.0, 3.0, 10.0)),
-    "employer": (employer_choices, 3, (3.0, 10.0)),
-    "area": (area_choices, 3, (1.0, 3.0, 10.0)),
-    "paper": (paper_choices, 3, (0.3, 1.0, 3.0)),
+class Recipe(NamedTuple):
+    examples: Callable[[list[Sample]], Iterator[Choice]]
+    fewest_sites: int  # that a feature must occur on
+    penalties: tuple[float, ...]
+    speaks_for: str = ""  # patterns of features
+    speaks_against: str = ""
+    least: float = 0.02  # weight that is kept
+
+
+# In the order in which they build on each other.
+MODELS = {
+    "section": Recipe(section_choices, 2, (0.03, 0.1), least=0.3),
+    "glance": Recipe(
+        glance_choices,
+        6,
+        (5.0,),
+        "(life|labels)>=.*|named|introduced|.* a post",
+        "(event|institution)>=.*|headline",
+        0.03,
+    ),
+    "name": Recipe(
+        name_choices,
+        4,
+        (1.0, 3.0),
+        "(label|title|window title|link|own h.|first name|above a post|introduced|addressed|surname|likely)",
+        "later name|in the template|word|institution|adviser",
+    ),
+    "page": Recipe(
+        page_choices,
+        4,
+        (1.0, 3.0, 10.0),
+        "(glance|name|kinds|i|he)>=.*|has .*|name: (?!linked|in the).*|cv|declared|is spoken of"
+        "|headed|bytes>.*",
+        "(others|title|heading|repeated|events|institution|bytes above|we>|you>).*|unseen|unlikely"
+        "|dateline|questions|name: (linked|in the.*)",
+    ),
+    "employer": Recipe(
+        employer_choices,
+        3,
+        (3.0, 10.0),
+        "(.*: )?(first post.*|labelled|in card|in window title|in site name|copyright|after now"
+        "|beside_a_post|host|employs.*)|mentions.*|holds.*",
+        "(.*: )?(past post.*|after (earlier|studied|won)|prize|school|in education|in achievements"
+        "|part.*)|kind=(bare|lab)",
+    ),
+    "area": Recipe(
+        area_choices,
+        3,
+        (1.0, 3.0, 10.0),
+        "told twice|subject",
+        "clause|after_clause|funder|post|gerund|guessed",
+    ),
+    "paper": Recipe(
+        paper_choices,
+        3,
+        (0.3, 1.0, 3.0),
+        "(listed |elsewhere )?(authors.*|title|year|venue|doi|named|typed|pages|quoted|cited.*)",
+        "(listed |elsewhere )?(patent|grant|course|service|talk|news|speaker|tally|person|span|note"
+        "|announces|clauses.*|in (aside|news|projects|service|career|education))",
+    ),
 }
 
 
@@ -250,7 +344,7 @@ def write(path: Path, lines: list[str]) -> None:
 
 
 def learn(name: str, samples: list[Sample], learned: dict[str, list[Model]], folds: Path | None) -> None:
-    make, fewest_sites, penalties = MODELS[name]
+    make, fewest_sites, penalties, speaks_for, speaks_against, least = MODELS[name]
     if name == "page":  # it must see the scores that the earlier models give to sites that they never met
         choices = []
         for fold in range(FOLDS):
@@ -261,7 +355,9 @@ def learn(name: str, samples: list[Sample], learned: dict[str, list[Model]], fol
             use(earlier, learned[earlier][-1])
     else:
         choices = list(make(samples))
-    penalty, learned[name] = Problem(choices, fewest_sites).models(penalties)
+    penalty, learned[name] = Problem(choices, fewest_sites, speaks_for, speaks_against).models(
+        penalties, least
+    )
     print(f"{name}: {len(choices)} examples, penalty {penalty}, {len(learned[name][-1])} weights")
     for fold, model in enumerate(learned[name]):
         if name == "page":

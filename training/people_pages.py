@@ -1,4 +1,4 @@
-"""Made-up pages about made-up people, laid out as universities, labs, hospitals, law firms and site builders do.
+"""Pages about made-up people, laid out as universities, labs, hospitals, law firms and site builders do.
 
 Each comes as a row like those of the real sets, with what is true of it. Rows of one `site` share a layout.
 """
@@ -10,7 +10,13 @@ from typing import Any
 
 from people_words import EN, ZH
 
-HEADINGS = ["<h2>{}</h2>", "<h3>{}</h3>", "<p><strong>{}</strong></p>", '<div class="tit">{}</div>', "<p>{}:</p>"]
+HEADINGS = [
+    "<h2>{}</h2>",
+    "<h3>{}</h3>",
+    "<p><strong>{}</strong></p>",
+    '<div class="tit">{}</div>',
+    "<p>{}:</p>",
+]
 # Around the list, around an item, and between an item's lines.
 LISTS = [
     ("<ul>{}</ul>", "<li>{}</li>", "<br>"),
@@ -26,9 +32,28 @@ PAIRS = [
     ("<dl>{}</dl>", "<dt>{}</dt><dd>{}</dd>"),
     ("<ul>{}</ul>", "<li><span>{}</span><span>{}</span></li>"),
 ]
-NAMES = ["<h1>{}</h1>", "<h1>{}</h1>", "<h2>{}</h2>", "<h3>{}</h3>", '<div class="name">{}</div>', "<p><b>{}</b></p>"]
+NAMES = [
+    "<h1>{}</h1>",
+    "<h1>{}</h1>",
+    "<h2>{}</h2>",
+    "<h3>{}</h3>",
+    '<div class="name">{}</div>',
+    "<p><b>{}</b></p>",
+]
 EMPLOYERS = {"academic": "university", "doctor": "hospital", "lawyer": "firm", "officer": "company"}
-SECTIONS = ("degree", "job", "citation", "citation", "grant", "award", "patent", "course", "news", "service", "student")
+SECTIONS = (
+    "degree",
+    "job",
+    "citation",
+    "citation",
+    "grant",
+    "award",
+    "patent",
+    "course",
+    "news",
+    "service",
+    "student",
+)
 
 
 class Site:
@@ -54,7 +79,9 @@ class Site:
             return surname + given if self.is_chinese else f"{given} {surname}"
         if what == "authors":
             return self.authors()
-        return re.sub(r"\{(\w+)\}", lambda slot: self.say(slot[1]), self.random.choice(self.words[what].split("|")))
+        return re.sub(
+            r"\{(\w+)\}", lambda slot: self.say(slot[1]), self.random.choice(self.words[what].split("|"))
+        )
 
     def authors(self) -> str:
         names = [self.say("person") for _ in range(self.random.randint(0, 3))] + [self.facts["name"]]
@@ -83,19 +110,37 @@ class Site:
         }
         return areas
 
+    def own_bio(self) -> str:
+        """One that opens with the name."""
+        bio = self.say("bio")
+        return bio if bio.startswith(self.facts["name"]) else self.own_bio()
+
     def chance(self, share: float) -> bool:
         return self.random.random() < share
 
     def listed(self, items: list[str]) -> str:
         around, each, between = self.list
-        return around.format("".join(each.replace("#", str(n)).format(item.replace("#", between)) for n, item in enumerate(items, 1)))
+        return around.format(
+            "".join(
+                each.replace("#", str(n)).format(item.replace("#", between))
+                for n, item in enumerate(items, 1)
+            )
+        )
 
     def card(self, areas: list[str], heading: str) -> str:
         name, title = self.facts["name"], self.facts["title"]
         unit = self.say("ward" if self.trade == "doctor" else "unit")
         if self.chance(0.5 if self.is_chinese else 0.2):
-            values = [name, title, unit if self.host == "employer" else self.employer, "a@b.example", ", ".join(areas)]
-            pairs = list(zip(self.words["labels"].split("|"), values, strict=True))[self.chance(0.6) : 4 + bool(areas)]
+            values = [
+                name,
+                title,
+                unit if self.host == "employer" else self.employer,
+                "a@b.example",
+                ", ".join(areas),
+            ]
+            pairs = list(zip(self.words["labels"].split("|"), values, strict=True))[
+                self.chance(0.6) : 4 + bool(areas)
+            ]
             table = self.pair[0].format("".join(self.pair[1].format(*pair) for pair in pairs))
             return (heading.format(name) if pairs[0][1] != name else "") + table
         latin = f"{self.random.choice(['Yang', 'Ming'])} Li"
@@ -103,17 +148,25 @@ class Site:
         forms = forms if self.is_chinese else [name, name, f"Dr. {name}", f"{name}, PhD", f"{name} (李杨)"]
         lines = [title, unit, self.employer * (self.host != "employer"), "a@b.example"]
         above = f"<h2>{unit}</h2>" * (self.trade == "doctor" and self.chance(0.5))
-        return above + heading.format(self.random.choice(forms)) + "".join(f"<p>{line}</p>" for line in lines if self.chance(0.75))
+        return (
+            above
+            + heading.format(self.random.choice(forms))
+            + "".join(f"<p>{line}</p>" for line in lines if self.chance(0.75))
+        )
 
     def profile(self) -> dict[str, Any]:
         areas, papers = self.meet(), list[str]()
         where = self.random.choice(["card", "section", "prose", "prose"])
-        body = self.card(areas * (where == "card"), self.name)
+        body = f"<h2>{self.say('general title')}</h2>" * (self.number % 4 == 0 and self.host != "self")
+        body += self.card(areas * (where == "card"), self.name)
         if has_bio := self.chance(0.8):
             body += self.heading.format(self.say("bio heading")) * self.chance(0.5)
             body += f"<p>{self.say('bio')} {self.say('interests') * (where == 'prose')}</p>"
+        body += f"<p>{self.say('remark')}</p>" * self.chance(0.3)
         if where == "section":
-            body += self.heading.format(self.say("areas heading")) + self.listed([area.capitalize() for area in areas])
+            body += self.heading.format(self.say("areas heading")) + self.listed(
+                [area.capitalize() for area in areas]
+            )
         kinds = self.random.sample(SECTIONS, self.random.randint(0, 6) if self.trade == "academic" else 1)
         for kind in dict.fromkeys(kinds):
             items = [self.say("job"), self.say("past job")] if kind == "job" else []
@@ -125,7 +178,7 @@ class Site:
             note = f"<p>{self.say('note')}</p>" * (kind == "citation" and self.chance(0.4))
             body += self.heading.format(self.say(f"{kind} heading")) + note + self.listed(items)
         if has_bio and self.chance(0.08):  # as a document or an annual report has it
-            body = f"<p>{self.facts['name']}，{self.say('bio')}</p>" if self.is_chinese else body
+            body, areas, papers = f"<p>{self.own_bio()}</p>", [], []
         title = self.facts["name"] if self.chance(0.7) else self.say("general title")
         row = self.row(title, body)
         return row | {
@@ -140,9 +193,16 @@ class Site:
         cards, with_bios = [], self.chance(0.5)
         heading = self.random.choice([*NAMES[2:], '<h3><a href="/p">{}</a></h3>', '<a href="/p">{}</a>'])
         is_bare = self.chance(0.25)
+        is_prose = with_bios and self.chance(0.4)
         for _ in range(self.random.choice([2, 3, 4, 6, 10] if with_bios and not is_bare else [3, 5, 12])):
             areas = self.meet()
-            card = heading.format(self.facts["name"]) if is_bare else self.card(areas, heading) + f"<p>{self.say('bio')}</p>" * with_bios
+            card = (
+                heading.format(self.facts["name"])
+                if is_bare
+                else self.card(areas, heading) + f"<p>{self.say('bio')}</p>" * with_bios
+            )
+            if is_prose:
+                card = f"<p>{self.own_bio()}</p>"
             cards.append(f'<div class="member">{card}</div>')
         title = self.say("roster title")
         return self.row(title, f"<h1>{title}</h1>" * self.chance(0.7) + "".join(cards))
@@ -150,21 +210,39 @@ class Site:
     def other(self) -> dict[str, Any]:
         self.meet()
         title, *lines = self.say("other").split("#")
-        body = "".join(self.heading.format(line) if len(line.encode()) < 19 else f"<p>{line}</p>" for line in lines)
+        body = "".join(
+            self.heading.format(line) if len(line.encode()) < 19 else f"<p>{line}</p>" for line in lines
+        )
+        if self.chance(0.05):  # a blank form
+            labels = self.words["labels"].split("|")
+            body = self.pair[0].format("".join(self.pair[1].format(label, "") for label in labels))
         return self.row(title if self.chance(0.8) else "", self.name.format(title) + body)
 
     def row(self, title: str, body: str) -> dict[str, Any]:
         site = {"employer": self.employer, "lab": self.lab, "self": self.facts["name"]}[self.host]
         self.facts["site"] = site
-        window = ("-" if self.is_chinese else " | ").join(dict.fromkeys(filter(None, [title, site * self.chance(0.75)])))
-        menu = "".join(f'<li><a href="/{n}">{item}</a></li>' for n, item in enumerate(self.words["menu"].split("|")))
-        side = "".join(f'<li><a href="/q">{self.say("person")}</a></li>' for _ in range(6)) * (self.number % 7 == 0)
+        window = ("-" if self.is_chinese else " | ").join(
+            dict.fromkeys(filter(None, [title, site * self.chance(0.75)]))
+        )
+        menu = "".join(
+            f'<li><a href="/{n}">{item}</a></li>' for n, item in enumerate(self.words["menu"].split("|"))
+        )
+        side = "".join(f'<li><a href="/q">{self.say("person")}</a></li>' for _ in range(6)) * (
+            self.number % 7 == 0
+        )
         html = (
             f"<html><head><title>{window}</title></head><body>"
-            f'<header><a href="/">{site * self.chance(0.5)}</a><ul class="nav">{menu}</ul></header><ul>{side}</ul>'
-            f'<div class="main">{body}</div><div class="footer"><p>{self.say("footer")}</p></div></body></html>'
+            f'<header><a href="/">{site * self.chance(0.5)}</a><ul'
+            f' class="nav">{menu}</ul></header><ul>{side}</ul>'
+            f'<div class="main">{body}</div><div'
+            f' class="footer"><p>{self.say("footer")}</p></div></body></html>'
         )
-        return {"site": f"made-up {self.number}", "lang": "zh" if self.is_chinese else "en", "is_profile": False, "html": html}
+        return {
+            "site": f"made-up {self.number}",
+            "lang": "zh" if self.is_chinese else "en",
+            "is_profile": False,
+            "html": html,
+        }
 
 
 def made_up_rows(sites: int) -> Iterator[dict[str, Any]]:

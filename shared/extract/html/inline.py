@@ -25,14 +25,18 @@ class Inline:
         self.pieces = page.pieces
         self.bold = {_squeezed(node.text()) for node in tree.css(_BOLD)[:_MOST_ELEMENTS]}
         tags = tree.css("span[class] + span[class], a + a")[:_MOST_ELEMENTS]
-        self.tags = {node.text().strip() for node in tags if "style" not in node.attrs and "lang" not in node.attrs}
+        self.tags = {
+            node.text().strip() for node in tags if "style" not in node.attrs and "lang" not in node.attrs
+        }
 
     def is_set_off(self, line: Line) -> bool:
         if line.hints & hints.TITLE or line.style.partition(".")[0] in _SET_OFF:
             return True
         if len(line.text) > 5 * _LONGEST_LABEL:
             return False
-        return _squeezed(line.text) in self.bold or self.bold.issuperset(map(_squeezed, self._parts(line) or ["\0"]))
+        return _squeezed(line.text) in self.bold or self.bold.issuperset(
+            map(_squeezed, self._parts(line) or ["\0"])
+        )
 
     def parted(self, line: Line) -> str:
         """The text, with a cell's edge wherever only the markup parts a label from its value, or two tags."""
@@ -51,16 +55,24 @@ class Inline:
             if not kind or not rest or rest[0] in ":：" or label_kind(line.text):
                 continue
             # In running text, a word processor's spans and a link's words end anywhere.
-            is_field = kind in FIELD_KINDS and len(rest) < 80 and not rest[0].islower() and rest[-1] not in "。."
+            is_field = (
+                kind in FIELD_KINDS and len(rest) < 80 and not rest[0].islower() and rest[-1] not in "。."
+            )
             is_field |= kind in ("email", "homepage") and " " not in rest
-            is_bold = _squeezed(label) in self.bold and parts[count] not in self.bold and not rest[0].islower()
+            is_bold = (
+                _squeezed(label) in self.bold and parts[count] not in self.bold and not rest[0].islower()
+            )
             goes_on = _GOES_ON.match(rest) or label_kind(line.text.replace("：", ":").partition(":")[0])
             if (is_field or is_bold) and not goes_on:
                 return line.text[: -len(rest)].strip() + CELL + rest
         return line.text
 
     def _parts(self, line: Line) -> list[str]:
-        return [" ".join(words) for piece in self.pieces[line.first_piece : line.end_piece] if (words := piece.split())]
+        return [
+            " ".join(words)
+            for piece in self.pieces[line.first_piece : line.end_piece]
+            if (words := piece.split())
+        ]
 
     @staticmethod
     def _after(text: str, label: str) -> str:

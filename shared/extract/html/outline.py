@@ -24,7 +24,8 @@ from shared.extract.reading import BOLD, CELL, Block, Known, Zone, line_key
 _AROUND = hints.MENU | hints.SHARE | hints.POPUP | hints.ADVERT
 _CONTROL = re.compile(
     r"(?:[上下]一[条篇页]|返回|关闭|打印|分享|扫一扫|扫描关注|(?:点击|浏览|访问)(?:次?数|量))[^，。]{0,30}"
-    r"|Please (?:enter|make) .{0,30}|This isn't a valid.*|\W*(?:Search|Menu|Follow|Cite|Close|更多|暂无内容)\W*|\W+"
+    r"|Please (?:enter|make) .{0,30}|This isn't a valid.*|\W*(?:Search|Menu|Follow|Cite|Close|更多"
+    r"|暂无内容)\W*|\W+"
 )
 _DEEPEST = 40  # boxes around a line
 _LONGEST_LINK = 60  # characters, on average, of a menu's items and a news list's headlines
@@ -56,7 +57,9 @@ class Outline:
         self.page, self.layout = page, layout
         self.inline = Inline(tree, page)
         bars, panes = sections_in_tabs(tree, page)
-        self.pane_names = {pane.start: name for pane, name in panes.items() if layout.texts[pane.start] != name}
+        self.pane_names = {
+            pane.start: name for pane, name in panes.items() if layout.texts[pane.start] != name
+        }
         self.paths = self._paths()
         self.zones = self._zones(known)
         self.shown = ~unseen(layout)
@@ -72,7 +75,9 @@ class Outline:
         links: dict[int, list[str]] = defaultdict(list)
         for pointer in self.page.pointers:
             nodes = pointer.anchors if isinstance(pointer, Menu) else [pointer.node]
-            links[min(pointer.line, self.layout.count - 1)] += [node.attrs.get("href") or "" for node in nodes]
+            links[min(pointer.line, self.layout.count - 1)] += [
+                node.attrs.get("href") or "" for node in nodes
+            ]
         blocks: list[Block] = []
         row_start = row_end = 0
         for number in np.flatnonzero(self.shown).tolist():
@@ -98,7 +103,11 @@ class Outline:
         """Which lines are the person's own. Labels in them are parted from their values."""
         own = (self.shown & (np.array(self.zones) == "own")).tolist()
         lines = self.page.lines
-        at = [n for n, line in enumerate(lines) if name and name in line.text and len(line.text) < len(name) + 30]
+        at = [
+            n
+            for n, line in enumerate(lines)
+            if name and name in line.text and len(line.text) < len(name) + 30
+        ]
         at = [n for n in at if self.zones[n] in ("own", "margin")]
         for start in ([n for n in at if own[n]] or at)[:1]:
             for number in range(start, min(start + _CARD, len(lines))):
@@ -131,12 +140,18 @@ class Outline:
             is_short = len(line.text) < _LONGEST_LINK
             if is_footer:
                 zones.append("footer")
-            elif (line.hints & hints.MENU and line.linked > 0.5) or TRAIL.match(line.text):
-                zones.append("menu")
-            elif is_short and _CONTROL.fullmatch(line.text):
+            elif (
+                (line.hints & hints.MENU and line.linked > 0.5)
+                or TRAIL.match(line.text)
+                or (is_short and _CONTROL.fullmatch(line.text))
+            ):
                 zones.append("menu")
             elif is_around:
-                zones.append("menu" if line.linked > 0.5 and (line.bullet or line.hints & hints.MENU) else "margin")
+                zones.append(
+                    "menu"
+                    if line.linked > 0.5 and (line.bullet or line.heading > 1 or line.hints & hints.MENU)
+                    else "margin"
+                )
             elif not has_begun and line.linked > 0.6 and not line.heading and not _is_pair(line.text):
                 zones.append("margin")
             else:
@@ -144,7 +159,12 @@ class Outline:
                 has_begun = True
         for number, (line, below) in enumerate(pairwise(lines)):  # the heading of a box of links
             is_beside = zones[number + 1] == "menu" and len(line.text) < 30 and line.box != below.box
-            if is_beside and line.heading > 1 and self.page.boxes[line.box].start == number and around[number + 1]:
+            if (
+                is_beside
+                and line.heading > 1
+                and self.page.boxes[line.box].start == number
+                and around[number + 1]
+            ):
                 zones[number] = "margin"
         for number in reversed(range(len(lines))):  # what ends all of the site's pages is the site's
             if line_key(lines[number].text) in known.template:

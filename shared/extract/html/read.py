@@ -2,28 +2,34 @@
 
 from operator import itemgetter
 
+from selectolax.lexbor import LexborHTMLParser
+
 from shared.extract.html import links, metadata
 from shared.extract.html.analyse import analyse
 from shared.extract.html.convert import convert, data_rows
 from shared.extract.html.filter import flatten
 from shared.extract.html.forest import trained_judge
 from shared.extract.html.layout import Layout
+from shared.extract.html.outline import Outline, opening
 from shared.extract.html.page import FlatPage, Row
 from shared.extract.html.parse import as_utf8, parse
 from shared.extract.html.prune import prune, unseen, whole_page
 from shared.extract.html.structured import read_structured
 from shared.extract.html.tabs import head_panes
 from shared.extract.html.title import read_title, read_window_title, title_from_body
-from shared.extract.reading import ALL_OF_LINKS, NOTHING_KNOWN, Content, Known, LinkNeeds
 from shared.extract.people.verdict import WORTH_A_LOOK, find_subject, glance
-from shared.extract.html.outline import Outline, opening
-from selectolax.lexbor import LexborHTMLParser
+from shared.extract.reading import ALL_OF_LINKS, NOTHING_KNOWN, Content, Known, LinkNeeds
 
 _LONGEST_WALL = 2000  # characters of a page that may be only a sign-in form or a captcha
 
 
 def read_html(
-    data: bytes, *, url: str = "", content_type: str | None = None, link_needs: LinkNeeds = ALL_OF_LINKS, known: Known = NOTHING_KNOWN
+    data: bytes,
+    *,
+    url: str = "",
+    content_type: str | None = None,
+    link_needs: LinkNeeds = ALL_OF_LINKS,
+    known: Known = NOTHING_KNOWN,
 ) -> Content:
     """Read a page. Without `url`, only its absolute links are given.
 

@@ -1,10 +1,11 @@
 """A bar of tabs names the panes below it. Without a click to join them, each name must head its pane."""
 
 import re
-from selectolax.lexbor import LexborHTMLParser
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+from selectolax.lexbor import LexborHTMLParser
 
 from shared.extract.html import hints
 from shared.extract.html.page import Box, FlatPage
@@ -39,20 +40,25 @@ def sections_in_tabs(tree: LexborHTMLParser, page: FlatPage) -> tuple[list[range
     """The lines of the bars whose tabs name a person's sections, and those of each pane with its name."""
     bars, panes = [], {}
     children = _children(page, set(range(len(page.boxes))))
+    numbers = {id(box): number for number, box in enumerate(page.boxes)}
     for siblings in children.values():
         for place, bar in enumerate(siblings[:-1]):
             names = _names(page, bar) if bar.end - bar.start <= _MOST_TABS else []
             if len(names) < 2 or 2 * sum(label_kind(name) in SECTION_KINDS for name in names) <= len(names):
                 continue
-            after = siblings[place + 1 :]
-            inside = children.get(page.boxes.index(after[0]), []) if after[0].end > after[0].start + 1 else []
+            after = siblings[place + 1 : place + 2 + _MOST_TABS]
+            inside = children.get(numbers.get(id(after[0]), -1), [])
             for found in inside, after:
-                alike = len({pane.style.partition(".")[0] for pane in found}) == 1
-                if len(found) == len(names) and (alike or found[-1].hints & _SWITCHED):
-                    if any(pane.end > pane.start + 1 or pane.hints & _SWITCHED for pane in found):
-                        bars.append(range(bar.start, bar.end))
-                        panes |= {range(pane.start, pane.end): name for pane, name in zip(found, names, strict=True)}
-                        break
+                alike = found is inside or len({pane.style.partition(".")[0] for pane in found}) == 1
+                if all(line.linked > 0.5 for pane in found for line in page.lines[pane.start : pane.end]):
+                    continue  # more of a menu
+                are_panes = any(pane.end > pane.start + 1 or pane.hints & _SWITCHED for pane in found)
+                if len(found) == len(names) and are_panes and (alike or found[-1].hints & _SWITCHED):
+                    bars.append(range(bar.start, bar.end))
+                    panes |= {
+                        range(pane.start, pane.end): name for pane, name in zip(found, names, strict=True)
+                    }
+                    break
     return bars, panes or _pointed_at(tree, page)
 
 
@@ -76,7 +82,9 @@ def _pointed_at(tree: LexborHTMLParser, page: FlatPage) -> dict[range, str]:
                 break
             else:
                 length = 0
-        if length and not any(label_kind(line.text) for line in page.lines[max(0, start - 1) : start + 1] if line.heading):
+        if length and not any(
+            label_kind(line.text) for line in page.lines[max(0, start - 1) : start + 1] if line.heading
+        ):
             panes[range(start, end)], floor = name, end
     return panes
 

@@ -35,7 +35,12 @@ def read_person(content: Content) -> Reading:
     if facts.name or facts.posts or facts.studies:
         reading.person = assemble(facts, page)
         name = reading.person.profile.get("name", "")
-        if reading.is_profile and content.file_type == "html" and name and name.split()[-1] not in content.title:
+        if (
+            reading.is_profile
+            and content.file_type == "html"
+            and name
+            and name.split()[-1] not in content.title
+        ):
             content.title = name  # and not 师资队伍, as all of its colleagues' pages are called
     return reading
 

@@ -55,7 +55,10 @@ def assemble(facts: Facts, page: PersonPage) -> Person:
         append("education", _values(study, _STUDY_KEYS, page), study.evidence)
     for key, entries in facts.entries.items():
         for entry in entries:
-            written = {part: page.as_written(value) if isinstance(value, str) else value for part, value in entry.items()}
+            written = {
+                part: page.as_written(value) if isinstance(value, str) else value
+                for part, value in entry.items()
+            }
             append(key, written, entry["text"])
     for honour, words in facts.honours:
         append("honours", honour, words)

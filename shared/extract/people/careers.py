@@ -17,7 +17,8 @@ from shared.text.word_lists import pattern, words
 
 _RANK = pattern(r"<chinese.ranks>$")
 _SIDELINE = re.compile(
-    "学会|协会|委员会|研究会|学报|期刊|杂志|兼职|客座|名誉|访问|独立董事|院士|导师|[博硕]导|[会委]员$|审稿|编委|Fellow$|学者$"
+    "学会|协会|委员会|研究会|学报|期刊|杂志|兼职|客座|名誉|访问|独立董事|院士|导师|[博硕]导|[会委]员$"
+    "|审稿|编委|Fellow$|学者$"
     r"|(?i:member|editor|(?<!research )(?<!doctoral )fellow)$"
 )
 _FIELD_LABELS = {"personal", "ignored", "degree", "school", "major", "organization", "name", "title"}
@@ -35,10 +36,19 @@ def read_career(page: PersonPage) -> tuple[list[Post], list[Study]]:
     card = {id(block) for block in page.card}
     for block in page.card:
         if block is not page.name_block and not short_line_kinds(block.text) and not is_prose(block.text):
-            studies += [study for study in read_row([block.text], page.name, "")[1] if study.school and study.degree]
+            studies += [
+                study for study in read_row([block.text], page.name, "")[1] if study.school and study.degree
+            ]
     is_top = True
     for section in page.sections:
         if section.kind in (*ENTRY_KINDS, *ASIDE_KINDS):
+            misplaced = (line for line in section.lines[:5] if section.is_inline and "学位" in line)
+            studies += [
+                study
+                for line in misplaced
+                for study in chinese_studies.read_studies(line)
+                if study.degree and study.school
+            ]
             continue
         prose = [block.text for block in section.blocks if id(block) not in card or is_prose(block.text)]
         if section.kind in ("career", "education"):
@@ -64,7 +74,9 @@ def read_career(page: PersonPage) -> tuple[list[Post], list[Study]]:
     # 1985年至1989年，某大学，获学士学位 reads like a post until its last clause.
     student_years = {(study.start, study.end) for study in studies if study.degree and study.start}
     posts = [post for post in posts if post.title or (post.start, post.end) not in student_years]
-    return [post for post in posts if post.organization or post.title.lower() not in words("english.empty_posts")], studies
+    return [
+        post for post in posts if post.organization or post.title.lower() not in words("english.empty_posts")
+    ], studies
 
 
 def is_sideline(post: Post) -> bool:
@@ -103,7 +115,11 @@ def _card_posts(page: PersonPage) -> list[Post]:
         lines.append(page.title)
     posts: list[Post] = []
     for above, line in zip(["", *lines], lines, strict=False):
-        if short_line_kinds(line) or label_kind(above) == "ignored" or re.match(r"[^:：]{2,20}[:：]\s?\S", line.replace(page.name, "")):
+        if (
+            short_line_kinds(line)
+            or label_kind(above) == "ignored"
+            or re.match(r"[^:：]{2,20}[:：]\s?\S", line.replace(page.name, ""))
+        ):
             continue
         bare = line.replace(page.name, " ").strip(" ,，：:|") if page.name else line
         if is_chinese(bare):
@@ -141,7 +157,9 @@ def _level(study: Study) -> str:
 def _once_each(studies: list[Study]) -> list[Study]:
     """A page may tell of a degree in its card, its prose and its table. The fullest telling stays."""
     kept: list[Study] = []
-    for study in sorted(studies[:200], key=lambda each: (not each.start, not each.end, not each.school, not each.degree)):
+    for study in sorted(
+        studies[:200], key=lambda each: (not each.start, not each.end, not each.school, not each.degree)
+    ):
         twin = next((other for other in kept if _is_same(study, other)), None)
         if twin is None:
             kept.append(study)

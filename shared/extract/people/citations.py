@@ -16,25 +16,38 @@ _INITIALS = rf"(?:{_UP}\.(?: ?-?{_UP}\.){{0,3}}|{_UP}(?:-?{_UP}){{0,2}}\b)"
 _PARTICLE = "(?:van|von|de[rn]?|d[aiu]|la|le)"
 _MARKS = r"(?: ?[*†‡#^∗§✉+]| ?[(（](?:\*|通讯作者|通信作者|第一作者|corresponding author)[)）]){0,3}"
 _AUTHOR = pattern(
-    rf"(?:(?P<initialled>(?:{_PARTICLE} )?{_WORD}(?: {_WORD})?,? {_INITIALS}(?! {_WORD}[,.*;]| {_WORD} and| {_WORD}$)"
+    rf"(?:(?P<initialled>(?:{_PARTICLE} )?{_WORD}(?: {_WORD})?,? {_INITIALS}(?! {_WORD}[,.*;]"
+    rf"| {_WORD} and| {_WORD}$)"
     rf"|{_INITIALS} ?(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} )?{_WORD})?)"
     rf"|(?P<spelled>{_WORD}(?: (?:{_INITIALS}|{_PARTICLE}|{_WORD}|\({_WORD}\))){{0,2}} {_WORD}"
     rf"|{_WORD}, {_WORD}(?=\*?;))"
     rf"|<chinese.surnames>[一-鿿]{{1,2}}?){_MARKS}"
-    r"(?:(?P<more> ?[,，、;；] ?(?:and |& )?| ?(?:and|&) )|(?=[.:：。\n\t]| ?[(（“\"]| et al|等|$| \d{4})|(?<=\.) )"
+    r"(?:(?P<more> ?[,，、;；] ?(?:and |& )?| ?(?:and|&) )|(?=[.:：。\n\t]| ?[(（“\"]| et al|等|$"
+    r"| \d{4})|(?<=\.) )"
 )
+_SURNAMES = re.compile(rf"{_WORD}(?:(?:,? and|,| &) {_WORD}){{0,8}}(?P<others>,? et al)?(?=\.| \()")
 _AND_OTHERS = re.compile(r"[ ,，]*(?:(?:\.{3}|…)[ ,&]*|et\.? al\.?|等)")
 _AUTHORS_START = re.compile(r"[.。”\"?\]】\t\n][ ,，]*|\bwith |\bby |[:：] ?")
 _TAG = re.compile(r"(?:[\[【][^\]】]{1,30}[\]】] ?:? ?)*")
-_VENUE = pattern(r"(?<![A-Za-z])<english.venues>(?![a-z])|<chinese.venues>|\[[JC]\]|\b[A-Z]{2,}[a-z]* ?['’]?\d\d\b")
+_VENUE = pattern(
+    r"(?<![A-Za-z])<english.venues>(?![a-z])|<chinese.venues>|\[[JC]\]|\b[A-Z]{2,}[a-z]* ?['’]?\d\d\b"
+)
 _QUOTED = re.compile(r"[“\"《]\s?([^“”\"《》\n]{4,300}?)[,.，]?\s?[”\"》]")
-_SENTENCE_END = re.compile(r"(?<![A-Z])(?<! \w)(?<! vs)\.(?: |$|(?=[一-鿿]))|(?<=[A-Z]{2})\. |(?<=[?!]) (?=[A-Z])|\[[A-Z/]{1,4}\]|[。\n\t]")
+_SENTENCE_END = re.compile(
+    r"(?<![A-Z])(?<! \w)(?<! vs)\.(?: |$|(?=[一-鿿]))|(?<=[A-Z]{2})\. |(?<=[?!]) (?=[A-Z])"
+    r"|\[[A-Z/]{1,4}\]|[。\n\t]"
+)
 _COMMA = re.compile(r"[,;] (?=[A-Z\d]|in |accepted|to appear)|[，；]|,(?=[一-鿿])")
 _EDGE = re.compile(r"(?:[\s.,，。;；:：/]|[(（]?(?:19|20)\d\d[a-z]?[)）]?(?=[\s.,，。:]|$)|\[[A-Z/]{1,4}\])*")
 _VENUE_LEAD = re.compile(
-    r"(?:(?:to appear|accepted|published|forthcoming)(?: (?:in|at|by|to))?:? |[Ii]n:? |the |[A-Z][a-z]+ \d{4} )*", re.I
+    r"(?:(?:to appear|accepted|published|forthcoming)(?: (?:in|at|by|to))?:? |[Ii]n:? |the "
+    r"|[A-Z][a-z]+ \d{4} )*",
+    re.I,
 )
-_VENUE_END = re.compile(r"[,，;；。(（\[\n\t:：]|\.? (?:[Vv]ol|pp)\b|(?<=\D{3})(?<!of the )['’ ]?\d+(?![a-z\d])|(?<=[a-z]{6})\. |\.$")
+_VENUE_END = re.compile(
+    r"[,，;；。(（\[\n\t:：]|\.? (?:[Vv]ol|pp)\b|(?<=\D{3})(?<!of the )['’ ]?\d+(?![a-z\d])"
+    r"|(?<=[a-z]{6})\. |\.$"
+)
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>，。；）\]?#]{3,100}")
 _NOT_A_YEAR = re.compile(
     r"(?:pp?\.|pages|:|：) ?\d{1,5} ?[-–]+ ?\d{1,5}|arXiv:? ?[\d.]+|10\.\d{4,}/\S+|https?://\S+"
@@ -55,7 +68,9 @@ def find_authors(text: str, name: str = "") -> Authors:
         end, number, is_sure = start, 0, False
         while (author := _AUTHOR().match(text, end)) and not _is_words(author):
             is_sure |= bool(author["initialled"] and "." in author[0]) or bool(name and name in author[0])
-            is_sure |= not author[0].isascii() and start == starts[0] and text.startswith((".", "．"), author.end())
+            is_sure |= (
+                not author[0].isascii() and start == starts[0] and text.startswith((".", "．"), author.end())
+            )
             end, number = author.end(), number + 1
             if others := _AND_OTHERS.match(text, end):
                 end, is_sure = others.end(), True
@@ -63,6 +78,10 @@ def find_authors(text: str, name: str = "") -> Authors:
                 break
         if number > 1 or is_sure:
             return Authors(start, end, number)
+    if (surnames := _SURNAMES.match(text, starts[0])) and (
+        surnames["others"] or name.rpartition(" ")[2] in re.findall(r"\w+", surnames[0])
+    ):
+        return Authors(*surnames.span(), len(re.findall(_WORD, surnames[0])))
     return Authors()
 
 
@@ -106,14 +125,18 @@ def title_and_venue(text: str, name: str = "", heading: str = "") -> Entry:
         end = _SENTENCE_END.search(rest)
         title = rest[: end.start()] if end else rest
         if not end or end[0][0] not in "[\n\t":
-            commas = (comma for comma in _COMMA.finditer(title) if not _trimmed(rest[len(title) :])[:1].isalpha() or names_a_venue(title[comma.end() :]))
+            commas = (
+                comma
+                for comma in _COMMA.finditer(title)
+                if not _trimmed(rest[len(title) :])[:1].isalpha() or names_a_venue(title[comma.end() :])
+            )
             end = next(commas, end)
         title, rest = (rest[: end.start()], rest[end.end() :]) if end else (rest, "")
     rest = _trimmed(rest)
     lead = _VENUE_LEAD.match(rest)
     venue = _VENUE_END.split(rest[lead.end() if lead else 0 :], maxsplit=1)[0].strip(" .《》")
     entry = Entry()
-    if len(title := title.strip(" .,，。;“”\"")) > 3:
+    if len(title := title.strip(' .,，。;“”"')) > 3:
         entry["title"] = title
         if 1 < len(venue) < 150 and not re.match(r"https?|doi\b|\d+$|pdf\b", venue, re.IGNORECASE):
             entry["venue"] = venue

@@ -1,4 +1,4 @@
-"""Papers, books, talks and awards, one entry each. A model tells which items are papers, wherever they stand."""
+"""Papers, books, talks and awards, one entry each. A model tells which items are papers."""
 
 import re
 from collections.abc import Iterator
@@ -22,21 +22,36 @@ _INLINE_NUMBER = re.compile(
     r"(?<=[\s。；;.])(?=\[\d{1,3}\] ?[^\s.,])|(?<=[。；;])\s?(?=[(（]?\d{1,2}[、.)）]\D)"
 )
 _BUTTONS = pattern(r"(?:\W*<english.buttons>\b)+\W*", re.IGNORECASE)
-_FILLER = re.compile(r"暂无.{0,4}|更多\W*|查看更多|more\W*|see .{0,60}|back to top|https?://\S+|@\w+\{.*|\w+ ?= ?[{\"].*", re.I)
+_FILLER = re.compile(
+    r"暂无.{0,4}|更多\W*|查看更多|more\W*|see .{0,60}|back to top|https?://\S+|@\w+\{.*|\w+ ?= ?[{\"].*", re.I
+)
 _CUES = {
     "book": r"\[M\]|出版社|ISBN|\bPress\b|[主参]编|编著|译著|专著|教材",
-    "chapter": r"\b[Ii]n:? .{0,80}\b[Ee]ds?\b|\([Ee]ds?\.?\)|[Cc]hapter",
+    "chapter": r"\b[Ii]n:? .{0,80}\b[Ee]ds?\b|\([Ee]ds?\.?\)|[Cc]hapter|^[“\"].{8,}[”\"]",
     "award": r"[一二三特]等奖|[金银铜]奖|称号|荣获|奖学金|\b(?:Award|Prize|Fellowship|Scholarship|Medal)\b",
     "patent": r"专利|[Pp]atent|\b(?:ZL|CN) ?\d|著作权|\[P\]",
     "grant": r"基金|项目|课题|万元|主持|计划|\b(?:Grant|PI|NSF|NIH|Investigator|[Ff]unded)\b|\$\d",
-    "course": r"课程|学时|本科生|\b(?:Spring|Fall|Autumn|[Ss]emester|[Cc]ourses?|Instructor|Teaching|Lecturer?)\b|^[A-Z]{2,4} ?\d{3}\b",
-    "service": r"审稿|编委|委员|主席|\b(?:[Rr]eviewer|[Cc]hair|[Cc]ommittee|Editor|[Mm]ember|PC|TPC|[Oo]rganizer)\b",
+    "course": (
+        r"课程|学时|本科生|\b(?:Spring|Fall|Autumn|[Ss]emester|[Cc]ourses?|Instructor|Teaching"
+        r"|Lecturer?)\b|^[A-Z]{2,4} ?\d{3}\b"
+    ),
+    "service": (
+        r"审稿|编委|委员|主席|\b(?:[Rr]eviewer|[Cc]hair|[Cc]ommittee|Editor|[Mm]ember|PC|TPC"
+        r"|[Oo]rganizer)\b"
+    ),
     "talk": r"报告|\b(?:[Tt]alks?|[Kk]eynote|Invited|[Ss]eminar|[Pp]oster|[Pp]resented|Colloquium)\b",
-    "news": r"接收|录用|祝贺|恭喜|\b(?:papers?|work) (?:\w+ ){0,4}(?:accepted|published)|\b(?:is|was|were|are|been|got) accepted|Congrat|!",
+    "news": (
+        r"接收|录用|祝贺|恭喜|\b(?:papers?|work) (?:\w+ ){0,4}(?:accepted|published)|\b(?:is|was|were|are"
+        r"|been|got) accepted|Congrat|!"
+    ),
     "speaker": r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b(?![.,*])|我|本人",
-    "tally": r"\d+ ?[余多]?[篇项部次]|[十百]余|\b(?:over|more than) \d+|full list|Google Scholar|完整|详见|参见",
+    "tally": (
+        r"\d+ ?[余多]?[篇项部次]|[十百]余|\b(?:over|more than) \d+|^\d+\+|\b\d{1,3} (?:\w+ )?(?:papers"
+        r"|books|articles|chapters)|full list|Google Scholar|完整|详见|参见"
+    ),
     "person": r"教授|博士|硕士|导师|\b(?:Professor|Ph\.?D|[Ss]tudents?|[Aa]dvis[eo]|[Tt]hesis|Intern)",
     "pages": r"\d ?[(（]\d{1,3}[)）]|\d{1,5} ?[-–]+ ?\d{1,5}\.?$|\bpp?\. ?\d|\b[Vv]ol\b|第\d+期|\d+期",
+    "coauthored": r"(?:[\n(]|[Jj]oint(?: work)? )[Ww]ith [A-Z]",
     "typed": r"\[[JC]\]",
     "quoted": r"[“\"‘《][^”\"’》]{8,}[”\"’》]",
     "dated first": r"^\W{0,2}(?:\d\d?[./] ?|[A-Z][a-z]{2,8}\.? )?(?:19|20)\d\d",
@@ -45,15 +60,20 @@ _CUES = {
 }
 _CUE_PATTERNS = {name: re.compile(expression) for name, expression in _CUES.items()}
 _TITLE_WORDS = re.compile(r"(?:[^\W\d_][\w'’-]*[:,?]? ){3}[^\W\d_]|[一-鿿]{7}")
-_VENUE_FIRST = re.compile(r"\W*(?:[Ii]n:? |[Aa]ccepted|[Tt]o appear|[Ff]orthcoming|[Pp]ublished|(?:19|20)\d\d|[A-Z][a-z]+ \d{4})")
+_VENUE_FIRST = re.compile(
+    r"\W*(?:[Ii]n:? |[Aa]ccepted|[Tt]o appear|[Ff]orthcoming|[Pp]ublished|(?:19|20)\d\d|[A-Z][a-z]+ \d{4})"
+)
 _WON_IN_CHINESE = re.compile(
-    r"(?:^|(?<=[，。；\n]))(?:\d{4}年[\d月]{0,3}，?)?[曾并先后]{0,3}(?:荣获|获得?(?!奖)|入选|被评为)[^，。；\n]{3,80}"
+    r"(?:^|(?<=[，。；\n]))(?:\d{4}年[\d月]{0,3}，?)?[曾并先后]{0,3}(?:荣获|获得?(?!奖)|入选"
+    r"|被评为)[^，。；\n]{3,80}"
 )
 _HONOUR = re.compile("奖|称号|计划|人才|杰出|优秀|模范")
 _WON_IN_ENGLISH = re.compile(
     r"\b(?:received|won|recipient of|awarded) (?:the |an? )((?:\d{4} )?(?:[A-Z][\w'’-]* ){1,7}"
     r"(?:[Aa]ward|Prize|Medal|Fellowship)(?: in \d{4}| \(\d{4}\))?)"
 )
+_PUBLISHED = {"authors>=1", "venue", "doi", "pages", "coauthored"}
+_LIKELY_IF_LISTED, _LIKELY_ELSEWHERE = -0.7, 0.7  # log-odds; a false paper on a page with none costs most
 _LONGEST = 1500  # characters of an entry; a consortium's paper has hundreds of authors
 _LONGEST_PART = 350  # of a line beside a citation that is not its abstract
 
@@ -77,32 +97,58 @@ def find_entries(page: PersonPage) -> dict[str, list[Entry]]:
         if year := year_of(text) or listed.year:
             entry["year"] = year
         if kind == "papers":
-            headings = (line.block.text for line in listed.item if line.block.heading and "title" in line.facets)
-            entry |= title_and_venue(listed.text, page.name, next(headings, "") if len(listed.item) > 1 else "")
+            headings = (
+                line.block.text for line in listed.item if line.block.heading and "title" in line.facets
+            )
+            entry |= title_and_venue(
+                listed.text, page.name, next(headings, "") if len(listed.item) > 1 else ""
+            )
             if doi := find_doi(text, (link for line in listed.item for link in line.block.links)):
                 entry["doi"] = doi
         found[kind].setdefault(text, entry)
     if not found["achievements"]:
-        prose = "\n".join(line for each in page.sections if each.kind in ("", "biography", "overview") for line in each.lines)
+        prose = "\n".join(
+            line
+            for each in page.sections
+            if each.kind in ("", "biography", "overview")
+            for line in each.lines
+        )
         won = [*filter(_HONOUR.search, _WON_IN_CHINESE.findall(prose)), *_WON_IN_ENGLISH.findall(prose)]
         for text in won:
-            found["achievements"][text] = Entry(text=text, year=year) if (year := year_of(text)) else Entry(text=text)
+            found["achievements"][text] = (
+                Entry(text=text, year=year) if (year := year_of(text)) else Entry(text=text)
+            )
     return {kind: list(entries.values()) for kind, entries in found.items() if entries}
 
 
 def _kind(listed: Listed, features: list[str]) -> str:
     """One section of 成果 or "Publications" may hold all sorts."""
     if listed.section not in ("papers", "books"):
+        is_citation = ("cited" in features and "authors>=2" in features) or (
+            "speaker" not in features and not _PUBLISHED.isdisjoint(features)
+        )
+        if not is_citation and listed.section not in ENTRY_KINDS:
+            return ""
         if listed.section in ENTRY_KINDS and "authors>=2" not in features:
             return listed.section if listed.text[-1] not in ":：" else ""
-        return "papers" if score("paper", features) > 0 else listed.section * (listed.section in ENTRY_KINDS)
+        return (
+            "papers"
+            if score("paper", features) > _LIKELY_ELSEWHERE
+            else listed.section * (listed.section in ENTRY_KINDS)
+        )
     is_article = not {"typed", "chapter", "pages"}.isdisjoint(features) and "[M]" not in listed.text
     if not is_article and "tally" not in features:
         if "book" in features and ("venue" not in features or not listed.text.isascii()):
             return "books"
         if listed.section == "books" and "venue" not in features:
             return "books" if "title" in features else ""
-    if score("paper", features) > 0:
+    if (
+        "note" in features or "announces" in features or "bytes>=25" not in features
+    ) and "cited" not in features:
+        return ""
+    if score("paper", features) > _LIKELY_IF_LISTED and not (
+        "tally" in features and "cited" not in features and "pages" not in features
+    ):
         return "papers"
     return "achievements" if ("award" in features or "patent" in features) and "tally" not in features else ""
 
@@ -116,7 +162,11 @@ def paper_candidates(page: PersonPage) -> Iterator[Candidate[Listed]]:
         for place, (each, features) in enumerate(zip(listed, described, strict=True)):
             near = sum(cited[max(0, place - 2) : place]) + sum(cited[place + 1 : place + 3])
             where = "listed" if section.kind in ("papers", "books") else "elsewhere"
-            features += [f"in {section.kind}", *at_least("cited neighbours", near, 1, 2), *flags(cited=cited[place])]
+            features += [
+                f"in {section.kind}",
+                *at_least("cited neighbours", near, 1, 2),
+                *flags(cited=cited[place]),
+            ]
             yield Candidate(each, features + [f"{where} {feature}" for feature in features])
 
 
@@ -162,10 +212,11 @@ def _listed(section: Section, page: PersonPage) -> Iterator[Listed]:
         first = item[0].block
         if len(item) == 1 and len(first.text) < 12 and YEAR.search(first.text):
             year = year_of(first.text)
-        elif 5 <= len(text := _joined(item, wraps)) <= _LONGEST:
-            if section.kind in ENTRY_KINDS or any("title" in line.facets for line in item):
-                if len(item) > 1 or not first.heading or "title" in item[0].facets:
-                    yield Listed(text, section.kind, item, year)
+            continue
+        has_title = bool(facets_of(item)["title"])
+        is_entry = section.kind in ENTRY_KINDS and (len(item) > 1 or not first.heading)
+        if (has_title or is_entry) and 5 <= len(text := _joined(item, wraps)) <= _LONGEST:
+            yield Listed(text, section.kind, item, year)
 
 
 def _parted(blocks: list[Block], is_listing: bool) -> Iterator[Block]:
@@ -189,9 +240,12 @@ def _facets(text: str, name: str) -> frozenset[str]:
     rest = f"{text[: authors.start]} {text[authors.end :]}".strip()
     is_placed = bool(YEAR.search(rest)) or names_a_venue(rest)
     has_title = bool(_TITLE_WORDS.search(rest))
+    has_title |= bool(authors.number and is_placed and len(rest) > 25 and re.search(r"\w \w+\. \w", rest))
     if has_title and is_placed and not authors.number and len(rest) < 200:  # a venue's name may be as long
         opens = re.split(r"[,.，。“\"(]", rest.lstrip("[("), maxsplit=1)[0]
-        has_title = not (_VENUE_FIRST.match(rest) and names_a_venue(rest)) and not names_a_venue(re.sub(r".*\]", "", opens))
+        has_title = not (_VENUE_FIRST.match(rest) and names_a_venue(rest)) and not names_a_venue(
+            re.sub(r".*\]", "", opens)
+        )
         has_title |= bool(_CUE_PATTERNS["quoted"].search(rest))
     return frozenset(flags(authors=authors.number, title=has_title, place=is_placed))
 
@@ -202,7 +256,11 @@ def _is_one(lines: Item, tag: str) -> bool:
     marked = sum(line.is_marked for line in lines[1:])
     if tag in ("li", "tr", "article") and not marked:
         return facets["authors"] <= 2 and whole <= 2
-    if facets["authors"] > 1 or (marked and tag != "li") or (lines[0].block.heading and not lines[0].facets & {"title"}):
+    if (
+        facets["authors"] > 1
+        or (marked and tag != "li")
+        or (lines[0].block.heading and not lines[0].facets & {"title"})
+    ):
         return False
     return whole <= 1 and facets["title"] <= 1 + 2 * facets["authors"]
 
@@ -214,8 +272,12 @@ def _goes_on(item: Item, unit: Item) -> bool:
         return False
     if len(item) == 1 and len(last.text) < 12 and had.keys() == {"place"}:  # a year heads the list
         return False
+    if had["authors"] and new["authors"] and had["place"]:
+        return False
     if not new:
-        return not first.heading and not had["place"] or len(unit) == 1 and _is_wrapped(last.text, first.text)
+        return (not first.heading and not had["place"]) or (
+            len(unit) == 1 and _is_wrapped(last.text, first.text)
+        )
     if first.heading and new.keys() == {"place"} and len(first.text) < 12:
         return False
     if item[0].block.bullet:
@@ -239,11 +301,15 @@ def _plain_goes_on(item: Item, unit: Item) -> bool:
     is_dated = [bool(YEAR.search(each)) for each in (" ".join(line.block.text for line in item), text)]
     if is_dated[0] != is_dated[1] and len(last if is_dated[0] else text) < 18 and len(item) == 1:
         return True
-    return _is_wrapped(last, text) or (item[0].is_marked and not last.endswith(("。", "；", ".")) and not unit[0].block.heading)
+    return _is_wrapped(last, text) or (
+        item[0].is_marked and not last.endswith(("。", "；", ".")) and not unit[0].block.heading
+    )
 
 
 def _is_wrapped(last: str, text: str) -> bool:
-    return last.endswith((",", "，", "、", " and", "-")) or (text[0].islower() and not text.startswith(("in ", "with ", "arXiv")))
+    return last.endswith((",", "，", "、", " and", "-")) or (
+        text[0].islower() and not text.startswith(("in ", "with ", "arXiv"))
+    )
 
 
 def _joined(item: Item, wraps: bool) -> str:

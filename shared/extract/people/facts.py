@@ -59,6 +59,13 @@ class Facts:
     entries: dict[str, list[Entry]] = field(default_factory=dict)  # by field: "papers", "books"…
 
 
+def in_step(values: list[str], count: int, shared: bool = False) -> list[str]:
+    """A value for each of several degrees. If there are too few, all share one or the last has the last."""
+    if len(values) == count:
+        return values
+    return [values[0] if shared and values else ""] * (count - 1) + [values[-1] if values else ""]
+
+
 def around(text: str, start: int, end: int, margin: int = 40) -> str:
     """A span with its neighbours on the same line, as evidence."""
     before = text[max(0, start - margin) : start].rpartition("\n")[2]

@@ -19,14 +19,16 @@ LISTING_KINDS = {*ENTRY_KINDS, "research", "pastimes", "education", "career"}
 ASIDE_KINDS = {"aside", "projects", "news"}  # whose posts and degrees are other people's, or not wanted
 SECTION_KINDS = {*LISTING_KINDS, *ASIDE_KINDS, "overview", "service", "biography", "contact"}
 LIST_MARK = re.compile(
-    r"\s*(?:[•·●◆■▪◦*➢►\-–★☆◇○□▶▸✓✅]\s*|[\[【(（][A-Z]?\d{1,3}[\]】)）][.、]?\s*|\d{1,3}(?:[、)）．\t]|\.(?!\d))\s*|[①-⑳]\s*)+"
+    r"\s*(?:[•·●◆■▪◦*➢►\-–★☆◇○□▶▸✓✅]\s*|[\[【(（][A-Z]?\d{1,3}[\]】)）][.、]?\s*"
+    r"|\d{1,3}(?:[、)）．\t]|\.(?!\d))\s*|[①-⑳]\s*)+"
 )
 _LONGEST_LABEL = 48
 _ORNAMENT = re.compile(
     r"^\W*(?:[一二三四五六七八九十]{1,2}|\d{1,2}|[IVX]{1,4})[、.．)）]|[(（][^()（）]+[)）]\W*$|[\W_]"
 )
 _QUALIFIER = re.compile(
-    r"^(?:selected?|recent|representative|some|my|current|other|main|key|primary|featured|latest|主要|目前|核心|个人|部分|代表性?|近[几三五]?年来?|近期|承担的?|主持的?|在研)+"
+    r"^(?:selected?|recent|representative|some|my|current|other|main|key|primary|featured|latest|主要"
+    r"|目前|核心|个人|部分|代表性?|近[几三五]?年来?|近期|承担的?|主持的?|在研)+"
     r"|(?<=..)(?:情况|介绍|简介|列表|一览|选录)$"
 )
 _BILINGUAL = re.compile(r"([一-鿿]+)[a-z]{4,}|[a-z]{4,}([一-鿿]+)")

@@ -15,12 +15,15 @@ from shared.extract.reading import BOLD, line_key
 from shared.text.simplified import fold_words
 from shared.text.word_lists import pattern
 
-_BREAK = re.compile(r"\s[-–—/@]\s|[|｜:：,，·•(（)）\[\]【】\t、;；_>]\s|[|｜：,，(（)）\[\]【】\t、；_]|['’]s\b|(?<=[一-鿿])[-–—－/]+|[-–—－]+(?=[一-鿿])")
+_BREAK = re.compile(
+    r"\s[-–—/@]\s|[|｜:：,，·•(（)）\[\]【】\t、;；_>]\s|[|｜：,，(（)）\[\]【】\t、；_]|['’]s\b"
+    r"|(?<=[一-鿿])[-–—－/]+|[-–—－]+(?=[一-鿿])"
+)
 _LATIN_RUN = re.compile(r"[^\W\d_一-鿿](?:[^\W\d_一-鿿]|[ .'’-])*")
 _POST = pattern(r"<chinese.ranks>|<chinese.posts>|\b<english.posts>\b", re.IGNORECASE)
 _LINES = 60  # in which a name is looked for
 _LONGEST_LINE = 120
-_WORST = -2.0  # log-odds below which the best candidate is no name
+_WORST = -5.0  # log-odds below which the best candidate is no name
 
 
 @lru_cache(maxsize=4096)
@@ -49,11 +52,21 @@ def key_of(name: str) -> str:
     return "".join(name.lower().replace(".", "").split())
 
 
+def is_same_name(one: str, other: str) -> bool:
+    """Loosely: in the other script, or with another given name or none."""
+    if chinese.is_han(one) != chinese.is_han(other):
+        return chinese.sounds_like(one, other)
+    return key_of(one) == key_of(other) or (
+        not chinese.is_han(one) and one.lower().split()[-1] == other.lower().split()[-1]
+    )
+
+
 def find_name(page: PersonPage) -> tuple[float, Candidate[Found] | None]:
     logit, found = best("name", name_candidates(page))
     if found is None or logit < _WORST:
         return _WORST, None
-    return logit, found._replace(value=english.completed(found.value, page.text[:400]))
+    heads = (name for block in page.own[:_LINES] if block.heading for name in names_in(block.text)[:1])
+    return logit, found._replace(value=english.completed(found.value, page.text[:400], heads))
 
 
 def name_candidates(page: PersonPage) -> list[Candidate[Found]]:
@@ -67,13 +80,20 @@ def name_candidates(page: PersonPage) -> list[Candidate[Found]]:
     told = {key_of(each.value.value) for each in in_prose}
     footer = " ".join(block.text for block in page.blocks[-12:] if block.zone == "footer")
     candidates = []
-    for found, features in [*in_prose, *(Candidate(found, []) for key, found in spelled.items() if key not in told)]:
+    for found, features in [
+        *in_prose,
+        *(Candidate(found, []) for key, found in spelled.items() if key not in told),
+    ]:
         name, where = found.value, places.get(key_of(found.value), set())
         if chinese.is_han(name):
             features, script = chinese.features(name, page.text), "han"
         else:
             features, script = features or ["only placed", *english.shape_features(name)], "latin"
-        features += [*where, f"{script} on a Chinese page={page.is_chinese}", *at_least("places", len(where), 1, 3, 5)]
+        features += [
+            *where,
+            f"{script} on a Chinese page={page.is_chinese}",
+            *at_least("places", len(where), 1, 3, 5),
+        ]
         features += [f"{place} likely={is_likely_name(name)}" for place in where]
         features += ["in footer"] * (name in footer) + ["in window title"] * (name in page.window_title)
         candidates.append(Candidate(found, features))
@@ -89,18 +109,26 @@ def _placed(page: PersonPage) -> Iterator[tuple[str, Found]]:
     own_lines = likely = 0
     for number, block in enumerate(shown[: 4 * _LINES]):
         own_lines += block.zone == "own"
-        for order, name in enumerate(names_in(block.text) if own_lines <= _LINES or block.heading == 1 else ()):
+        if block.zone == "margin" and block.linked > 0.5 and number > 2:
+            continue
+        for order, name in enumerate(
+            names_in(block.text) if own_lines <= _LINES or block.heading == 1 else ()
+        ):
             found = Found(name, block.text)
             if order > 2 or (order and not block.heading and own_lines > 5):
                 break
-            kind = "bold" if block.heading == BOLD else f"h{min(block.heading, 3)}" if block.heading else "line"
+            kind = (
+                "bold" if block.heading == BOLD else f"h{min(block.heading, 3)}" if block.heading else "line"
+            )
             yield f"{block.zone} {kind}", found
             if is_likely_name(name):
                 likely += block.zone == "own"
                 yield "first name" if likely <= 1 else "later name", found
             if own_lines <= 3:
                 yield "at the top", found
-            if any(has_post(each.text) for each in shown[number : number + 3] if len(each.text) < _LONGEST_LINE):
+            if any(
+                has_post(each.text) for each in shown[number : number + 3] if len(each.text) < _LONGEST_LINE
+            ):
                 yield "above a post", found
             if block.linked > 0.5:
                 yield "linked", found
@@ -123,12 +151,16 @@ def _placed(page: PersonPage) -> Iterator[tuple[str, Found]]:
 
 def other_names(page: PersonPage) -> list[Found]:
     """Labelled ones, and the name in the other script beside or below it."""
-    found = [Found(pair.value, pair.evidence) for pair in page.labelled("other_names") if len(pair.value) <= 40]
+    found = [
+        Found(pair.value, pair.evidence) for pair in page.labelled("other_names") if len(pair.value) <= 40
+    ]
     head = page.name_block
     at = next((number for number, block in enumerate(page.card) if block is head), 0)
     for place, block in enumerate(page.card[at : at + 2] if head else ()):
         for name in names_in(block.text)[:3]:
             is_other_script = chinese.is_han(name) != chinese.is_han(page.name)
-            if is_other_script and (chinese.sounds_like(name, page.name) or (not place and is_likely_name(name))):
+            if is_other_script and (
+                chinese.sounds_like(name, page.name) or (not place and is_likely_name(name))
+            ):
                 found.append(Found(name, block.text))
     return list({name.value: name for name in found if name.value != page.name}.values())

@@ -77,7 +77,12 @@ class PersonPage:
             if len(block.text.encode()) > _LONGEST_CARD_LINE:
                 break
             card.append(block)
-        told = {id(block) for section in self.sections if section.kind not in _CARD_KINDS for block in section.blocks}
+        told = {
+            id(block)
+            for section in self.sections
+            if section.kind not in _CARD_KINDS
+            for block in section.blocks
+        }
         return [block for block in card if id(block) not in told]
 
     @cached_property

@@ -15,6 +15,9 @@ _LONGEST_HEADING = 60  # bytes
 _SURE = 1.0  # log-odds that a heading which no list holds is of a kind
 _LABEL_END = re.compile(r"[:：\t】]|(?<=^[A-Z][a-z]{2})\. |(?<=^[A-Z][a-z]{7})\. ")
 _VENUE_KIND = re.compile(r"\W*(?:conferences?|journals?|workshops?|会议|期刊|国际会议)\W*", re.IGNORECASE)
+_BADGE = re.compile(
+    r"(?i)\b(?:best|distinguished|outstanding) .*(?:award|paper)\W*$|^\W*(?:oral|spotlight)|最佳.*奖"
+)
 _HISTORIES = ("career", "education")
 _TOPICS = ("research", "pastimes")
 
@@ -67,7 +70,9 @@ def read_sections(blocks: list[Block], name_block: Block | None = None) -> list[
             continue
         ends_list = kind and current.kind in _TOPICS
         if current.kind and (block is name_block or ends_list or _ends(current, block)):
-            sections.append(_resumed(sections) if current.is_inline and block is not name_block else Section(""))
+            sections.append(
+                _resumed(sections) if current.is_inline and block is not name_block else Section("")
+            )
         sections[-1].blocks.append(block)
     return [section for section in sections if section.blocks]
 
@@ -78,6 +83,11 @@ def _rank(block: Block) -> int:
 
 def _heading_kind(block: Block, current: Section) -> str:
     text, head = block.text, current.head
+    if current.kind in ENTRY_KINDS and current.blocks and not 0 < block.heading < BOLD:
+        box = block.boxes[-1:]
+        in_an_item = box and box[0][1] == "li" and box == current.blocks[-1].boxes[-1:]
+        if block.linked > 0.5 or (in_an_item and head and box[0] not in head.boxes) or _BADGE.search(text):
+            return ""  # a paper's "Code" button, or its prize
     kind = label_kind(text)
     is_announced = text.endswith((":", "："))
     if kind == "degree" and (block.heading or is_announced):
@@ -85,12 +95,17 @@ def _heading_kind(block: Block, current: Section) -> str:
     if kind:
         # "Education" may be one of the interests, and "Teaching" one of the posts.
         is_item = block.bullet and not block.heading and not is_announced
-        return kind if kind in SECTION_KINDS and not (is_item and current.kind in _TOPICS) else ""
+        is_item = is_item and (current.kind in _TOPICS or block.linked > 0.5)
+        return kind if kind in SECTION_KINDS and not is_item else ""
     if not (block.heading or is_announced or re.match("[一二三四五六七八九十]、|【.*】$", text)):
-        is_introduction = len(text) < 45 and text.endswith(("论文", "论著", "如下")) and not LIST_MARK.match(text)
+        is_introduction = (
+            len(text) < 45 and text.endswith(("论文", "论著", "如下")) and not LIST_MARK.match(text)
+        )
         return "papers" if is_introduction and "论" in text else ""
     is_below = head and not current.is_inline and _rank(block) > _rank(head)
-    if len(text.encode()) > _LONGEST_HEADING + 30 * is_announced or (is_below and current.kind in (*_TOPICS, *_HISTORIES)):
+    if len(text.encode()) > _LONGEST_HEADING + 30 * is_announced or (
+        is_below and current.kind in (*_TOPICS, *_HISTORIES)
+    ):
         return ""
     return _guessed_kind(text)
 
@@ -107,6 +122,8 @@ def _only_subdivides(block: Block, kind: str, current: Section) -> bool:
 
 def _is_detail(block: Block, current: Section) -> bool:
     """A job or a degree may have a line such as 研究方向：… of its own."""
+    if current.kind in ENTRY_KINDS and current.blocks and re.match(r"\W?\d", block.text):
+        return True  # a numbered paper called "Teaching …"
     is_listed = current.kind in _HISTORIES and not current.is_inline and bool(current.blocks)
     return is_listed and bool(block.boxes) and block.boxes[-1][1] == "li" and not block.bullet
 
@@ -127,7 +144,12 @@ def _ends(section: Section, block: Block) -> bool:
             return not is_entry
         return not (is_entry or text[:4].isdigit() or (section.kind in ENTRY_KINDS and YEAR.search(text)))
     if not section.blocks:
-        return bool(block.heading and block.heading <= head.heading < BOLD and not YEAR.search(text) and len(text) < 30)
+        return bool(
+            block.heading
+            and block.heading <= head.heading < BOLD
+            and not YEAR.search(text)
+            and len(text) < 30
+        )
     if section.kind in (*_TOPICS, *_HISTORIES) and _has_left_its_box(section, block):
         return True
     if section.kind in _TOPICS and label_kind(text):
@@ -138,7 +160,9 @@ def _ends(section: Section, block: Block) -> bool:
         return section.kind in _TOPICS
     if block.heading == BOLD == head.heading:
         return block.style == head.style and section.kind not in (*_HISTORIES, "papers")
-    return 0 < block.heading < BOLD and block.heading <= _rank(head)
+    is_first_below = _rank(head) >= BOLD and block.heading == section.blocks[0].heading
+    is_first_below |= _rank(head) >= BOLD and section.kind == "papers" and block.heading > 3
+    return 0 < block.heading < BOLD and block.heading <= _rank(head) and not is_first_below
 
 
 def _has_left_its_box(section: Section, block: Block) -> bool:

@@ -9,8 +9,8 @@ from itertools import pairwise
 from shared.extract.people import structured
 from shared.extract.people.chinese import names as chinese
 from shared.extract.people.facts import Found
-from shared.extract.people.layout import ASIDE_KINDS, ENTRY_KINDS, short_line_kinds
-from shared.extract.people.names import find_name, has_post, is_likely_name, key_of, names_in
+from shared.extract.people.layout import ASIDE_KINDS, LISTING_KINDS, short_line_kinds
+from shared.extract.people.names import find_name, has_post, is_likely_name, is_same_name, names_in
 from shared.extract.people.page import PersonPage, is_chinese
 from shared.extract.people.periods import YEAR
 from shared.extract.people.weights import Candidate, at_least, common_words, flags, score
@@ -19,7 +19,7 @@ from shared.text.simplified import fold_words
 from shared.text.word_lists import pattern
 
 OPENING = 1200  # characters that a glance takes in
-WORTH_A_LOOK = -4.0  # log-odds
+WORTH_A_LOOK = -3.0  # log-odds
 _SURE = 8.0
 
 _TOKEN = re.compile(r"[^\W\d_一-鿿]+|\d+|['’]s\b|[@:]")
@@ -29,13 +29,24 @@ _CHINESE_CUES = {
     "institution": pattern("<chinese.institution_cues>"),
 }
 _CHINESE_HEADLINE = pattern("<chinese.other_titles>")
-_CHINESE_NAME = pattern(r"(?:^|[\s:：|(（_-])<chinese.surnames> {0,2}[一-鿿]{1,2}(?:$|[\s，,|(（_-]|的|<chinese.honorifics>)")
+_CHINESE_NAME = pattern(
+    r"(?:^|[\s:：|(（_-])<chinese.surnames> {0,2}[一-鿿]{1,2}(?:$|[\s，,|(（_-]|的|<chinese.honorifics>)"
+)
 _HEADLINE = pattern(r"\b<english.headline_cues>\b(?! [Pp]ublications| [Pp]apers)", re.IGNORECASE)
 _EVENT = pattern("<english.event_cues>")
-_GROUP_TITLE = pattern(r"(?:[\w&]+ ){0,3}<english.group_titles>|(?:department|school) of .*|.{0,12}<chinese.group_titles>", re.IGNORECASE)
-_OTHER_KIND = re.compile(r"NewsArticle|BlogPosting|\b(?:Product|Recipe|JobPosting|DiscussionForumPosting|Event)\b")
-_TITLED = re.compile(r"^(?:Prof\.|Dr\.?|Professor) [A-Z][\w. -]{4,30}|^[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+(?= is an? )", re.M)
-_DATELINE = re.compile(r"\b(?:Published|Posted)\b[ :]*(?:on|by|[A-Z][a-z]+ \d)|min(?:ute)?s? read|来源[:：]|作者[:：]")
+_GROUP_TITLE = pattern(
+    r"(?:[\w&]+ ){0,3}<english.group_titles>|(?:department|school) of .*|.{0,12}<chinese.group_titles>",
+    re.IGNORECASE,
+)
+_OTHER_KIND = re.compile(
+    r"NewsArticle|BlogPosting|\b(?:Product|Recipe|JobPosting|DiscussionForumPosting|Event)\b"
+)
+_TITLED = re.compile(
+    r"^(?:Prof\.|Dr\.?|Professor) [A-Z][\w. -]{4,30}|^[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+(?= is an? )", re.M
+)
+_DATELINE = re.compile(
+    r"\b(?:Published|Posted)\b[ :]*(?:on|by|[A-Z][a-z]+ \d)|min(?:ute)?s? read|来源[:：]|作者[:：]"
+)
 _PRONOUNS = {"i": "i", "my": "i", "me": "i", "he": "he", "his": "he", "she": "he", "her": "he"}
 _PRONOUNS |= {"we": "we", "our": "we", "you": "you", "your": "you"}
 _STEPS = (1, 2, 3, 5, 8)
@@ -65,34 +76,50 @@ def _is_part(page: PersonPage, found: Candidate[Found] | None) -> bool:
     person = fold_words(page.content.known.person)
 
     def is_same(name: str) -> bool:
-        if chinese.is_han(name) != chinese.is_han(person):
-            return chinese.sounds_like(name, person)
-        return key_of(name) == key_of(person) or (name.isascii() and name.split()[-1] == person.split()[-1])
+        return is_same_name(name, person)
 
     if found and is_same(found.value.value):
         return True
-    is_anothers = found and is_likely_name(found.value.value) and not {"title", "label", "own h1"}.isdisjoint(found.features)
+    is_anothers = (
+        found
+        and is_likely_name(found.value.value)
+        and not {"title", "label", "own h1"}.isdisjoint(found.features)
+    )
     masthead = (block.text for block in page.blocks[:40] if block.zone != "footer" and len(block.text) < 80)
-    return not is_anothers and any(map(is_same, (name for line in (page.window_title, *masthead) for name in names_in(line))))
+    return not is_anothers and any(
+        map(is_same, (name for line in (page.window_title, *masthead) for name in names_in(line)))
+    )
 
 
 def glance_features(content: Content, opening: str, headings: list[str]) -> set[str]:
     opening, title = opening[:OPENING], (content.window_title or content.title)[:150]
     found = {"bias"}
-    if content.structured and _OTHER_KIND.search(" ".join(str(item.get("@type")) for item in content.structured)):
+    if content.structured and _OTHER_KIND.search(
+        " ".join(str(item.get("@type")) for item in content.structured)
+    ):
         found.add("declared otherwise")
     if not opening.isascii() and is_chinese(opening[:600]):
         opening, title = fold_words(opening[: OPENING // 2]), fold_words(title)
-        found |= {"Chinese", *flags(headline=_CHINESE_HEADLINE().search(title), named=_CHINESE_NAME().search(title))}
+        found |= {
+            "Chinese",
+            *flags(headline=_CHINESE_HEADLINE().search(title), named=_CHINESE_NAME().search(title)),
+        }
         found.update(flags(introduced=_CHINESE_NAME().search(opening, 0, 200)))
         for kind, cues in _CHINESE_CUES.items():
             seen = set(cues().findall(opening))
             found.update(seen, at_least(kind, len(seen), *_STEPS))
+        found.update(_card_features(opening, title))
+        found.update(
+            at_least("characters of the title", len(content.title) * (content.title in title), 8, 12, 18)
+        )
         kinds = short_line_kinds(opening)
         return found | {f"label={kind}" for kind in kinds} | set(at_least("labels", len(kinds), *_STEPS))
     body = _shapes(opening)
+    found.update(_card_features(opening, title))
     found.update(body, [f"{first} {second}" for first, second in pairwise(body[:60])])
-    found.update([f"lead:{shape}" for shape in body[:25]], ["first:" + " ".join(body[:size]) for size in (2, 3)])
+    found.update(
+        [f"lead:{shape}" for shape in body[:25]], ["first:" + " ".join(body[:size]) for size in (2, 3)]
+    )
     for zone, line in ("title", title), ("heading", "".join(headings[:1])[:150]):
         if shapes := _shapes(line):
             found.update([f"{zone}:{shape}" for shape in shapes], [f"{zone}={' '.join(shapes[:6])}"])
@@ -101,7 +128,19 @@ def glance_features(content: Content, opening: str, headings: list[str]) -> set[
     return found
 
 
-def page_features(page: PersonPage, glanced: float, name_logit: float, name: Candidate[Found] | None) -> list[str]:
+def _card_features(opening: str, title: str) -> Iterator[str]:
+    lines = opening[:300].split("\n")[:8]
+    for line, below in zip(lines, [*lines[1:], ""], strict=True):
+        if len(line) < 40 and has_post(f"{line} {below[:80]}") and any(map(is_likely_name, names_in(line))):
+            yield "a name above a post"
+            if names_in(line)[0].split()[-1] in title:
+                yield "the title's name above a post"
+            return
+
+
+def page_features(
+    page: PersonPage, glanced: float, name_logit: float, name: Candidate[Found] | None
+) -> list[str]:
     opening = page.text[:OPENING]
     kinds = Counter(section.kind for section in page.sections if section.kind)
     fields = Counter(pair.kind for pair in page.pairs[:200])
@@ -111,25 +150,42 @@ def page_features(page: PersonPage, glanced: float, name_logit: float, name: Can
     features = [
         "bias",
         *at_least("glance", glanced, -3, -2, -1, 0, 1, 2, 3, 4),
-        *at_least("name", name_logit, -1, 0, 1, 2, 3, 5),
+        *at_least("name", name_logit, -3, -2, -1, 0, 1, 2, 4),
         *at_least("kinds", len(told), *_STEPS),
         *(f"has {kind}" for kind in told),
-        *at_least("repeated field", max(fields[kind] for kind in ("name", "title", "email", "research")), 3, 4, 6),
+        *at_least(
+            "repeated field", max(fields[kind] for kind in ("name", "title", "email", "research")), 3, 4, 6
+        ),
         *at_least("events", len(events), 1, 2, 3, 5),
-        *at_least("institution cues", len(set(_CHINESE_CUES["institution"]().findall(opening, 0, 400))), 1, 2),
+        *at_least(
+            "institution cues", len(set(_CHINESE_CUES["institution"]().findall(opening, 0, 400))), 1, 2
+        ),
         *(each for word, count in pronouns.items() for each in at_least(word, count, 1, 3)),
         *at_least("bytes", len(page.text.encode()), 60, 200),
         *flags(
             dateline=_DATELINE.search(opening),
             declared=page.content.structured and structured.find_person(page.content),
-            cv=kinds["education"] == 1 and 1 <= kinds["career"] <= 3 and len(YEAR.findall(page.text, 0, 6000)) > 2,
+            cv=kinds["education"] == 1
+            and 1 <= kinds["career"] <= 3
+            and len(YEAR.findall(page.text, 0, 6000)) > 2,
             questions=opening.count("?\n") + opening.count("？\n") > 1,
         ),
         *_headline_features(page),
         *_other_people(page),
     ]
     if name:
-        placed = ("label", "title", "window title", "link", "introduced", "opens the text", "above a post", "linked", "in the template", "at the top")
+        placed = (
+            "label",
+            "title",
+            "window title",
+            "link",
+            "introduced",
+            "opens the text",
+            "above a post",
+            "linked",
+            "in the template",
+            "at the top",
+        )
         features += [f"name: {place}" for place in placed if place in name.features]
         features += _name_features(page)
     return features
@@ -139,8 +195,15 @@ def _name_features(page: PersonPage) -> Iterator[str]:
     head = page.name_block
     at = page.text.find(head.text if head and head.zone == "own" else page.name)
     yield from at_least("bytes above the name", len(page.text[: max(at, 0)].encode()), 60, 200, 600)
-    yield f"name heads={bool(head and head.heading)} shown={at >= 0} zone={head and head.zone}"
-    if re.search(rf"{re.escape(page.name.split()[-1])}(?:, [\w.]+,?)? (?:is|received|joined|has)\b|I(?: am|['’]m) ", page.text[:OPENING]):
+    yield from flags(
+        headed=head and head.zone == "own" and head.heading,
+        unseen=at < 0 and not head,
+        unlikely=not is_likely_name(page.name),
+    )
+    if re.search(
+        rf"{re.escape(page.name.split()[-1])}(?:, [\w.]+,?)? (?:is|received|joined|has)\b|I(?: am|['’]m) ",
+        page.text[:OPENING],
+    ):
         yield "is spoken of"
     if any(has_post(block.text) for block in page.card):
         yield "has a post"
@@ -148,34 +211,55 @@ def _name_features(page: PersonPage) -> Iterator[str]:
 
 def _headline_features(page: PersonPage) -> Iterator[str]:
     """What the page calls itself, if that is not the person."""
-    is_titled = page.title in page.window_title or any(block.text == page.title for block in page.own if block.heading)
-    first = next((block.text for block in page.own[:8] if 0 < block.heading < BOLD and block.linked < 0.5), "")
+    is_titled = page.title in page.window_title or any(
+        block.text == page.title for block in page.own if block.heading
+    )
+    first = next(
+        (block.text for block in page.own[:8] if 0 < block.heading < BOLD and block.linked < 0.5), ""
+    )
     for place, line in ("title", page.title * is_titled), ("heading", first):
         if not line or len(line) > 200:
             continue
-        is_named = bool(page.name) and page.name in line
+        is_named = bool(page.name) and (
+            page.name in line or any(is_same_name(name, page.name) for name in names_in(line))
+        )
         if _HEADLINE().search(line) or (not line.isascii() and _CHINESE_HEADLINE().search(line)):
             yield f"{place} is a headline"
         if _GROUP_TITLE().fullmatch(line):
             yield f"{place} names a group"
         if not short_line_kinds(line) and not (is_named and names_in(line)):
-            yield from at_least(f"{place} says more, named={is_named}", len(line.replace(page.name, "").encode()), 6, 30)
+            yield from at_least(
+                f"{place} says more, named={is_named}", len(line.replace(page.name, "").encode()), 6, 30
+            )
 
 
 def _other_people(page: PersonPage) -> Iterator[str]:
     """A roster sets many names alike. A person's students and co-authors stand in sections of their own."""
-    own, head = key_of(page.name), page.name_block
-    apart = {id(block) for each in page.sections if each.kind in (*ENTRY_KINDS, *ASIDE_KINDS, "research") for block in each.blocks}
+    head = page.name_block
+    apart = {
+        id(block)
+        for each in page.sections
+        if each.kind in (*LISTING_KINDS, *ASIDE_KINDS, "service") and not each.is_inline
+        for block in each.blocks
+    }
     groups: dict[str, set[str]] = {kind: set() for kind in ("listed", "alike", "with posts", "beside")}
     shown = [block for block in page.blocks if block.zone != "footer"][:400]
     for block, below in pairwise([*shown, *shown[-1:]]):
         names = names_in(block.text)
-        if not names or not is_likely_name(names[0]) or own in map(key_of, names) or not names[0] in block.text[:40]:
+        if not names or not is_likely_name(names[0]) or names[0] not in block.text[:30]:
+            continue
+        if page.name and (
+            page.name in names or (block in page.card[:4] and is_same_name(names[0], page.name))
+        ):
             continue
         if block.zone != "own":
-            groups["beside"].add(names[0])
+            groups["beside"].update(names[:1] if not head or head.zone != "own" or head.linked else ())
             continue
-        if head and (block.style, block.heading, block.bullet) == (head.style, head.heading, head.bullet) and (block.heading or block.linked):
+        if (
+            head
+            and (block.style, block.heading, block.bullet) == (head.style, head.heading, head.bullet)
+            and (block.heading or block.linked)
+        ):
             groups["alike"].add(names[0])
         if id(block) not in apart:
             groups["listed"].add(names[0])
@@ -183,9 +267,17 @@ def _other_people(page: PersonPage) -> Iterator[str]:
                 groups["with posts"].add(names[0])
     text = page.text[:6000]
     surname = page.name.split()[-1] if page.name else "\0"
-    groups["described"] = {name for name in (chinese.described(text) if page.is_chinese else _TITLED.findall(text)) if surname not in name}
+    if page.name and page.is_chinese:
+        surname = "".join(page.name.split())
+    groups["described"] = {
+        name
+        for name in (chinese.described(text) if page.is_chinese else _TITLED.findall(text))
+        if surname not in name
+    }
     for kind, names_of_kind in groups.items():
         yield from at_least(f"others {kind}", len(names_of_kind), 1, 2, 4, 8)
+        if surname not in page.window_title:
+            yield from at_least(f"others {kind}, and no name in the title", len(names_of_kind), 1, 2)
 
 
 def _shapes(text: str) -> list[str]:

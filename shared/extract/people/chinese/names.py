@@ -16,14 +16,17 @@ _SEX = r"[男女](?:[，,。；、\s\d]|$)"
 _HAN = re.compile("[一-鿿]")
 _USUAL = pattern(r"<chinese.surnames>[一-鿿]{1,2}")
 _NOT_NAME = pattern("<chinese.not_names>")
-_NOT_A_PERSON = pattern(r"(?:<chinese.organization_ends>|<chinese.department_ends>|<chinese.ranks>|<chinese.posts>|[院所学网页])$")
+_NOT_A_PERSON = pattern(
+    r"(?:<chinese.organization_ends>|<chinese.department_ends>|<chinese.ranks>|<chinese.posts>|[院所学网页])$"
+)
 _FOREIGN = pattern("<chinese.name_syllables>")
 # 王明 / 王 明 教授 / 王明的个人主页 / 某大学教师主页 王明 / 王明 Ming Wang
 _LINE = pattern(
     rf"(?:.*(?:主页|系统) |欢迎(?:访问|来到)|关于|{_POST}[ ：:]|[A-Za-z .-]+)?"
     rf"({_TRANSLITERATED}|[一-鿿](?:[ \u3000]{{1,2}}[一-鿿]){{1,2}}(?![一-鿿])|[一-鿿]{{2,7}}?)"
     rf"(?:[\s/]{{0,3}}(?:{_POST}|<chinese.honorifics>)){{0,4}}"
-    r"(?: ?的?(?:个人|教师|中文|学术)?(?:主页|简介|简历|网站|网页|介绍|信息|履历))?(?: .*| ?[A-Z][A-Za-z ,.-]{2,30})?"
+    r"(?: ?的?(?:个人|教师|中文|学术)?(?:主页|简介|简历|网站|网页|介绍|信息|履历))?(?: .*"
+    r"| ?[A-Z][A-Za-z ,.-]{2,30})?"
 )
 # 王明，男 and 王明先生， are sure enough for any name; 王明，教授 needs a known surname.
 _INTRODUCTION = pattern(
@@ -31,7 +34,8 @@ _INTRODUCTION = pattern(
     rf"(?:先生|女士|同志|博士|教授)?{_ASIDE}[，,：:；。 \u3000]{{0,3}}(?={_SEX})"
     rf"|({_TRANSLITERATED}|<chinese.surnames>[ \u3000]{{0,2}}[一-鿿]{{0,3}}?|[一-鿿]{{2,3}}(?=..[，：]))"
     r"(?:先生|女士|小姐)"
-    rf"|({_NAME}|<chinese.surnames>(?=教授|博士)|{_TRANSLITERATED}|[一-鿿]{{2,7}}(?=，{_POST}[，。、]))(?:<chinese.honorifics>|{_POST})?{_ASIDE}"
+    rf"|({_NAME}|<chinese.surnames>(?=教授|博士)|{_TRANSLITERATED}|[一-鿿]{{2,7}}(?=，{_POST}[，。、]))"
+    rf"(?:<chinese.honorifics>|{_POST})?{_ASIDE}"
     r"(?=[，,：:是系为—]|于 ?\d|现任|现为|曾任|毕业于|兼| ?(?:19|20)\d\d ?年)"
     r"(?=.{0,60}(?:<chinese.biography_cues>|<chinese.posts>|<chinese.ranks>)))",
     re.MULTILINE,
@@ -51,7 +55,11 @@ def name_in(part: str) -> str:
     line = _LINE().fullmatch(part)
     if not line or _NOT_A_PERSON().fullmatch(line[1]):
         return ""
-    return line[1] if is_likely(line[1]) or not (_NOT_NAME().search(line[1]) or _NOT_A_PERSON().search(line[1])) else ""
+    return (
+        line[1]
+        if is_likely(line[1]) or not (_NOT_NAME().search(line[1]) or _NOT_A_PERSON().search(line[1]))
+        else ""
+    )
 
 
 def is_likely(name: str) -> bool:
@@ -91,7 +99,9 @@ def introduced(text: str) -> Iterator[tuple[str, Found]]:
 def described(text: str) -> set[str]:
     """Everybody who has a paragraph of their own. A paper's first author also opens a line."""
     matches = _INTRODUCTION().finditer(without_relatives(text))
-    told = (match for match in matches if _DESCRIPTION().search(match.string, match.start(), match.end() + 14))
+    told = (
+        match for match in matches if _DESCRIPTION().search(match.string, match.start(), match.end() + 14)
+    )
     names = {"".join(match[match.lastindex or 0].split()) for match in told}
     return {name for name in names if len(name) > 1 and not _NOT_NAME().search(name)}
 

@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
-from shared.extract.people.facts import Study
-from shared.extract.people.periods import dates_first, find_period
+from shared.extract.people.chinese.organizations import find_organizations, head_of
+from shared.extract.people.facts import Study, in_step
+from shared.extract.people.periods import YEAR, dates_first, find_period
 from shared.text.word_lists import pattern
 
 _DEGREE = pattern(
@@ -30,22 +31,70 @@ _SOMEBODY_ELSE = re.compile(
 _POST = pattern(r"(?:<chinese.ranks>|<chinese.posts>|工作|任教)$|[现曾历担兼]任")
 _CLAUSE_BREAK = re.compile(r"[，,、：:|｜\t]|(?<=学位)[和及]|(?<=[学硕博]士)[和及]")
 _PROSE = re.compile("[我的这了]|通过|在学校|^(?:专业|全日制|在职|学术型|专业型|至今|导师)$")
+_LEVEL = re.compile("(?:[博硕学]士(?![生后点导])|本科(?!生))(?:学位)?")
+_STATEMENT = re.compile(".*?(?:[博硕学]士|本科)[^，,]*[，,]?|.+")  # up to the end of a clause with a degree
+_AND_A_GRANT = re.compile("获[^，]{0,12}奖学金[和及]")
+_SAME_SCHOOL = re.compile("[该同本母]校")
+_STAY = re.compile("访问|访学|博士后|进修|交流|联合培养")
 _LONGEST_CLAUSE = 90
 
 
 def read_studies(line: str, listed: bool = False) -> list[Study]:
     studies: list[Study] = []
     for sentence in filter(_CUE().search, re.split("[。；;]", line)):
-        found = [Study()]
         tabular = listed or _is_row(sentence)
-        for clause in _CLAUSE_BREAK.split(dates_first(sentence) if tabular else sentence):
-            if len(clause) <= _LONGEST_CLAUSE and not _SOMEBODY_ELSE.search(clause):
-                _read_clause(found, clause.strip(), tabular)
-        for earlier, study in pairwise(found):  # 获某大学学士和硕士学位
-            if earlier.school and study.degree and not study.school and f"{earlier.degree}和" in sentence:
-                study.school, study.evidence = earlier.school, f"{earlier.evidence}和{study.evidence}"
+        found = [Study()]
+        for statement in [dates_first(sentence)] if tabular else _STATEMENT.findall(sentence):
+            if not tabular and (joint := _won_together(statement)):
+                found += [*joint, Study()]
+                continue
+            for clause in _CLAUSE_BREAK.split(statement):
+                if len(clause) <= _LONGEST_CLAUSE and not _SOMEBODY_ELSE.search(
+                    _AND_A_GRANT.sub("获", clause)
+                ):
+                    _read_clause(found, clause.strip(), tabular)
         studies += [study for study in found if study.degree or study.school or (study.major and study.end)]
-    return studies
+    for earlier, study in pairwise(studies):
+        if _SAME_SCHOOL.search(study.evidence):
+            study.school = earlier.school
+    return [study for study in studies if study.degree or not _STAY.search(study.evidence)]
+
+
+def _won_together(statement: str) -> list[Study]:
+    """于2011年和2014年分别在甲大学和乙大学获学士、硕士学位: each list runs in step with the degrees."""
+    last = statement.rstrip("，,").rpartition("，")[2]
+    degrees = list(_LEVEL.finditer(last))
+    if len(degrees) < 2 or _SOMEBODY_ELSE.search(last) or not re.search("获|毕业|取得", statement):
+        return []
+    if "分别" not in statement and any(
+        find_period(last[a.end() : b.start()]) or "大学" in last[a.end() : b.start()]
+        for a, b in pairwise(degrees)
+    ):
+        return []
+    told = (
+        last
+        if find_period(last) or _SCHOOL().search(last)
+        else "，".join(statement.rstrip("，,").split("，")[-3:])
+    )
+    schools = [head_of(told[start:end], abroad=True) for start, end, _ in find_organizations(told)]
+    period = find_period(told)
+    is_span = period and period.end and "分别" not in told
+    years = (
+        [period.end]
+        if period and is_span
+        else re.findall(rf"{YEAR.pattern}(?: ?年)?", re.sub(r"\d+ ?年[\d月]*出?生", "", told))
+    )
+    major = (
+        _find_major(told.partition(schools[0])[2], Study(degrees[0][0], school=schools[0]), True, False)
+        if len(schools) == 1
+        else ""
+    )
+    return [
+        Study(degree[0], major, school, end=year, evidence=told.strip("，,"))
+        for degree, school, year in zip(
+            degrees, in_step(schools, len(degrees), shared=True), in_step(years, len(degrees)), strict=True
+        )
+    ]
 
 
 def _level(study: Study) -> str:
@@ -93,8 +142,9 @@ def _find_school(clause: str, degree: re.Match[str] | None) -> str:
     school = _SCHOOL().search(_BEFORE_SCHOOL().sub("", clause))
     if not school:
         return ""
-    name = re.split("毕业于|就读于|先生|女士|获得|获", school[0])[-1].lstrip("于在")
-    return "" if _PROSE.search(name) else name
+    name = re.split("毕业于|就读于|先生|女士|获得|获|(?<![现所])在|[赴于]", school[0])[-1].lstrip("于在")
+    name = re.sub("(?<=大学)(?!.*(?:分校|大学|医院))(?=.*学院$).*", "", name)  # without the department
+    return "" if _PROSE.search(name) or _SAME_SCHOOL.match(name) else name
 
 
 def _find_major(rest: str, part: Study, follows_school: bool, tabular: bool) -> str:

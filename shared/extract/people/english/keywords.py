@@ -10,7 +10,17 @@ _TOKEN = re.compile(r"[^\W\d_]+(?:['’&][^\W\d_]+)?|\d+|\S|[\t\n]")
 _CAMPUS = re.compile(r"(?: at | ?[-–]{1,2} ?|, )((?:[A-Z][a-z]+)(?:[ -][A-Z][a-z]+)?)")
 _REACH = 90
 _LINKING = ("of", "for", "Of", "OF", "de", "di", "für")
-ENGLISH_INSTITUTIONS = ("university", "univ", "institute", "college", "academy", "hospital", "polytechnic", "institution", "observatory")
+ENGLISH_INSTITUTIONS = (
+    "university",
+    "univ",
+    "institute",
+    "college",
+    "academy",
+    "hospital",
+    "polytechnic",
+    "institution",
+    "observatory",
+)
 
 
 class Keyword:

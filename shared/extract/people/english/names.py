@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -17,10 +17,12 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _MAILBOX_END = re.compile(r"@|[(\[]at[)\]]|mail\W{1,4}[\w.-]{2,30}")
 _MAILBOX = re.compile(r"[\w.-]{2,30}(?= ?$| ?@| ?[(\[]at)")
 _LINE = pattern(
-    r"(?i:(?:(?:welcome to )?(?:the )?(?:home ?page|website|cv|curriculum vitae) of |about |meet ?|contact |attorney "
+    r"(?i:(?:(?:welcome to )?(?:the )?(?:home ?page|website|cv|curriculum vitae) of |about |meet ?"
+    r"|contact |attorney "
     r"|(?:hi|hello)\W+|i am |i['’]m |(?:assoc|asst)\.? |<english.honorifics>\.? |dr\.)*)"
     r"([A-ZÀ-ÞČŁŠŽ][\w'’.-]*?(?: [(\"“]?[\w'’.-]+?[)\"”]?){1,5}?)"
-    r"(?:,? (?:[JS]r\.?|I{2,3}|Esq\.?|Ph\.? ?D\.?|M\.?D\.?))?(?i:(?:['’]s?)? (?:personal |academic )?(?:home ?page|web ?site|web ?page|cv))?[.!]?"
+    r"(?:,? (?:[JS]r\.?|I{2,3}|Esq\.?|Ph\.? ?D\.?|M\.?D\.?))?(?i:(?:['’]s?)? (?:personal |academic )?"
+    r"(?:home ?page|web ?site|web ?page|cv))?[.!]?"
 )
 _OPENING = 1800
 
@@ -43,7 +45,10 @@ def name_in(part: str) -> str:
 
 def is_likely(name: str) -> bool:
     kinds = [_kind(token) for token in name.split()]
-    return bool({"Name", "Capitals"} & set(kinds)) and kinds.count("Word") < 2
+    is_worded = kinds.count("Word") > (len(kinds) < 4) or (
+        name.endswith(("tion", "ics", "ogy", "ment", "ing")) and kinds[-1] == "Word"
+    )
+    return ("Name" in kinds or (name.isupper() and "Capitals" in kinds)) and not is_worded
 
 
 def shape_features(name: str) -> list[str]:
@@ -51,8 +56,13 @@ def shape_features(name: str) -> list[str]:
     return [f"shape={' '.join(kinds)}", f"length={len(kinds)}", f"starts={kinds[0]}", f"ends={kinds[-1]}"]
 
 
-def completed(name: Found, opening: str) -> Found:
-    """With a "Jr." after it, or the surname of a page that opens with "Surname, Given Names"."""
+def completed(name: Found, opening: str, heads: Iterable[str]) -> Found:
+    """With the middle names of a heading, a "Jr.", or the surname of "Surname, Given Names"."""
+    parts = name.value.split()
+    for head in map(str.split, heads if len(parts) > 1 else ()):
+        if len(head) > len(parts) and (head[0], head[-1]) == (parts[0], parts[-1]):
+            name = Found(" ".join(head), " ".join(head))
+            break
     if suffix := re.search(re.escape(name.value) + r",? (?:[JS]r\b\.?|I{2,3}\b|IV\b)", opening):
         return Found(suffix[0], name.evidence)
     if inverted := re.match(r"([A-Z][a-z]+), ", opening):

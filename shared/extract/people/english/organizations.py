@@ -5,6 +5,7 @@ import re
 from shared.extract.people.english.keywords import ENGLISH_INSTITUTIONS, Keyword, is_vocabulary, with_campus
 from shared.extract.people.facts import Mention
 from shared.extract.people.weights import common_words
+from shared.text.institutions import Institution, find_institutions
 from shared.text.word_lists import pattern, words
 
 _KEYWORD = pattern(
@@ -18,11 +19,55 @@ _PLAIN_START = re.compile(
 _ABBREVIATION = re.compile(r"(?: ?,| at(?: the)?)?\s([A-Z]{2,6})\b(?![ -]?[A-Z]?\d)(?: ([A-Z][a-z]+))?")
 _CAPITALISED = r"(?:[A-ZÀ-Þ][\w'’&-]*|(?:[A-Z]|St)\.)"
 _LEFT = re.compile(rf"(?<![\w'’.-])(?:(?:{_CAPITALISED},?|&|and) )+$")
-_RIGHT = re.compile(rf" (?:of|for) (?:the )?{_CAPITALISED}(?: (?:and |& )?(?!Univ|Depart|School|Prof|Ph\.?D|I\b|[BM]\.){_CAPITALISED}){{0,4}}(?! (?:of|Univ))")
-_FOREIGN_RIGHT = re.compile(rf"(?: (?:(?:de|di|du|der|des|del|für|zu|la|und|et|degli) ){{0,2}}{_CAPITALISED}){{1,5}}")
-_FIRM_WORDS = ("inc", "ltd", "llc", "llp", "plc", "pllc", "gmbh", "corp", "corporation", "associates", "partners")
-_FIRM = re.compile(rf"\b(?:{'|'.join(_FIRM_WORDS)}|law (?:firm|group|offices?)|p\.[ac]|attorneys)\b|\w, \w+ & \w", re.IGNORECASE)
-_OPENERS = {"the", "at", "in", "from", "before", "after", "joined", "visited", "since", "copyright", "phd", "bs", "ms", "ba", "ma", "jd", "now", "present"}
+_RIGHT = re.compile(
+    rf" (?:of|for) (?:the )?{_CAPITALISED}(?: (?:and |& )?(?!Univ|Depart|School|Prof|Ph\.?D|I\b"
+    rf"|[BM]\.){_CAPITALISED}){{0,4}}(?! (?:of|Univ))"
+)
+_FOREIGN_RIGHT = re.compile(
+    rf"(?: (?:(?:de|di|du|der|des|del|für|zu|la|und|et|degli) ){{0,2}}{_CAPITALISED}){{1,5}}"
+)
+_FIRM_WORDS = (
+    "inc",
+    "ltd",
+    "llc",
+    "llp",
+    "plc",
+    "pllc",
+    "gmbh",
+    "corp",
+    "corporation",
+    "associates",
+    "partners",
+)
+_FIRM = re.compile(
+    rf"\b(?:{'|'.join(_FIRM_WORDS)}|law (?:firm|group|offices?)|p\.[ac]|attorneys)\b|\w, \w+ & \w",
+    re.IGNORECASE,
+)
+_OPENERS = {
+    "the",
+    "at",
+    "in",
+    "from",
+    "before",
+    "after",
+    "joined",
+    "visited",
+    "since",
+    "copyright",
+    "phd",
+    "bs",
+    "ms",
+    "ba",
+    "ma",
+    "jd",
+    "now",
+    "present",
+}
+_NO_PLACE = re.compile(
+    r" (?:Scholar|Press|Licen[sc]e|Review|Technology Review|TR ?35|Sites|Maps)|\.[A-Za-z]"
+    r"|,? [A-Z]{2},? \d{5}|-[a-z]"
+)
+_LISTED_WITHIN = 3000  # characters
 _LONGEST_PARAGRAPH = 1800
 _JOINT = re.compile(r"[\s,|]*(?:\([A-Z]+\)[\s,]*)?(?:(?:at|of|in) )?(?:[Tt]he )?")
 
@@ -48,7 +93,28 @@ def find_organizations(line: str, not_words: frozenset[str] = frozenset()) -> li
             mentions.append(mention)
             if mention.kind == "unit" and (short := _abbreviated(line, mention.end)):
                 mentions.append(short)
-    return mentions
+    return _with_listed(line, mentions)
+
+
+def _with_listed(line: str, mentions: list[Mention]) -> list[Mention]:
+    """Harvard and DeepMind have no keyword."""
+    for institution, start, end, is_sure in find_institutions(line[:_LISTED_WITHIN]):
+        is_told = is_sure or line.endswith((" at ", " from ", "@"), 0, start)
+        if is_told and line[start].isascii() and line[start].isupper() and not _NO_PLACE.match(line, end):
+            overlapping = [each for each in mentions if each.start < end and start < each.end]
+            if all(start <= each.start and each.end <= end for each in overlapping):
+                mentions = [each for each in mentions if each not in overlapping]
+                mentions.append(Mention(start, end, "institution" if is_academic(institution) else "company"))
+    return sorted(mentions)
+
+
+def is_academic(institution: Institution) -> bool:
+    return bool(
+        re.search(
+            "Univ|Institut|College|School|Academy|大学|学院",
+            " ".join([institution.name, *institution.other_names]),
+        )
+    )
 
 
 def is_firm(name: str) -> bool:
@@ -63,18 +129,34 @@ def _phrase(keyword: re.Match[str], floor: int, not_words: frozenset[str]) -> Me
     is_firm_word = word in _FIRM_WORDS
     for place in reversed(range(len(before))):
         lower = before[place].lower().strip(",")
-        is_link = (lower in ("and", "&") or before[place].endswith(",")) and not is_firm_word and before[place - 1 : place + 2 : 2] != ["A", "M"]
-        if is_link or (lower in not_words and not is_firm_word) or (is_vocabulary(lower) and lower != "research") or lower.replace(".", "") in _OPENERS or lower in words("english.honorifics"):
+        is_link = (
+            (lower in ("and", "&") or before[place].endswith(","))
+            and not is_firm_word
+            and before[place - 1 : place + 2 : 2] != ["A", "M"]
+        )
+        if (
+            is_link
+            or (lower in not_words and not is_firm_word)
+            or (is_vocabulary(lower) and lower != "research")
+            or lower.replace(".", "") in _OPENERS
+            or lower in words("english.honorifics")
+        ):
             before = before[place + 1 :]
             break
     start = keyword.start() - sum(len(each) + 1 for each in before)
-    is_proper = any(each.lower() not in words("english.subjects", "english.unit_qualifiers") for each in before)
+    is_proper = any(
+        each.lower() not in words("english.subjects", "english.unit_qualifiers") for each in before
+    )
     is_foreign = word in words("english.institutions") and word not in ENGLISH_INSTITUTIONS
     right = (_FOREIGN_RIGHT if is_foreign else _RIGHT).match(line, keyword.end())
     end = right.end() if right and not is_firm_word else keyword.end()
     if len(before) > 6 or _KEYWORD().match(line, end + 1) or line.startswith(" Professor", end):
         return None
-    if right and (inner := _KEYWORD().search(line, keyword.end(), end)) and inner[0].startswith(("Univ", "Inst")):
+    if (
+        right
+        and (inner := _KEYWORD().search(line, keyword.end(), end))
+        and inner[0].startswith(("Univ", "Inst"))
+    ):
         return None  # the Department of Physics of Northfield University
     if word.startswith("univ") and (before or right):
         return Mention(start, with_campus(line, end) if right else end, "institution")
@@ -82,7 +164,9 @@ def _phrase(keyword: re.Match[str], floor: int, not_words: frozenset[str]) -> Me
         return Mention(start, end, "company")
     if (is_proper or (is_foreign and right)) and word in (*words("english.institutions"), "school"):
         return Mention(start, end, "institution")
-    if right and word in ("institute", "center", "centre") or (is_proper and word in words("english.companies")):
+    if (right and word in ("institute", "center", "centre")) or (
+        is_proper and word in words("english.companies")
+    ):
         return Mention(start, end, "company" if is_proper else "unit")
     return None
 

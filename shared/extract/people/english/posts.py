@@ -9,7 +9,8 @@ from shared.extract.people.weights import common_words
 from shared.text.word_lists import pattern, words
 
 POST = pattern(
-    r"(?<![\w-])(?:<english.post_modifiers>[ -]){0,4}(?:<english.posts>|[a-z]{3,14}(?:olog|iatr|onom|ic)(?:ist|ian)(?<!electrician))(?: emerit(?:us|a))?(?![\w'’-])",
+    r"(?<![\w-])(?:<english.post_modifiers>[ -]){0,4}(?:<english.posts>|[a-z]{3,14}(?:olog|iatr|onom"
+    r"|ic)(?:ist|ian)(?<!electrician))(?: emerit(?:us|a))?(?![\w'’-])",
     re.IGNORECASE,
 )
 _CUE = re.compile(
@@ -18,7 +19,8 @@ _CUE = re.compile(
     r"|\b(?P<past>was|were|served as|worked as|spent [\w ]{1,20} as)"
     r"|\b(?P<plain>been|became|appointed|promoted to|(?:joined|joining) [^.]{1,70} as))"
     r"(?: (?:also|currently|now|presently|previously|formerly))*(?: (?:an?|the))?"
-    r"(?: (?:\w+[ -]year|tenured|tenure[ -]track|full-time|incoming|board-certified|experienced|(?:[A-Z][\w.]* ?){1,6}))? $"
+    r"(?: (?:\w+[ -]year|tenured|tenure[ -]track|full-time|incoming|board-certified|experienced"
+    r"|(?:[A-Z][\w.]* ?){1,6}))? $"
 )
 _INTRODUCED = re.compile(r"\b(\w+) ?, an? $")  # "I am Ann Lee, a lecturer"
 _SUBJECT = re.compile(
@@ -71,9 +73,7 @@ def read_posts(text: str, mentions: list[Mention], name: str) -> list[Post]:
         if tense is None and not in_header:
             continue
         post = Post(match[0], tense="past" if _FORMER.search(before[-20:]) else tense or "unknown")
-        post.organization, last_end = _employer(
-            text, match.end(), mentions[following : following + 3]
-        )
+        post.organization, last_end = _employer(text, match.end(), mentions[following : following + 3])
         _add_dates(post, text, match.start(), last_end, prose=tense is not None)
         post.evidence = around(text, match.start(), last_end)
         posts.append(post)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import cache
+from itertools import islice
 
 from shared.extract.people.english.posts import POST
 from shared.extract.people.facts import Mention, Study, around
@@ -30,7 +31,8 @@ _NOT_A_DEGREE = re.compile(
 _ENROLLED = re.compile(
     r"\b(?:am|m|is|was)(?: \w+ly)? an? (?:\w+[ -]year )?(?:Ph\.? ?D\.?|doctoral|master'?s|grad(?:uate)?)"
     r" ?(?:student|candidate)"
-    r"|\b(?:I|[Hh]e|[Ss]he) (?:graduated|studied)(?= from| at| in)(?![^.]{0,90} with an? )"
+    r"|\b(?:I|[Hh]e|[Ss]he) (?:graduated(?: \w+ \w+ laude)?(?= from)|studied|attended"
+    r"|is an? (?:\w+ )?graduate of)(?![^.]{0,90} with an? )"
 )
 _JOINS = pattern(
     rf"\W{{0,3}}(?:degrees? ?)?(?:in {_SUBJECTS} ?)?(?:(?:in |\()?\d{{4}}\)?)?\W{{0,3}}"
@@ -46,8 +48,13 @@ _NAME_BEFORE = re.compile(r"([A-Z][\w-]+) ([A-Z][\w-]+) ?[,(:–-] ?$")
 _SENTENCE_END = re.compile(
     r"(?<=[a-z\d)]{3})(?<!Univ|Dept|Prof|Tech)\. (?=[A-Z])|[•*]|\b[Nn]ow (?:at|with)\b"
 )
+_YEARS = re.compile(rf"(?:{YEAR.pattern}(?:,? and |, | & )(?:[A-Z][a-z]+\.? )?)+{YEAR.pattern}")
+# Where a sentence turns from a degree to a visit or a job.
+_MOVES_ON = re.compile(
+    r"\b(?:post-? ?doc|visit|spent|joined|before|worked|and (?:was|is|am)|followed by)", re.IGNORECASE
+)
 _TOP = 300  # characters in which a degree needs no verb
-_REACH = 170
+_REACH = 220
 
 
 @cache
@@ -86,11 +93,13 @@ def read_studies(text: str, mentions: list[Mention], listed: bool = False) -> li
     school_first = listed and bool(degrees and schools.within(0, degrees[0].start()))
     studies: list[Study] = []
     waiting: list[Study] = []
+    starts: list[int] = []
     last_end = -_TOP
     for place, degree in enumerate(degrees, 1):
         stop = degrees[place].start() if place < len(degrees) else len(text)
         before = _SENTENCE_END.split(text[max(0, degree.start() - 120) : degree.start()])[-1]
         after = _SENTENCE_END.split(text[degree.end() : min(stop, degree.end() + _REACH)])[0]
+        after = _MOVES_ON.split(after, maxsplit=1)[0]
         after = "\n".join(after.split("\n")[: 3 if listed and not school_first else 1])
         if not listed and degree.start() >= _TOP and _follows_a_name(before, studies):
             continue
@@ -104,8 +113,27 @@ def read_studies(text: str, mentions: list[Mention], listed: bool = False) -> li
         waiting = [*waiting[-3:], study] if is_joined else []
         studies.append(study)
         last_end = degree.end() + min(len(after), 110 if study.school else 50)
+        starts.append(degree.start())
+    _align(text, studies, starts, schools)
     studies += _without_degree(text, schools)
     return [study for study in studies if study.school or study.major or study.end]
+
+
+def _align(text: str, studies: list[Study], starts: list[int], schools: _Schools) -> None:
+    """Before "respectively", years and schools run in step with the sentence's degrees."""
+    for word in islice(re.finditer(r"\brespectively\b", text), 10):
+        window = text[max(0, word.start() - 400) : word.start()]
+        begin = word.start() - len(re.split(r"respectively|\n", _SENTENCE_END.split(window)[-1])[-1])
+        told = [(study, at) for study, at in zip(studies, starts, strict=True) if begin <= at < word.start()]
+        years = _YEARS.findall(text, begin, word.end() + 40)
+        in_a_row = YEAR.findall(years[-1]) if years else []
+        if 1 < len(in_a_row) <= len(told):
+            for (study, _), year in zip(told[-len(in_a_row) :], in_a_row, strict=True):
+                study.start, study.end = "", year
+        named = schools.within(told[-1][1], word.start()) if told else []
+        if len(named) == len(told) > 1:
+            for (study, _), school in zip(told, named, strict=True):
+                study.school = text[school.start : school.end]
 
 
 def _share(last: Study, earlier: list[Study], after: str) -> None:
@@ -163,12 +191,22 @@ def _read_one(
     else:
         school, study.school = [], bare
     for mention in school:
+        larger = schools.within(mention.end, mention.end + 70)[:1]  # the Law School, Northfield University
+        if (
+            larger
+            and larger[0].start - mention.end < 9
+            and "Univ" in text[slice(*larger[0][:2])]
+            and "Univ" not in text[slice(*mention[:2])]
+        ):
+            mention = larger[0]
         study.school, start = text[mention.start : mention.end], min(start, mention.start)
         schools.taken.add(mention)
     # Dates on the degree's own line come first, then those beside its school.
     nearby = after.partition("\n")[0], before.rpartition("\n")[2][-40:], text[start : degree.start()], after
     if period := next(filter(None, map(find_period, nearby)), None):
         study.start, study.end = period.of_study()
+    if re.search(r"\b(?:start|beg[ai]n|pursuing|expect)", before[-40:] + after[:80]) and not study.start:
+        study.start, study.end = study.end * ("expect" not in after), ""
     study.evidence = around(text, start, end, margin=25)
     return study
 

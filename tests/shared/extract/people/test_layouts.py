@@ -22,7 +22,7 @@ def test_each_tab_heads_its_own_pane():
     content, profile = read("tabs-zh")
     assert content.headings[-4:] == ["个人简介", "教育经历", "工作经历", "研究方向"]
     assert content.text.count("教育经历") == 1
-    assert profile["research_areas"] == ["自然语言处理", "知识图谱"]
+    assert profile["research_areas"] == ["自然语言处理", "知识图谱", "信息检索"]
 
 
 def test_a_menu_of_tabs_heads_its_panes_too():
