@@ -301,7 +301,7 @@ MODELS = {
         page_choices,
         4,
         (1.0, 3.0, 10.0),
-        "(glance|name|kinds|i|he)>=.*|has .*|name: (?!linked|in the).*|cv|declared|is spoken of"
+        "(glance|name|kinds|i|he)>=.*|has .*|alone.*|name: (?!linked|in the).*|cv|declared|is spoken of"
         "|headed|bytes>.*",
         "(others|title|heading|repeated|events|institution|bytes above|we>|you>).*|unseen|unlikely"
         "|dateline|questions|name: (linked|in the.*)",

@@ -9,7 +9,7 @@ from itertools import pairwise
 from shared.extract.people import structured
 from shared.extract.people.chinese import names as chinese
 from shared.extract.people.facts import Found
-from shared.extract.people.layout import ASIDE_KINDS, LISTING_KINDS, short_line_kinds
+from shared.extract.people.layout import ASIDE_KINDS, LISTING_KINDS, label_kind, short_line_kinds
 from shared.extract.people.names import find_name, has_post, is_likely_name, is_same_name, names_in
 from shared.extract.people.page import PersonPage, is_chinese
 from shared.extract.people.periods import YEAR
@@ -156,7 +156,8 @@ def page_features(
         *at_least(
             "repeated field", max(fields[kind] for kind in ("name", "title", "email", "research")), 3, 4, 6
         ),
-        *at_least("events", len(events), 1, 2, 3, 5),
+        *at_least("events", len(events), 2, 3, 5),
+        *at_least("events at the top", sum(cue in opening[:150].lower() for cue in events), 1, 2),
         *at_least(
             "institution cues", len(set(_CHINESE_CUES["institution"]().findall(opening, 0, 400))), 1, 2
         ),
@@ -188,6 +189,16 @@ def page_features(
         )
         features += [f"name: {place}" for place in placed if place in name.features]
         features += _name_features(page)
+        is_alone = not any(
+            each.startswith(("others alike", "others with", "others described", "repeated"))
+            for each in features
+        )
+        is_headed = page.name_block in page.own[:4] or "label" in name.features
+        if is_alone and is_headed and name_logit > 0 and not any("headline" in each for each in features):
+            features += [
+                "alone at the top",
+                *at_least("alone with kinds", len(told) + ("has a post" in features), 1, 2, 3),
+            ]
     return features
 
 
@@ -218,16 +229,16 @@ def _headline_features(page: PersonPage) -> Iterator[str]:
         (block.text for block in page.own[:8] if 0 < block.heading < BOLD and block.linked < 0.5), ""
     )
     for place, line in ("title", page.title * is_titled), ("heading", first):
-        if not line or len(line) > 200:
+        if not line or len(line) > 200 or (label_kind(line) and line not in page.window_title):
             continue
         is_named = bool(page.name) and (
             page.name in line or any(is_same_name(name, page.name) for name in names_in(line))
         )
         if _HEADLINE().search(line) or (not line.isascii() and _CHINESE_HEADLINE().search(line)):
             yield f"{place} is a headline"
-        if _GROUP_TITLE().fullmatch(line):
+        elif _GROUP_TITLE().fullmatch(line):
             yield f"{place} names a group"
-        if not short_line_kinds(line) and not (is_named and names_in(line)):
+        elif not short_line_kinds(line) and not (is_named and names_in(line)):
             yield from at_least(
                 f"{place} says more, named={is_named}", len(line.replace(page.name, "").encode()), 6, 30
             )
