@@ -8,7 +8,7 @@ from shared.extract.html import read_html
 from shared.extract.limits import Limits
 from shared.extract.ocr.scan import Scans
 from shared.extract.people import read_person
-from shared.extract.reading import Content, LinkNeeds, Reading
+from shared.extract.reading import NOTHING_KNOWN, Content, Known, LinkNeeds, Reading
 from shared.extract.scrub import scrub_reading
 from shared.extract.web_archive import unpacked
 
@@ -20,24 +20,43 @@ def read_content(
     link_needs: LinkNeeds,
     limits: Limits,
     scans: Scans = None,
+    known: Known = NOTHING_KNOWN,
 ) -> Content:
     data, content_type = unpacked(data, content_type)
     file_type = tell_format(data, content_type)
     if file_type == "html":
-        return read_html(data, url=url, content_type=content_type, link_needs=link_needs)
+        return read_html(data, url=url, content_type=content_type, link_needs=link_needs, known=known)
 
     from shared.extract.documents import read_document  # most workers never meet one
 
-    return read_document(data, file_type, url=url, content_type=content_type, limits=limits, scans=scans)
+    content = read_document(data, file_type, url=url, content_type=content_type, limits=limits, scans=scans)
+    content.known = known
+    return content
 
 
 def read_for_sending(
-    data: bytes, url: str, content_type: str | None, link_needs: LinkNeeds, limits: Limits, scans: Scans
+    data: bytes,
+    url: str,
+    content_type: str | None,
+    link_needs: LinkNeeds,
+    limits: Limits,
+    scans: Scans,
+    known: Known = NOTHING_KNOWN,
 ) -> tuple[Reading, list[tuple[Any, ...]]]:
     """The reading, and its links apart as plain tuples, which pickle several times faster."""
-    reading = scrub_reading(read_person(read_content(data, url, content_type, link_needs, limits, scans)))
+    content = read_content(data, url, content_type, link_needs, limits, scans, known)
+    reading = scrub_reading(read_person(content))
     links = list(map(tuple, reading.content.links))
     reading.content = replace(
-        reading.content, links=[], window_title="", visible_text="", meta={}, structured=[], mailto=[]
+        reading.content,
+        links=[],
+        window_title="",
+        visible_text="",
+        meta={},
+        structured=[],
+        mailto=[],
+        known=NOTHING_KNOWN,
+        blocks=[],
+        subject=None,
     )
     return reading, links

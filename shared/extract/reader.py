@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from shared.extract.limits import Limits
 from shared.extract.ocr.scan import NeedsOcr, Scans
-from shared.extract.reading import ALL_OF_LINKS, LinkNeeds, Reading, link_of
+from shared.extract.reading import ALL_OF_LINKS, NOTHING_KNOWN, Known, LinkNeeds, Reading, link_of
 from shared.extract.unreadable import Unreadable
 from shared.extract.workers import ReaderUnavailable, Workers
 from shared.progress import Progress, no_progress
@@ -29,6 +29,7 @@ class Reader:
         link_needs: LinkNeeds = ALL_OF_LINKS,
         ocr: Literal["now", "ask", "never"] = "now",
         progress: Progress = no_progress,
+        known: Known = NOTHING_KNOWN,
     ) -> Reading:
         """Raises `Unreadable` for a fault of the file, and `ReaderUnavailable` for one of our own.
 
@@ -38,11 +39,11 @@ class Reader:
             raise Unreadable("too_large")
         parse = partial(self._workers.call, data, url, content_type, link_needs, self.limits)
         try:
-            sent = parse({} if ocr == "never" else None)
+            sent = parse({} if ocr == "never" else None, known)
         except NeedsOcr as needed:
             if ocr == "ask":
                 raise
-            sent = parse(self._scans(data, needed, progress))
+            sent = parse(self._scans(data, needed, progress), known)
         reading: Reading = sent[0]
         reading.content.links = list(map(link_of, sent[1]))
         return reading

@@ -101,7 +101,7 @@ class Outline:
 
     def adopt(self, name: str) -> list[bool]:
         """Which lines are the person's own. Labels in them are parted from their values."""
-        own = (self.shown & (np.array(self.zones) == "own")).tolist()
+        own: list[bool] = (self.shown & (np.array(self.zones) == "own")).tolist()
         lines = self.page.lines
         at = [
             n

@@ -38,7 +38,8 @@ def head_panes(page: FlatPage, body: list[bool]) -> dict[int, str]:
 
 def sections_in_tabs(tree: LexborHTMLParser, page: FlatPage) -> tuple[list[range], dict[range, str]]:
     """The lines of the bars whose tabs name a person's sections, and those of each pane with its name."""
-    bars, panes = [], {}
+    bars = []
+    panes: dict[range, str] = {}
     children = _children(page, set(range(len(page.boxes))))
     numbers = {id(box): number for number, box in enumerate(page.boxes)}
     for siblings in children.values():

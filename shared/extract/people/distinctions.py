@@ -52,7 +52,7 @@ def find_held_honours(page: PersonPage) -> list[tuple[Entry, str]]:
         for name, start, end in find_honours(clause):
             before, after = _PART_END.split(clause[:start])[-1], _PART_END.split(clause[end:])[0]
             # A project's line, or a list of juries, says the person's part in it at its far end.
-            is_judged = _JUDGES.search(clause if kind == "projects" else f"{before} {after}")
+            is_judged: object = _JUDGES.search(clause if kind == "projects" else f"{before} {after}")
             is_judged = is_judged or (
                 re.match(r"[^，,]{0,60}(?:评审|评委|评议|会评|函评)", clause[end:])
                 and not re.match('[”"]?(?:获得者|入选者|特聘)', after)
