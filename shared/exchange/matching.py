@@ -114,7 +114,7 @@ def _plan(row: Incoming, known: _Known, author: str) -> Plan:
     same_name = known.by_alias(row.loose_id) if row.loose_id and not new.pages else []
     if match := next(filter(None, candidates), None) or _among_namesakes(row, same_name):
         planned = update(*match, row, author)
-        filed = {*row.aliases} - {match[1].id} if planned.rows else ()
+        filed = {*row.aliases} - {match[1].id} if planned.rows and not row.has_own_id else ()
         planned.aliases = [
             (each, match[1].id) for each in filed if match[1].id not in known.bearers.get(each, ())
         ]

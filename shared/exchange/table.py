@@ -3,8 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise, repeat, zip_longest
+from urllib.parse import unquote
 
-from shared.exchange.columns import NAMING, PRIVATE, SUBJECTS, Choices, fields_of, meaning, recognise
+from shared.exchange.columns import (
+    ADDRESSES,
+    NAMING,
+    PRIVATE,
+    SUBJECTS,
+    Choices,
+    fields_of,
+    meaning,
+    recognise,
+)
 from shared.exchange.findings import Findings, Place
 from shared.exchange.nameless import without_private_facts
 from shared.exchange.patches import patch_of
@@ -15,6 +25,9 @@ from shared.tabular.grid import Cells, Grid
 
 _OPENING = 30  # rows in which the headings are looked for
 _EXAMPLES = 20
+_SHOWS_AN_ADDRESS = re.compile(
+    r"\w@\w|^(?:https?://\S+|[a-z\d-]+(?:\.[a-z\d-]+)+(?:/\S*)?)(?<!\.\.)(?<!…)(?:\s|$)"
+)
 _REMARK = re.compile(
     r"(?:[合总小共] *计|total|subtotal)(?:$|[\s:：\d])|共 ?\d+ ?[人名条位]"
     r"|(?:备?注|说明|填表说明|(?:填表|填报|制表|审核|负责)(?:人|单位|日期|时间)?|notes?|source) ?[:：]",
@@ -92,7 +105,7 @@ def _read(
             findings.add_remark(place)
         else:
             if number < _EXAMPLES:
-                header.note_examples(values)
+                header.note_examples(_with_links(group[0], header.fields))
             with findings.faults_at(place):
                 row = _with_fields(group, header.fields)
                 if any(cell for field, cell in row if field != "id"):  # a template's spare rows are numbered
@@ -130,9 +143,26 @@ def _with_fields(group: list[Cells], fields: list[str]) -> list[tuple[str, str]]
     return [
         (field, value)
         for cells in group
-        for field, value in zip(fields, cells.values, strict=False)
+        for field, value in zip(fields, _with_links(cells, fields), strict=False)
         if field and field != PRIVATE
     ]
+
+
+def _with_links(cells: Cells, fields: list[str]) -> list[str]:
+    """A cell that shows 点击查看 means its link. One that shows an address means that address."""
+    values = list(cells.values)
+    for column, target in cells.links:
+        if not 0 <= column < min(len(values), len(fields)) or _SHOWS_AN_ADDRESS.search(values[column]):
+            continue
+        field, scheme = fields[column], target.partition(":")[0].lower()
+        if scheme == "mailto" and field in ("email", "contact"):
+            address = unquote(target.partition(":")[2].partition("?")[0])
+            values[column] = (
+                f"{values[column]}\n{address}" if re.search(r"\d{5}", values[column]) else address
+            )
+        elif field in (*ADDRESSES, "url") and (scheme in ("http", "https") or target.startswith("www.")):
+            values[column] = target
+    return values
 
 
 # Finds a table's headings among its first rows, under any titles.

@@ -15,6 +15,7 @@ from shared.tabular.text_files import MAX_LINE, check_decoded
 _SEPARATORS = ",\t;|，"
 _SAMPLE_LINES = 60
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.IGNORECASE)
+_LINKED = re.compile(r'=HYPERLINK\("([^"]*)"(?: ?[,;] ?"([^"]*)")?\)$', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from dropping a leading zero
 
 
@@ -54,8 +55,15 @@ def _rows(lines: Iterator[str], separator: str) -> Iterator[Cells]:
             yield Cells(line, [], fault=str(error))
         else:
             values = [_unwrapped(cell.strip()) for cell in row]
+            calls = [
+                (column, call)
+                for column, cell in enumerate(row)
+                if cell.startswith("=") and (call := _LINKED.match(cell))
+            ]
+            for column, call in calls:
+                values[column] = call[2] or call[1]
             if any(values) and not (values[0].startswith("```") and not any(values[1:])):
-                yield Cells(line, values)
+                yield Cells(line, values, links=[(column, call[1]) for column, call in calls])
 
 
 def _unwrapped(cell: str) -> str:

@@ -10,7 +10,7 @@ from typing import IO, Literal
 from shared.tabular.delimited import read_delimited
 from shared.tabular.grid import Grid, Recognise
 from shared.tabular.text_files import COMMENTS, encoding_of, read_lines
-from shared.tabular.workbook import SIGNATURES, read_workbook, unknown_format
+from shared.tabular.workbook import MARKUP, SIGNATURES, read_workbook, unknown_format
 
 Kind = Literal["jsonl", "delimited", "workbook"]
 JSON_SUFFIXES = (".jsonl", ".ndjson")
@@ -32,7 +32,9 @@ def kind_of(path: Path) -> Kind:
     if opening.startswith(SIGNATURES):
         return "workbook"
     text = opening.decode(encoding_of(path), "ignore").lstrip("\ufeff \t\r\n")
-    if text.startswith(("<", "%PDF", "{\\rtf")) or text.count("\0") > len(text) / 20 or "\0" in text[:16]:
+    if text.startswith(MARKUP):
+        return "workbook"
+    if text.startswith(("%PDF", "{\\rtf")) or text.count("\0") > len(text) / 20 or "\0" in text[:16]:
         raise unknown_format()
     while text.startswith(COMMENTS):
         text = text.partition("\n")[2].lstrip()

@@ -1,6 +1,6 @@
 """A table as its file has it: numbered rows of text, before anyone asks what the columns mean."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ class Cells(NamedTuple):
     merged_up: Collection[int] = ()  # the columns whose cell is merged with the one above, and repeats it
     is_caption: bool = False  # one cell, merged across the table
     fault: str = ""  # why the row could not be read
+    links: Sequence[tuple[int, str]] = ()  # each column whose cell has one, with its target
 
 
 @dataclass(slots=True)

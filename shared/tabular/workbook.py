@@ -1,11 +1,10 @@
-"""Reads .xlsx, .xls and .ods. The parser holds a whole sheet, so it runs in a capped worker process."""
+"""Reads .xlsx, .xls, .ods and markup. The parser holds a whole sheet, so it runs in a capped process."""
 
 import contextlib
 import datetime
 import json
 import tempfile
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,10 +15,12 @@ from shared.extract.unreadable import Unreadable
 from shared.extract.workers import Workers
 from shared.i18n import _
 from shared.tabular.grid import Cells, Grid
+from shared.tabular.sheet import Sheet
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
+MARKUP = ("<", "MIME-Version:")
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_UNPACKED_MB = 1000
 MEMORY_MB = 3000
@@ -74,62 +75,72 @@ def _unpacked_size(path: Path) -> int:
 
 def unpack(path: Path, folder: Path) -> list[tuple[str, bool]]:
     """In the worker: write each sheet's rows to a numbered file. Returns the names, and which are hidden."""
+    from shared.tabular import markup
+
+    with path.open("rb") as file:
+        is_markup = not file.read(4).startswith(SIGNATURES)
+    written: list[tuple[str, bool]] = []
+    room = MAX_UNPACKED_MB * MEGABYTE  # a merged or shared cell counts each time that it is repeated
+    for sheet in markup.sheets(path.read_bytes()) if is_markup else _sheets(path):
+        if is_markup and not sheet.width:
+            continue
+        with Path(folder, str(len(written))).open("w", encoding="utf-8") as spool:
+            for cells in sheet.cells():
+                room -= spool.write(json.dumps(cells, ensure_ascii=False) + "\n")
+                if room < 0:
+                    raise Unreadable("too_large")
+        written.append((sheet.name, sheet.is_hidden))
+    if is_markup and not written:
+        raise Unreadable("unsupported")
+    return written
+
+
+def _sheets(path: Path) -> Iterator[Sheet]:
     import python_calamine as calamine
 
-    sheets: list[tuple[str, bool]] = []
-    room = MAX_UNPACKED_MB * MEGABYTE  # a merged or shared cell counts each time that it is repeated
+    from shared.tabular import links
+
+    if links.is_encrypted(path):
+        raise Unreadable("encrypted")
     try:
         with path.open("rb") as file:  # by its bytes, whatever its name
             book = calamine.CalamineWorkbook.from_filelike(file)
+        linked = links.by_sheet(path)
         for index, about in enumerate(book.sheets_metadata):
-            if about.typ != calamine.SheetTypeEnum.WorkSheet:
-                continue
-            with Path(folder, str(len(sheets))).open("w", encoding="utf-8") as spool:
-                for cells in _rows(book, index):
-                    room -= spool.write(json.dumps(cells, ensure_ascii=False) + "\n")
-                    if room < 0:
-                        raise Unreadable("too_large")
-            sheets.append((about.name, about.visible != calamine.SheetVisibleEnum.Visible))
+            if about.typ == calamine.SheetTypeEnum.WorkSheet:
+                sheet = Sheet(about.name, about.visible != calamine.SheetVisibleEnum.Visible)
+                sheet.links = linked.get(about.name) or linked.get(index, {})
+                yield _filled(sheet, book, index)
     except calamine.PasswordError:
         raise Unreadable("encrypted") from None
     except calamine.CalamineError as error:
         raise Unreadable("too_large" if "limit" in str(error) else _why_unreadable(path)) from None
-    return sheets
 
 
 def _why_unreadable(path: Path) -> str:
     data = path.read_bytes()
-    if "EncryptedPackage".encode("utf-16-le") in data:
-        return "encrypted"
     return "damaged" if b"xl/" in data or "Workbook".encode("utf-16-le") in data else "unsupported"
 
 
-def _rows(book: "CalamineWorkbook", index: int) -> Iterator[Cells]:
-    from python_calamine import MergedCellsNotSupported
+def _filled(sheet: Sheet, book: "CalamineWorkbook", index: int) -> Sheet:
+    from python_calamine import HyperlinksNotSupported, MergedCellsNotSupported
 
     try:
-        sheet = book.get_sheet_by_index(index, load_merged_cells=True)
-        merged = sheet.merged_cell_ranges
-    except MergedCellsNotSupported:  # in .ods
-        sheet, merged = book.get_sheet_by_index(index, load_merged_cells=False), []
-    if sheet.start is None:
-        return
-    left = sheet.start[1]  # rows come from the top of the sheet, but columns only from the first in use
-    starting, spanning = defaultdict(list), set()
-    for (top, column), (bottom, right) in merged:
-        if right - column + 1 > max(1, sheet.width / 2):
-            spanning.add(top)
-        if bottom > top and 0 <= column - left < sheet.width:
-            starting[top].append((column - left, bottom))
-    running: dict[int, tuple[int, str]] = {}  # by column: the last row of its merged cell, and the value
-    for number, row in enumerate(sheet.iter_rows()):
-        values = [_as_text(value) for value in row]
-        running = {column: cell for column, cell in running.items() if cell[0] >= number}
-        if any(values):
-            for column, (_bottom, value) in running.items():
-                values[column] = value
-            yield Cells(number + 1, values, list(running), number in spanning and sum(map(bool, values)) == 1)
-        running |= {column: (bottom, values[column]) for column, bottom in starting.get(number, ())}
+        read = book.get_sheet_by_index(index, load_merged_cells=True, load_hyperlinks=True)
+        sheet.merged = read.merged_cell_ranges
+        for link in read.hyperlinks:
+            target = "#".join(filter(None, [link.target, link.target and link.location]))
+            sheet.links.setdefault(link.range[0], [target])
+    except (HyperlinksNotSupported, MergedCellsNotSupported):
+        try:
+            read = book.get_sheet_by_index(index, load_merged_cells=True)
+            sheet.merged = read.merged_cell_ranges
+        except MergedCellsNotSupported:  # in .ods
+            read = book.get_sheet_by_index(index, load_merged_cells=False)
+    if read.start:  # rows come from the top of the sheet, but columns only from the first in use
+        sheet.left, sheet.width = read.start[1], read.width
+        sheet.rows = ([_as_text(value) for value in row] for row in read.iter_rows())
+    return sheet
 
 
 def _as_text(value: object) -> str:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.desk import Desk
+from tests.support.exchange import Exchange
 
 
 @pytest.fixture
@@ -11,3 +12,8 @@ def overrides(either_database):
 @pytest.fixture
 def desk(database):
     return Desk(database)
+
+
+@pytest.fixture
+def exchange(database, tmp_path):
+    return Exchange(database, tmp_path)

@@ -213,6 +213,36 @@ def test_several_columns_make_one_field(exchange):
     ]
 
 
+@pytest.mark.parametrize(
+    ("headings", "cells", "fields", "text"),
+    [
+        (
+            "教育经历,学位,毕业院校,专业",
+            "2001-2005 青岚大学 学士,博士,云川大学,化学",
+            {"education": [{"degree": "学士", "school": "青岚大学", "start": "2001", "end": "2005"}, {"degree": "博士", "school": "云川大学", "major": "化学"}]},
+            "",
+        ),
+        ("教育经历,学位,专业", "云川大学 博士,博士,化学", {"education": [{"degree": "博士", "school": "云川大学", "major": "化学"}]}, ""),
+        ("电话", "010-62770000转8012", {"phone": "010-62770000转8012"}, ""),
+        ("联系方式", "电话：010-62770000转8012，邮箱s@q.example", {"phone": "010-62770000转8012", "email": "s@q.example"}, ""),
+        ("联系方式", "555 0100 ext. 12 https://q.example/s", {"phone": "555 0100 ext. 12", "homepage": "https://q.example/s"}, ""),
+        ("联系方式", "微信 shen_rl", {"phone": "微信 shen_rl"}, ""),
+        ("联系方式", "请通过学院办公室联系", {}, "请通过学院办公室联系"),
+        ("邮箱", "s@q.example 13800138000", {"email": "s@q.example", "phone": "13800138000"}, ""),
+        ("主页,网站", "https://q.example/s；lab.example/s,https://orcid.org/0000-0002-1825-0097", {"homepage": "https://q.example/s", "orcid": "https://orcid.org/0000-0002-1825-0097"}, "https://lab.example/s"),
+        ("是否博导,人才称号,ORCID", "是,杰青（2018）、青岚学者,0000-0002-1825-0097", {"doctoral_supervisor": True, "honours": [{"text": "国家杰出青年科学基金", "year": 2018}, {"text": "青岚学者"}], "orcid": "https://orcid.org/0000-0002-1825-0097"}, ""),
+        ("是否博导", "否", {}, ""),
+        ("导师类别", "硕士生导师", {}, "硕士生导师"),
+    ],
+    ids=range(12),
+)  # fmt: skip
+def test_no_cell_of_a_known_column_is_dropped(exchange, headings, cells, fields, text):
+    exchange.load(f"姓名,{headings}\n沈若兰,{cells}\n")
+    assert [(row["profile"], row["text"]) for row in exchange.records()] == [
+        ({"name": "沈若兰"} | fields, text)
+    ]
+
+
 def test_private_columns_are_named_and_never_stored_whatever_is_chosen(exchange, settings):
     table = "姓名,身份证号码,出生年月,民族,政治面貌,Date of Birth,配偶姓名,简介\n沈若兰,110101199003074514,1990-03,土家族,九三学社,1990-03,配偶某某,沈若兰，女，教授。\n"
     exchange.load(table, {"民族": "text"})
