@@ -10,6 +10,7 @@ from admin.sources.topic_status import TOPIC_PATH, log, required_topic, status_o
 from shared.errors import BoleError
 from shared.extract.limits import MEGABYTE
 from shared.i18n import N_, _
+from shared.lexicon import builds
 from shared.store import frontier, topics
 from shared.topic.keywords import format_keywords, preset_keywords
 from shared.topic.topic import WIDE_BUDGET, Topic
@@ -72,11 +73,14 @@ def delete(topic_id: int) -> Any:
         with index.database.read() as connection:
             topic_status = status_of(connection, required_topic(connection, topic_id))
             deletable = len(topics.deletable_records(connection, topic_status.topic))
-        return render_template("sources/delete.html", topic_status=topic_status, deletable=deletable)
+            lost = builds.lost_with(connection, topic_id)
+        return render_template(
+            "sources/delete.html", topic_status=topic_status, deletable=deletable, lost=lost
+        )
     with index.database.write() as connection:
         topic = required_topic(connection, topic_id)
         versions.require_shown(topic.version)
-        count = topics.record_count(connection, topic)
+        count, lost = topics.record_count(connection, topic), builds.lost_with(connection, topic_id)
         deleted = topics.remove(connection, topic, with_records=request.form.get("records") == "delete")
         log(connection, N_("Deleted the topic {topic} and {count} records"), topic=topic.name, count=deleted)
     index.nudge()
@@ -85,7 +89,7 @@ def delete(topic_id: int) -> Any:
         deleted=deleted,
         kept=count - deleted,
     )
-    flash(message, "done")
+    flash(f"{message} {lost}".strip(), "done")
     return redirect(url_for("sources.overview"))
 
 

@@ -22,9 +22,7 @@ AUTHOR = "bole lexicon"
 
 Texts = Annotated[list[str], typer.Argument(metavar="TERM...", show_default=False)]
 Text = Annotated[str, typer.Argument(metavar="TERM", show_default=False)]
-OfTopic = Annotated[
-    str | None, typer.Option("--topic", metavar="NAME", help=_("This topic's lexicon, and not the newest."))
-]
+OfTopic = Annotated[str | None, typer.Option("--topic", metavar="NAME", help=_("Only this topic's lexicon."))]
 OnlyApproved = Annotated[bool, typer.Option("--approved", help=_("Only the terms that a curator approved."))]
 
 
@@ -175,11 +173,11 @@ def keywords(
 
 
 def _lexicon(connection: "sql.Connection", topic: str | None) -> "Build | None":
-    """None where curators have added terms, but nothing has been mined."""
+    """None for all of them together, with the terms that curators added."""
     from shared.lexicon import builds, terms
 
     chosen = builds.chosen(connection, topic)
-    if chosen is None and not any(terms.count(connection, None).values()):
+    if not builds.current(connection) and not any(terms.count(connection, None).values()):
         raise BoleError(_("There is no lexicon yet. `bole lexicon build` mines one from the records."))
     return chosen
 

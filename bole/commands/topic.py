@@ -220,11 +220,12 @@ def remove(
         ),
     ] = False,
 ) -> None:
+    from shared.lexicon import builds
     from shared.store import topics
 
     with open_database() as database, database.write() as connection:
         topic = topics.named(connection, name)
-        count = topics.record_count(connection, topic)
+        count, lost = topics.record_count(connection, topic), builds.lost_with(connection, topic.id)
         deleted = topics.remove(connection, topic, with_records=delete_records)
     say(
         _(
@@ -233,3 +234,5 @@ def remove(
             kept=count - deleted,
         )
     )
+    if lost:
+        say(lost)

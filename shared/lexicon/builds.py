@@ -52,13 +52,29 @@ def current(connection: sql.Connection) -> list[Build]:
 
 
 def chosen(connection: sql.Connection, topic: str | None) -> Build | None:
-    """The live build of that topic; with none named, the newest."""
+    """The live build of that topic. With none named, None, which stands for all of them together."""
     if not topic:
-        return next(iter(current(connection)), None)
+        return None
     for build in current(connection):
         if build.topic == topic.strip():
             return build
     raise BoleError(_("{name} has no lexicon yet. `bole lexicon build --topic` makes one.", name=topic))
+
+
+def lost_with(connection: sql.Connection, topic_id: int) -> str:
+    """What to tell someone who deletes the topic; empty if it has no lexicon."""
+    live = current(connection)
+    if not (own := next((each for each in live if each.topic_id == topic_id), None)):
+        return ""
+    said = _(
+        "Its lexicon of {count} mined terms goes with it. Curators' decisions and definitions stay.",
+        count=f"{own.term_count:,}",
+    )
+    if live[1:]:
+        return (
+            said + " " + _("Proofreading then judges by the other lexicons, which may not know this field.")
+        )
+    return said + " " + _("Proofreading then stops until a lexicon is built again (`bole lexicon build`).")
 
 
 def unfinished(database: Database) -> Build | None:

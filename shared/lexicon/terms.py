@@ -19,10 +19,8 @@ STATUSES: tuple[Status, ...] = ("undecided", "approved", "rejected")
 STATUS_NAMES = {"undecided": N_("Undecided"), "approved": N_("Approved"), "rejected": N_("Rejected")}
 IN_USE: tuple[Status, ...] = ("undecided", "approved")
 
-_IS_LIVE = terms.c.build_id.in_(sql.select(lexicon_builds.c.id).where(lexicon_builds.c.state == "live"))
-_HAS_SOURCE = sql.exists().where(
-    term_sources.c.term_id == terms.c.id, term_sources.c.record_id == records.c.id, IS_SHOWN
-)
+_LIVE = sql.select(lexicon_builds.c.id).where(lexicon_builds.c.state == "live")
+_IS_LIVE = terms.c.build_id.in_(_LIVE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +50,17 @@ class Term:
         )
 
 
+def _has_source(table: sql.FromClause) -> sql.Exists:
+    return sql.exists().where(
+        term_sources.c.term_id == table.c.id, term_sources.c.record_id == records.c.id, IS_SHOWN
+    )
+
+
 def _rows(build: Build | None = None) -> sql.Subquery:
     """One build's terms or every live one's, and those that curators added.
 
-    A mined term that no curator has decided on lasts only while a record that uses it is shown.
+    A mined term that no curator has decided on lasts only while a record that uses it is shown. Of a term in
+    two lexicons, the one with more uses is given.
     """
     decided = term_decisions.c
     is_curated = (decided.status != "undecided") | decided.added_at.is_not(None)
@@ -66,6 +71,13 @@ def _rows(build: Build | None = None) -> sql.Subquery:
         decided.added_at,
     )
     text = sql.func.coalesce(decided.text, terms.c.text).label("text")
+    rival = terms.alias()
+    is_outdone = sql.exists().where(
+        rival.c.key == terms.c.key,
+        rival.c.build_id.in_(_LIVE),
+        sql.tuple_(rival.c.uses, rival.c.id) > sql.tuple_(terms.c.uses, terms.c.id),
+        is_curated | _has_source(rival),
+    )
     mined = (
         sql.select(
             *terms.c["id", "key"],
@@ -74,7 +86,8 @@ def _rows(build: Build | None = None) -> sql.Subquery:
             *said,
         )
         .outerjoin(term_decisions, decided.key == terms.c.key)
-        .where(terms.c.build_id == build.id if build else _IS_LIVE, is_curated | _HAS_SOURCE)
+        .where(terms.c.build_id == build.id if build else _IS_LIVE & ~is_outdone)
+        .where(is_curated | _has_source(terms))
     )
     zeros = (sql.literal(0) for _count in range(3))
     added = sql.select(sql.null(), *decided["key", "text", "sound"], sql.null(), *zeros, *said).where(
@@ -118,10 +131,10 @@ def count(connection: sql.Connection, build: Build | None, text: str = "") -> di
 
 
 def by_keys(connection: sql.Connection, keys: Collection[str]) -> dict[str, Term]:
-    """In the order asked for, rejected ones too. Of a term in two lexicons, the one with more uses."""
+    """In the order asked for, rejected ones too."""
     rows, found = _rows(), {}
     for batch in batches(keys):
-        for row in connection.execute(sql.select(rows).where(rows.c.key.in_(batch)).order_by(rows.c.uses)):
+        for row in connection.execute(sql.select(rows).where(rows.c.key.in_(batch))):
             found[row.key] = Term(*row)
     return {key: found[key] for key in keys if key in found}
 

@@ -43,9 +43,9 @@ class TermView:
 
 
 def chosen_lexicon(live: list[Build]) -> Build | None:
-    """`?topic=` is all records' lexicon. With no topic asked for, or one that has none, the newest."""
+    """`?topic=` is all records' lexicon. None stands for several together, if no one of them is asked for."""
     named = (each for each in live if (each.topic or "") == request.values.get("topic"))
-    return next(named, live[0] if live else None)
+    return next(named, live[0] if len(live) == 1 else None)
 
 
 def term_list(connection: sql.Connection, statuses: tuple[Status, ...]) -> TermList:

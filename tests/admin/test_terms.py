@@ -3,7 +3,8 @@ import io
 import pytest
 
 from admin.app import create_app
-from shared.store import topics
+from shared.mining import building
+from shared.store import tables, topics
 from shared.topic.topic import Topic
 from tests.support import rules, stock
 
@@ -85,3 +86,26 @@ def test_a_curator_builds_the_lexicon_and_judges_it_by_keyboard(bole, database, 
         if key == "r":
             assert rules.listed(database, ["rejected"]) == [second]
     assert (rules.listed(database, ["approved"]), rules.listed(database, ["rejected"])) == ([first], [])
+
+
+def test_two_topics_lexicons_show_together_and_deleting_one_says_so(index, database):
+    admin = stock.signed_in(create_app(index).test_client(), database, "admin")
+    ids, made = stock.add(database, **rules.TEXTS), {}
+    for name in "property", "boats":
+        with database.write() as connection:
+            made[name] = topics.add(connection, Topic(name=name))
+            member = {"record_id": ids[name], "topic_id": made[name].id, "relevance": 1}
+            connection.execute(tables.memberships.insert(), member)
+        building.build(database, name)
+    send(admin, "/terms/add", text="善意取得")
+    for path in "/terms?status=approved", "/terms/export?approved=on":
+        assert "善意取得" in admin.get(path).text
+    assert "浮桥通行权" in admin.get("/terms/export").text
+    assert "善意取得" not in admin.get("/terms/export?topic=boats").text
+    for name, consequence in (
+        ("boats", "judges by the other lexicons"),
+        ("property", "Proofreading then stops"),
+    ):
+        path = f"/sources/{made[name].id}/delete"
+        assert consequence in admin.get(path).text
+        assert consequence in admin.get(stock.post(admin, path).location).text

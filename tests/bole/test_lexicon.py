@@ -1,3 +1,4 @@
+from shared.lexicon import builds
 from shared.store import topics
 from shared.topic.topic import Topic
 from tests.support import rules, stock
@@ -18,3 +19,10 @@ def test_from_records_to_terms_and_keywords(bole, database, tmp_path):
     assert "only pages that use them" in bole.run("lexicon", "keywords", "law", "--limit", 3).stderr
     with database.read() as connection:
         assert list(topics.named(connection, "law").keywords) == exported[:3]
+
+
+def test_removing_a_topic_says_that_proofreading_stops(bole, database):
+    with database.write() as connection:
+        topic = topics.add(connection, Topic(name="law"))
+    builds.go_live(database, builds.begin(database, topic.id), topic.id)
+    assert "Proofreading then stops" in bole.run("topic", "remove", "law").stderr

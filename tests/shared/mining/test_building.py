@@ -112,6 +112,10 @@ def test_each_topic_has_its_own_lexicon(database):
     of_ports = rules.listed(database, topic="ports")
     assert "浮桥通行权" in of_ports and "善意取得" not in of_ports
     assert rules.term(database, "善意取得").uses == 6
+    decide(database, Decision("抵押权", "approved"))
+    together = rules.listed(database)
+    assert {"善意取得", "浮桥通行权"} <= set(together) and len(set(together)) == len(together)
+    assert rules.listed(database, ["approved"]) == ["抵押权"]
 
 
 def test_search_gets_completions_and_corrections(database):

@@ -116,6 +116,14 @@ def test_an_approved_term_is_counted_whatever_its_form():
         ("In this Act, “personal data” means any information about a person.", "personal data"),
         ("本法所称的重伤，是指下列情形：", None),
         ("各部门应当分工，指导下级工作。", None),
+        ("辩护人是律师的，应当出示执业证书和所在事务所的证明。", None),
+        ("第九条 被告是法人或者其他组织的，由其住所地的法院管辖。", None),
+        ("申请人是未成年人，应当提交其监护人签名的书面意见。", None),
+        ("受托人可以是受益人，但不得是同一信托的唯一受益人。", None),
+        ("监护人是指定监护人的，应当提交指定文书。", None),
+        ("当事人为法人的，是指其主要办事机构所在地。", None),
+        ("暴力是指使用武力伤害他人。", "暴力"),
+        ("法人是具有权利能力，依法独立承担义务的组织。", "法人"),
     ],
 )
 def test_definitions(sentence, key):
