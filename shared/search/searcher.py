@@ -6,7 +6,7 @@ from typing import Literal
 from shared.index import sampling
 from shared.index.indexer import Index
 from shared.index.tree import Constant, Node, any_of, each_of
-from shared.search import faceting, hits, ranker, spelling
+from shared.search import cited_article, faceting, hits, ranker, spelling
 from shared.search import query as queries
 from shared.search.faceting import Filters
 from shared.search.results import Hit, Results
@@ -48,14 +48,20 @@ def search(
     offset = max(0, offset)
     end = min(offset + max(0, min(size, MAX_SIZE)), MAX_RESULTS)
     found = ranker.ordered(index, query, narrowing, end, newest=order == "newest" or not query.analyses)
-    wanted, full = found.ids[offset:end], set(found.ids[: found.full])
+    ids, total, full = found.ids, found.total, set(found.ids[: found.full])
+    if cited := cited_article.named_by(index, text, narrowing) if order == "best" else None:
+        ids = list(dict.fromkeys([cited.copy.record.id, *ids]))
+        total += not cited_article.is_within(index, cited, [found.scope])
+    wanted = ids[offset:end]
     shown = [
         hits.hit(record, query, has_every_word=record.id in full, may_see_contacts=may_see_contacts)
         for record in searchable(index.database, wanted)
     ]
-    may_be_slip, scope = not offset and only_ids is None, [found.scope, *restriction]
+    if cited and shown and shown[0].record.id == cited.copy.record.id:
+        shown[0] = cited_article.shown_in(shown[0], cited, may_see_contacts)
+    may_be_slip, scope = not offset and not cited and only_ids is None, [found.scope, *restriction]
     return Results(
-        total=found.total - (len(wanted) - len(shown)),
+        total=total - (len(wanted) - len(shown)),
         hits=shown,
         also_searched=query.also_searched,
         did_you_mean=spelling.did_you_mean(index, text, query, shown) if may_be_slip else None,
