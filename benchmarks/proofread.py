@@ -40,13 +40,13 @@ def rows(path: Path) -> list[dict[str, str]]:
     return [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
 
 
-def install(home: Path, laws: list[dict[str, str]]) -> None:
+def install(home: Path, laws: list[dict[str, str]], with_lexicon: bool = True) -> None:
     lines = (
         json.dumps({"url": f"https://laws.example/{n}", "title": law["title"], "text": law["text"]})
         for n, law in enumerate(laws)
     )
     (home / "laws.jsonl").write_text("\n".join(lines))
-    for arguments in ["import", str(home / "laws.jsonl")], ["lexicon", "build"]:
+    for arguments in [["import", str(home / "laws.jsonl")], ["lexicon", "build"]][: 1 + with_lexicon]:
         command = [sys.executable, "-m", "bole", *arguments]
         subprocess.run(command, env=os.environ | {"BOLE_HOME": str(home)}, check=True)
 

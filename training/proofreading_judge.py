@@ -21,25 +21,27 @@ from made_up_errors import Spoiler
 from shared.proofread import shapes
 from shared.proofread.alphabet import encode_folded
 from shared.proofread.correcting import Corrector
-from shared.proofread.judge import SCANNING, TYPING, WEIGHTS, Judge
+from shared.proofread.judge import SCANNING, SLIP, TYPING, WEIGHTS, Judge
 from shared.proofread.learning import learn
 from shared.proofread.model import Model
 from shared.proofread.ngrams import read_ngrams
+from shared.proofread.own_usage import OwnUsage
 from shared.proofread.protected import Protection
 from shared.proofread.sentences import sentences
 
 # The share of the field's texts that a model is built from, and the characters that are then proofread.
 MODELS = [
-    (0.85, 1_500_000),
-    (0.5, 700_000),
-    (0.12, 300_000),
-    (0.02, 200_000),
+    (0.8, 1_700_000),
+    (0.45, 600_000),
+    (0.12, 250_000),
+    (0.02, 150_000),
     (0.003, 150_000),
     (0.0007, 150_000),
 ]
-OTHERS_SHARE = 0.3
-RATES = {TYPING: 0.02, SCANNING: 0.016}  # to a character, in a sentence of that kind
-HIDDEN, EPOCHS = (128, 48), 10
+OTHERS_SHARE = 0.35
+RATES = {TYPING: 0.03, SCANNING: 0.022, SLIP: 0.03}  # to a character, in a sentence of that kind
+SIZES = (60, 60, 60, 200, 200, 500, 500, 1500, 1500, 4000, 4000, 15_000)  # of made-up documents
+HIDDEN, EPOCHS = (192, 64), 8
 
 
 def texts_of(path: Path) -> list[str]:
@@ -47,8 +49,8 @@ def texts_of(path: Path) -> list[str]:
         return [row.get("text") or row.get("query", "") for row in map(json.loads, file)]
 
 
-def distinct_sentences(texts: list[str]) -> list[str]:
-    return list(dict.fromkeys(each.folded for text in texts for each in sentences(text)))
+def distinct_sentences(text: str) -> list[str]:
+    return list(dict.fromkeys(each.folded for each in sentences(text)))
 
 
 def split_misreadings() -> tuple[shapes.Misreadings, shapes.Misreadings]:
@@ -62,16 +64,27 @@ def split_misreadings() -> tuple[shapes.Misreadings, shapes.Misreadings]:
     return known, unknown
 
 
-def sample(pool: list[str], characters: float, weights: list[float] | None = None) -> list[str]:
-    drawn = random.choices(pool, weights, k=int(characters / 10))
-    return drawn[: np.searchsorted(np.cumsum(list(map(len, drawn))), characters)]
+def documents(texts: list[list[str]], characters: float) -> Iterator[list[str]]:
+    """Of several sizes: passages of one text, or of several that have nothing to do with each other."""
+    lengths = np.cumsum([sum(map(len, text)) for text in texts]).tolist()
+    while characters > 0:
+        room, passage, found = min(random.choice(SIZES), characters), random.choice([1, 3, 200, 200]), []
+        while room > 0:
+            [text] = random.choices(texts, cum_weights=lengths)
+            start = random.randint(0, max(0, len(text) - passage))
+            for sentence in text[start : start + passage]:
+                if room > 0:
+                    found.append(sentence)
+                    room, characters = room - len(sentence), characters - len(sentence)
+        yield list(dict.fromkeys(found))
 
 
-def novelty(model: Model, pool: list[str]) -> list[float]:
-    """Laws repeat each other, as a clerk's text does not: what the model has not seen weighs most."""
-    unseen = read_ngrams(model.ngrams, encode_folded("\n".join(pool) + "\n" * 4))[1][-1] == 0
-    starts = np.cumsum([0, *(len(each) + 1 for each in pool[:-1])])
-    return ((np.add.reduceat(unseen, starts) / [len(each) + 1 for each in pool]) ** 2 + 0.01).tolist()
+def novel(model: Model, text: list[str]) -> list[str]:
+    """Laws repeat each other, as a clerk's text does not: what the model has not seen is kept most."""
+    unseen = read_ngrams(model.ngrams, encode_folded("\n".join(text) + "\n" * 4))[1][-1] == 0
+    starts = np.cumsum([0, *(len(each) + 1 for each in text[:-1])])
+    shares = np.add.reduceat(unseen, starts) / [len(each) + 1 for each in text]
+    return [each for each, share in zip(text, shares, strict=True) if random.random() < 4 * share**2 + 0.05]
 
 
 def examples(
@@ -79,33 +92,47 @@ def examples(
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Evidence by row, and for each row 0 if the change is wrong, or else 1 more than the kind of error."""
     clean = list(map(spoiler.with_names, clean))
-    kinds = [random.choice([TYPING, SCANNING]) for _ in clean]
-    spoilt = [spoiler.spoil(each, kind, RATES[kind]) for each, kind in zip(clean, kinds, strict=True)]
-    for batch, _size in corrector.batches(dict(enumerate(spoilt)), Protection("")):
-        labels = []
-        for number, (sentence, place) in enumerate(zip(batch.sentences, batch.places, strict=True)):
-            is_right = clean[sentence].startswith(batch.changes.meant(number), place)
-            labels.append(is_right * (1 + kinds[sentence]))
+    kinds, habits = random.choices(list(RATES), k=len(clean)), {}
+    spoilt = [
+        spoiler.spoil(each, kind, RATES[kind], habits)
+        if kind != SLIP
+        else (spoiler.slip(each) if random.random() < RATES[SLIP] * len(each) else each)
+        for each, kind in zip(clean, kinds, strict=True)
+    ]
+    for batch, _size in corrector.batches(dict(enumerate(spoilt)), Protection(""), OwnUsage.of(spoilt)):
+        labels, rows = [], (each.tolist() for each in (batch.sentences, batch.places, batch.changes.taken))
+        for number, (n, place, taken) in enumerate(zip(*rows, strict=True)):
+            meant = batch.changes.meant(number)
+            if kinds[n] == SLIP:
+                is_right = spoilt[n][:place] + meant + spoilt[n][place + taken :] == clean[n]
+            else:
+                is_right = taken == len(meant) and clean[n].startswith(meant, place)
+            labels.append(is_right * (1 + kinds[n]))
         yield batch.evidence.T.astype(np.float16), np.array(labels, np.int8)
 
 
 def gather(field: list[str], others: list[list[str]]) -> tuple[np.ndarray, np.ndarray]:
     known, unknown = split_misreadings()
     spoiler, found = Spoiler(unknown, seed=0), []
-    pools = list(map(distinct_sentences, others))
+    laws, *pools = (
+        [each for text in texts if (each := distinct_sentences(text))] for texts in (field, *others)
+    )
+    sizes = np.sqrt([sum(len(each) for text in pool for each in text) for pool in pools])
     for share, characters in MODELS:
-        random.shuffle(field)
-        count = max(1, round(share * len(field)))
-        learnt, rest = distinct_sentences(field[:count]), distinct_sentences(field[count:][:500])
+        random.shuffle(laws)
+        count = max(1, round(share * len(laws)))
+        learnt = dict.fromkeys(each for law in laws[:count] for each in law)
         # What is crawled has errors of its own.
         model = learn(
-            spoiler.spoil(each, n % 2, 0.01) if n % 151 < 2 else each for n, each in enumerate(learnt)
+            spoiler.spoil(each, n % 2, 0.01, {}) if n % 151 < 2 else each for n, each in enumerate(learnt)
         )
-        clean = sample(rest, characters * (1 - OTHERS_SHARE), novelty(model, rest))
-        sizes = np.sqrt([sum(map(len, pool)) for pool in pools])
+        clean = list(
+            documents([novel(model, law) for law in laws[count:][:400]], characters * (1 - OTHERS_SHARE))
+        )
         for pool, size in zip(pools, sizes, strict=True):
-            clean += sample(pool, characters * OTHERS_SHARE * size / sizes.sum())
-        found += examples(Corrector(model, misreadings=known), spoiler, clean)
+            clean += documents(pool, characters * OTHERS_SHARE * size / sizes.sum())
+        corrector = Corrector(model, misreadings=known)
+        found += [each for document in clean for each in examples(corrector, spoiler, document)]
         print(
             f"{model.characters[0]:,} characters: {sum(len(each) for _, each in found):,} changes", flush=True
         )
@@ -121,7 +148,7 @@ def train(evidence: np.ndarray, labels: np.ndarray) -> Judge:
     rows /= spread
     network = MLPClassifier(HIDDEN, batch_size=512, alpha=0.02, learning_rate_init=0.002, random_state=0)
     for epoch in range(EPOCHS):
-        network.partial_fit(rows, labels, classes=[0, 1, 2])
+        network.partial_fit(rows, labels, classes=[0, 1, 2, 3])
         network._optimizer.learning_rate_init = 0.002 * (1 - (epoch + 1) / EPOCHS) ** 1.5
         print(f"loss {network.loss_:.4f}", flush=True)
     layers = [np.column_stack([w.T, b]) for w, b in zip(network.coefs_, network.intercepts_, strict=True)]

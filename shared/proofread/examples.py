@@ -47,6 +47,8 @@ class Examples:
 
     def of(self, finding: Finding) -> Example | None:
         """With the same neighbours, if the corpus has them."""
+        if not finding.phrases:
+            return None
         word = finding.phrases[-1]
         for phrase in [*filter(self._was_seen, finding.phrases[:-1]), word]:
             if (phrase, word) not in self._known:

@@ -15,7 +15,7 @@ _REASONS = {
     "word": N_("“{found}” is a word, but “{meant}” is the one that is used in such a place."),
     "missing": N_("“{meant}” seems to be missing."),
     "extra": N_("“{found}” seems to be there by mistake."),
-    "swapped": N_("The characters of “{meant}” seem to have changed places."),
+    "swapped": N_("Two characters seem to have changed places."),
     "doubt": N_("The OCR is unsure of “{found}”. Compare it with the scan."),
 }
 

@@ -1,4 +1,4 @@
-"""A small network that says whether a change corrects a typing error, a scanning error, or nothing."""
+"""A small network that says which kind of error a change corrects, if any."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +9,7 @@ from shared.proofread.alphabet import Floats
 from shared.proofread.shapes import DATA
 
 WEIGHTS = DATA / "judge.npz"  # written by training/proofreading_judge.py
-TYPING, SCANNING = range(2)
+TYPING, SCANNING, SLIP = range(3)  # a slip is a missing, extra or swapped character
 
 
 @dataclass(frozen=True, slots=True)

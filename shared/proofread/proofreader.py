@@ -9,7 +9,7 @@ from shared.i18n import _
 from shared.index.indexer import Index
 from shared.lexicon import terms
 from shared.progress import Advance, unwatched
-from shared.proofread import allowed, stored_models
+from shared.proofread import allowed, citation_checks, stored_models
 from shared.proofread.alphabet import FIRST_HAN, encode
 from shared.proofread.correcting import Corrector
 from shared.proofread.documents import Change, Document
@@ -86,8 +86,12 @@ def proofread(
     with index.database.read() as connection:
         words = {*own_words, *allowed.of_owner(connection, None), *terms.approved_keys(connection)}
     lines, examples = Lines(text), Examples(index, corrector.model)
-    found = find(corrector, text, words, advance)
-    return Report([Remark(each, *lines.place(each.start), examples.of(each)) for each in found], [])
+    cited, unchecked = citation_checks.check(index, text)
+    covered = {offset for each in cited for offset in range(each.start, each.end)}
+    misspelt = find(corrector, text, words, advance)
+    found = cited + [each for each in misspelt if covered.isdisjoint(range(each.start, each.end))]
+    found.sort(key=lambda each: each.start)
+    return Report([Remark(each, *lines.place(each.start), examples.of(each)) for each in found], unchecked)
 
 
 def with_doubts(report: Report, document: Document) -> Report:

@@ -17,6 +17,12 @@ _NUMBERS = re.compile(
     rf"|(?:第|分之|之){_NUMERAL}+{_UNIT}?|{_NUMERAL}+[余多]?{_UNIT}+|{_NUMERAL}{{2,}}|\({_NUMERAL}\)|^{_NUMERAL}、"
 )
 _NUMERALS = re.compile(_NUMERAL)
+# Courts write the first and statutes the second, so a model of statutes would "correct" them. Both are right.
+_COURTS_USAGE = (
+    "案涉/涉案 其它/其他 做/作 作/做 谋利/牟利 遂/在 应/应当 应/应该 可/可以 按/按照 依/依照 "
+    "或/或者 并/并且 但/但是 如/如果 已/已经 因/因为 虽/虽然 需/需要 须/必须 及/以及 且/并且 且/而且 能/能够"
+)
+_ALSO_RIGHT = [pair.split("/") for pair in _COURTS_USAGE.split()]
 
 
 class Protection:
@@ -65,4 +71,21 @@ def makes_a_number(changed: str, start: int, end: int) -> bool:
     return any(
         _NUMERALS.search(changed, max(start, number.start()), min(end, number.end()))
         for number in _NUMBERS.finditer(changed, max(0, start - 30), end + 30)
+    )
+
+
+def is_a_matter_of_style(text: str, changed: str, place: int) -> bool:
+    """Whether a change at that place only puts one right form for another, as a word of its own."""
+    import rjieba
+
+    def stands(word: str, within: str) -> bool:
+        return len(word) > 1 or word in rjieba.cut(within[max(0, place - 4) : place + 4], False)
+
+    return any(
+        changed == text[:start] + meant + text[start + len(found) :]
+        and stands(found, text)
+        and stands(meant, changed)
+        for found, meant in _ALSO_RIGHT
+        for start in range(max(0, place - len(found)), place + 1)
+        if text.startswith(found, start)
     )

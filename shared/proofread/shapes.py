@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shared.proofread.alphabet import (
     SYMBOL_COUNT,
@@ -36,6 +37,7 @@ class Glyphs:
 
     vectors: Floats  # of length 1, so that a product is a likeness; zeros for an unknown shape
     parts: Indexes  # the first one, two and three letters of its Cangjie code, then the last; 0 for none
+    as_part: Indexes  # what is left of its code where it is a part of another character; -1 for none
     twins: Symbols  # 0 for none
 
     def shared_parts(self, found: Symbols, meant: Symbols) -> tuple[Indexes, Indexes]:
@@ -44,6 +46,10 @@ class Glyphs:
         same = (ours == self.parts[meant]) & (ours > 0)
         return same[..., :3].sum(axis=-1), same[..., 3:].sum(axis=-1)
 
+    def is_part(self, part: Symbols, whole: Symbols) -> NDArray[np.bool_]:
+        """As 兑 is of 说."""
+        return np.asarray((self.as_part[part][..., None] == self.parts[whole]).any(axis=-1))
+
 
 @cache
 def glyphs() -> Glyphs:
@@ -51,19 +57,20 @@ def glyphs() -> Glyphs:
     all_vectors = np.zeros((SYMBOL_COUNT, vectors.shape[1]), np.float32)
     all_vectors[everyday()] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     numbers: dict[str, int] = {}
-    parts = np.zeros((SYMBOL_COUNT, 6), np.intp)
+    codes = [code for row in _rows(CANGJIE) for code in row]
+    parts, as_part = np.zeros((SYMBOL_COUNT, 6), np.intp), np.full(SYMBOL_COUNT, -1)
     parts[everyday()] = [
         [
             numbers.setdefault(piece, len(numbers) + 1)
             for piece in (code[:1], code[:2], code[:3], code[-1:], code[-2:], code[-3:])
         ]
-        for row in _rows(CANGJIE)
-        for code in row
+        for code in codes
     ]
+    as_part[everyday()] = [numbers.get(code[:2] + code[2:][-1:], -1) for code in codes]
     rare, usual = encode_folded("".join(map("".join, _rows(TWINS)))).reshape(-1, 2).T
     twins = np.zeros(SYMBOL_COUNT, np.uint16)
     twins[rare], all_vectors[rare], parts[rare] = usual, all_vectors[usual], parts[usual]
-    return Glyphs(all_vectors, parts, twins)
+    return Glyphs(all_vectors, parts, as_part, twins)
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,7 +69,7 @@ def _hashed(words: list[tuple[Symbols, Floats]]) -> tuple[Hashes, Floats]:
 
 
 def read_words(table: Table, windows: Symbols) -> tuple[Floats, list[Floats]]:
-    """The log-probability of each window's best division, and by length each run's commonness as a word.
+    """The log-probability of the best division up to each place; by length, each run's commonness.
 
     A window is a column. The results have a new first axis: in general, and in the field.
     """
@@ -80,4 +80,4 @@ def read_words(table: Table, windows: Symbols) -> tuple[Floats, list[Floats]]:
     for end in range(1, len(windows) + 1):
         ways = [best[end - n] + costs[n - 1][:, end - n] for n in range(1, min(end, LONGEST) + 1)]
         best.append(np.maximum.reduce(ways))
-    return best[-1], commonness
+    return np.stack(best, axis=1), commonness

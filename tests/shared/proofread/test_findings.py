@@ -9,7 +9,7 @@ from opencc import OpenCC
 from shared.proofread.correcting import Corrector
 from shared.proofread.findings import find
 from shared.proofread.lines import context
-from shared.proofread.protected import Protection, makes_a_number
+from shared.proofread.protected import Protection, is_a_matter_of_style, makes_a_number
 from shared.text.fold import fold_aligned
 from tests.support import laws
 
@@ -20,7 +20,7 @@ def corrector():
 
 
 def corrected(corrector, text, allowed=()):
-    for finding in find(corrector, text, allowed):
+    for finding in reversed(find(corrector, text, allowed)):
         assert text[finding.start : finding.end] == finding.found
         text = text[: finding.start] + finding.suggestion + text[finding.end :]
     return text
@@ -31,6 +31,56 @@ def test_each_kind_of_error_is_found_as_a_word_with_its_reason(corrector):
     assert [(each.found, each.suggestion) for each in findings] == laws.FOUND
     assert [each.kind for each in findings] == ["variant", "sound", "shape"]
     assert "“则” sounds like “责” (ze)" in findings[1].reason
+
+
+SLIPS = [
+    ("可以向人民民法院提起诉讼。", "人民民", "人民", "extra", "“民”"),
+    ("被告应当应当承担违约责任。", "应当应当", "应当", "extra", "“应当”"),
+    ("当事人可以申请行政议复。", "议复", "复议", "swapped", "changed places"),
+    ("经营者侵犯消费者合法权益的，应当承担偿责任。", "偿", "赔偿", "missing", "“赔”"),
+    ("不服的，可以向人民院提起诉讼。", "院", "法院", "missing", "“法”"),
+]
+
+
+@pytest.mark.parametrize(("text", "found", "suggestion", "kind", "reason"), SLIPS)
+def test_missing_extra_and_swapped_characters(corrector, text, found, suggestion, kind, reason):
+    [finding] = find(corrector, text)
+    assert (finding.found, finding.suggestion, finding.kind) == (found, suggestion, kind)
+    assert reason in finding.reason
+    traditional = OpenCC("s2tw").convert
+    expected = traditional(text.replace(found, suggestion)).replace("複", "復")
+    assert corrected(corrector, traditional(text)) == expected
+
+
+def test_a_right_word_in_the_wrong_place_is_told_by_its_clause(corrector):
+    [finding] = find(corrector, "原告享有要求被告返还借款的权力。")
+    assert (finding.found, finding.suggestion, finding.kind) == ("权力", "权利", "word")
+    assert corrected(corrector, "应当双倍返还订金。") == "应当双倍返还定金。"
+    assert find(corrector, "行政机关享有处罚的权力。被告支付了订金。") == []
+
+
+def test_errors_of_several_lengths_in_one_sentence(corrector):
+    text = "被吿不服的，可以申请行政议复，也可以向人民民法院提起诉讼，并要求其承担偿责任或者违约则任。"
+    assert (
+        corrected(corrector, text)
+        == "被告不服的，可以申请行政复议，也可以向人民法院提起诉讼，并要求其承担赔偿责任或者违约责任。"
+    )
+
+
+def test_a_word_that_a_line_end_or_a_space_breaks_lacks_nothing(corrector):
+    assert find(corrector, "经营者应当承担赔\n偿责任，可以向人民法院提起诉 讼。\n原 告：汪志成") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "changed", "place", "is_style"),
+    [
+        ("被告应承担责任", "被告应当承担责任", 3, True),
+        ("关于案涉房屋", "关于涉案房屋", 2, True),
+        ("做为证据", "作为证据", 0, False),
+    ],
+)
+def test_a_courts_own_usage_is_no_error(text, changed, place, is_style):
+    assert is_a_matter_of_style(text, changed, place) == is_style
 
 
 def test_a_sound_judgment_has_no_findings(corrector):
@@ -122,6 +172,7 @@ def test_findings_are_ordered_and_exact_in_any_text(corrector):
     pieces = [
         *laws.spoilt().split("，"),
         *laws.SLIPS,
+        *(wrong for wrong, *_rest in SLIPS),
         *"\n\r\t \u3000\u200b\ufeff\x00\x0c。；;𠀀😀é㈠ﬁ⺠İ\ud800",
         "子",
         "以",
@@ -132,7 +183,7 @@ def test_findings_are_ordered_and_exact_in_any_text(corrector):
         text = "".join(chance.choices(pieces, k=chance.randint(0, 12)))
         findings = find(corrector, text)
         assert all(text[each.start : each.end] == each.found != each.suggestion for each in findings)
-        assert all(len(each.found) == len(each.suggestion) and each.found.isalpha() for each in findings)
+        assert all((each.found + each.suggestion).isalpha() and each.reason for each in findings)
         assert all(one.end <= other.start for one, other in pairwise(findings))
         seen += len(findings)
     assert seen > 30
