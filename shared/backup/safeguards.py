@@ -19,7 +19,7 @@ class Safeguards:
 
     hidden_ids: set[str]
     hidden_urls: set[str]  # a page may have had a record of its own before a merge
-    open_requests: list[dict[str, Any]]
+    requests: list[dict[str, Any]]
     accounts: dict[tuple[int, float], sql.Row[Any]]  # by id and birth, since a restore frees later ids
     token_hashes: set[str]
     # A backup may be the later of the two. What has a higher id was never here, so was not withdrawn.
@@ -32,12 +32,11 @@ class Safeguards:
         # As it is there, which may be another release's shape.
         stored = sql.Table(removal_requests.name, sql.MetaData(), autoload_with=connection, resolve_fks=False)
         asked = (each for each in stored.c if each.name in removal_requests.c and each.name != "id")
-        still_open = sql.select(*asked).where(stored.c.closed_at.is_(None))
         accounts = sql.select(*users.c["id", "created_at", "password_hash", "role"])
         return cls(
             set(connection.scalars(sql.select(records.c.id).where(is_hidden))),
             set(connection.scalars(sql.select(pages.c.url).join(records).where(is_hidden))),
-            [dict(row) for row in connection.execute(still_open).mappings()],
+            [dict(row) for row in connection.execute(sql.select(*asked).order_by(stored.c.id)).mappings()],
             {(row.id, row.created_at): row for row in connection.execute(accounts)},
             set(connection.scalars(sql.select(api_tokens.c.token_hash))),
             copying.last_id(connection, users.c.id),
@@ -73,8 +72,11 @@ class Safeguards:
 
     def _repeat_requests(self, connection: sql.Connection) -> None:
         known = set(connection.scalars(sql.select(removal_requests.c.receipt_hash)))
-        for request in self.open_requests:
+        for request in self.requests:
+            if_there = sql.select(records.c.id).where(records.c.id == request["record_id"])
+            values = request | {"record_id": if_there.scalar_subquery()}
             if request["receipt_hash"] not in known:
-                if_there = sql.select(records.c.id).where(records.c.id == request["record_id"])
-                values = request | {"record_id": if_there.scalar_subquery()}
                 connection.execute(removal_requests.insert().values(values))
+            elif request["closed_at"]:  # or what was cleared from it would be back
+                same = removal_requests.c.receipt_hash == request["receipt_hash"]
+                connection.execute(removal_requests.update().where(same).values(values))

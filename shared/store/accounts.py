@@ -120,7 +120,7 @@ def authenticate(database: Database, email: str, password: str) -> Account | Non
         found = connection.execute(users.select().where(users.c.email == clean_email(email)))
         rows = sorted(found, key=lambda row: (not row.is_approved, row.id))
     approved = rows.pop(0) if rows and rows[0].is_approved else None
-    for row in approved, *(rows or [None]):
+    for row in [approved, *rows] if rows else [approved, None]:
         # A missing account takes as long as a wrong password, so that timing tells nothing either.
         if check_password_hash(row.password_hash if row else _decoy_hash(), password) and row:
             return Account.of_row(row)

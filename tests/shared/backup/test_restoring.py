@@ -12,7 +12,7 @@ from shared.backup import archive, restoring, saving
 from shared.curation import erasing
 from shared.errors import BoleError
 from shared.settings import load_settings
-from shared.store import accounts, audit, edits, migrations, tables
+from shared.store import accounts, audit, edits, migrations, removal_requests, tables
 from shared.store.database import Database
 from tests.support import stock
 from tests.support.command import eventually
@@ -82,6 +82,18 @@ class TestOnEitherDatabase:
             assert stock.add(database, ada=ADA, nori="Nori")["ada"] is None
         restoring.restore(restored.set_aside, settings)
         assert titles(settings) == ["dulse", "kelp"]
+
+    def test_a_request_that_an_erasure_answered_stays_answered_and_cleared(self, settings, tmp_path):
+        with Database(settings) as database:
+            ada = stock.add(database, ada=ADA)["ada"]
+            with database.write() as connection:
+                receipt = removal_requests.submit(connection, ada, "remove", "Ada Quillfeather", "Please", "")
+            saving.save(database, tmp_path / "backup.zip")
+            erasing.erase(database, [ada], "admin@bole.example", answering=[1])
+        restoring.restore(tmp_path / "backup.zip", settings)
+        with Database(settings) as database, database.read() as connection:
+            asked = removal_requests.by_receipt(connection, receipt)
+        assert (asked.subject, asked.message, asked.answer) == ("", "", "The record has been erased.")
 
     def test_later_hidings_requests_and_withdrawals_of_access_stay(self, settings, tmp_path):
         with Database(settings) as database:

@@ -8,6 +8,7 @@ from admin.app import create_app as create_admin
 from frontend.app import create_app
 from shared.curation import erasing
 from shared.store import accounts, removal_requests, shortlists, tables
+from shared.store.database import DatabaseUnavailable
 from tests.support import stock
 from tests.support.desk import Desk, files_holding
 from tests.support.screen import Screen
@@ -74,6 +75,19 @@ def test_a_removal_request_outlasts_a_stale_token(index, desk):
 def test_another_sites_form_gets_no_button(member, header):
     reply = member.post("/shortlists", data={"csrf_token": "guess", "name": "planted"}, headers=header)
     assert reply.status_code == 400 and "planted" not in reply.text
+
+
+def test_a_note_outlasts_a_database_that_is_down(member, desk, monkeypatch):
+    def fail():
+        raise DatabaseUnavailable("down")
+
+    old = Screen.at(member, "/shortlists/1")
+    with monkeypatch.context() as outage:
+        outage.setattr(desk.database, "connect", fail)
+        offer = old.press("Save the note", note=NOTE)
+    assert offer.status == 503
+    offer.press("Send it again")
+    assert note(desk) == NOTE
 
 
 def test_an_old_page_overwrites_a_newer_note_only_when_told_to(member, desk):
