@@ -7,13 +7,14 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from shared.exchange.namesakes import Facts
 from shared.exchange.rows import Patch, Row
 from shared.exchange.typed import country, guess_country
 from shared.extract.profile import Profile
-from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
+from shared.privacy.sensitive import cut_sensitive_facts
 from shared.store import edits
 from shared.store.erasures import bare
 from shared.store.record import PROFILE_FIELD, Edit, Page, Record
@@ -92,7 +93,7 @@ def _as_record(row: Row, record_id: str, urls: list[str], author: str) -> Record
     record = Record(record_id, row.status, row.held, row.origin, row.rank, 1, row.created_at or now, now)
     record.topics = row.topics
     if row.pages or row.edits:
-        cut = cut_sensitive_facts if row.profile else cut_identity_numbers
+        cut = partial(cut_sensitive_facts, of_person=bool(row.profile))
         record.pages = [_scrubbed(page) for page in {page.url: page for page in row.pages or ()}.values()]
         record.edits = [replace(edit, value=_scrubbed_value(edit, cut)) for edit in row.edits]
         return record
@@ -111,7 +112,7 @@ def _as_record(row: Row, record_id: str, urls: list[str], author: str) -> Record
 
 def _scrubbed(page: Page) -> Page:
     title, text, profile = edits.scrubbed(page.title, page.text, page.profile)
-    cut = cut_sensitive_facts if page.profile else cut_identity_numbers
+    cut = partial(cut_sensitive_facts, of_person=bool(page.profile))
     evidence = {path: cut(words) for path, words in page.evidence.items()}
     headings = list(map(cut, page.headings))
     return replace(page, title=title, text=text, profile=profile, evidence=evidence, headings=headings)

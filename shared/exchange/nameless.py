@@ -1,4 +1,4 @@
-"""A row without a name is a document, which keeps private facts unless it describes a person."""
+"""A row without a name is a document, which is a biography throughout only if it describes a person."""
 
 import re
 from collections.abc import Iterable

@@ -14,9 +14,8 @@ from shared.extract.profile import Profile
 from shared.fetch.urls import typed_url
 from shared.i18n import LANGUAGES, _
 from shared.privacy.contacts import contact_spans
+from shared.privacy.emails import EMAIL
 
-_ADDRESS = re.compile(r"[\w.%+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
-_ASCII_ADDRESS = re.compile(_ADDRESS.pattern, re.ASCII)  # in running Chinese, which has no spaces
 _SCIENTIFIC = re.compile(r"\d\.?(\d{0,20})E\+?(\d\d?)", re.IGNORECASE)
 _NUMBER_FORMAT = re.compile(r"\d{1,3}(?:,\d{3}){2,}(?:\.0+)?|\d{7,}\.0+")
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
@@ -34,21 +33,21 @@ def quoted(text: str) -> str:
 
 
 def emails(text: str) -> list[str]:
-    if found := _ADDRESS.findall(unicodedata.normalize("NFKC", text)):
-        return [address.lstrip("'") for address in found]
+    if found := EMAIL.findall(unicodedata.normalize("NFKC", text)):
+        return found
     if contact_spans(text) and re.search("[a-zA-Z]", text):  # "name AT host"
         return [line(text)]
     raise ValueError(_("{text} is not an e-mail address.", text=quoted(text)))
 
 
 def is_email(text: str) -> bool:
-    return bool(_ADDRESS.fullmatch(text))
+    return bool(EMAIL.fullmatch(text))
 
 
 def split_emails(text: str) -> tuple[list[str], str]:
     """The addresses, and the text with a line break in the place of each."""
     text = unicodedata.normalize("NFKC", text)
-    return _ASCII_ADDRESS.findall(text), _ASCII_ADDRESS.sub("\n", text)
+    return EMAIL.findall(text), EMAIL.sub("\n", text)
 
 
 def email(text: str) -> str:

@@ -1,28 +1,16 @@
 """Applies `shared.privacy.sensitive` to everything in a reading or a profile that could be stored."""
 
-import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, cast
 
 from shared.extract.profile import Profile
-from shared.extract.reading import Person, Reading
-from shared.privacy.fields import cut_fields
+from shared.extract.reading import Link, Person, Reading
 from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
 
 # Names, addresses on the web and titles of works: "Married with Children" may be a paper.
 VERBATIM_FIELDS = {"name", "other_names", "country", "email", "phone", "homepage", "papers", "books"}
-# 王明，男，…，教授 in a staff list, a news item or a notice; not a party to a court case.
-_SEX_IN_PROSE = re.compile("，[男女]，")
-_BIOGRAPHICAL_NOTE = re.compile(
-    r"^(?!.{0,12}(?:[原被]告|[诉訴请請行护護理害证證三]人))(?=.{2,30}，[男女]，)"
-    r"(?=.*(?:教授|研究[员員生]|[讲講医醫程][师師]|[博硕碩院]士|[现現]任)).*",
-    re.MULTILINE,
-)
-# The header of a table of people, with a private column.
-_STAFF_TABLE = re.compile(
-    r"(?:姓 ?名|Name)\t[^\n]{0,200}(?:出生|年龄|民族|籍贯|政治面貌|住址|(?i:birth|religion|ethnicity))"
-)
+VERBATIM_FIELDS |= {"orcid", "google_scholar", "dblp"}
 
 
 def scrub_profile(profile: Profile) -> Profile:
@@ -31,62 +19,70 @@ def scrub_profile(profile: Profile) -> Profile:
 
 
 def scrub_reading(reading: Reading) -> Reading:
-    """Cuts in place: identity numbers always, the other facts wherever a person is described."""
+    """Cuts in place. A profile is a biography throughout; on other pages, each paragraph is judged."""
     content = reading.content
-    about_a_person = reading.person is not None or reading.is_profile
-    cut: Callable[[str], str] = cut_sensitive_facts if about_a_person else _cut_from_other_page
+    cut = partial(cut_sensitive_facts, of_person=reading.is_profile)
     content.title = cut(content.title)
     uncut, content.text = content.text, cut(content.text)
+
+    def went(words: str) -> bool:
+        return content.text != uncut and words in uncut and words not in content.text
+
     if content.text != uncut:
         lines = set(content.text.split("\n"))
-        content.headings = [heading for heading in map(cut, content.headings) if heading and heading in lines]
-        cut = cache(cut)
-        content.links = [  # the words around a link are pieces of the text
-            link._replace(anchor=cut(link.anchor), context=cut(link.context)) if link.in_body else link
-            for link in content.links
-        ]
+        headings = (each if each in lines else cut_sensitive_facts(each) for each in content.headings)
+        content.headings = [heading for heading in headings if heading and heading in lines]
+        changed = " ".join(" ".join(line for line in uncut.split("\n") if line not in lines).split())
+        content.links = [_scrub_link(link, changed, went) if link.in_body else link for link in content.links]
     if reading.person is not None:
-        reading.person = _scrub_person(reading.person)
+        reading.person = _scrub_person(reading.person, went)
         content.title = content.title or reading.person.profile.get("name", "")
     return reading
 
 
-def _cut_from_other_page(text: str) -> str:
-    if _SEX_IN_PROSE.search(text):
-        text = _BIOGRAPHICAL_NOTE.sub(lambda note: cut_sensitive_facts(note[0]), text)
-    if "\t" in text and _STAFF_TABLE.search(text):
-        text = cut_fields(text)
-    return cut_identity_numbers(text)
+def _scrub_link(link: Link, changed_lines: str, went: Callable[[str], bool]) -> Link:
+    """The words around a link are scraps of the text, too short to be judged by themselves."""
+    if link.anchor and link.anchor not in changed_lines and link.context[:12] not in changed_lines:
+        return link
+    return link._replace(
+        anchor=cut_sensitive_facts(link.anchor) if went(link.anchor) else link.anchor, context=""
+    )
 
 
-def _scrub_person(person: Person) -> Person:
+def _scrub_person(person: Person, went: Callable[[str], bool] = lambda words: False) -> Person:
+    """`went` tells words that were cut from the page: a wife's post is no position of her husband's."""
+
+    @cache
+    def cut(words: str) -> str:
+        kept = cut_sensitive_facts(words, of_person=went(words))
+        return "" if kept == words and went(words) else kept
+
     profile: dict[str, Any] = {}
     old_paths: dict[str, str] = {}  # entries move up when one before them goes, and their evidence with them
     for field, value in person.profile.items():
-        verbatim = field in VERBATIM_FIELDS
+        scrub = partial(_scrub_value, cut=cut_identity_numbers if field in VERBATIM_FIELDS else cut)
         if isinstance(value, list):
-            entries = [(place, _scrub_value(entry, verbatim)) for place, entry in enumerate(value)]
-            kept = [(place, entry) for place, entry in entries if entry]
+            kept = [(place, entry) for place, entry in enumerate(map(scrub, value)) if entry]
             old_paths |= {f"{field}.{new}": f"{field}.{old}" for new, (old, _) in enumerate(kept)}
             scrubbed: Any = [entry for _, entry in kept]
         else:
-            scrubbed = _scrub_value(value, verbatim)
+            scrubbed = scrub(value)
         if scrubbed:
             profile[field] = scrubbed
             old_paths[field] = field
-    cut_words = {words: cut_sensitive_facts(words) for words in set(person.evidence.values())}
-    evidence = {
-        path: words
-        for path, old in old_paths.items()
-        if (words := cut_words.get(person.evidence.get(old, "")))
-    }
+    evidence = {}
+    for path, old in old_paths.items():
+        words = person.evidence.get(old, "")
+        is_work = path.partition(".")[0] in ("papers", "books")
+        if words := cut_identity_numbers(words) if is_work else cut_sensitive_facts(words):
+            evidence[path] = words
     return Person(cast(Profile, profile), evidence)
 
 
-def _scrub_value(value: Any, verbatim: bool) -> Any:
+def _scrub_value(value: Any, cut: Callable[[str], str]) -> Any:
     if isinstance(value, str):
-        return cut_identity_numbers(value) if verbatim else cut_sensitive_facts(value)
+        return cut(value)
     if isinstance(value, dict):
-        parts = {key: part for key, old in value.items() if (part := _scrub_value(old, verbatim))}
+        parts = {key: part for key, old in value.items() if (part := _scrub_value(old, cut))}
         return {} if "text" in value and "text" not in parts else parts
     return value

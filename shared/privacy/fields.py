@@ -1,176 +1,177 @@
-"""Cuts labelled facts: `label: value`, a label's cell and the next, a label's line and the next, columns."""
+"""Cuts labelled facts: `label: value`, a label's cell and the next, a label's line and the next."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
-from shared.privacy.erasing import erase
-from shared.privacy.inline_fields import inline_fields
-from shared.privacy.labels import (
-    LABEL_LENGTH,
-    VALUE_LENGTH,
-    Label,
-    bare_label,
-    is_label,
-    listed,
-    private_label,
+from shared.privacy import labels
+from shared.privacy.clauses import clauses, sentences
+from shared.privacy.labels import PRIVATE, SURE, is_value, kind_of
+from shared.privacy.lines import Lines, Place
+from shared.privacy.mending import without
+from shared.privacy.tokens import PROFESSIONAL, Span, tokens
+
+_LABEL_END = re.compile(r":(?!//)|】| [-–—] ")
+_WORD_START = re.compile(r"(?<![^\W\d])[^\W\d]|[\u4e00-\u9fff]")
+_SPACED = re.compile(r"(?<![^ ,;])([\u4e00-\u9fff]{2,6}) +(?=([^ ,;。:]{1,40}+)(?!:))")
+_ANY_LABEL = re.compile(r"(?<=[ ,;])(?:[\u4e00-\u9fff] +[\u4e00-\u9fff]|[^\W\d][\w-]{1,11}) ?$")
+_SPACED_OUT = re.compile(r"[性民籍年国生住党宗身体血] +[别族贯龄籍日址派教高重型]|出 +生|政 +治")
+_ADDRESS = frozenset({"name", "place", "number", "years", "street", "dwelling", "district", "mark", "titled"})
+_ADDRESS_LINES, _SUBJECT_LINES = 3, 10
+_SUBJECTS = re.compile(r"研究[方领兴专]|(?i:interests|areas|topics|expertise)")
+_LEADING = re.compile(r"(?:• )?([A-Z][a-z]+(?: [a-z]+| [SBGPA][a-z]+){0,2}|DOB|D\.O\.B\.) +(?=[A-Z\d])")
+_STREET = re.compile(
+    r"\d{1,5}[A-Za-z]?,? (?:[A-Z][\w.]+ ){1,3}"
+    r"(?:St|Street|Ave|Avenue|Rd|Road|Dr|Drive|Lane|Ln|Court|Close|Way)\b[^•|·\t(@]{0,50}?(?= ?[•|·\t(]|$)"
 )
-from shared.text.simplified import fold_with_punctuation
-
-Place = tuple[int, int]  # row and column
-
-CELL = "\t"
-ADDRESS_LINES = 3
-SUBJECT_LINES = 10
-
-MAY_HOLD_FIELD = re.compile(r"[:】]|[\u4e00-\u9fff] ")
-ADDRESS = re.compile(r"address|home|residence", re.IGNORECASE)
-BROKEN_LABEL = re.compile(r"\n(?<=([\u4e00-\u9fff]{2})\n)(?=([\u4e00-\u9fff]{2,3})[\t\n])")
-BARE_DATE = re.compile(r"\n(?:19[4-9]|200)\d[./年-]\d\d?[./月-]\d\d?日?(?=\n.{0,12}(?:\d{8}|\w@))")
-CARD_LENGTH = 200  # characters at the top of a CV
-RELATIVES_HEADER = re.compile(r"称谓|与本人关系|relationship", re.IGNORECASE)
 
 
-def cut_fields(text: str) -> str:
-    text = _without_bare_birth_date(BROKEN_LABEL.sub(_fixed, text))
-    lines = text.split("\n")
-    rows = [line.split(CELL) for line in lines]
-    folded_lines = fold_with_punctuation(text).split("\n")
-    folded = [line.split(CELL) for line in folded_lines]
-    gone: set[Place] = set()
-    for number, cells in enumerate(folded):
-        if len(cells) == 1 and not private_label(cells[0].partition(":")[0]):
-            continue
-        if len(cells) == 1 and _is_subject(folded_lines, number):
-            continue
-        if _is_header(cells):
-            gone.update(_columns(folded, number))
-        gone.update(_labelled_cells(folded, number), _rest_of_address(folded, number))
-
-    touched = {number for number, _ in gone}
-    kept_lines = []
-    for number, (row, cells) in enumerate(zip(rows, folded, strict=True)):
-        if number not in touched and not MAY_HOLD_FIELD.search(folded_lines[number]):
-            kept_lines.append(lines[number])
-            continue
-        kept = [
-            erase(cell, inline_fields(cells[column]))
-            for column, cell in enumerate(row)
-            if (number, column) not in gone
-        ]
-        if kept == row:
-            kept_lines.append(lines[number])
-        elif any(cell.strip() for cell in kept):
-            kept_lines.append(CELL.join(kept).strip(CELL))
-    return "\n".join(kept_lines)
+def cut_fields(lines: Lines) -> None:
+    _under_name(lines)
+    for number in lines.numbers(labels.cues().places(lines.folded_text), _SPACED_OUT):
+        line = lines.folded[number]
+        if "\t" in line or len(line) <= labels.LONGEST:
+            lines.drop(_labelled_cells(lines, number))
+        if ":" in line or len(line) < 200:
+            for column, cell in enumerate(lines.cells(number)):
+                if spans := [*_with_colons(lines, number, cell), *_spaced(lines, number, cell)]:
+                    lines.rewrite((number, column), without(lines.written((number, column)), cell, spans))
+                    if spans[-1][1] == len(line):
+                        lines.drop(_rest_of_address(lines, number, cell[spans[-1][0] :]))
 
 
-def _fixed(gap: re.Match[str]) -> str:
-    """A narrow cell sets 出生 above 年月."""
-    label = private_label(gap[1] + gap[2])
-    return "" if label and label.value is None else gap[0]
-
-
-def _without_bare_birth_date(text: str) -> str:
-    """A CV's card marks it with an icon alone, above the phone number or e-mail address."""
-    date = BARE_DATE.search(text, 0, CARD_LENGTH)
-    return text[: date.start()] + text[date.end() :] if date else text
-
-
-def _is_subject(lines: list[str], number: int) -> bool:
-    """宗教信仰 in a list of research areas, with no answer below it."""
-    below = "".join(lines[number + 1 : number + 2]).strip()
-    may_be_subject = listed("subjects", "labels").fullmatch(lines[number].strip("• "))
-    if not may_be_subject or listed("subjects", "answers").fullmatch(below):
-        return False
-    above = lines[max(0, number - SUBJECT_LINES) : number]
-    return any(listed("subjects", "headings").fullmatch(line.strip(" :")) for line in above)
-
-
-def _is_header(cells: list[str]) -> bool:
-    if len(cells) < 2:
-        return False
-    if any(RELATIVES_HEADER.fullmatch(bare_label(cell)) for cell in cells):
-        return any(map(is_label, cells))
-    # In a form, labels and values take turns; in a header, labels stand side by side.
-    labels = [is_label(cell) for cell in cells]
-    side_by_side = any(a and b for a, b in pairwise(labels))
-    return side_by_side and 3 * sum(labels) >= 2 * len(cells) and any(map(private_label, cells))
-
-
-def _columns(rows: list[list[str]], header: int) -> Iterator[Place]:
-    """The private columns of the table under a header; all of them, if it is a table of relatives."""
-    labels = rows[header]
-    relatives = any(RELATIVES_HEADER.fullmatch(bare_label(cell)) for cell in labels)
-    private = {column: label for column, cell in enumerate(labels) if (label := private_label(cell))}
-    for number in range(header + 1, len(rows)):
-        cells = rows[number]
-        if len(cells) < 2 or _is_header(cells):
-            return
-        if relatives and not listed("labels", "other").fullmatch(bare_label(cells[0])):
-            yield from ((number, column) for column in range(len(cells)))
-            if number == header + 1:
-                yield from ((header, column) for column in range(len(labels)))
-        elif len(cells) == len(labels) and not is_label(cells[0]):
-            for column, label in private.items():
-                if label.fits(cells[column], colon=True):
-                    yield from ((header, column), (number, column))
-        else:
-            return
-
-
-def _labelled_cells(rows: list[list[str]], number: int) -> Iterator[Place]:
+def _labelled_cells(lines: Lines, number: int) -> Iterator[Place]:
     """Cells that hold a private label and nothing else, and the cells or lines with their values."""
-    cells = rows[number]
-    for column, cell in enumerate(cells):
-        if (label := private_label(cell)) is None:
+    cells = lines.cells(number)
+    for column, cell in enumerate(cells) if number not in lines.tabled else ():
+        if (kind := kind_of(cell)) not in PRIVATE:
             continue
-        place = _place_of_value(rows, number, column)
-        value = rows[place[0]][place[1]] if place else ""
-        if place and _is_value(label, value) and label.fits(value, colon=len(cells) > 1 or ":" in cell):
-            if place[0] == number or len(value) <= VALUE_LENGTH:
-                yield place
+        is_beside, of_person = column + 1 < len(cells), lines.is_near_person(number)
+        place = (number, column + 1) if is_beside else (number + 1, 0)
+        value = cells[column + 1] if is_beside else "".join(lines.folded[number + 1 : number + 2])
+        if len(cells) == 1 and not _may_be_label(lines, number, value):
+            continue
+        is_blank = not value.strip() or (kind_of(value) and value != "健康")
+        is_pair = not is_blank and (is_beside or (len(cells) == 1 and "\t" not in value))
+        if is_pair and is_value(cell, value, of_person=of_person, is_sure_pair=is_beside):
+            yield from ((number, column), place)
+            yield from _rest_of_address(lines, place[0], value)
+            is_relative = not column and any(word.kind == "kin" for word in tokens(cell))
+            if is_relative and not any(map(kind_of, cells[2:])):
+                yield from ((number, later) for later in range(len(cells)))
+        elif kind in SURE and of_person and (is_blank or (not is_beside and (":" in cell or column))):
             yield number, column
-            if label.whole_row:
-                yield from ((number, later) for later in range(column, len(cells)))
-        elif label.value is None:
-            yield number, column
-            if place and bare_label(value) == "健康":
+            if is_beside and not value.strip():
                 yield place
 
 
-def _place_of_value(rows: list[list[str]], number: int, column: int) -> Place | None:
-    """The next cell, or outside a table the next line."""
-    if column + 1 < len(rows[number]):
-        return number, column + 1
-    if len(rows[number]) == 1 and number + 1 < len(rows) and len(rows[number + 1]) == 1:
-        return number + 1, 0
+def _may_be_label(lines: Lines, number: int, value: str) -> bool:
+    """In a list of research areas, "Nationality" above "Migration" labels nothing."""
+    above = lines.folded[max(0, number - _SUBJECT_LINES) : number]
+    if ":" in lines.folded[number] or not any(len(line) < 24 and _SUBJECTS.search(line) for line in above):
+        return True
+    answers = ("sex", "place", "date", "year", "demonym", "marital", "faith", "believer")
+    return bool(value) and not kind_of(value) and all(word.kind in answers for word in tokens(value))
+
+
+def _rest_of_address(lines: Lines, number: int, value: str) -> Iterator[Place]:
+    """The lines that an address runs on to."""
+    if not any(word.kind in ("street", "dwelling") for word in tokens(value)):
+        return
+    for later in range(number + 1, min(number + 1 + _ADDRESS_LINES, len(lines.folded))):
+        line = lines.folded[later]
+        kinds = {word.kind for word in tokens(line)} - {"degree"}  # MA and MD are states too
+        if re.search(r"[:\t]|\d{3}.\d{4}", line) or not kinds <= _ADDRESS or kinds <= {"name"}:
+            return
+        yield later, 0
+
+
+def _with_colons(lines: Lines, number: int, cell: str) -> Iterator[Span]:
+    """Each `label: value` in one cell or line. A value never runs into the next label."""
+    colons = list(_LABEL_END.finditer(cell))
+    for index, colon in enumerate(colons):
+        start = _label_start(cell, colons[index - 1].end() if index else 0, colon.start())
+        if start is None or kind_of(label := cell[start : colon.start()]) not in PRIVATE:
+            continue
+        limit = (
+            _next_field(cell, colon.end(), colons[index + 1].start()) if colons[index + 1 :] else len(cell)
+        )
+        value = cell[colon.end() : limit].rstrip(" 【")
+        if "=" in value or "'" in label:
+            continue  # program code
+        value = value[: _value_length(label, value)]
+        if (value.strip() or len(colons) > 1) and is_value(
+            label, value, of_person=lines.is_near_person(number)
+        ):
+            yield start - (cell[start - 1 : start] == "【"), colon.end() + len(value)
+
+
+def _spaced(lines: Lines, number: int, cell: str) -> Iterator[Span]:
+    """籍贯 湖南 职称 教授: a form whose cells have become spaces."""
+    for field in () if cell.isascii() or " " not in cell else _SPACED.finditer(cell):
+        if kind_of(field[1]) in PRIVATE and is_value(
+            field[1], field[2], of_person=lines.is_near_person(number), is_sure_pair=False
+        ):
+            yield field.start(), field.end(2)
+    if (
+        len(cell) < 80
+        and ":" not in cell
+        and (label := _LEADING.match(cell))
+        and kind_of(label[1]) in PRIVATE
+    ):
+        value = cell[label.end() :]
+        if label[1] != "Born" and is_value(
+            label[1], value, of_person=lines.is_near_person(number), is_sure_pair=False
+        ):
+            yield 0, label.end() + _value_length(label[1], value)
+
+
+def _under_name(lines: Lines) -> None:
+    """A CV gives its writer's home in the line under the name, with no label."""
+    for number, line in enumerate(lines.folded[1:3], 1):
+        if (street := _STREET.match(line)) and "\t" not in line:
+            above = [word.kind for word in tokens(lines.folded[number - 1][:60])]
+            if (
+                above[1:]
+                and set(above) == {"name"}
+                and all(word.kind != "organization" for word in tokens(street[0]))
+            ):
+                lines.rewrite((number, 0), without(lines.written((number, 0)), line, [street.span()]))
+
+
+def _label_start(cell: str, floor: int, colon: int) -> int | None:
+    """Where the longest known label before a colon begins."""
+    for word in _WORD_START.finditer(cell, max(floor, colon - labels.LONGEST), colon):
+        start = word.start()
+        # "Public Health: good news" and 少数民族：… only end in a label. After another field, any may start.
+        is_inside = cell[:start].rstrip()[-1:].isalpha() and (cell[start].isascii() or cell[start - 1] != " ")
+        words = cell[start:colon]
+        if (is_inside and not floor) or not kind_of(words) or re.search("[,;。|]", words):
+            continue
+        if not (is_inside and words[0].islower() and kind_of(words) == "doubtful"):
+            return start
     return None
 
 
-def _is_value(label: Label, words: str) -> bool:
-    if label.is_whole_value(words):  # 健康 is both a label and a value
-        return True
-    return bool(words.strip()) and not is_label(words) and not is_label(words.partition(":")[0])
+def _next_field(cell: str, floor: int, colon: int) -> int:
+    start = _label_start(cell, floor, colon)
+    if start is not None:
+        return start
+    unknown = _ANY_LABEL.search(cell, max(floor, colon - labels.LONGEST), colon)
+    return unknown.start() if unknown else colon
 
 
-def _rest_of_address(rows: list[list[str]], number: int) -> Iterator[Place]:
-    """The lines that a home address in this row runs on to."""
-    cells = rows[number]
-    if len(cells) > 2 or not ADDRESS.search(cells[0], 0, LABEL_LENGTH):
-        return
-    words, _, value = cells[0].partition(":") if len(cells) == 1 else (cells[0], "", cells[1])
-    first = number + 1
-    if not value.strip() and first < len(rows):
-        value, first = rows[first][0], first + 1
-    if (label := private_label(words)) and label.fits(value, colon=True) and not is_label(value):
-        yield from _address_lines(rows, first)
-
-
-def _address_lines(rows: list[list[str]], first: int) -> Iterator[Place]:
-    for number in range(first, min(first + ADDRESS_LINES, len(rows))):
-        if len(rows[number]) > 1 or not listed("addresses", "continuation").fullmatch(
-            rows[number][0].strip()
-        ):
-            return
-        yield number, 0
+def _value_length(label: str, value: str) -> int:
+    """To the end of its sentence, or to the first clause that says something else."""
+    every = clauses(value, *sentences(value)[0]) if value else []
+    if not every:
+        return len(value)
+    is_household = any(word.kind == "kin" for word in tokens(label))
+    end = every[0].end
+    for clause in every[1:]:
+        is_other = clause.kinds & (PROFESSIONAL | {"link", "court", "case"}) and not is_household
+        is_short = clause.is_chinese and kind_of(label) == "short" and clause.words[0].kind != "place"
+        is_apart = clause.joint[-1:] in ("|", "·", "•") or is_short
+        if is_other or (is_apart and "(" not in clause.joint) or re.search(r"\d{7}", value[end : clause.end]):
+            break
+        end = clause.end
+    return end + (value[end : end + 1] == ")" and "(" in value[:end])

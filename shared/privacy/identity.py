@@ -29,7 +29,8 @@ LABELLED = re.compile(
     r"""
     (?:身\ *[份分]\ *(?:[证證]件?|(?=[号號]))|[证證]件(?=[号號])|[护護]\ *照|通行[证證]|居[留住][证證]
       |台胞[证證]|回[乡鄉][证證]|[军軍]官[证證]|社保卡?|社[会會]保障卡?|[驾駕][驶駛][证證]|[统統]一[证證][号號]
-      |(?<![A-Za-z])(?:passport|SSN|social\ (?:security|insurance)|HKID|NRIC|driver'?s\ licen[cs]e
+      |(?<![A-Za-z])(?:passport|SSN|social\ (?:security|insurance)|NI(?=\ n[ou])|NINO|HKID|NRIC
+        |driver'?s\ licen[cs]e
         |national\ (?:insurance|identity|identification|ID)|(?:resident|citizen|personal|Taiwan|Kong)\ ID
         |(?:identity|ID)\ card|identity(?=\ n[ou])|(?<![A-Za-z]\ )ID(?=\ n[ou]))
     )

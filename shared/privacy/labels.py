@@ -1,80 +1,87 @@
 """Tells the labels of private facts from harmless ones, however they are spaced or marked."""
 
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from shared.privacy.vocabulary import Pattern, entries, expanded, pattern
+from shared.privacy.cues import Cues
+from shared.privacy.tokens import PERSONAL, PROFESSIONAL, tokens
+from shared.text import word_lists
 
-LABEL_LENGTH = 32
-VALUE_LENGTH = 120  # a longer line under a label is a paragraph, and is left to the rules for prose
-SPACED_OUT = re.compile(r"(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])")  # 性　　别
-BILINGUAL = re.compile(r"([\u4e00-\u9fff]+) ?[/(]? ?[A-Za-z][A-Za-z .]*\)?")  # 性别 (Sex)
-
-
-@dataclass(frozen=True, slots=True)
-class Label:
-    """A kind of label. Its pattern matches with the spaces between Chinese characters taken out."""
-
-    label: str
-    value: str | None = None  # how the value must begin; None if the label alone is enough
-    long: bool = False  # the value may hold commas
-    needs_colon: bool = False
-    whole_row: bool = False  # the rest of a table's row is about the same relative
-
-    def fits(self, value: str, colon: bool) -> bool:
-        if self.value is None:
-            return True
-        return (colon or not self.needs_colon) and bool(_compiled(self.value).match(value.strip(" :")))
-
-    def is_whole_value(self, words: str) -> bool:
-        return self.value is not None and bool(_compiled(self.value).fullmatch(words.strip()))
-
-
-def listed(table: str, key: str) -> Pattern:
-    """An entry of `labels.toml`."""
-    return pattern("labels", table, key, flags=re.IGNORECASE)
+LONGEST = 32
+SURE = ("short", "long")
+PRIVATE = (*SURE, "doubtful")
+_CHINESE = re.compile(r"[\u4e00-\u9fff]")
+_NOTHING = re.compile(
+    r"[\W_]*|n/a|none|无|否|是|yes|no|good|excellent|fair|良好|一般|[mf汉回满蒙藏壮苗]", re.I
+)
+_UNSET = re.compile(
+    r"不限|均可|以[上下内]|不超过|优先|请|\d ?(?:[-~–至]|to) ?\d\d?(?![\d./-])|\d\+|%|\b(?:any|all)\b"
+)
 
 
 @cache
-def _compiled(source: str) -> Pattern:
-    return re.compile(expanded(source), re.IGNORECASE)
+def _kinds() -> dict[str, str]:
+    return {label: kind for kind, labels in word_lists.lists("particular_labels").items() for label in labels}
 
 
 @cache
-def _kinds() -> list[Label]:
-    sure = entries("labels")["labels"]
-    ambiguous = (Label(**entry) for entry in entries("labels")["ambiguous"])
-    return [Label("|".join(sure["short"])), Label("|".join(sure["long"]), long=True), *ambiguous]
+def cues() -> Cues:
+    return Cues({label for label, kind in _kinds().items() if kind in PRIVATE})
 
 
-@cache
-def _any_label() -> Pattern:
-    return _compiled("|".join(kind.label for kind in _kinds()))
-
-
-def bare_label(words: str) -> str:
-    bare = words.strip(" •*-:【】[]")
-    if bare.isascii():
-        return bare
-    bare = SPACED_OUT.sub("", bare)
-    return both[1] if (both := BILINGUAL.fullmatch(bare)) else bare
+def kind_of(words: str) -> str:
+    """The list that holds this label, or nothing."""
+    return _kind_of(words) if len(words) <= LONGEST else ""
 
 
 @lru_cache(maxsize=4096)
-def _kind_of(words: str) -> Label | None:
-    bare = bare_label(words)
-    if not _any_label().fullmatch(bare):
-        is_double = "/" in bare and all(map(_kind_of, bare.split("/")))  # 身高/体重
-        return Label(bare, long=True) if is_double and not bare.isascii() else None
-    return next(kind for kind in _kinds() if _compiled(kind.label).fullmatch(bare))
+def _kind_of(words: str) -> str:
+    if re.search(r"\d|:.*\w", words.lstrip("0123456789")):
+        return ""
+    chinese = "".join(_CHINESE.findall(words))  # 性　别, 性别 (Sex)
+    if kind := _kinds().get(chinese or " ".join(re.findall("[a-z]+", words.lower()))):
+        return kind
+    parts = re.split(r"/|&| and |[及与、(]", words)  # 身高/体重, Age (years)
+    first, second = map(_kind_of, parts) if len(parts) == 2 else ("", "")
+    if first in PRIVATE and ("(" in words or second in PRIVATE):
+        return first
+    return next((each for each in (first, second) if each in SURE and "/" in words), "")
 
 
-def private_label(words: str) -> Label | None:
-    return _kind_of(words) if len(words) <= LABEL_LENGTH else None
+def is_value(label: str, value: str, *, of_person: bool, is_sure_pair: bool = True) -> bool:
+    """Whether these words can be the private fact that the label asks for.
 
-
-def is_label(words: str) -> bool:
-    if len(words) > LABEL_LENGTH:
+    Without a colon or a cell's edge between them, the two may be no pair at all: 性别 above the next subject.
+    """
+    kind, value = kind_of(label), value.strip(" :")
+    if _NOTHING.fullmatch(value):
+        return kind in SURE or (of_person and bool(value))
+    if _UNSET.search(value) and not re.search(r"(?:19|20)\d\d|[室号]", value):
+        return False  # a vacancy's condition, or a statistic
+    words = tokens(value)
+    kinds = {word.kind for word in words}
+    if kind in SURE and is_sure_pair:
+        return "norm" not in kinds or len(words) < 6
+    asked = {word.kind for word in tokens(label.lower())}
+    if value != "健康" and (kind_of(value) or (":" in value and kind_of(value.partition(":")[0]))):
+        return bool(kinds & {"marital", "kin"}) and is_sure_pair
+    if kinds & {"link", "norm", "group"} or len(words) > 24 or not (of_person or kind in SURE):
         return False
-    return bool(_kind_of(words) or listed("labels", "other").fullmatch(bare_label(words)))
+    if kinds & PROFESSIONAL and not (
+        kinds & {"street", "dwelling", "kin"} or ("kin" in asked and "name" in kinds)
+    ):
+        return False
+    unknown = sum(not word.kind for word in words) / (1 if value.isascii() else 3)
+    if kinds & PERSONAL:
+        return unknown <= (4 if is_sure_pair else 1) or bool(kinds & {"street", "dwelling"})
+    if re.fullmatch(r"[\d ()+.-]{11,}", value):
+        return False  # a phone number
+    if kinds & {"place", "district", "street", "date", "year", "years", "number", "count"}:
+        return unknown <= 2
+    takes_names = asked.isdisjoint({"sex", "age", "body", "function"})
+    return (
+        takes_names
+        and (kind in SURE or is_sure_pair)
+        and len(words) <= 4
+        and ("name" in kinds or is_sure_pair)
+    )

@@ -6,13 +6,14 @@ import secrets
 import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, cast
 
 import sqlalchemy as sql
 
 from shared.extract.profile import Profile
 from shared.extract.scrub import scrub_profile
-from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
+from shared.privacy.sensitive import cut_sensitive_facts
 from shared.store import audit, records, tables, values
 from shared.store.database import batches
 from shared.store.record import DISTINCT_FIELD, STATUSES, Action, Edit, Page, Part, Record, Status
@@ -41,7 +42,7 @@ class Change:
 
 def scrubbed(title: str, text: str, profile: Profile | None) -> tuple[str, str, Profile | None]:
     """Typed or imported fields without what Bole never keeps of a person."""
-    cut = cut_sensitive_facts if profile else cut_identity_numbers
+    cut = partial(cut_sensitive_facts, of_person=bool(profile))
     return cut(title), cut(text), scrub_profile(profile) or None if profile else None
 
 

@@ -5,21 +5,16 @@ from collections.abc import Iterator
 
 from shared.extract.people.facts import Found, around
 from shared.extract.people.page import PersonPage
+from shared.privacy.contacts import narrowed
+from shared.privacy.emails import EMAIL
+from shared.privacy.phones import phone_spans
 from shared.text.word_lists import pattern, words
 
-EMAIL = re.compile(
-    r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9][A-Za-z0-9._%+-]{0,63}@(?:[A-Za-z0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}"
-)
-_NUMBER = r"\(?(?:\+ ?)?[(（]?\d[\d ()（）.\-–－]{5,22}\d"
-_PHONE = re.compile(rf"\W{{0,2}}?({_NUMBER})(?![\d@])")
-_CUED_PHONE = re.compile(
-    rf"\b(?:phone|tel|telephone|voice|ph)\b(?: no| number)?[^\w(+]{{0,4}}({_NUMBER})", re.I
-)
-_BARE_PHONE = re.compile(
-    r"(?<![\w-])(?:\+\d{1,3}[ -]\(?\d[\d ()-]{6,14}\d|\(\d{3}\) ?\d{3}-\d{4}|1[3-9]\d{9})(?![\w@])"
+_PHONE_LABEL = re.compile(
+    r"(?:phone|tel|voice|mobile|cell|\b[tmp]:|[电電]话|手机|联系方式)[^\d]{0,12}$", re.IGNORECASE
 )
 _NOT_WORK_PHONE = re.compile(
-    r"(?:fax|home|传真|家庭|住宅|宅)\W{0,3}(?:phone|tel|电话)?\W{0,3}$", re.IGNORECASE
+    r"(?:fax|\bf(?=[:.])|home|传真|家庭|住宅|宅)\W{0,3}(?:phone|tel|电话)?\W{0,3}$", re.IGNORECASE
 )
 _ADDRESS = re.compile(r"(?:https?://|www\.)[A-Za-z0-9][\w.~/%?=&:+#-]{3,200}", re.ASCII)
 _PLACEHOLDER = pattern("<contacts.placeholders>", re.IGNORECASE)
@@ -72,25 +67,26 @@ def _emails(page: PersonPage) -> Iterator[tuple[Found, float]]:
 
 
 def find_phone(page: PersonPage) -> Found | None:
+    """Whole and as written, with its country code and extension."""
     body = _before_referees(page)
     for pair in page.labelled("phone")[:10]:
-        number = _PHONE.match(pair.value)
-        if not number or (number[1] not in body and pair in page.pairs):
-            continue
-        if _is_own(body, max(0, body.find(number[1])), number[1]):
-            return Found(number[1], pair.evidence[:60])
-    for match in (*_CUED_PHONE.finditer(body), *_BARE_PHONE.finditer(body, 0, _HEADER)):
-        group = match.lastindex or 0
-        is_fax = body[match.end() : match.end() + 6].lower().strip().startswith("(fax")
-        if not is_fax and _is_own(body, match.start(group), match[group]):
-            return Found(match[group], around(body, *match.span(), margin=15))
+        labelled = f"Tel: {pair.value}"
+        for start, end in list(phone_spans(narrowed(labelled)))[:1]:
+            number = labelled[start:end]
+            if (number in body or pair not in page.pairs) and _is_own(body, max(0, body.find(number))):
+                return Found(number, pair.evidence[:60])
+    plain = narrowed(body)
+    for start, end in phone_spans(plain):
+        is_fax = plain[end : end + 6].lower().strip().startswith(("(fax", "(传真"))
+        is_given = start < _HEADER or _PHONE_LABEL.search(plain, max(0, start - 30), start)
+        if is_given and not is_fax and plain[start - 1 : start] not in ("/", "=") and _is_own(body, start):
+            return Found(body[start:end], around(body, start, end, margin=15))
     return None
 
 
-def _is_own(body: str, start: int, number: str) -> bool:
+def _is_own(body: str, start: int) -> bool:
     before = body[max(0, start - 50) : start]
-    is_number = 7 <= sum(map(str.isdigit, number)) <= 15
-    return is_number and not _OTHER_PERSON().search(before) and not _NOT_WORK_PHONE.search(before)
+    return not _OTHER_PERSON().search(before) and not _NOT_WORK_PHONE.search(before)
 
 
 def find_homepage(page: PersonPage) -> Found | None:

@@ -182,7 +182,7 @@ def test_a_row_without_a_name_keeps_no_private_facts_of_a_person(exchange, conte
     ["文号,单位,领域,正文", "文号,标题,职务,正文", "Title,Email,Country,Text", "No,Title,Field,Abstract"],
 )
 def test_documents_with_columns_that_people_have_too_stay_whole(exchange, headings):
-    text = "被告人张某，男，1972年3月生。"
+    text = "被告人张某的妻子患有糖尿病，两人于2010年结婚。"
     exchange.load(f"{headings}\n甲,乙,丙,{text}\n")
     assert [(row["text"], row["profile"]) for row in exchange.records()] == [(text, None)]
 

@@ -30,10 +30,13 @@ def test_evidence_follows_its_entry_when_an_earlier_one_goes():
     assert (content.title, content.text, content.headings) == ("王明", "简介", ["简介"])
 
 
-def test_biographical_notes_are_cut_on_any_page_but_parties_to_a_case_stay():
+def test_biographical_notes_are_cut_on_any_page_and_so_are_the_parties_to_a_case():
     party = "被告人李某，男，汉族，1980年生，原系云溪大学教授。"
     content = Content("html", text=f"报告人简介：王明，女，回族，1972年生，教授。\n{party}")
-    assert scrub_reading(Reading(content)).content.text == f"报告人简介：王明，教授。\n{party}"
+    assert (
+        scrub_reading(Reading(content)).content.text
+        == "报告人简介：王明，教授。\n被告人李某，原系云溪大学教授。"
+    )
 
 
 def test_a_table_of_many_people_loses_its_private_columns():

@@ -1,0 +1,198 @@
+"""Parts a paragraph into sentences, those into clauses, and finds the phrases that can go by themselves."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from shared.privacy.tokens import PERSONAL, PROFESSIONAL, Span, Token, is_chinese, is_verb, tokens
+
+_SENTENCE_END = re.compile(
+    r"[.!?。](?:(?<=。)[”\")]?\s*|(?<=[\u4e00-\u9fff].)\s*"
+    r"|(?<!\b[A-Zb]\.)(?<!\b(?:Dr|Mr|Ms|St|Jr|Ph|No|no|Mt|Rd|Co|vs)\.)(?<!Prof\.)"
+    r"(?<!\b(?:Mrs|Jan|Feb|Mar|Apr|Aug|Sep|Oct|Nov|Dec|Apt|Ave|Rev)\.)[.!?]{0,2}[”\")]?(?: +(?=[^a-z ])|$))"
+)
+_COORDINATORS = {"and", "but", "yet", "so"}
+_SUBORDINATORS = {"who", "whom", "whose", "where", "which", "while", "when", "although", "because", "despite"}
+_BEFORE_GERUNDS = {"before", "after", "until", "since"}
+_ADVERBS = {"also", "now", "currently", "then", "later", "still", "subsequently", "recently", "previously"}
+_SUBJECT = {"name", "pronoun", "honorific", "court"}
+
+# Over a clause's tokens, each written as `class:word `.
+_ORIGIN = r"(?:demonym|ethnic|believer):\S+ "
+_PLACE = r"(?:(?:place|name|district):\S* )"
+_NUMBER = r"(?:(?:years|number|count):\S* ){1,2}"
+_KIN = (
+    r"(?:possessive:\S+ (?:(?:death|count|):\S+ )?kin:\S+ |kin:\w+_partner )(?:(?:honorific|name):\S* ){0,3}"
+)
+_PHRASES = {
+    "subject": rf"^function:the (?:{_NUMBER}age:years?_old |{_PLACE}+origin:native "
+    r"|kin:\S+ function:of count:\S+ )+"
+    r"(?=(?:verb|copula|said|career):|\S+:(?:has|had|\S+ed) )",
+    "origin": rf"(?:{_PLACE}{{1,2}}birth:born |(?:believer:\S+ )?(?:{_ORIGIN}){{1,3}}(?:birth:born )?){{1,2}}"
+    r"|(?:sex:(?:fe)?male |(?:orientation:openly )?orientation:\S+ |marital:(?:married|widowed|divorced) "
+    r"|illness:(?:blind|deaf|autistic|dyslexic|disabled) )(?!function)",
+    "age": rf"{_NUMBER}age:years?_old "
+    rf"|(?:function:at (?:function:the )?)?age:aged? (?:function:of )?{_NUMBER}",
+    "from": rf"(?:origin:originally_from |function:from ){_PLACE}+$"
+    rf"|function:of (?:{_ORIGIN})+origin:\S+ |(?:birth:born|origin:raised_in) (?:\S+:in )?{_PLACE}+",
+    "kin": rf"(?:function:with |:alongside ){_KIN}(?=function:(?:in|at) |$)|function:and {_KIN}(?=\S+ed )",
+    "岁": rf"(?:\S+:(?:今年|现年|年仅|时年|年近|年过|年逾) )?{_NUMBER}(?::[多余] )?age:周?岁 "
+    r"(?:age:高龄 )?(?:function:[的时] |:那 function:年 )?(?::[便即] |function:就 )?",
+    "族": r"(?:(?:place:\S+ citizen:国?籍 |citizen:\S籍 |ethnic:\S+ |cohort: |member:(?:中共)?党员 )+"
+    r"(?:function:的 )?(?:sex:女 |origin:(?:姑娘|小伙子?|汉子|妹子) )?|sex:女 )(?=\S)",
+    "的": r"(?:(?:date|year): )?"
+    r"(?:(?:birth|origin|patient|reside|believer):\S+ |function:来自 |copula:[身作]为 )"
+    r"(?:\S+ ){0,9}?function:的 (?=\S)",
+    "与": r"(?:function:[与和同] |:[携随] )kin:\S+ (?:name: )?(?:function:(?:一起|一同|共同) )?(?=\S)",
+}
+_KINDS = {chinese: [kind for kind in _PHRASES if is_chinese(kind) == chinese] for chinese in (False, True)}
+_PHRASE = {
+    chinese: re.compile("(?<![^ ])(?:" + "|".join(f"({_PHRASES[kind]})" for kind in kinds) + ")")
+    for chinese, kinds in _KINDS.items()
+}
+_IN_PHRASES = PERSONAL | {"cohort", "place"}
+
+
+@dataclass
+class Clause:
+    words: list[Token]
+    joint: str  # what parts it from the clause before: marks and conjunctions
+    is_chinese: bool
+    is_cut: bool = False
+    cut_phrases: list[Span] = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(word.kind for word in self.words)
+
+    @property
+    def is_name(self) -> bool:
+        return len(self.subject) == len(self.words)
+
+    @property
+    def has_verb(self) -> bool:
+        return any(map(is_verb, self.words))
+
+    @property
+    def is_predicate(self) -> bool:
+        """It starts with a verb, and so borrows its subject."""
+        return starts_with_verb(self.words)
+
+    @cached_property
+    def subject(self) -> list[Token]:
+        """The name or pronoun that it starts with."""
+        found: list[Token] = []
+        for word, following in zip(self.words, [*self.words[1:], None], strict=True):
+            is_title = word.kind == "post" and (
+                (self.is_chinese and found) or (following and following.kind == "name")
+            )
+            if (word.kind not in _SUBJECT and not is_title) or (word.kind == "name" and word.word):
+                break
+            found.append(word)
+        return found
+
+    def phrases(self) -> Iterator[tuple[str, int, int]]:
+        """Each one's kind, first token and the token after it."""
+        if self.kinds.isdisjoint(_IN_PHRASES):
+            return
+        written = "".join([f"{word.kind}:{word.word.replace(' ', '_')} " for word in self.words])
+        for match in _PHRASE[self.is_chinese].finditer(written):
+            first, last = written.count(" ", 0, match.start()), written.count(" ", 0, match.end())
+            if last - first < len(self.words):
+                yield _KINDS[self.is_chinese][(match.lastindex or 1) - 1], first, last
+
+
+def sentences(paragraph: str) -> list[Span]:
+    """With the spaces after each."""
+    ends = [match.end() for match in _SENTENCE_END.finditer(paragraph)]
+    return [
+        (start, end) for start, end in zip([0, *ends], [*ends, len(paragraph)], strict=True) if start < end
+    ]
+
+
+def starts_with_verb(words: list[Token]) -> bool:
+    return any(is_verb(word) for word in words[: 2 if words and words[0].word in _ADVERBS else 1])
+
+
+def clauses(paragraph: str, start: int, end: int) -> list[Clause]:
+    """Of one sentence of folded text."""
+    words = tokens(paragraph, start, end)
+    chinese = any(is_chinese(paragraph[word.end - 1]) for word in words)
+    found: list[Clause] = []
+    current: list[Token] = []
+    joint = ""
+    for index, word in enumerate(words):
+        if word.word == "," and current and _is_before_native(words[index + 1 : index + 4]):
+            continue
+        is_joint = word.kind == "mark" or (
+            word.word in ("并", "且") and not (index and words[index - 1].word in ("合", "兼", "吞", "归"))
+            if chinese
+            else _is_conjunction(words, index, current)
+        )
+        starts_anew = (
+            _is_spaced(paragraph, current, word) if chinese else _opens_clause(words, index, current)
+        )
+        if current and (is_joint or starts_anew):
+            found.append(Clause(current, joint, chinese))
+            current, joint = [], ""
+        if is_joint:
+            joint += word.word
+        else:
+            current.append(word)
+    return [*found, Clause(current, joint, chinese)] if current else found
+
+
+def _is_before_native(words: list[Token]) -> bool:
+    """The Scranton, Pa., native"""
+    rest = [word.word for word in words if word.kind not in ("name", "place", "mark")]
+    return (rest[:1] == ["native"] and words[0].word != "native") or (
+        [word.word for word in words[:1]] == ["native"] and len(words) > 1 and is_verb(words[1])
+    )
+
+
+def _is_spaced(text: str, current: list[Token], word: Token) -> bool:
+    """A space ends a Chinese clause, except where typesetting puts one beside a number: 1972 年 3 月生."""
+    if not current or text[word.start - 1] != " ":
+        return False
+    before = current[-1]
+    if word.kind in ("date", "year", "number", "years"):
+        return before.kind not in ("birth", "function", "age", "body", "street", "dwelling", "")
+    if before.kind in ("date", "year", "number", "years"):
+        return word.kind in ("sex", "ethnic", "member", "place", "post", "degree", "name", "marital")
+    return is_chinese(text[word.start]) or is_chinese(text[before.end - 1])
+
+
+def _is_conjunction(words: list[Token], index: int, current: list[Token]) -> bool:
+    """An "and" between clauses, and not one between nouns."""
+    if words[index].word not in _COORDINATORS or index + 1 == len(words):
+        return False
+    rest = words[index + 1 : index + 8]
+    if not current or starts_with_verb(rest) or rest[0].kind == "pronoun":
+        return True
+    before, after = {word.kind for word in current}, {word.kind for word in rest}
+    if rest[0].kind == "possessive":
+        return any(map(is_verb, current)) and any(map(is_verb, rest))
+    differ = (before & PROFESSIONAL and after & PERSONAL) or (before & PERSONAL and after & PROFESSIONAL)
+    opens = rest[0].word in ("a", "an", "the", "proud", "mother", "father", "mum", "mom", "dad")
+    return bool(differ) and (opens or any(word.kind == "post" for word in rest[:2]))
+
+
+def _opens_clause(words: list[Token], index: int, current: list[Token]) -> bool:
+    word, following = words[index].word, words[index + 1 : index + 4]
+    if word in _SUBORDINATORS:
+        return not current or current[-1].kind != "function"
+    if word in _BEFORE_GERUNDS or word in ("following", "during"):
+        is_event = any(each.word.endswith("ing") or each.kind == "pronoun" for each in following[:1])
+        return is_event or any(each.kind in ("patient", "kin", "illness", "marital") for each in following)
+    if word == "to" and following and any(each.kind in PERSONAL for each in current):
+        return following[0].word in ("study", "work", "teach", "join", "pursue", "take", "lead", "start")
+    return word == "to" and bool(following) and following[0].word in ("care", "raise", "look", "recover")

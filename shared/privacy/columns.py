@@ -1,0 +1,145 @@
+"""Cuts the private columns of a table of people. A column is judged by its label and by its values."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise, zip_longest
+
+from shared.privacy.labels import PRIVATE, SURE, is_value, kind_of
+from shared.privacy.lines import CELL, Lines
+from shared.privacy.prose import Paragraph
+from shared.privacy.tokens import PERSONAL, PROFESSIONAL, tokens
+
+_SAMPLE = 12  # rows that a column is judged by
+_SHARE = 0.6
+_SEX = re.compile(r"[男女MF]|(?i:male|female)")
+_GAP = re.compile(r" *[|｜] *|[ \u3000\xa0]{2,}")
+_BIRTH = re.compile(r"\b19[2-9]\d|\b200\d")
+
+
+def cut_columns(lines: Lines) -> None:
+    _cut_typed_tables(lines)
+    if CELL not in lines.folded_text:
+        return
+    for width, run in groupby(range(len(lines.folded)), lambda number: lines.folded[number].count(CELL)):
+        numbers = list(run)
+        if not width:
+            continue
+        headers = [place for place, number in enumerate(numbers) if _is_header(lines.cells(number))]
+        for first, last in pairwise(sorted({0, *headers, len(numbers)})):
+            _cut_table(lines, numbers[first:last], first in headers)
+
+
+def _cut_typed_tables(lines: Lines) -> None:
+    """Those whose columns are parted by spaces or bars, as in plain text."""
+    if "  " not in lines.folded_text and "|" not in lines.folded_text:
+        return
+    gaps = [
+        0 if CELL in line or len(line) > 200 else len(_GAP.findall(line.strip(" |"))) for line in lines.folded
+    ]
+    for width, run in groupby(range(len(gaps)), gaps.__getitem__):
+        if width and len(numbers := list(run)) > 2:
+            written = [lines.written((number, 0)).strip(" |") for number in numbers]
+            table = Lines("\n".join(_GAP.sub(CELL, row) for row in written), lines.of_person)
+            cut_columns(table)
+            rows = table.text().replace(CELL, " | " if "|" in written[0] else "  ").split("\n")
+            for number, row in zip_longest(numbers, rows, fillvalue="") if table.is_changed else ():
+                lines.rewrite((int(number), 0), str(row))
+
+
+def _is_header(cells: list[str]) -> bool:
+    """In a form, labels and values take turns; in a header, labels stand side by side."""
+    known = [bool(kind_of(cell)) and cell != "健康" for cell in cells]
+    if not any(known) or any(re.search(r"\d\d", cell) or _SEX.fullmatch(cell) for cell in cells):
+        return False
+    is_form = not any(known[1::2]) and len(cells) % 2 == 0 and all(known[::2])
+    return (
+        not is_form
+        and all(map(str.strip, cells[1:]))
+        and (sum(known) > 1 or kind_of(cells[0]) == "name" or not known[0])
+    )
+
+
+def _cut_table(lines: Lines, numbers: list[int], has_header: bool) -> None:
+    rows = [lines.cells(number) for number in numbers[has_header:][:_SAMPLE]]
+    is_form = sum(bool(kind_of(row[0])) for row in rows) * 2 > len(rows)
+    if not rows or (is_form and not _lists_relatives(rows)):
+        return
+    header = lines.cells(numbers[0]) if has_header else [""] * len(rows[0])
+    columns = [[row[column].strip() for row in rows] for column in range(len(header))]
+    if "relationship" in map(kind_of, header) and _lists_relatives(rows):
+        lines.drop((number, column) for number in numbers for column in range(len(header)))
+        return
+    names = [_mostly(values, _is_name) for values in columns]
+    if not (any(names) or "name" in map(kind_of, header)):
+        if has_header and sum(kind_of(label) in SURE for label in header) < 2 and not lines.of_person:
+            lines.tabled.update(numbers)  # statistics, perhaps
+            return
+        if not has_header:
+            return
+    private = list(_private_columns(header, columns))
+    lines.drop((number, column) for number in numbers for column in private)
+    if has_header or private:
+        lines.tabled.update(numbers)
+
+
+def _lists_relatives(rows: list[list[str]]) -> bool:
+    return all(any({word.kind for word in tokens(cell)} == {"kin"} for cell in row) for row in rows[:2])
+
+
+def _private_columns(header: list[str], columns: list[list[str]]) -> Iterator[int]:
+    doubtful, any_sure = [], False
+    for column, (label, values) in enumerate(zip(header, columns, strict=True)):
+        kind = kind_of(label)
+        asked = {word.kind for word in tokens(label or values[0])} if not kind else set()
+        if kind in PRIVATE:
+            is_private = kind in SURE or _mostly(values, lambda value: is_value(label, value, of_person=True))  # noqa: B023
+        elif kind or (label and asked & (PROFESSIONAL | {"language"})):
+            continue
+        elif label and asked & (PERSONAL - {"leisure"}):  # a label that we don't know, but its words tell
+            is_private = not any(map(_is_professional, values))
+        else:
+            is_private = _mostly(values, _is_private) and not any(map(_is_professional, values))
+        if is_private:
+            any_sure = True
+            yield column
+        elif not label and _mostly(values, _may_be_particular):
+            doubtful.append(column)
+    yield from doubtful if any_sure else ()
+
+
+def _mostly(values: list[str], holds: Callable[[str], bool]) -> bool:
+    filled = [value for value in values if value.strip(" -—/")]
+    return bool(filled) and sum(map(holds, filled)) >= _SHARE * len(filled)
+
+
+def _is_name(value: str) -> bool:
+    if not 1 < len(value) < 40:
+        return False
+    kinds = [word.kind for word in tokens(value if value.isascii() else re.sub(r"(?<![a-z]) ", "", value))]
+    return (
+        "name" in kinds
+        and set(kinds) <= {"name", "honorific", "mark"}
+        and (len(kinds) > 1 or not value.isascii())
+    )
+
+
+def _is_professional(value: str) -> bool:
+    return any(word.kind in PROFESSIONAL for word in tokens(value))
+
+
+def _is_private(value: str) -> bool:
+    if _SEX.fullmatch(value) or value in ("汉", "回", "满"):
+        return True
+    chances = [each for sentence in Paragraph(value[:200]).sentences for each in sentence.suspects.values()]
+    kinds = {word.kind for word in tokens(value)}
+    is_answer = bool(kinds) and kinds <= {"ethnic", "member", "believer", "faith", "marital"}
+    return is_answer or any(each.private > 0.5 for each in chances)
+
+
+def _may_be_particular(value: str) -> bool:
+    """With no label, and beside private columns: a date of birth, an age, a home town or a nationality."""
+    kinds = {word.kind for word in tokens(value)}
+    if kinds <= {"date", "year", "month", "number", "years", "mark"} and _BIRTH.search(value):
+        return bool(kinds & {"date", "month"}) or value < "1990"
+    is_place = "place" in kinds and kinds <= {"place", "district", "", "name", "mark"} and len(value) < 24
+    return is_place or kinds in ({"years"}, {"demonym"})

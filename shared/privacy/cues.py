@@ -1,0 +1,193 @@
+"""Finds where a text may give particulars, so that the model need not read the rest."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import AnyStr
+
+import numpy as np
+
+from shared.privacy.tokens import PARTICULAR, PERSONAL, classes, is_chinese
+from shared.text.character_map import code_points
+
+# Lower case, and a space for all else: several times faster than finding words by a pattern.
+_WORDS_ONLY = bytes(byte | 0x20 if bytes([byte]).isalpha() else 0x20 for byte in range(256))
+_SLOTS = 1 << 18
+# Particulars that no word gives away: "Ada Quill, 47,", "(1972– )", "b. 1972", 90后.
+_BARE_NUMBERS = [
+    re.compile(each)
+    for each in (
+        r", [1-9]\d(?<=[a-z]....)(?![^,)\n\t])",
+        r",[1-9]\d[,)](?<=[\u4e00-\u9fff]....)",
+        r"\((?:[1-9]\d[,)]|(?:[\w ,]{0,14} )?19\d\d[年月\d.]{0,5} ?[—–~-])",
+        r"At [1-9]\d,",
+        r"b\.(?<!\w..)(?= [A-Z1])",
+        r"age \d\d",
+        r" national[,.;)]",
+        r"后(?<=[5-90][05].)",
+    )
+]
+# In running text these are mostly something else: they count only as 男, 住某地, 湖南人 and 1972年生 do.
+_EDGE = ",;。、()/|: \n\t"
+_IN_PLACE = re.compile(
+    rf"[男女住人族生的](?:(?<=[年月日\d]生)|(?<![^{_EDGE}].)(?:(?<=住)|(?<=[男女])(?![^{_EDGE}]))"
+    rf"|(?:(?<=[人族])|(?<=[{_EDGE}]\d\d年的))(?![^{_EDGE}]))"
+)
+_ONLY_IN_BIOGRAPHY = {
+    *("man", "woman", "sex", "gender", "turned", "turns", "age", "citizens", "separated", "roots", "single"),
+    *("marriage", "wedding", "birth", "ethnic", "immigrants", "refugees", "heritage", "residence", "visa"),
+    *(
+        "住",
+        "籍",
+        "群众",
+        "男性",
+        "女性",
+        "男",
+        "女",
+        "男生",
+        "女生",
+        "男子",
+        "女子",
+        "婚姻",
+        "夫妻",
+        "年龄",
+        "性别",
+        "住所",
+        "生育",
+        "年满",
+        "户口",
+    ),
+    *("公民", "少数民族", "共产党", "中国共产党", "移民", "家乡", "长大", "签证", "护照", "结婚", "离婚"),
+}
+_SELDOM_A_CAREER = {"work", "works", "team", "staff", "led", "won", "runs", "published", "received", "award"}
+_SELDOM_A_CAREER |= {
+    "工作",
+    "任",
+    "获",
+    "获得",
+    "负责",
+    "指导",
+    "访问",
+    "奖",
+    "基金",
+    "团队",
+    "成员",
+    "加入",
+    "主持",
+}
+
+
+_OFTEN_A_CAREER = {
+    "professor",
+    "researcher",
+    "engineer",
+    "scientist",
+    "lecturer",
+    "postdoc",
+    "i am a",
+    "i m a",
+}
+_OFTEN_A_CAREER |= {
+    "is our",
+    "is head",
+    "specialises",
+    "specializes",
+    "教授",
+    "研究员",
+    "工程师",
+    "医师",
+    "擅长",
+    "从事",
+}
+
+
+class Cues:
+    def __init__(self, terms: set[str]) -> None:
+        self._english: dict[bytes, list[bytes]] = {}  # by their longest word
+        self._chinese: dict[str, tuple[str, ...]] = {}  # by their first two characters
+        for term in terms:
+            if is_chinese(term):
+                self._chinese[term[:2]] = (*self._chinese.get(term[:2], ()), term)
+            elif words := _plain(term).split():
+                self._english.setdefault(max(words, key=len), []).append(b" %b " % b" ".join(words))
+        self._words = frozenset(self._english)
+        self._singles = [term for term in self._chinese if len(term) == 1]
+        self._pairs = np.zeros(_SLOTS, bool)
+        self._pairs[[(ord(key[0]) * 4099 + ord(key[1])) % _SLOTS for key in self._chinese if key[1:]]] = True
+
+    def places(self, text: str) -> Iterator[int]:
+        """In folded text, in no order."""
+        plain = _plain(f" {text} ")
+        for word in self._words.intersection(plain.split()):
+            for term in self._english[word]:
+                yield from _every(plain, term)
+        if has_chinese(text):
+            codes = code_points(text)
+            for at in self._pairs.take((codes[:-1] * 4099 + codes[1:]) & (_SLOTS - 1)).nonzero()[0].tolist():
+                if text.startswith(self._chinese.get(text[at : at + 2], ()), at):
+                    yield at
+            for single in filter(text.__contains__, self._singles):
+                yield from _every(text, single)
+
+    def occur_in(self, text: str) -> bool:
+        return next(self.places(text), None) is not None
+
+
+def has_chinese(text: str) -> bool:
+    return not text.isascii() and bool(_HAN.search(text))
+
+
+_HAN = re.compile("[\u4e00-\u9fff]")
+
+
+def _every(text: AnyStr, part: AnyStr) -> Iterator[int]:
+    at = text.find(part)
+    while at >= 0:
+        yield at
+        at = text.find(part, at + 1)
+
+
+def _plain(text: str) -> bytes:
+    return text.encode("ascii", "replace").translate(_WORDS_ONLY)
+
+
+def _terms(*kinds: str) -> set[str]:
+    return {term for term, kind in classes().items() if kind in kinds}
+
+
+@cache
+def _personal() -> Cues:
+    return Cues(_terms(*PERSONAL - {"leisure"}) | {"from", "来自"})
+
+
+@cache
+def _particular() -> Cues:
+    return Cues(_terms(*PARTICULAR) - _ONLY_IN_BIOGRAPHY)
+
+
+@cache
+def posts() -> Cues:
+    return Cues(_terms("post", "degree"))
+
+
+@cache
+def careers() -> Cues:
+    """Words that tell the course of one: "graduated", 现任."""
+    return Cues(_terms("career", "degree") - _SELDOM_A_CAREER | _OFTEN_A_CAREER)
+
+
+def _has_place(text: str) -> bool:
+    known = classes()
+    return text.endswith(("县", "市")) or any(
+        known.get(text[at : at + 2]) == "place" for at in range(len(text))
+    )
+
+
+def places(text: str, *, in_biography: bool) -> list[int]:
+    found = list((_personal() if in_biography else _particular()).places(text))
+    found += [match.end() - 2 for pattern in _BARE_NUMBERS for match in pattern.finditer(text)]
+    for match in _IN_PLACE.finditer(text) if has_chinese(text) else ():
+        at = match.start()
+        if in_biography or match[0] != "人" or _has_place(text[max(0, at - 8) : at]):
+            found.append(at)
+    return sorted(found)

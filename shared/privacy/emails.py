@@ -1,0 +1,88 @@
+"""Finds e-mail addresses, plain and disguised. All of Bole uses this."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from shared.privacy.tokens import Span, classes
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
+
+_LETTER = "a-z0-9À-ÖØ-öø-ɏ"
+_MAILBOX = rf"(?<![{_LETTER}._%+-])[{_LETTER}_](?:[{_LETTER}._%+-]|'(?=[a-z])){{0,63}}"
+EMAIL = re.compile(
+    rf"(?:{_MAILBOX}|^[\u4e00-\u9fff]{{1,8}})"
+    rf"@(?:(?:[{_LETTER}_-]{{1,63}}\.){{1,8}}[a-z][a-z0-9-]{{0,22}}[a-z0-9]"
+    r"|(?:[^\s.,;@]{1,30}\.){1,3}(?:中[国國]|公司|网络|cn|com|example))",
+    re.IGNORECASE | re.ASCII,
+)
+
+_GAP = r"[^\S\n]{0,2}"
+_OPEN, _CLOSE = r"[(\[{<【「/|*_-]{1,2}", r"[)\]}>】」/|*_-]{1,2}"
+_DOT = rf"(?:\.|{_GAP}{_OPEN}{_GAP}(?:dot|\.|点|點){_GAP}{_CLOSE}{_GAP}| dot | \. |{_GAP}[点點]{_GAP}|[。·])"
+_SURE_AT = (
+    rf"@\n?|%40|{_OPEN}{_GAP}(?:at|@|艾特){_GAP}{_CLOSE}|[(\[{{<【](?:a|#|在)[)\]}}>】]|艾特|[★☆◎※●○◆◇▲△■□⊙©]"
+)
+_DISGUISED = re.compile(
+    rf"(?P<mailbox>{_MAILBOX}(?:{_DOT}[a-z0-9]{{1,30}}){{0,2}}|[{{\[(][a-z0-9._ ,;|/-]{{1,300}}[}}\])])"
+    rf"(?:{_GAP}(?P<sure>{_SURE_AT}){_GAP}| at |{_GAP}#{_GAP}|[*&$]|(?-i:AT))"
+    rf"(?!www\.)(?P<host>(?:[a-z0-9-]{{1,63}}{_DOT}){{1,6}}[a-z]{{2,24}})(?![a-z0-9])",
+    re.IGNORECASE | re.ASCII,
+)
+# After a label, anything that ends like a host: "E-mail: ada marlow ac uk".
+_LABELLED = re.compile(
+    r"(?:mail|邮箱|郵箱|信箱|电邮|電郵|邮件|郵件)(?: address|地址)? ?[:\t] ?"
+    r"(?P<address>[a-z0-9][^\n\t,;:@]{3,70}?[^a-z0-9\n](?:com|edu|org|net|gov|ac|example)(?:\W{1,3}[a-z]{2})?)\b",
+    re.IGNORECASE | re.ASCII,
+)
+_LABEL = re.compile(r"mail|箱|[邮郵]|contact|write|reach|联系|聯[絡繫]", re.IGNORECASE)
+# Each starts with fixed characters, which are found many times faster than the patterns above.
+_SIGNS = [
+    re.compile(rf"{sign}(?=[-_*/|\s)\]}}>】」]{{0,5}}(?i:[a-z0-9-]{{1,63}}{_DOT}[a-z0-9]))")
+    for sign in ("%40", r"[#*&$★☆◎※●○◆◇▲△■□⊙©艾在]特?", r"a[)\]}>]", "AT", "[aA]t(?<![A-Za-z]..)(?![A-Za-z])")
+] + [re.compile("@")]
+_NO_MAILBOX = re.compile(
+    r"\w+(?:ed|ing|ly)|available|online|looks?|us|me|site|page|here|more|out|up|code|live"
+)
+
+
+@cache
+def _suffixes() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList(accept_unknown=False, only_icann=True)
+
+
+def email_spans(text: str) -> Iterator[Span]:
+    """Of half-width text. They may overlap."""
+    end = 0
+    for sign in sorted(match.start() for pattern in _SIGNS for match in pattern.finditer(text)):
+        if sign >= end - 2:  # each line is read once, but with the next if it ends in the sign
+            start, end = text.rfind("\n", 0, sign) + 1, text.find("\n", sign + 2) + 1 or len(text)
+            yield from (match.span() for match in EMAIL.finditer(text, start, end))
+            for match in _DISGUISED.finditer(text, start, end):
+                if _is_address(match):
+                    yield match.span()
+    if any(label in text for label in ("ail:", "ail\t", "箱", "邮", "郵")):
+        yield from (
+            match.span("address") for match in _LABELLED.finditer(text) if "@" not in text[match.end() :][:40]
+        )
+
+
+def _is_address(match: re.Match[str]) -> bool:
+    """ "Hosted at python.org" and "an engineer at Booking.com" are none."""
+    if (match["sure"] and len(match["sure"]) > 1) or match["sure"] == "@":
+        return True
+    *_, ending = labels = re.split(_DOT, match["host"].lower())
+    if ending != "example" and not _suffixes().publicsuffix(".".join(labels)):
+        return False
+    before = match.string[max(0, match.start() - 30) : match.start()]
+    mailbox = match["mailbox"].lower()
+    if " at " not in match[0] or " dot " in match[0]:
+        return ending not in ("html", "md", "py", "sh", "zip") and not before.endswith("/")
+    if _NO_MAILBOX.fullmatch(mailbox) and not before.rstrip().endswith(":"):
+        return bool(len(labels) > 2 and mailbox.endswith("ing"))  # a name, such as liming
+    is_word = mailbox in classes() or match["host"][0].isupper() or match.string[match.end() :][:1] == "/"
+    return not is_word or (bool(_LABEL.search(before)) and before.rstrip().endswith(":"))

@@ -1,0 +1,81 @@
+"""A text as lines and cells, while facts are cut from it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+
+from shared.privacy import cues
+from shared.privacy.labels import SURE, kind_of
+from shared.text.simplified import fold_with_punctuation
+
+Place = tuple[int, int]  # line and cell
+
+CELL = "\t"
+_NEAR = 4  # lines
+
+
+class Lines:
+    def __init__(self, text: str, of_person: bool) -> None:
+        self.of_person = of_person
+        self.tabled: set[int] = set()  # lines that were read by columns
+        self._text = text
+        self.folded_text = fold_with_punctuation(text)
+        self.folded = self.folded_text.split("\n")
+        self._changes: dict[int, dict[int, str | None]] = {}
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return self._text.split("\n")
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self._changes)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.folded)]
+
+    def numbers(self, places: Iterable[int], pattern: re.Pattern[str] | None = None) -> list[int]:
+        """Of the lines that hold one of these places, or a match."""
+        if pattern and cues.has_chinese(self.folded_text):
+            places = [*places, *(match.start() for match in pattern.finditer(self.folded_text))]
+        return sorted({bisect_right(self.starts, place) - 1 for place in places})
+
+    def cells(self, number: int) -> list[str]:
+        return self.folded[number].split(CELL)
+
+    def written(self, place: Place) -> str:
+        return self._written[place[0]].split(CELL)[place[1]]
+
+    def drop(self, places: Iterable[Place]) -> None:
+        for number, column in places:
+            self._changes.setdefault(number, {})[column] = None
+
+    def rewrite(self, place: Place, words: str) -> None:
+        """An emptied cell keeps its place, so that the columns stay in line."""
+        if words != self.written(place):
+            self._changes.setdefault(place[0], {}).setdefault(place[1], words)
+
+    def is_near_person(self, number: int) -> bool:
+        """A name, a private fact or a post is given within a few lines."""
+        near = self.folded[max(0, number - _NEAR) : number + _NEAR]
+        labelled = (cell.partition(":")[0] for line in near for cell in line.split(CELL))
+        return (
+            self.of_person
+            or any(kind_of(label) in (*SURE, "name") for label in labelled)
+            or any(len(line) < 120 and cues.posts().occur_in(line) for line in near)
+        )
+
+    def text(self) -> str:
+        """Without the lines that have become empty."""
+        kept = []
+        for number, line in enumerate(self._written):
+            if changes := self._changes.get(number):
+                cells = (changes.get(column, cell) for column, cell in enumerate(line.split(CELL)))
+                line = CELL.join(cell for cell in cells if cell is not None).rstrip(CELL)
+                if not line.strip(" •\t"):
+                    continue
+            kept.append(line)
+        return "\n".join(kept)

@@ -1,0 +1,252 @@
+"""Decides which clauses and phrases of a paragraph go."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from itertools import pairwise
+
+from shared.privacy import dependents
+from shared.privacy.clauses import Clause, clauses, sentences, starts_with_verb
+from shared.privacy.labels import PRIVATE, kind_of
+from shared.privacy.model import Chances, clause_features, judge, phrase_features
+from shared.privacy.tokens import PERSONAL, PROFESSIONAL
+
+SURE = 0.6  # that a clause gives particulars, or tells a career
+LIKELY = 0.35  # that it is private, inside a biography
+_BIOGRAPHY_SHARE = 0.2  # of a paragraph's clauses, that tell a career or particulars
+_LONGEST = 2000  # characters of a sentence that are read at once
+_CITATION = re.compile(
+    r"et al\b|\bpp\. ?\d|\bdoi\b|\bvol\. ?\d|\d\(\d+\)[:,]|\[[JMC]\]|\bISBN|\bProceedings"
+    r"|\bTransactions on|\bno\. ?\d|》,? ?\d{4}年第|\w\., [A-Z]\w+, [A-Z]\."
+)
+_GENERAL = frozenset({"norm", "item", "group", "said", "case"})  # of rules, statistics, reports and lawsuits
+_EDGE = re.compile(r"[,;。!?():]|\. (?=[A-Z])|(?<=[A-Z]) \.(?=[a-z]{3})")  # also of reversed text
+_NUMBERS = re.compile(r" ?(?:[A-Z][a-z]+ )?[\d年月.—–~ -]{2,24}(?:[A-Z][a-z]+ [\d—– -]+)?| ?b")
+_REACH = 120  # characters
+_TELLING = PERSONAL - {"leisure"} | {"cohort"}
+
+
+class Sentence:
+    def __init__(self, paragraph: str, start: int, end: int) -> None:
+        self.paragraph, self.start, self.end = paragraph, start, end
+        self._chances: dict[int, Chances] = {}
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        is_citation = self.end - self.start < 400 and _CITATION.search(self.paragraph, self.start, self.end)
+        return [] if is_citation else clauses(self.paragraph, self.start, self.end)
+
+    @cached_property
+    def phrases(self) -> list[list[tuple[int, int, Chances]]]:
+        """Of each clause, those that may be private."""
+        return [
+            [
+                (first, last, chances)
+                for kind, first, last in clause.phrases()
+                if (chances := judge(phrase_features(clause, kind, first, last))).private > LIKELY
+            ]
+            for clause in self.clauses
+        ]
+
+    def chances(self, index: int) -> Chances:
+        """A clause that says something professional is judged without its private phrases."""
+        if index not in self._chances:
+            words = self.clauses[index].words
+            if gone := {place for first, last, _ in self.phrases[index] for place in range(first, last)}:
+                rest = [word for place, word in enumerate(words) if place not in gone]
+                words = rest if any(word.kind in PROFESSIONAL for word in rest) else words
+            self._chances[index] = judge(clause_features(self.clauses, index, words))
+        return self._chances[index]
+
+    @cached_property
+    def suspects(self) -> dict[int, Chances]:
+        """The clauses that have a telling word or shape, and may well be private."""
+        telling = (index for index in range(len(self.clauses)) if is_telling(self.clauses, index))
+        return {index: self.chances(index) for index in telling if self._may_be_private(index)}
+
+    def _may_be_private(self, index: int) -> bool:
+        clause, chances = self.clauses[index], self.chances(index)
+        is_listed = self.clauses[0].kinds & {"study", "language"} and not (clause.subject or clause.has_verb)
+        is_title = not (clause.is_chinese or clause.has_verb) and (
+            "" in clause.kinds or "titled" in clause.kinds
+        )
+        if is_title or (is_listed and index):
+            return chances.private > (0.6 if self.names_somebody and not is_listed else 0.85)
+        if not clause.kinds.isdisjoint(PROFESSIONAL - {"post"}):
+            return chances.private > 0.5
+        return chances.private_in_biography > 0.5 if self.names_somebody else chances.private > LIKELY
+
+    @property
+    def particulars(self) -> int:
+        return sum(each.particular > SURE for each in self.suspects.values())
+
+    @cached_property
+    def careers(self) -> int:
+        professional = (index for index, each in enumerate(self.clauses) if each.kinds & PROFESSIONAL)
+        return sum(self.chances(index).career > SURE for index in professional)
+
+    @cached_property
+    def names_somebody(self) -> bool:
+        """Chinese may leave the subject out, but a list of subjects or a title is no sentence."""
+        opening = clauses(self.paragraph, 0, min(12, self.start))[:1]
+        is_prose = any(each.is_chinese and each.subject for each in opening)
+        return is_prose or any(map(_is_about_somebody, self.clauses[:6]))
+
+    def mark(self, in_biography: bool) -> None:
+        """A sentence that gives somebody's career or several particulars is a biography by itself."""
+        is_general = any(clause.kinds & _GENERAL for clause in self.clauses)
+        if self.names_somebody:
+            least = SURE
+            in_biography = (
+                in_biography
+                or (not is_general and self.particulars and self.particulars + self.careers > 1)
+                or self.particulars > 1
+            )
+        else:
+            least = 1 if is_general else SURE if self.particulars + self.careers > 1 else 0.9
+        for index, chances in self.suspects.items():
+            self.clauses[index].is_cut = in_biography or chances.particular > least
+        for clause, phrases in zip(self.clauses, self.phrases, strict=True):
+            clause.cut_phrases = [
+                (clause.words[first].start, clause.words[last - 1].end)
+                for first, last, each in phrases
+                if in_biography
+                or (each.particular > 0.9 and "name" in clause.kinds and "post" in clause.kinds)
+            ]
+        if self.is_changed:
+            dependents.mark(self.clauses)
+
+    def mark_idle(self) -> None:
+        """In a sentence that is partly private, what says nothing professional is likely to be so too."""
+        for index, (before, clause) in enumerate(pairwise(self.clauses), 1):
+            is_idle = clause.kinds.isdisjoint(
+                PROFESSIONAL | {"court", "case", "link", "year", "date", "title"}
+            )
+            if before.is_cut and is_idle and not clause.is_name and not clause.is_cut:
+                chances = self.chances(index)
+                if clause.kinds & PERSONAL:
+                    clause.is_cut = chances.private_in_biography > 0.3
+                else:
+                    clause.is_cut = chances.private > LIKELY and "name" not in clause.kinds
+
+    @property
+    def is_changed(self) -> bool:
+        return any(clause.is_cut or clause.cut_phrases for clause in self.clauses)
+
+
+def _is_about_somebody(clause: Clause) -> bool:
+    first, subject = clause.words[0], clause.subject
+    if first.kind in ("possessive", "pronoun", "honorific") or {"court", "name"} <= clause.kinds:
+        return True
+    if clause.is_chinese or not subject:
+        return bool(subject)
+    return clause.is_name or starts_with_verb(clause.words[len(subject) :])
+
+
+def is_telling(every: list[Clause], index: int) -> bool:
+    """Only such a clause is cut for its own sake."""
+    clause = every[index]
+    kinds, last = clause.kinds, clause.words[-1]
+    if clause.is_name:
+        return False
+    if len(clause.words) == 1 and kind_of(last.word) in PRIVATE and last.word not in ("born", "married"):
+        return False  # 宗教信仰 by itself is a heading
+    if not kinds.isdisjoint(_TELLING):
+        return True
+    said = {word.word for word in clause.words}
+    if kinds <= {"years", "date", "year", "month", "number"}:  # Ada Quill, 47; 王明（1972— ）
+        follows_name = index > 0 and every[index - 1].words[-1].kind in ("name", "honorific")
+        follows_name = follows_name and (every[index - 1].is_name or kinds == {"years"})
+        is_open = index + 1 < len(every) and (
+            clause.is_chinese or every[index + 1].joint[0:1] in ("-", "–", "—")
+        )
+        is_beside = index > 0 and kinds == {"years"} and not every[index - 1].kinds.isdisjoint(_TELLING)
+        if kinds == {"years"} and (
+            clause.joint not in (",", "(", "/", "")
+            or len(clause.words) > 1
+            or (every[index + 1 :] and every[index + 1].words[0].kind in ("number", "years", "year"))
+        ):
+            return False  # a volume, or an index
+        return is_beside or (follows_name and (kinds == {"years"} or ("(" in clause.joint and is_open)))
+    if clause.is_chinese:
+        is_year = [word.word or word.kind for word in clause.words] == ["years", "年", "的"]
+        is_origin = (
+            last.word in ("人", "族")
+            and kinds.isdisjoint({"number", "years", "link", "amount", "count"})
+            and len(clause.words) > 1
+        )
+        is_origin = is_origin and bool(kinds & {"place", "district"} or len(clause.words) < 5)
+        return bool(is_origin or ("生" in said and kinds & {"date", "year"}) or "来自" in said or is_year)
+    is_age = (
+        last.kind == "years"
+        and len(clause.words) < 5
+        and not said.isdisjoint({"at", "now", "is", "i'm", "am"})
+    )
+    return (
+        is_age
+        or ("from" in said and "place" in kinds)
+        or (clause.words[0].word == "b" and len(clause.words) in (2, 3, 4))
+    )
+
+
+def _introduces(clause: Clause) -> bool:
+    """ "Wren Abbott makes stoneware": a trade that has no word in our lists."""
+    name = clause.subject
+    verb = clause.words[len(name)]
+    is_present = verb.word.endswith("s") and verb.word not in ("was", "has") and verb.kind in ("", "verb")
+    return sum(word.kind == "name" for word in name) == 2 and is_present and "said" not in clause.kinds
+
+
+def is_worth_reading(folded: str, cues: list[int], in_biography: bool) -> bool:
+    """A first look at just the clauses that hold these places. It spares most paragraphs a whole reading."""
+    end = 0
+    for place in cues:
+        if place < end:
+            continue
+        ahead = _EDGE.search(folded, place + 1, place + _REACH)
+        behind = _EDGE.search(folded[max(0, place - _REACH) : place + 1][::-1])
+        start = place + 1 - behind.start() if behind else max(0, place - _REACH)
+        end = ahead.start() if ahead else min(len(folded), place + _REACH)
+        if _NUMBERS.fullmatch(folded, start, end):
+            return True  # only its neighbours can tell
+        part = Sentence(folded, start, end)
+        for index, phrases in enumerate(part.phrases):
+            if any(in_biography or chances.particular > SURE for *_, chances in phrases):
+                return True
+            if is_telling(part.clauses, index):
+                chances = part.chances(index)
+                if chances.private_in_biography > 0.3 if in_biography else chances.particular > 0.3:
+                    return True
+    return False
+
+
+class Paragraph:
+    def __init__(self, folded: str) -> None:
+        self.sentences = [
+            Sentence(folded, first, min(end, first + _LONGEST))
+            for start, end in sentences(folded)
+            for first in range(start, end, _LONGEST)
+        ]
+
+    @cached_property
+    def is_biography(self) -> bool:
+        """Much of it tells a career or particulars. A party's particulars make none of the case."""
+        every = self.sentences[:12]
+        careers, particulars = sum(each.careers for each in every), sum(each.particulars for each in every)
+        told = [
+            clause for each in every for clause in each.clauses if not clause.is_name and clause.joint != "、"
+        ]
+        careers = careers or (bool(told) and _introduces(told[0]))
+        if not careers and (particulars < 2 or any("case" in clause.kinds for clause in told)):
+            return False
+        personal = sum(len(each.suspects) for each in every) - particulars
+        return careers + particulars + personal / 2 >= _BIOGRAPHY_SHARE * len(told)
+
+    def mark(self, is_among_biographies: Callable[[], bool]) -> bool:
+        """True if anything goes."""
+        in_biography = is_among_biographies() or self.is_biography
+        for each in self.sentences:
+            each.mark(in_biography)
+            if in_biography and any(clause.is_cut for clause in each.clauses):
+                each.mark_idle()
+        return any(each.is_changed for each in self.sentences)

@@ -1,0 +1,249 @@
+"""Trains the clause model of shared/privacy, and prints how it does on sentences that were held out.
+
+    python training/privacy_model.py [--mistakes]
+
+The sentences in privacy_clauses/ were written and labelled by a language model, about nobody real. A line
+`== label` opens a section, ` | ` parts sentences, and `@` stands for a name. [Brackets] mark a
+particular and {braces} what is personal; see `Chances`. Needs scikit-learn.
+"""
+
+import json
+import random
+import re
+import sys
+import textwrap
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from shared.privacy.clauses import clauses, sentences
+from shared.privacy.model import WEIGHTS, Chances, clause_features, phrase_features
+from shared.privacy.prose import LIKELY, is_telling
+from shared.privacy.tokens import COMMON_WORDS, PROFESSIONAL, Token, classes, is_chinese
+from shared.privacy.tokens import PERSONAL as PERSONAL_WORDS
+from shared.text import general_chinese, word_lists
+from shared.text.simplified import fold_with_punctuation
+
+OTHER, CAREER, PERSONAL, PARTICULAR = range(len(Chances._fields))
+MARKS = {OTHER: "%s", CAREER: "%s", PERSONAL: "{%s}", PARTICULAR: "[%s]"}
+RESEARCH_TERMS = Path(general_chinese.__file__).with_name("research_terms.txt")
+COPIES, DROPOUT = 3, 0.25  # each copy lacks some features, so that no one word is relied on
+HELD_OUT = 6  # one sentence in so many
+
+
+class Written(NamedTuple):
+    text: str  # with marks
+    label: int  # of what is not marked
+    form: str  # single, predicate, or empty for a sentence
+
+
+Example = tuple[set[str], int, str]
+
+
+def written() -> Iterator[Written]:
+    for path in sorted(Path(__file__).with_name("privacy_clauses").glob("*.txt")):
+        for line in path.read_text("utf-8").splitlines():
+            if line.startswith("=="):
+                name, _, form = line.strip("= ").partition(", ")
+                label = Chances._fields.index(name)
+            elif line and not line.startswith("#"):
+                yield from (
+                    Written(MARKS[label] % each, min(label, CAREER), form) for each in line.split(" | ")
+                )
+
+
+def in_context(every: list[Written], rng: random.Random) -> Iterator[tuple[str, int]]:
+    """Sentences as they are, and each single clause or predicate both alone and among others."""
+    by_form = {form: [each.text for each in every if each.form == form] for form in ("single", "predicate")}
+    for text, label, form in every:
+        if form == "single":
+            others = rng.sample(by_form[form], 2)
+            yield text, label
+            mixed = sorted(
+                rng.sample([text, *others], 3), key=lambda each: bool(re.search("研究|擅长|从事", each))
+            )
+            yield "，".join(["@", *mixed]) + "。", label
+            if len(text) > 6 and not re.search("[我他她其]", text):
+                yield (
+                    re.sub(r"^[\[{]?", lambda mark: mark[0] + rng.choice(["他", "她", "@", "@教授"]), text),
+                    label,
+                )
+        elif form == "predicate":
+            yield (
+                re.sub(
+                    "[a-z]",
+                    lambda first: first[0].upper(),
+                    re.sub(r"\b(?:is|was) ", "", text, count=1),
+                    count=1,
+                ),
+                label,
+            )
+            for parts in [text], [text, rng.choice(by_form[form])], [rng.choice(by_form[form]), text]:
+                subject = rng.choice(["He", "She", "@", "Dr. @", "I"])
+                sentence = re.sub(r"^[\[{]?", rf"\g<0>{subject} ", " and ".join(parts)) + "."
+                yield sentence.replace("I is ", "I am ").replace("I has ", "I have "), label
+        else:
+            yield from [(text, label)] * 2
+
+
+def word_salad(rng: random.Random) -> Iterator[tuple[str, int]]:
+    """A telling word among words drawn by lot tells nothing, like most text that holds one."""
+    known = classes()
+    common = {word: count**0.7 for word, count in general_chinese.counts().items() if count > 300}
+    tags = general_chinese.parts_of_speech()
+    chinese = [
+        word for word in common if known.get(word) not in PERSONAL_WORDS and tags.get(word, "x")[:2] != "nr"
+    ]
+    weights = list(accumulate(common[word] for word in chinese))
+    english = sorted(set(re.findall("[a-z]{3,}", RESEARCH_TERMS.read_text("utf-8"))) - known.keys())
+    links = [
+        "the",
+        "of",
+        "in",
+        "and",
+        "for",
+        "a",
+        "to",
+        "on",
+        "with",
+        "that",
+        "is",
+        "are",
+        "was",
+        "has",
+        "from",
+    ]
+    settings = sorted(
+        term
+        for term, kind in known.items()
+        if kind in ("post", "organization", "said", "group", "study", "place")
+    )
+    telling = sorted(term for term, kind in known.items() if kind in PERSONAL_WORDS)
+    for term in telling + rng.sample(telling, len(telling) // 2) + settings:
+        setting = rng.choice([each for each in settings if is_chinese(each) == is_chinese(term)])
+        if is_chinese(term):
+            words = rng.choices(chinese, cum_weights=weights, k=rng.randint(3, 7))
+        else:
+            words = [rng.choice(links if rng.random() < 0.4 else english) for _ in range(rng.randint(4, 10))]
+        for word in [term, setting][: rng.randint(1, 2)]:
+            words.insert(
+                rng.randint(0, len(words)), word.title() if known[word] in ("place", "demonym") else word
+            )
+        yield ("" if is_chinese(term) else " ").join(words), OTHER
+
+
+def write_common_words() -> None:
+    """From jieba's dictionary (MIT)."""
+    surnames, tags = word_lists.words("chinese.surnames"), general_chinese.parts_of_speech()
+    common = sorted(
+        word
+        for word, count in general_chinese.counts().items()
+        if len(word) == 2 and count >= 300 and word[0] in surnames and word not in surnames
+        if tags.get(word, "x")[:2] != "nr"
+    )
+    COMMON_WORDS.write_text(textwrap.fill(" ".join(common), 90) + "\n", "utf-8")
+
+
+def unmarked(marked: str, rng: random.Random) -> tuple[str, list[int | None]]:
+    """Folded, with the label of each character that was marked."""
+    is_english = not re.search("[\u4e00-\u9fff]", marked)
+    names = ["Xa Xo", "Xo"] if is_english else ["王某某", "李某"]
+    text, labels, label = "", [], None
+    for character in re.sub("@", lambda _: rng.choice(names), marked):
+        if character in "[]{}":
+            label = {"[": PARTICULAR, "{": PERSONAL}.get(character)
+        else:
+            text += character
+            labels.append(label)
+    return fold_with_punctuation(text), labels
+
+
+def examples(marked: str, default: int, rng: random.Random) -> Iterator[Example]:
+    text, labels = unmarked(marked, rng)
+
+    def label_of(words: list[Token]) -> int | None:
+        return labels[words[-1].end - 1] if all(labels[word.start] for word in words) else None
+
+    for span in sentences(text):
+        every = clauses(text, *span)
+        for index, clause in enumerate(every):
+            words = clause.words
+            whole = label_of(words[len(clause.subject) :] or words)
+            for kind, first, last in () if whole else clause.phrases():
+                label = label_of(clause.words[first:last])
+                yield phrase_features(clause, kind, first, last), label or OTHER, f"{kind} in {text}"
+                words = [word for word in words if not (label and word in clause.words[first:last])]
+            # What goes only because its neighbour does is left to `dependents`.
+            if (
+                (is_telling(every, index) or clause.kinds.isdisjoint({"name", "place", "post"}))
+                if whole
+                else not any(labels[w.start] for w in words)
+            ):
+                is_career = default == CAREER and any(
+                    word.kind in PROFESSIONAL | PERSONAL_WORDS for word in words
+                )
+                label = whole or (CAREER if is_career else OTHER)
+                yield (
+                    clause_features(every, index, words),
+                    label,
+                    f"{text[clause.start : clause.end]} in {text}",
+                )
+
+
+def made_from(every: list[Written], rng: random.Random) -> list[Example]:
+    return [each for text, label in in_context(every, rng) for each in examples(text, label, rng)]
+
+
+def trained(made: list[Example], rng: random.Random) -> dict[str, list[int]]:
+    rows = [
+        {name: 1 for name in sorted(features) if name == "clause" or not copy or rng.random() > DROPOUT}
+        for copy in range(COPIES)
+        for features, _, _ in made
+    ]
+    vectorizer = DictVectorizer()
+    model = LogisticRegression(C=0.5, fit_intercept=False, max_iter=150, tol=1e-5)
+    model.fit(vectorizer.fit_transform(rows), [label for _, label, _ in made] * COPIES)
+    weights = np.rint(100 * model.coef_.T).astype(int)
+    named = zip(vectorizer.feature_names_, weights.tolist(), strict=True)
+    return {name: row for name, row in named if max(map(abs, row)) >= 8}
+
+
+def report(weights: dict[str, list[int]], made: list[Example]) -> None:
+    counts = np.zeros((2, 2), int)
+    for features, label, said in made:
+        odds = np.exp(np.sum([weights.get(name, [0] * 4) for name in features], axis=0) / 100)
+        is_private, is_cut = label >= PERSONAL, odds[PERSONAL:].sum() / odds.sum() > LIKELY
+        counts[int(is_private), int(is_cut)] += 1
+        if is_private != is_cut and "--mistakes" in sys.argv:
+            print("missed" if is_private else "cut", said)
+    print(
+        f"Held out: {counts[1, 0] / counts[1].sum():.3f} of {counts[1].sum()} private clauses missed,",
+        end=" ",
+    )
+    print(f"{counts[0, 1] / counts[0].sum():.3f} of {counts[0].sum()} others cut")
+
+
+def main() -> None:
+    rng = random.Random(0)
+    write_common_words()
+    salad = [each for text, label in word_salad(rng) for each in examples(text, label, rng)]
+    salad = [each for each in salad if "clause" in each[0] or rng.random() < 0.3]
+    every = list(written())
+    rng.shuffle(every)
+    apart = len(every) // HELD_OUT
+    report(trained(made_from(every[apart:], rng) + salad, rng), made_from(every[:apart], rng))
+    weights = trained(made_from(every, rng) + salad, rng)
+    lines = (
+        f"{json.dumps(name, ensure_ascii=False)}:{str(row).replace(' ', '')}" for name, row in weights.items()
+    )
+    WEIGHTS.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+    print(f"{len(every)} sentences and clauses, {len(weights)} weights")
+
+
+if __name__ == "__main__":
+    main()
