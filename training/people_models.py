@@ -326,7 +326,8 @@ MODELS = {
         paper_choices,
         3,
         (0.3, 1.0, 3.0),
-        "(listed |elsewhere )?(authors.*|title|year|venue|doi|named|typed|pages|quoted|cited.*)",
+        "(listed |elsewhere )?(authors.*|title|year|venue|doi|named|typed|pages|quoted|cited.*"
+        "|leads_to_a_paper)",
         "(listed |elsewhere )?(patent|grant|course|service|talk|news|speaker|tally|person|span|note"
         "|announces|clauses.*|in (aside|news|projects|service|career|education))",
     ),

@@ -88,7 +88,7 @@ class Site:
         self.random.shuffle(names)
         if not self.is_chinese:
             form = self.random.choice(["{0} {1}", "{0[0]}. {1}", "{1}, {0[0]}.", "{1} {0[0]}"])
-            names = [form.format(*name.rsplit(" ", 1)) for name in names]
+            names = [form.format(*name.rsplit(" ", 1)) if " " in name else name for name in names]
         return ", ".join(names)
 
     def meet(self) -> list[str]:
@@ -97,6 +97,8 @@ class Site:
         name = self.say("person")
         if self.is_chinese and self.chance(0.15):
             name = self.say("rare") + self.random.choice(["", "", "·"]) + self.say("rare")
+        elif not self.is_chinese and self.chance(0.06):
+            name = self.random.choice([name.lower(), name.lower(), self.say("surname")])
         areas = self.random.sample(self.words[f"{self.trade} areas"].split("|"), self.random.randint(2, 4))
         comma, last = ("、", self.random.choice("、和")) if self.is_chinese else (", ", " and ")
         others = [each for each in (self.say("university") for _ in range(9)) if each != self.employer]
@@ -170,13 +172,21 @@ class Site:
         kinds = self.random.sample(SECTIONS, self.random.randint(0, 6) if self.trade == "academic" else 1)
         for kind in dict.fromkeys(kinds):
             items = [self.say("job"), self.say("past job")] if kind == "job" else []
-            for _ in range(0 if items else self.random.randint(1, 4)):
+            for _ in range(0 if items else self.random.randint(1, 6 if kind == "citation" else 4)):
                 self.facts.pop("paper", "")
                 self.facts["paper"] = self.say("paper")
                 items.append(self.say(kind))
                 papers += [self.facts["paper"]] * (kind == "citation")
             note = f"<p>{self.say('note')}</p>" * (kind == "citation" and self.chance(0.4))
-            body += self.heading.format(self.say(f"{kind} heading")) + note + self.listed(items)
+            heading = self.heading.format(self.say(f"{kind} heading"))
+            if kind == "citation" and self.chance(0.25):  # under a heading that is a picture, or unheard of
+                heading = self.random.choice(["", self.heading.format("Latest")])
+                if self.chance(0.4):
+                    items = [
+                        f'<a href="/publication/{n}-paper/">{title}</a>'
+                        for n, title in enumerate(papers[-len(items) :])
+                    ]
+            body += heading + note + self.listed(items)
         if has_bio and self.chance(0.08):  # as a document or an annual report has it
             body, areas, papers = f"<p>{self.own_bio()}</p>", [], []
         title = self.facts["name"] if self.chance(0.7) else self.say("general title")

@@ -23,7 +23,7 @@ _SIDELINE = re.compile(
 )
 _FIELD_LABELS = {"personal", "ignored", "degree", "school", "major", "organization", "name", "title"}
 _LEVELS = {
-    "doctor": re.compile(r"博士|doctor|ph\.? ?d|d\.? ?phil|^dr\b", re.IGNORECASE),
+    "doctor": re.compile(r"博士|硕博|直博|doctor|ph\.? ?d|d\.? ?phil|^dr\b", re.IGNORECASE),
     "master": re.compile(r"硕士|master|^m\.? ?(?:sc?|a|eng?|phil|tech)\b", re.IGNORECASE),
     "bachelor": re.compile(r"学士|本科|bachelor|undergraduate|^b\.? ?(?:sc?|a|eng?|tech)\b", re.IGNORECASE),
 }
@@ -141,7 +141,9 @@ def _labelled_studies(page: PersonPage) -> list[Study]:
     for kind in "degree", "school", "major":
         for pair in page.labelled(kind)[:1]:
             if kind == "degree" and (len(pair.value) > 12 or not is_han(pair.value)):
-                told = [each for each in read_row([pair.value], page.name, "education")[1] if each.degree]
+                told += [each for each in read_row([pair.value], page.name, "education")[1] if each.degree]
+            elif kind == "school" and re.search("毕业|学位|[博硕学]士|[、，]", pair.value):
+                told += read_row([pair.value], page.name, "education")[1]
             # In a jumbled form, a label may stand before another label's number or address.
             elif len(pair.value) <= 30 + 30 * pair.value.isascii() and not re.search(r"\d{3}|@", pair.value):
                 setattr(study, kind, pair.value)

@@ -22,10 +22,10 @@ _AUTHOR = pattern(
     rf"|(?P<spelled>{_WORD}(?: (?:{_INITIALS}|{_PARTICLE}|{_WORD}|\({_WORD}\))){{0,2}} {_WORD}"
     rf"|{_WORD}, {_WORD}(?=\*?;))"
     rf"|<chinese.surnames>[一-鿿]{{1,2}}?){_MARKS}"
-    r"(?:(?P<more> ?[,，、;；] ?(?:and |& )?| ?(?:and|&) )|(?=[.:：。\n\t]| ?[(（“\"]| et al|等|$"
+    r"(?:(?P<more> ?[,，、;；] ?(?:and |& )?| ?(?:and|&) )|(?=[.:：。\n\t]| ?[(（“\"]| et\.? al|等|$"
     r"| \d{4})|(?<=\.) )"
 )
-_SURNAMES = re.compile(rf"{_WORD}(?:(?:,? and|,| &) {_WORD}){{0,8}}(?P<others>,? et al)?(?=\.| \()")
+_SURNAMES = re.compile(rf"{_WORD}(?:(?:,? and|,| &) {_WORD}){{0,8}}(?P<others>,? et\.? al)?(?=\.| \()")
 _AND_OTHERS = re.compile(r"[ ,，]*(?:(?:\.{3}|…)[ ,&]*|et\.? al\.?|等)")
 _AUTHORS_START = re.compile(r"[.。”\"?\]】\t\n][ ,，]*|\bwith |\bby |[:：] ?")
 _TAG = re.compile(r"(?:[\[【][^\]】]{1,30}[\]】] ?:? ?)*")
@@ -49,6 +49,11 @@ _VENUE_END = re.compile(
     r"|(?<=[a-z]{6})\. |\.$"
 )
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>，。；）\]?#]{3,100}")
+_PAPER_LINK = re.compile(
+    r"/(?:publications?|papers?|pubs?|lwcg)/[^#?]{4}|doi\.org/|arxiv\.org/|openreview\.net/forum"
+    r"|ieeexplore\.|dl\.acm\.org"
+    r"|aclanthology\.|pubmed\.|sciencedirect\.|link\.springer\.|ssrn\.com/|jstor\.org/|cnki\.net/"
+)
 _NOT_A_YEAR = re.compile(
     r"(?:pp?\.|pages|:|：) ?\d{1,5} ?[-–]+ ?\d{1,5}|arXiv:? ?[\d.]+|10\.\d{4,}/\S+|https?://\S+"
 )
@@ -89,6 +94,10 @@ def _is_words(author: re.Match[str]) -> bool:
     words = (author["spelled"] or "").lower().replace("-", " ").split()
     common = sum(word in common_words() and len(word) > 2 for word in words)
     return common > len(words) / 2 or (common > 0 and bool(_VENUE().search(author[0])))
+
+
+def leads_to_a_paper(links: Iterable[str]) -> bool:
+    return any(map(_PAPER_LINK.search, links))
 
 
 def names_a_venue(text: str) -> bool:

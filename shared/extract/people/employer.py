@@ -56,7 +56,8 @@ _EMPLOYED = re.compile(
     r"|[A-Z])(?:,? (?:[A-Z][\w&'’-]*|&|and(?= [A-Z])|of(?= [A-Z]))){0,5})"
 )
 _UNIVERSITY = re.compile(
-    r"(?i:\buniv)|Institute of Technology|大学|科学院|^.{2,4}(?:理工|师范|职业|工程|科技|医|文理).{0,4}学院"
+    r"(?i:\buniv)|Institute of Technology|大学|科学院"
+    r"|^.[州阳江海山南北东西京安宁春庆津都汉川肥门岛].{0,8}学院"
 )
 _DOMAIN = re.compile(r"(?:@|\bat\W{1,2})((?:[a-z0-9-]+\.)+[a-z]{2,3})\b")
 _TRADES = {

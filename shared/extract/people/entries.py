@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from shared.extract.people.citations import find_authors, find_doi, names_a_venue, title_and_venue, year_of
+from shared.extract.people.citations import (
+    find_authors,
+    find_doi,
+    leads_to_a_paper,
+    names_a_venue,
+    title_and_venue,
+    year_of,
+)
 from shared.extract.people.items import Item, Line, facets_of, read_items
 from shared.extract.people.layout import ENTRY_KINDS, LIST_MARK, unmarked
 from shared.extract.people.page import PersonPage
@@ -27,12 +34,15 @@ _FILLER = re.compile(
 )
 _CUES = {
     "book": r"\[M\]|出版社|ISBN|\bPress\b|[主参]编|编著|译著|专著|教材",
-    "chapter": r"\b[Ii]n:? .{0,80}\b[Ee]ds?\b|\([Ee]ds?\.?\)|[Cc]hapter|^[“\"].{8,}[”\"]",
+    "chapter": (
+        r"\b[Ii]n:? .{0,80}\b[Ee]ds?\b|\([Ee]ds?\.?\)|[Cc]hapter|载于?《|^[^《]{9,}[，,]《.*》.*出版"
+        r"|^[“\"].{8,}[”\"]"
+    ),
     "award": r"[一二三特]等奖|[金银铜]奖|称号|荣获|奖学金|\b(?:Award|Prize|Fellowship|Scholarship|Medal)\b",
     "patent": r"专利|[Pp]atent|\b(?:ZL|CN) ?\d|著作权|\[P\]",
     "grant": r"基金|项目|课题|万元|主持|计划|\b(?:Grant|PI|NSF|NIH|Investigator|[Ff]unded)\b|\$\d",
     "course": (
-        r"课程|学时|本科生|\b(?:Spring|Fall|Autumn|[Ss]emester|[Cc]ourses?|Instructor|Teaching"
+        r"课程|学时|本科|\b(?:Spring|Fall|Autumn|[Ss]emester|[Cc]ourses?|Instructor|Teaching"
         r"|Lecturer?)\b|^[A-Z]{2,4} ?\d{3}\b"
     ),
     "service": (
@@ -47,7 +57,7 @@ _CUES = {
     "speaker": r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b(?![.,*])|我|本人",
     "tally": (
         r"\d+ ?[余多]?[篇项部次]|[十百]余|\b(?:over|more than) \d+|^\d+\+|\b\d{1,3} (?:\w+ )?(?:papers"
-        r"|books|articles|chapters)|full list|Google Scholar|完整|详见|参见"
+        r"|books|articles|chapters)|full list|filtering|Google Scholar|完整|详见|参见"
     ),
     "person": r"教授|博士|硕士|导师|\b(?:Professor|Ph\.?D|[Ss]tudents?|[Aa]dvis[eo]|[Tt]hesis|Intern)",
     "pages": r"\d ?[(（]\d{1,3}[)）]|\d{1,5} ?[-–]+ ?\d{1,5}\.?$|\bpp?\. ?\d|\b[Vv]ol\b|第\d+期|\d+期",
@@ -72,7 +82,7 @@ _WON_IN_ENGLISH = re.compile(
     r"\b(?:received|won|recipient of|awarded) (?:the |an? )((?:\d{4} )?(?:[A-Z][\w'’-]* ){1,7}"
     r"(?:[Aa]ward|Prize|Medal|Fellowship)(?: in \d{4}| \(\d{4}\))?)"
 )
-_PUBLISHED = {"authors>=1", "venue", "doi", "pages", "coauthored"}
+_PUBLISHED = {"authors>=1", "venue", "doi", "pages", "coauthored", "cited", "leads_to_a_paper"}
 _LIKELY_IF_LISTED, _LIKELY_ELSEWHERE = -0.7, 0.7  # log-odds; a false paper on a page with none costs most
 _LONGEST = 1500  # characters of an entry; a consortium's paper has hundreds of authors
 _LONGEST_PART = 350  # of a line beside a citation that is not its abstract
@@ -105,7 +115,11 @@ def find_entries(page: PersonPage) -> dict[str, list[Entry]]:
             )
             if doi := find_doi(text, (link for line in listed.item for link in line.block.links)):
                 entry["doi"] = doi
-        found[kind].setdefault(text, entry)
+        # A paper may be both featured and listed.
+        title = entry.get("title", "")
+        found[kind].setdefault(
+            f"{title.lower()} {year}" if len(title) > 40 and len(listed.item) > 1 else text, entry
+        )
     if not found["achievements"]:
         prose = "\n".join(
             line
@@ -171,7 +185,16 @@ def paper_candidates(page: PersonPage) -> Iterator[Candidate[Listed]]:
 
 
 def _is_cited(features: list[str]) -> bool:
-    return {"authors>=1", "title"} <= set(features) and not {"year", "venue"}.isdisjoint(features)
+    """It has the parts of a citation, in one of the usual styles."""
+    has = set(features)
+    if "authors>=1" in has and ("doi" in has or ("title" in has and not has.isdisjoint({"year", "venue"}))):
+        return True
+    is_placed = {"quoted", "year"} <= has or {"venue", "year", "pages"} <= has or "leads_to_a_paper" in has
+    return (
+        "title" in has
+        and is_placed
+        and has.isdisjoint({"speaker", "news", "grant", "award", "course", "talk", "service"})
+    )
 
 
 def _features(listed: Listed, name: str, surname: str) -> list[str]:
@@ -189,6 +212,7 @@ def _features(listed: Listed, name: str, surname: str) -> list[str]:
             year=YEAR.search(text),
             venue=names_a_venue(text),
             doi=find_doi(text, (link for line in listed.item for link in line.block.links)),
+            leads_to_a_paper=leads_to_a_paper(link for line in listed.item for link in line.block.links),
             named=surname and surname in text,
             marked=listed.item[0].is_marked,
             linked=any(line.block.linked > 0.4 for line in listed.item),
@@ -212,6 +236,8 @@ def _listed(section: Section, page: PersonPage) -> Iterator[Listed]:
         first = item[0].block
         if len(item) == 1 and len(first.text) < 12 and YEAR.search(first.text):
             year = year_of(first.text)
+            continue
+        if section.kind == "papers" and facets_of(item).keys() == {"authors"}:
             continue
         has_title = bool(facets_of(item)["title"])
         is_entry = section.kind in ENTRY_KINDS and (len(item) > 1 or not first.heading)
@@ -237,6 +263,8 @@ def _parted(blocks: list[Block], is_listing: bool) -> Iterator[Block]:
 
 def _facets(text: str, name: str) -> frozenset[str]:
     authors = find_authors(text, name)
+    if not authors.number and len(text) > 100 and text.endswith(("…", "...")):
+        return frozenset()  # the opening of an abstract
     rest = f"{text[: authors.start]} {text[authors.end :]}".strip()
     is_placed = bool(YEAR.search(rest)) or names_a_venue(rest)
     has_title = bool(_TITLE_WORDS.search(rest))
@@ -316,7 +344,9 @@ def _joined(item: Item, wraps: bool) -> str:
     parts = [unmarked(item[0].block.text)]
     for line in item[1:]:
         text = line.block.text
-        if len(text) > _LONGEST_PART and "authors" not in line.facets:
+        if (len(text) > _LONGEST_PART and "authors" not in line.facets) or (
+            len(text) > 100 and not line.facets
+        ):
             continue
         if wraps or _is_wrapped(parts[-1] or " ", text):
             parts[-1] += text if text[0] > "\u2e80" and parts[-1][-1:] > "\u2e80" else f" {text}"

@@ -19,7 +19,7 @@ LISTING_KINDS = {*ENTRY_KINDS, "research", "pastimes", "education", "career"}
 ASIDE_KINDS = {"aside", "projects", "news"}  # whose posts and degrees are other people's, or not wanted
 SECTION_KINDS = {*LISTING_KINDS, *ASIDE_KINDS, "overview", "service", "biography", "contact"}
 LIST_MARK = re.compile(
-    r"\s*(?:[•·●◆■▪◦*➢►\-–★☆◇○□▶▸✓✅]\s*|[\[【(（][A-Z]?\d{1,3}[\]】)）][.、]?\s*"
+    r"\s*(?:[•·●◆■▪◦*➢►\-–－★☆◇○□▶▸✓✅]\s*|[\[【(（][A-Z]?\d{1,3}[\]】)）][.、]?\s*"
     r"|\d{1,3}(?:[、)）．\t]|\.(?!\d))\s*|[①-⑳]\s*)+"
 )
 _LONGEST_LABEL = 48

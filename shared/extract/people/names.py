@@ -10,7 +10,7 @@ from shared.extract.people.english import names as english
 from shared.extract.people.facts import Found
 from shared.extract.people.layout import label_kind
 from shared.extract.people.page import PersonPage
-from shared.extract.people.weights import Candidate, at_least, best
+from shared.extract.people.weights import Candidate, at_least, best, flags
 from shared.extract.reading import BOLD, line_key
 from shared.text.simplified import fold_words
 from shared.text.word_lists import pattern
@@ -95,7 +95,7 @@ def name_candidates(page: PersonPage) -> list[Candidate[Found]]:
             *at_least("places", len(where), 1, 3, 5),
         ]
         features += [f"{place} likely={is_likely_name(name)}" for place in where]
-        features += ["in footer"] * (name in footer) + ["in window title"] * (name in page.window_title)
+        features += flags(in_footer=name in footer, in_window_title=key_of(name) in key_of(page.window_title))
         candidates.append(Candidate(found, features))
     return candidates
 
@@ -111,9 +111,16 @@ def _placed(page: PersonPage) -> Iterator[tuple[str, Found]]:
         own_lines += block.zone == "own"
         if block.zone == "margin" and block.linked > 0.5 and number > 2:
             continue
-        for order, name in enumerate(
-            names_in(block.text) if own_lines <= _LINES or block.heading == 1 else ()
+        names = names_in(block.text) if own_lines <= _LINES or block.heading == 1 else ()
+        if (
+            not names
+            and block.heading
+            and own_lines <= 2
+            and not chinese.is_han(block.text)
+            and not label_kind(block.text)
         ):
+            names = tuple(filter(None, [english.unusual_name_in(block.text)]))
+        for order, name in enumerate(names):
             found = Found(name, block.text)
             if order > 2 or (order and not block.heading and own_lines > 5):
                 break

@@ -110,6 +110,11 @@ def read_row(lines: list[str], name: str, section: str) -> tuple[list[Post], lis
             )
         ]
     if section != "education":
+        is_held = section != "career" or any(post.title for post in posts)
+        studies = [
+            study for study in studies if study.degree or (not is_held and study.major.endswith("专业"))
+        ]
+    elif is_han and any(post.title and "生" not in post.title for post in posts):
         studies = [study for study in studies if study.degree]
     elif not _STAY.search(evidence):
         posts = [post for post in posts if post.title and not studies]

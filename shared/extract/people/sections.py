@@ -101,7 +101,13 @@ def _heading_kind(block: Block, current: Section) -> str:
         is_introduction = (
             len(text) < 45 and text.endswith(("论文", "论著", "如下")) and not LIST_MARK.match(text)
         )
-        return "papers" if is_introduction and "论" in text else ""
+        return (
+            "papers"
+            if is_introduction
+            and re.search("发表|代表|部分|近.年|主要|学术论", text)
+            and not text[0].isdigit()
+            else ""
+        )
     is_below = head and not current.is_inline and _rank(block) > _rank(head)
     if len(text.encode()) > _LONGEST_HEADING + 30 * is_announced or (
         is_below and current.kind in (*_TOPICS, *_HISTORIES)

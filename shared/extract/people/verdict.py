@@ -21,6 +21,7 @@ from shared.text.word_lists import pattern
 OPENING = 1200  # characters that a glance takes in
 WORTH_A_LOOK = -3.0  # log-odds
 _SURE = 8.0
+_SHORTEST = 8  # characters of its own
 
 _TOKEN = re.compile(r"[^\W\d_一-鿿]+|\d+|['’]s\b|[@:]")
 _CHINESE_CUES = {
@@ -66,6 +67,8 @@ def find_subject(content: Content, glanced: Subject) -> Subject:
         return Subject(_SURE, *(structured.read_facts(declared[0]).name or ()))
     if content.known.person and _is_part(page, found):
         return Subject(_SURE, content.known.person, content.known.link_text)
+    if len(page.text) < _SHORTEST:
+        return Subject(-_SURE)
     page.name = found.value.value if found else ""
     logit = score("page", page_features(page, glanced.logit, name_logit, found))
     return Subject(logit, *found.value) if found else Subject(logit)

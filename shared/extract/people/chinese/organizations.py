@@ -21,7 +21,7 @@ _MORE = re.compile(
 _BEFORE = pattern(
     r".*(?:<chinese.current_verbs>|<chinese.past_verbs>|<chinese.study_verbs>|<chinese.ranks>|至今"
     r"|版权所有|欢迎访问|欢迎来到|导师|加入|进入|调入"
-    r"|[于在赴到的是年月日兼及了]|(?<![责])任|(?<![华作])为|(?<![协共颐仁])和(?![平田])"
+    r"|[于在赴到的是年月日兼及了]|(?<![责])任|(?<!华)为|我从|(?<![协共颐仁])和(?![平田])"
     r"|(?<=[学院所司])与|^[从自由与系现我]|博士后?|硕士|学士|先生|女士)"
 )
 _NOT_DEPARTMENT = pattern(r"<chinese.ranks>|[的任获在于]|博士|硕士|学士|毕业|主页|和.*大学")

@@ -36,7 +36,7 @@ _STATEMENT = re.compile(".*?(?:[博硕学]士|本科)[^，,]*[，,]?|.+")  # up 
 _AND_A_GRANT = re.compile("获[^，]{0,12}奖学金[和及]")
 _SAME_SCHOOL = re.compile("[该同本母]校")
 _STAY = re.compile("访问|访学|博士后|进修|交流|联合培养")
-_LONGEST_CLAUSE = 90
+_LONGEST_CLAUSE = 130
 
 
 def read_studies(line: str, listed: bool = False) -> list[Study]:
@@ -45,7 +45,7 @@ def read_studies(line: str, listed: bool = False) -> list[Study]:
         tabular = listed or _is_row(sentence)
         found = [Study()]
         for statement in [dates_first(sentence)] if tabular else _STATEMENT.findall(sentence):
-            if not tabular and (joint := _won_together(statement)):
+            if joint := _won_together(statement):
                 found += [*joint, Study()]
                 continue
             for clause in _CLAUSE_BREAK.split(statement):
@@ -143,7 +143,9 @@ def _find_school(clause: str, degree: re.Match[str] | None) -> str:
     if not school:
         return ""
     name = re.split("毕业于|就读于|先生|女士|获得|获|(?<![现所])在|[赴于]", school[0])[-1].lstrip("于在")
-    name = re.sub("(?<=大学)(?!.*(?:分校|大学|医院))(?=.*学院$).*", "", name)  # without the department
+    name = re.sub(
+        "(?<=大学)(?!.*(?:分校|大学|医院))(?=.*(?:学院|研究所)$).*", "", name
+    )  # without the department
     return "" if _PROSE.search(name) or _SAME_SCHOOL.match(name) else name
 
 

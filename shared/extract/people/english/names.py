@@ -43,8 +43,15 @@ def name_in(part: str) -> str:
     return line[1] if not foreign or (len(foreign) == 1 and len(kinds) > 3 and "Initial" in kinds) else ""
 
 
+def unusual_name_in(heading: str) -> str:
+    """A heading may set a name in lower case, and some people have but one."""
+    parts = heading.strip("* ").split()
+    is_rare = bool(parts) and _kind(parts[-1]) in ("rare", "Name") and all(map(str.isalpha, parts))
+    return " ".join(parts) * (is_rare and (len(parts) == 1 or (heading.islower() and len(parts) < 4)))
+
+
 def is_likely(name: str) -> bool:
-    kinds = [_kind(token) for token in name.split()]
+    kinds = [_kind(token) for token in (name.title() if name.islower() else name).split()]
     is_worded = kinds.count("Word") > (len(kinds) < 4) or (
         name.endswith(("tion", "ics", "ogy", "ment", "ing")) and kinds[-1] == "Word"
     )
