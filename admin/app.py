@@ -5,6 +5,7 @@ from flask import Flask, abort, g, request
 from admin import (
     accounts,
     audit_log,
+    cuts,
     dictionary,
     entry,
     erasure,
@@ -17,6 +18,7 @@ from admin import (
     transfer,
     wording,
 )
+from shared.curation import recutting
 from shared.index.indexer import Index
 from shared.store import removal_requests
 from shared.store.accounts import count_waiting
@@ -25,7 +27,7 @@ from shared.web.signin import required_account
 from shared.web.site import current_index, site_app
 
 _OPEN = {"static", "healthz", "sign_in", "sign_out", "drafts", "setup.first_account"}
-_FOR_CURATORS = (review, entry, transfer, terms, removal, erasure)
+_FOR_CURATORS = (review, cuts, entry, transfer, terms, removal, erasure)
 _FOR_ADMINS = (sources, accounts, dictionary, audit_log)
 
 
@@ -50,5 +52,6 @@ def _guard() -> None:
     with current_index().database.read() as connection:  # for the menu
         g.waiting = {
             "accounts": count_waiting(connection),
+            "cuts": recutting.count_proposed(connection),
             "requests": removal_requests.count_open(connection),
         }

@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from shared.curation import bin, purging, summaries
+from shared.curation import bin, purging, recutting, summaries
 from shared.errors import BoleError
 from shared.index.indexer import Index
 from shared.store import classifiers, topics
@@ -42,6 +42,7 @@ def teach(database: Database) -> None:
 CHORES: dict[Chore, tuple[float, float]] = {
     sort: (0.5, 0),
     teach: (2, 5),
+    recutting.work: (0.5, 0.5),
     bin.empty_what_is_due: (60, 20),
     purging.purge: (1, 20),
 }

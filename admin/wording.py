@@ -1,7 +1,8 @@
 """Fields, values and their differences, in a curator's words."""
 
 import difflib
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from shared.extract.wording import PROFILE_LABELS, as_line
@@ -33,6 +34,8 @@ ORIGIN_NAMES = {
 }
 _MOST_LINES, _MOST_SHOWN = 3000, 40  # of a difference
 
+_WORD = re.compile(r"[A-Za-z\d]+|.", re.DOTALL)
+
 Line = tuple[Literal["del", "ins", "more"], str]
 
 
@@ -62,3 +65,25 @@ def changed_lines(before: Any, now: Any) -> list[Line]:
     if len(lines) > _MOST_SHOWN:
         lines[_MOST_SHOWN:] = [("more", _("and {count} more lines", count=len(lines) - _MOST_SHOWN))]
     return lines
+
+
+def cut_lines(before: Any, after: Any) -> Iterator[list[tuple[str, str]]]:
+    """The lines that a cut changes, each in pieces that go (`del`), come (`ins`) or stay."""
+    old, new = as_lines(before), as_lines(after) if after else []
+    for kind, first, last, start, end in difflib.SequenceMatcher(
+        None, old, new, autojunk=False
+    ).get_opcodes():
+        if kind == "equal":
+            continue
+        if last - first == end - start:
+            pairs = list(zip(old[first:last], new[start:end], strict=True))
+        else:
+            pairs = [("\n".join(old[first:last]), "\n".join(new[start:end]))]
+        yield from (list(_cut_pieces(_WORD.findall(one), _WORD.findall(two))) for one, two in pairs)
+
+
+def _cut_pieces(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
+    for kind, first, last, start, end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        yield "same" if kind == "equal" else "del", "".join(old[first:last])
+        if kind != "equal" and end > start:
+            yield "ins", "".join(new[start:end])

@@ -16,7 +16,24 @@ def open_database() -> "Database":
     from shared.settings import load_settings
     from shared.store.database import Database
 
-    return Database(load_settings())
+    with contextlib.ExitStack() as opened:
+        database = opened.enter_context(Database(load_settings()))
+        _cut_again(database)
+        opened.pop_all()
+    return database
+
+
+def _cut_again(database: "Database") -> None:
+    """After an upgrade, or a restore of an older backup, and before anything is shown."""
+    from shared.store import records
+
+    with database.read() as connection:
+        due = records.count_by_cut(connection, "due", "accepted")
+    if due:
+        from shared.curation import recutting
+
+        with progress(_("Cutting private facts from stored records"), due) as advance:
+            recutting.catch_up(database, advance)
 
 
 @contextlib.contextmanager

@@ -20,6 +20,7 @@ def merge(connection: sql.Connection, ids: Collection[str], author: str) -> tupl
         raise BoleError(_("Choose exactly two records to merge."))
     if any(each.status not in ("new", "kept") for each in pair):
         raise BoleError(_("A record that is hidden, deleted or already merged can't be merged."))
+    _refuse_while_cut_waits(*pair)
     heir, giver = sorted(pair, key=_precedence)
     change = Change(author, "merge")
     if heir.status == "new" and (giver.status == "kept" or (giver.is_searchable and not heir.is_searchable)):
@@ -37,6 +38,7 @@ def split(connection: sql.Connection, record_id: str, piece: str, author: str) -
     part = next((each for each in parts if piece in (each.id, *(page.url for page in each.pages))), None)
     if not record or record.status in ("deleted", "merged") or not part:
         raise BoleError(_("This can't be split off: its record has changed meanwhile."))
+    _refuse_while_cut_waits(record)
     change = Change(author, "split")
     if piece != part.id and len(parts) == 1 and len(part.pages) > 1:
         own_id, other_id = _split_page(connection, record, part, piece, change), record.id
@@ -53,6 +55,11 @@ def split(connection: sql.Connection, record_id: str, piece: str, author: str) -
         edits.decide(connection, [each.id for each in shown if each.status != "hidden"], "hidden", change)
     edits.log(connection, change, N_("Split a record"), record=own_id)
     return own_id, change.token
+
+
+def _refuse_while_cut_waits(*found: Record) -> None:
+    if any(record.awaits_cut for record in found):
+        raise BoleError(_("First accept or reject the record’s proposed cut."))
 
 
 def separable(record: Record) -> list[Part]:

@@ -90,9 +90,22 @@ def _welcome(index: "Index", notes: list[str]) -> None:
         _("Status:  {address}", address=settings.url_of("monitor")),
         _("Data:    {folder}", folder=settings.home),
     ]
-    more = filter(None, [why_none_is_sent(settings, admin_addresses()), first_account_link(index)])
+    more = filter(
+        None,
+        [_held_for_cuts(index), why_none_is_sent(settings, admin_addresses()), first_account_link(index)],
+    )
     lines = ["", *places, "", *notes, *more, _("Ctrl-C stops everything."), ""]
     say("\n".join(f"  {line}".rstrip() for line in lines))  # at once, so that no log line falls inside
+
+
+def _held_for_cuts(index: "Index") -> str:
+    from shared.curation import recutting
+
+    with index.database.read() as connection:
+        count = recutting.count_proposed(connection)
+    held = _("Records held out of search for a proposed cut of private facts: {count}.", count=f"{count:,}")
+    where = _("Decide them at {address}", address=f"{index.database.settings.url_of('admin')}/cuts")
+    return f"{held} {where}" if count else ""
 
 
 def _is_empty() -> bool:

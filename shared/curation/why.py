@@ -59,6 +59,11 @@ def _verdict(connection: sql.Connection, erasure_key: bytes, url: str) -> str:
         return _("Not in the index: its record, {id}, is in the bin.", id=record.id)
     if record.status == "hidden":
         return _("Not in the index: a curator hid its record, {id}.", id=record.id)
+    if record.awaits_cut:
+        return _(
+            "Not in the index: its record, {id}, is held until a curator decides its proposed cut.",
+            id=record.id,
+        )
     if not record.is_searchable:
         return _("Not in the index: its record, {id}, is held until a curator keeps it.", id=record.id)
     if connection.execute(tables.outbox.select().where(tables.outbox.c.record_id == record.id)).first():

@@ -16,6 +16,9 @@ def join(connection: sql.Connection, giver_id: str, taker_id: str, change: Chang
         place(connection, [page.url for page in part.pages], line[-1].id, part.id)
     _note(connection, change, giver, "merged", giver_id, taker_id)
     records.inherit_topics(connection, giver_id, line[-1].id)
+    if giver.awaits_cut:  # its words come along
+        heir = tables.records.update().where(tables.records.c.id == line[-1].id)
+        connection.execute(heir.values(cut="proposed"))
     for holder in line:
         shortlist_entries.follow(connection, giver_id, holder.id)
     saved_searches.follow_merge(connection, giver_id, line[-1].id)

@@ -7,8 +7,6 @@ from typing import Any, Literal
 
 import sqlalchemy as sql
 
-from shared.extract.reading import Content, Person, Reading
-from shared.extract.scrub import scrub_reading
 from shared.store import edits, erasures, merges, records, revisions, shortlist_entries, tables
 from shared.store.record import DISTINCT_FIELD, WITHHELD, Page, Record, Status
 from shared.store.tables import pages, sketches
@@ -72,18 +70,10 @@ def refresh(connection: sql.Connection, erasure_key: bytes, page: Page) -> None:
 
 
 def confirm(connection: sql.Connection, url: str) -> None:
-    """The server says that the page has not changed. What counts as a private fact may have."""
+    """The server says that the page has not changed."""
     if old := find(connection, url):
         page = replace(Page.of_row(old), last_seen=time.time(), gone_at=None, moved_to=None)
-        _update(connection, _cut_again(page) if page.is_profile else page, old)
-
-
-def _cut_again(page: Page) -> Page:
-    content = Content("txt", title=page.title, text=page.text, headings=page.headings)
-    person = Person(page.profile, page.evidence) if page.profile else None
-    person = scrub_reading(Reading(content, is_profile=True, person=person)).person
-    page = replace(page, title=content.title, text=content.text, headings=content.headings)
-    return replace(page, profile=person.profile, evidence=person.evidence) if person else page
+        _update(connection, page, old)
 
 
 def flag_gone(connection: sql.Connection, url: str) -> None:

@@ -19,6 +19,9 @@ from shared.store.values import PROFILE_FIELD as PROFILE_FIELD
 
 # `deleted` is in the bin. `merged` is a stub, which is shown as a part of another record.
 Status = Literal["new", "kept", "hidden", "deleted", "merged"]
+# Of private facts, in what an earlier release stored. `proposed` and `accepted` hold a record out of search.
+Cut = Literal["done", "due", "proposed", "accepted"]
+HOLDING: tuple[Cut, ...] = ("proposed", "accepted")
 Origin = Literal["crawl", "import", "hand"]
 # An `import` lies over the pages' value, and a `fallback` is an imported value that lies under it.
 Action = Literal[
@@ -230,6 +233,7 @@ class Record:
     edits: list[Edit] = field(default_factory=list)  # its own, oldest first
     topics: dict[str, float] = field(default_factory=dict)  # relevance by name
     stubs: list["Record"] = field(default_factory=list)  # merged into this very one, in that order
+    cut: Cut = "done"
 
     @cached_property
     def effective_edits(self) -> dict[str, Edit]:
@@ -401,10 +405,14 @@ class Record:
         return self.status == "new" and self.held
 
     @property
+    def awaits_cut(self) -> bool:
+        return self.cut in HOLDING
+
+    @property
     def is_searchable(self) -> bool:
         shown = self.status == "kept" or (self.status == "new" and not self.held)
         # Where every page withdrew itself, a curator's corrections to them go too.
-        return shown and (bool(self.sources) or not self.pages)
+        return shown and not self.awaits_cut and (bool(self.sources) or not self.pages)
 
     @property
     def _is_one_page(self) -> bool:

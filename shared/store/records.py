@@ -9,14 +9,15 @@ import sqlalchemy as sql
 
 from shared.store import tables
 from shared.store.database import BATCH, Database, batches, upsert
-from shared.store.record import STATUSES, Edit, Origin, Page, Record, Status
+from shared.store.record import HOLDING, STATUSES, Cut, Edit, Origin, Page, Record, Status
 from shared.store.tables import edits, memberships, pages, records
 
-IS_SHOWN = (records.c.status == "kept") | ((records.c.status == "new") & ~records.c.held)
+_IS_WANTED = (records.c.status == "kept") | ((records.c.status == "new") & ~records.c.held)
+IS_SHOWN = _IS_WANTED & records.c.cut.not_in(HOLDING)
 
 COLUMNS = ("id", "status", "held", "origin", "rank", "version", "created_at", "updated_at")
 _IDS: sql.BindParameter[Sequence[str]] = sql.bindparam("ids", expanding=True)
-_RECORDS = sql.select(*records.c[COLUMNS]).where(records.c.id.in_(_IDS))
+_RECORDS = sql.select(*records.c[COLUMNS], records.c.cut).where(records.c.id.in_(_IDS))
 _PAGES = (
     sql.select(pages.c.record_id, *pages.c[tuple(Page.__slots__)])
     .where(pages.c.record_id.in_(_IDS))
@@ -113,7 +114,10 @@ def _givers(heir: Record) -> list[str]:
 def _load(connection: sql.Connection, ids: Collection[str]) -> dict[str, Record]:
     found: dict[str, Record] = {}
     for batch in batches(ids):
-        fresh = {row[0]: Record(*row) for row in connection.execute(_RECORDS, {"ids": batch}).all()}
+        fresh = {
+            row[0]: Record(*row[:-1], cut=row.cut)
+            for row in connection.execute(_RECORDS, {"ids": batch}).all()
+        }
         wanted = {"ids": list(fresh)}
         for record_id, *values in connection.execute(_PAGES, wanted).all():
             fresh[record_id].pages.append(Page(**dict(zip(Page.__slots__, values, strict=True))))
@@ -178,6 +182,10 @@ def any_exist(connection: sql.Connection) -> bool:
 def count(connection: sql.Connection) -> dict[Status, int]:
     rows = connection.execute(sql.select(records.c.status, sql.func.count()).group_by(records.c.status))
     return dict.fromkeys(STATUSES, 0) | {row[0]: row[1] for row in rows}
+
+
+def count_by_cut(connection: sql.Connection, *states: Cut) -> int:
+    return connection.scalar(sql.select(sql.func.count()).where(records.c.cut.in_(states))) or 0
 
 
 def every(database: Database) -> Iterator[list[Record]]:

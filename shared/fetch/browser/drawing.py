@@ -20,6 +20,7 @@ from shared.fetch.browser.chromium import Chromium
 from shared.fetch.browser.gateway import Gateway, Part, Source
 from shared.fetch.browser.results import Drawn, RenderFailure
 from shared.fetch.fetcher import Reply
+from shared.privacy.emails import EMAIL
 from shared.settings import Settings
 
 MOST_TURNS = 500  # of a page's pagers
@@ -31,7 +32,6 @@ DUDS = 2  # cards in a row that lead nowhere, after which their like are left al
 
 _POLICY = "img-src 'none'; media-src 'none'; font-src 'none'; object-src 'none'; form-action 'none'"
 _PASSED_BACK = re.compile(r"content-type|set-cookie|access-control-.*|x-(?!frame|content).*|link")
-_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+", re.ASCII)
 
 Press = tuple[str, str]  # the kind of control, and its label
 
@@ -269,7 +269,7 @@ def _helper() -> str:
 
 def _without_hidden_addresses(markup: str, bodies: list[bytes]) -> str:
     """An e-mail address that no reply spelt out was put together by a script, to keep it from robots."""
-    if not _EMAIL.search(markup):
+    if not EMAIL.search(markup):
         return markup
     sent = html.unescape(unquote(b"\n".join(bodies).decode("latin-1"))).replace("\\u0040", "@").lower()
-    return _EMAIL.sub(lambda found: found[0] if found[0].lower() in sent else "[email protected]", markup)
+    return EMAIL.sub(lambda found: found[0] if found[0].lower() in sent else "[email protected]", markup)

@@ -26,6 +26,7 @@ records = Table(
     required("created_at", Double),
     required("updated_at", Double),
     required("is_summarised", Boolean, False),  # its row in `summaries` is up to date
+    required("cut", Text, server_default="done", index=True),  # see shared.curation.recutting
     Index(None, "is_summarised", "updated_at"),
     Index(None, "created_at"),
     Index(None, "status", "created_at"),

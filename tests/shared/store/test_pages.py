@@ -133,16 +133,3 @@ def test_deleting_a_topic_never_takes_a_curated_record(database, save, topic, wi
     with database.write() as connection:
         topics.remove(connection, topic, with_records=with_records)
     assert grouping(database) == left
-
-
-def test_an_unchanged_profile_loses_what_has_since_become_a_private_fact(save, database):
-    said = "Ada Quill, 47, leads the battery group."
-    person = {"profile": {"name": "Ada Quill"}, "evidence": {"name": said}}
-    save("ada", said, is_profile=True, **person)
-    save("news", said + " The council met on Monday.")
-    with database.write() as connection:
-        for path in "ada", "news":
-            pages.confirm(connection, f"https://site.example/{path}")
-    ada, news = every_record(database)
-    assert ada.text == ada.pages[0].evidence["name"] == "Ada Quill leads the battery group."
-    assert "47" in news.text

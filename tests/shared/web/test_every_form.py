@@ -50,8 +50,9 @@ UNVERSIONED = {
     "asks for a password, or uses up a link": "account.change_password account.delete joining.reset setup.first_account",
     "refuses by itself what has been overtaken": "accounts.reject review.undo.take_back review.merges.split transfer.go_on",
 }
-# Forms that only a crawl, an upload, a lexicon, an outage or a mailed link leads to.
+# Forms that only an upgrade, a crawl, an upload, a lexicon, an outage or a mailed link leads to.
 OUT_OF_REACH = """
+    cuts.decide cuts.decide_all
     sources.seeds.accept sources.seeds.find sources.sites.afresh sources.topics.revisit sources.topics.retry
     transfer.go_on proofreading.review proofreading.download joining.reset setup.first_account
     joining.ask_for_reset operate.acknowledge operate.end_silence mailed_incident
