@@ -53,8 +53,8 @@ class Rendering:
         notice = soft_errors.of_page(plain)
         if notice not in (None, "needs_scripts"):
             return plain
-        is_shell = bool(notice and not content.links)
-        signs = ["shell"] if is_shell else []
+        is_shell = bool(notice and (content.script_signs or not content.links))
+        signs = ["shell"] if is_shell else content.script_signs
         is_due = address.rendering in RENDERED or ("#" in address.url and bool(signs))
         page = _Page(visit, plain, signs, is_shell or address.rendering in RENDERED)
         try:

@@ -18,11 +18,11 @@ BOLD = 7  # the rank of a line that is set off, but is no <h1> to <h6>
 
 FileType = Literal["html", "pdf", "docx", "doc", "rtf", "txt", "png", "jpeg", "tiff"]
 Zone = Literal["own", "margin", "menu", "footer"]  # a margin holds the few words of a masthead or a sidebar
-LinkKind = Literal["anchor", "frame", "refresh", "embed"]
+LinkKind = Literal["anchor", "frame", "refresh", "embed", "feed"]
 
 
 class Link(NamedTuple):
-    url: str  # absolute http(s), without a fragment, escapes untouched
+    url: str  # absolute http(s), without a fragment unless that is a route, escapes untouched
     anchor: str = ""
     context: str = ""  # the words around it
     kind: LinkKind = "anchor"
@@ -101,6 +101,7 @@ class Content:
     noindex: bool = False
     nofollow: bool = False
     has_scripts: bool = False
+    script_signs: list[str] = field(default_factory=list)  # that they would add to the page
     has_password_field: bool = False
     has_captcha: bool = False
     # The rest helps to find a person, and is never stored.

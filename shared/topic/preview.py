@@ -33,7 +33,7 @@ def preview(seed: Seed, topic: Topic, settings: Settings, rules: Rules) -> Previ
             read(reply.body, content_type=reply.content_type).content,
             rules.of(urls.host(reply.url)),
         )
-        is_scripted = content.has_scripts and (rule.render or not content.links)
+        is_scripted = content.has_scripts and (rule.render or content.script_signs or not content.links)
         if is_scripted and rule.allows_rendering(settings):
             order = Order(
                 reply, delay=max(settings.crawl_delay, rule.delay or 0), rules=rules, is_glance=True

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
+from shared.fetch import urls
 from spider.page_analysis import read_sitemap
 from tests.support import documents
 from tests.support.site import HTML, page
@@ -116,3 +117,28 @@ def test_a_link_that_was_nofollow_on_one_page_is_followed_from_another(crawl, si
     site.pages = {"/": page("home", ["/a"]) + '<a rel="nofollow" href="/b">more</a>', "/a": page("a", ["/b"])}
     site.pages["/b"] = page("b")
     assert crawl(f"{site.url}/") == ["a", "b", "home"]
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        "<rss><channel><item><link><![CDATA[{url}/a]]></link></item></channel></rss>",
+        '<feed><link rel="self" href="/self"/><entry><link href="/a" rel="alternate"/></entry></feed>',
+    ],
+)
+def test_a_seeds_feed_is_read_as_a_sitemap(crawl, site, feed):
+    site.pages = {
+        "/": page("Home", head='<link rel="alternate" type="application/rss+xml" href="/feed/">'),
+        "/feed/": (200, {"Content-Type": "application/rss+xml"}, feed.format(url=site.url)),
+        "/a": page("Post"),
+    }
+    assert crawl(f"{site.url}/") == ["Home", "Post"] and "/self" not in site.paths
+
+
+def test_the_referer_names_the_linking_page_within_a_site_alone(crawl, site):
+    site.pages = {"/": page("Home", ["/a"]), "/a": page("A")}
+    crawl(f"{site.url}/")
+    assert {each.headers.get("Referer") for each in site.requests if each.path == "/a"} == {f"{site.url}/"}
+    assert urls.referer("https://a.example/x", "https://b.example/") == {}
+    assert urls.referer("https://a.example/x", "http://a.example/") == {}
+    assert urls.referer("https://a.example/x", "https://www.a.example/") == {"Referer": "https://a.example/"}

@@ -108,7 +108,7 @@ def test_a_site_built_with_vue_gives_its_people(crawl, site):
     assert not browsers()
 
 
-def later_load_more_is_pressed_politely_with_the_sites_cookie_and_no_form_is_sent(crawl, site):
+def test_load_more_is_pressed_politely_with_the_sites_cookie_and_no_form_is_sent(crawl, site):
     script = """let n = 0; const more = () => fetch('/rows/' + n++, {headers: {token: document.cookie}})
         .then(r => r.json()).then(d => list.insertAdjacentHTML('beforeend', d)); setTimeout(more, 300);
         setTimeout(() => search.submit(), 10)"""
@@ -191,7 +191,7 @@ def test_a_page_that_swells_or_whose_browser_is_killed_costs_that_page_alone(cra
     )
 
 
-def later_a_recrawl_draws_the_page_again_and_an_outage_removes_nothing(crawl, site, quick_retries):
+def test_a_recrawl_draws_the_page_again_and_an_outage_removes_nothing(crawl, site, quick_retries):
     markup = shell(fill("/api"), f'<p>{filler("intro")}</p><div id="app"></div>')
     site.pages["/"] = lambda asked: (
         (304, {}, "") if asked.headers["If-None-Match"] else (200, HTML | {"ETag": "1"}, markup)

@@ -32,7 +32,8 @@ def embedded_markup(page: FlatPage) -> bytes:
             return b""
     blocks = list(dict.fromkeys(block for value in _values(page) for block in _blocks(value, "", 0)))
     if not any(
-        each.startswith("<li><a") or (len(each.encode()) > 90 and _PROSE.search(each)) for each in blocks
+        each.startswith("<li><a") or (len(each.encode(errors="ignore")) > 90 and _PROSE.search(each))
+        for each in blocks
     ):
         return b""
     return f"<article>{''.join(blocks).replace('h2>', 'h1>', 2)}</article>".encode(errors="ignore")

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from shared.errors import BoleError
 from shared.extract.html.masked import PROTECTED_PATH, without_masks
 from shared.extract.html.page import Attributes, FlatPage, Menu, Pointer
-from shared.extract.html.scripted import behind_viewer, opened_by, read_scripted_links
+from shared.extract.html.scripted import behind_viewer, opened_by
 from shared.extract.reading import Link, LinkKind, link_of
 from shared.extract.routes import route_in
 from shared.i18n import _
@@ -140,12 +140,6 @@ def _email_addresses(href: str) -> list[str]:
         return []
     written = unquote(rest.partition("?")[0])[:500]
     return [part for part in map(str.strip, re.split("[,;]", written)) if _EMAIL.fullmatch(part)]
-
-
-def read_scripted_pdfs(
-    tree: LexborHTMLParser, markup: bytes, resolver: Resolver, selected: set[int]
-) -> Iterator[Link]:
-    return read_scripted_links(tree, markup, resolver.resolve, selected)
 
 
 def read_canonical(page: FlatPage, resolver: Resolver) -> str | None:

@@ -4,9 +4,10 @@ from operator import itemgetter
 
 from selectolax.lexbor import LexborHTMLParser
 
-from shared.extract.html import links, metadata
+from shared.extract.html import links, metadata, scripted
 from shared.extract.html.analyse import analyse
 from shared.extract.html.convert import convert, data_rows
+from shared.extract.html.embedded_json import embedded_markup
 from shared.extract.html.filter import flatten
 from shared.extract.html.forest import trained_judge
 from shared.extract.html.layout import Layout
@@ -14,6 +15,7 @@ from shared.extract.html.outline import Outline, opening
 from shared.extract.html.page import FlatPage, Row
 from shared.extract.html.parse import as_utf8, parse
 from shared.extract.html.prune import prune, unseen, whole_page
+from shared.extract.html.script_signs import read_signs
 from shared.extract.html.structured import read_structured
 from shared.extract.html.tabs import head_panes
 from shared.extract.html.title import read_title, read_window_title, title_from_body
@@ -37,9 +39,13 @@ def read_html(
     in a process with caps on time and memory.
     """
     encoding, markup = as_utf8(data, content_type, url)
-    tree = parse(markup)
+    tree = parse(markup := scripted.with_islands_opened(markup))
     selected = links.select(tree, link_needs.selector)
     page = flatten(tree)
+    script_signs = read_signs(tree, page)
+    if embedded := embedded_markup(page):
+        tree = parse(markup := markup + embedded)
+        selected, page = links.select(tree, link_needs.selector), flatten(tree)
 
     content = read_head(tree, page, markup, url, known)
     rows = data_rows(page)
@@ -54,14 +60,14 @@ def read_html(
 
     resolver = links.Resolver(page, url, encoding)
     content.links, content.mailto = links.read_links(page, resolver, body, selected, link_needs.context)
-    content.links += links.read_scripted_pdfs(tree, markup, resolver, selected)
+    content.links += scripted.read_scripted_links(tree, markup, resolver.resolve, selected)
     content.canonical = links.read_canonical(page, resolver)
 
     content.date = metadata.read_date(page, content.meta, content.structured, content.title)
     content.language = metadata.read_language(tree, content.meta, content.text or content.title)
     content.noindex = metadata.robots_forbid(content.meta, "noindex")
     content.nofollow = metadata.robots_forbid(content.meta, "nofollow")
-    content.has_scripts = bool(page.notes["script"])
+    content.has_scripts, content.script_signs = bool(page.notes["script"]), script_signs
     if len(content.text) <= _LONGEST_WALL:
         content.has_password_field = metadata.has_password_field(page)
         content.has_captcha = metadata.has_captcha(tree, page)

@@ -5,34 +5,36 @@ One that starts with ? is only worth a try; with any other, the page plainly lac
 """
 
 import re
-import zlib
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
 
 from shared.extract.html.page import FlatPage
 
-LONGEST_SCRIPT = 30_000  # characters that are looked at; a longer one is a library or data
+LONGEST_SCRIPT = 20_000  # characters that are looked at; a longer one is a library or data
+THIN_PAGE = 800  # characters outside links
 MOST_SIGNS = 12
 
 _KNOWN_SCRIPT = re.compile(
-    r"(?i)jquery|bootstrap|popper|modernizr|polyfill|html5|respond|swiper|slick|slide|carousel|wow\.|lazy|mathjax"
+    r"jquery|bootstrap|popper|modernizr|polyfill|html5|respond|swiper|slick|slide|carousel|wow\.|lazy|mathjax"
     r"|katex|highlight|prism|fontawesome|analytics|gtag|googletag|hm\.js|cnzz|count|click|share|cdn-cgi|wp-includes"
 )
 _LOADS = re.compile(r"fetch\(|\.ajax\(|XMLHttpRequest|axios|\$\.(?:get|post)|\.load\(\s*[\"']")
-_DRAWS = re.compile(
-    r"(?:inner|outer|Adjacent)HTML|\.html\(|\.append|\.write(?:ln)?\(|\.textContent|\.innerText|\.text\(|\.load\("
-    r"|\.replaceChildren\(|new Vue|createApp\(|\.render\("
+_DRAWS = re.compile(  # one first character makes it several times faster
+    r"\.(?:(?:inner|outer|insertAdjacent)HTML|textContent|innerText|append"
+    r"|(?:html|text|write|writeln|load|replaceChildren|render|mount)\()"
 )
 _WRITES_CONTENT = re.compile(r"<(?:li|p|td|dd|h[1-4])[ >]|<a [^<>]{0,80}href|new Vue|createApp\(")
 _HOLES = ":is(div, ul, ol, dl, tbody, table, section, main, article):blank"
 _CONTENT = re.compile(
-    r"(?i)list|content|^(?:app|root)\b|main|data|result|detail|info|pane|tab|teacher|staff|people|member|faculty"
+    r"list|content|^(?:app|root)\b|main|data|result|detail|info|pane|tab|teacher|staff|people|member|faculty"
     r"|expert|doctor|profile|paper|pub|news|article|roster|directory"
 )
 _DECOR = re.compile(
-    r"(?i)banner|slide|swiper|carousel|top|share|map|clear|mask|overlay|modal|dialog|popup|foot|head|search|sug"
-    r"|count|click|time|date|clock|weather|code|comment|disqus|video|player|cookie|captcha|icon|logo|line|space"
-    r"|progress|toc|fb-|gpt|\bads?\b|advert|pic|img|image|tip|toast|message|error|bg|background"
+    r"banner|slide|swiper|carousel|share|social|map|clear|mask|overlay|modal|dialog|popup|lightbox|foot|head"
+    r"|menu|nav|crumb|toolbar|toc|form|login|sug|vote|count(?!e|r)|click|clock|weather|comment|disqus|related|video"
+    r"|player|cookie|captcha|icon|logo|progress|fb-|gpt|\bot-|(?:^|[_-])ads?(?:$|[_-])|advert|toast|msg|error"
+    r"|(?:top|time|date|code|line|space|pic|img|image|tip|bg|tags?)(?![_-]?list)"
 )
 _PLACEHOLDER = re.compile(
     r"(?i)\W*(?:(?:数据|内容)?(?:正在)?(?:努力)?(?:加载|载入)(?:数据)?中?(?:，请稍[候后等])?"
@@ -49,42 +51,60 @@ _CONTROLS = (
 
 
 def read_signs(tree: LexborHTMLParser, page: FlatPage) -> list[str]:
+    has_own_file, drawing = _scripts(page)
+    if not (has_own_file or drawing):
+        return []
+    loading = [code for code in drawing if _LOADS.search(code)]
+    writing = loading + [code for code in drawing if _WRITES_CONTENT.search(code)]
+    is_thin = sum(len(line.text) for line in page.lines if line.linked < 0.5) < THIN_PAGE
+    signs = _in_text(tree, page) + ["?bare"] * (has_own_file and is_thin and len(page.lines) < 5)
+    for hole in tree.css(_HOLES)[:200]:
+        attributes = hole.attributes
+        name = attributes.get("id") or (attributes.get("class") or "").strip().partition(" ")[0]
+        is_for_content = _is_for_content(hole.tag, name[:60])
+        if is_for_content is False:
+            continue
+        if name and any(name in code for code in drawing):
+            is_filled = is_for_content and any(name in code for code in loading)
+            signs.append(f"{'' if is_filled else '?'}filled {name}")
+        elif has_own_file and (
+            is_for_content or (is_thin and name and ("id" in attributes or hole.tag == "ul"))
+        ):
+            signs.append(f"?empty {hole.tag} {name}")
+    signs += (f"?script {''.join(sorted(set(_DRAWS.findall(code))))}" for code in writing)
+    alike = (re.sub(r"\d+", "", sign)[:60] for sign in sorted(signs, key=lambda sign: sign[0] == "?"))
+    return list(dict.fromkeys(alike))[:MOST_SIGNS]
+
+
+def _scripts(page: FlatPage) -> tuple[bool, list[str]]:
+    """Whether there is a program of the site's own that we can't look into, and the code that draws."""
     has_own_file, drawing = False, []
     for script in page.notes["script"]:
         attributes = script.attributes
         kind = attributes.get("type") or "script"
         if source := attributes.get("src"):
-            has_own_file = has_own_file or not _KNOWN_SCRIPT.search(source)
+            has_own_file = has_own_file or not _KNOWN_SCRIPT.search(source.lower())
         elif "script" in kind or kind == "module":
             if len(code := script.text()) > LONGEST_SCRIPT:
                 has_own_file = True
-            elif _DRAWS.search(code) and "PageHTML" not in code:
+            elif ("new Vue" in code or _DRAWS.search(code)) and "PageHTML" not in code:
                 drawing.append(code)
-    if not (has_own_file or drawing):
-        return []
-    loading = [code for code in drawing if _LOADS.search(code)]
-    writing = loading + [code for code in drawing if _WRITES_CONTENT.search(code)]
-    signs = _in_text(tree, page) + ["?bare"] * (has_own_file and len(page.lines) < 5)
-    for hole in tree.css(_HOLES)[:200]:
-        attributes = hole.attributes
-        name = attributes.get("id") or (attributes.get("class") or "").strip().partition(" ")[0]
-        if _DECOR.search(name) and not re.search("(?i)list", name):
-            continue
-        is_for_content = hole.tag in ("tbody", "main") or _CONTENT.search(name)
-        if name and any(name in code for code in drawing):
-            is_filled = is_for_content and any(name in code for code in loading)
-            signs.append(f"{'' if is_filled else '?'}filled {name}")
-        elif has_own_file and (is_for_content or (name and ("id" in attributes or hole.tag == "ul"))):
-            signs.append(f"?empty {hole.tag} {name}")
-    signs += (f"?script {zlib.crc32(' '.join(_DRAWS.findall(code)).encode()):x}" for code in writing)
-    alike = (re.sub(r"\d+", "", sign)[:60] for sign in sorted(signs, key=lambda sign: sign[0] == "?"))
-    return list(dict.fromkeys(alike))[:MOST_SIGNS]
+    return has_own_file, drawing
+
+
+@lru_cache(2000)
+def _is_for_content(tag: str | None, name: str) -> bool | None:
+    """None if its name doesn't say."""
+    if _DECOR.search(name := name.lower()):
+        return False
+    return tag in ("tbody", "main") or bool(_CONTENT.search(name)) or None
 
 
 def _in_text(tree: LexborHTMLParser, page: FlatPage) -> list[str]:
     short = [line.text for line in page.lines if len(line.text) < 80 and _ANY_FURTHER.search(line.text)]
     signs = ["?placeholder"] if any(map(_PLACEHOLDER.fullmatch, short)) else []
-    for control in tree.css(_CONTROLS)[:300] if short else ():
+    has_label = any(map(_FURTHER.search, short))
+    for control in tree.css(_CONTROLS)[:300] if has_label else ():
         attributes = control.attributes
         is_link = not (attributes.get("href") or "#").startswith(("#", "javascript"))
         if (

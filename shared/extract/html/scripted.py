@@ -19,9 +19,7 @@ _PAGE = r"""[^\s"'<>]{1,500}\.(?:s?html?|jsp|aspx?|php|do|action|pdf|docx?)(?:[?
 _OPENED = re.compile(
     r"""(?:\b(?:open|assign|navigate|location\.replace)\s*\(|\blocation(?:\.href)?\s*=)\s*["']([^"']+)["'](?!\s*\+)"""
     rf"""|[(,]\s*["']({_PAGE})["']\s*[,)]""",
-    re.IGNORECASE,
 )
-_CLICKED = ":is([onclick], [data-href])"
 _MARGINS = ("nav", "header", "footer")
 _PDF_CALL = re.compile(r"""showVsbpdfIframe\(\s*["']([^"']+)["']""")
 _VIEWER = re.compile(r"(?i)(?:viewer|pdf[._-]?js|preview)[^?]*\?(?:[^#]*?&)??file=([^#]+)")
@@ -55,8 +53,8 @@ def _rows(island: bytes) -> bytes:
 
 def opened_by(script: str) -> str | None:
     """The plain address that a handler goes to."""
-    found = _OPENED.search(script[:2000])
-    return found and (found[1] or found[2])
+    found = _OPENED.search(script[:2000]) if "'" in script or '"' in script else None
+    return (found[1] or found[2]) if found else None
 
 
 def behind_viewer(url: str) -> str | None:
@@ -78,12 +76,12 @@ def behind_viewer(url: str) -> str | None:
 def read_scripted_links(
     tree: LexborHTMLParser, markup: bytes, resolve: Resolve, selected: set[int]
 ) -> Iterator[Link]:
-    for node in tree.css(_CLICKED):
+    for node in tree.css("[onclick]"):
         attributes = node.attributes
         written = attributes.get("href") or "#"
         if written[0] != "#" and not written.lower().startswith("javascript"):
             continue
-        href = opened_by(attributes.get("onclick") or "") or attributes.get("data-href")
+        href = opened_by(attributes.get("onclick") or "")
         if href and href != "#" and (url := resolve(href)):
             lines = node.text(separator="\n", strip=True, skip_empty=True)[:200].split("\n")
             anchor = next((line for line in lines if not line.isdigit()), lines[0])
@@ -96,7 +94,7 @@ def read_scripted_links(
         if href and (url := resolve(href)):
             title = (node.attributes.get("title") or "")[:200]
             yield Link(url, title, kind="embed", in_body=True, selected=node.mem_id in selected)
-    if b"createPageHTML" in markup or b"countPage" in markup:
+    if b"PageHTML" in markup or b"countPage" in markup:
         for script in tree.tags("script"):
             urls = filter(None, map(resolve, _further_pages(script.text())))
             yield from (Link(url, rel_next=True) for url in urls)

@@ -271,7 +271,7 @@
     const target = opened || sentTo || (hasMoved && location.href);
     if (!target) return null;
     const twin = [...kept.querySelectorAll(pressed.tag)].findLast((each) => textOf(each) === pressed.text);
-    (twin ?? add(kept, "div", {})).setAttribute("data-href", target);
+    (twin ?? add(kept, "div", {})).setAttribute("onclick", `open("${target.replaceAll("'", "%27")}")`);
     if (hasMoved) {
       history.replaceState(null, "", place); // going back could leave the page
       dispatchEvent(new PopStateEvent("popstate", { state: null }));
