@@ -42,6 +42,7 @@ def read_page(data: bytes, number: int, with_strips: bool) -> ScannedPage:
     for box in (_from_top_left(box, angle) for box in boxes):
         if _is_long(box) and abs(_slope(box) - angle) > _SLANTED:
             continue
+        box = _with_last_stroke(picture, box, boxes)
         strip, as_scanned = _strip(picture, box), _strip(scanned, box)
         glyphs = read_line(strip)
         # A seal's thick ink takes the print under it along when it goes. A short line is its own remains.
@@ -120,6 +121,22 @@ def _strip(picture: Picture, box: Box) -> Picture:
     return cv2.resize(cut, (width, STRIP_HEIGHT), interpolation=smoothing)
 
 
+def _with_last_stroke(picture: Picture, box: Box, boxes: list[Box]) -> Box:
+    """A 一 that stands apart, as in a name that is spaced out, is not found as text."""
+    along, across = _sides(box)
+    reach = (box[1] - box[0]) * (2 * across / max(1, along))
+    beyond = np.array([box[1], box[1] + reach, box[2] + reach, box[2]], np.float32)
+    inner = beyond + (beyond.mean(axis=0) - beyond) / 2
+    if across > 2 * along or any(cv2.intersectConvexConvex(inner, other)[0] for other in boxes):
+        return box
+    grey = _strip(picture, beyond).mean(axis=2)
+    ink = grey < 0.65 * np.median(grey)
+    edge = STRIP_HEIGHT // 3
+    stroke = ink[edge:-edge].any(axis=0) & ~ink[:edge].any(axis=0) & ~ink[-edge:].any(axis=0)
+    is_one = 0.4 * STRIP_HEIGHT < stroke.sum() < 1.1 * STRIP_HEIGHT
+    return np.array([box[0], beyond[1], beyond[2], box[3]]) if is_one else box
+
+
 def _lines_in(glyphs: list[Glyph], strip: Picture, box: Box) -> list[ScannedLine]:
     """One line, or the cells of a row that were found as one. `box` is its place on the upright page."""
     along, across = _sides(box)
@@ -169,7 +186,7 @@ def _ink(strip: Picture) -> tuple[tuple[float, float], tuple[float, float]]:
 def _tidied(glyphs: list[Glyph]) -> list[Glyph]:
     """The network can't see how wide a comma's square is, and takes the rest of it for a space."""
     text = "".join(glyph.character for glyph in glyphs)
-    is_chinese = 3 * len(_CHINESE.findall(text)) > len(text)
+    is_chinese = 6 * len(_CHINESE.findall(text)) > len(text)
     tidied = []
     for n, glyph in enumerate(glyphs):
         before, after = text[:n].rstrip()[-1:], text[n + 1 :].lstrip()[:1]

@@ -125,3 +125,10 @@ def test_it_needs_neither_the_network_nor_a_display():
         b"Offline",
         b"1",
     ]
+
+
+def test_a_lone_stroke_after_a_line_is_not_lost(reader):
+    page = scans.chinese()
+    ImageDraw.Draw(page).rectangle((222, 180, 640, 230), "white")
+    ImageDraw.Draw(page).line((249, 200, 273, 200), "black", 2)
+    assert reader.read(scans.saved(page, "PNG")).content.text.replace(" ", "").endswith("常依琳一")
