@@ -12,7 +12,7 @@ DOUBTED_BELOW = 0.9  # most misread characters are under it, and hardly any on a
 _AROUND = 5  # heights of a line that a cut-out shows on either side
 _MOST_LINES = 6
 _SLACK = 20  # characters that tidying may have put between two lines
-_FRAME = (200, 40, 30)
+_FRAME = (20, 90, 200)  # not red, as seals are
 _LETTER = re.compile(r"[^\W_]")
 
 Places = dict[int, tuple[ScannedLine, Glyph]]  # by offset in the text

@@ -240,3 +240,17 @@ def test_past_the_limit_it_is_busy_at_once_and_leaving_frees_a_place(app, client
 def test_a_scan_that_fails_late_still_gets_its_cause(client, law_ids):
     page = stock.post(client, "/proofread", file=(io.BytesIO(scans.saved(scans.english(), "PNG")), "a.png"))
     assert "no text was read" in LexborHTMLParser(page.text).css_first("[role=alert]").text()
+
+
+def test_a_citation_shows_its_article_and_waits_for_the_clerk(client, law_ids):
+    text = "《青岚市合同管理办法》第四条规定：“买受人逾期支付货款的，可以承担违约责任。”本院子以支持。另见《海带法》第一条。"
+    page = stock.post(client, "/proofread", text=text)
+    tree = LexborHTMLParser(page.text)
+    assert (
+        tree.css_first(".article mark").text() == "应当"
+        and "《海带法》" in tree.css_first(".unchecked").text()
+    )
+    assert f"/record/{law_ids['青岚市合同管理办法']}" in tree.css_first("[data-needs-clerk]").html
+    rest = fields_of(client.post("/proofread", data=fields_of(page) | {"accept": "rest"}))
+    assert client.post("/proofread/download", data=rest).text == text.replace("子以", "予以")
+    assert "应当承担" in client.post("/proofread/download", data=accepting_all(rest)).text
