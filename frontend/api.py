@@ -13,7 +13,8 @@ from frontend.record_view import view
 from frontend.search_params import SearchParams
 from shared.i18n import _
 from shared.index.engine import SearchUnavailable
-from shared.search.searcher import MAX_RESULTS, MAX_SIZE, search
+from shared.index.facets import FACETS
+from shared.search.searcher import MAX_RESULTS, MAX_SIZE
 from shared.search.suggest import MAX_SUGGESTIONS, suggest
 from shared.text.storable import storable
 from shared.web.app import error_page
@@ -34,16 +35,13 @@ def _unavailable(_error: SearchUnavailable) -> Any:
 def search_api() -> Any:
     _choice("order", ("best", "newest"))
     _choice("expand", _SWITCH)
+    _choice("unstated", _SWITCH)
     params = SearchParams.of_parameters(request.args)
-    results = search(
+    results = params.searched(
         current_index(),
-        params.text,
         offset=_number("offset", 0, MAX_RESULTS),
         size=_number("size", 10, MAX_SIZE),
         may_see_contacts=current_member() is not None,
-        order=params.order,
-        filters=params.filters,
-        expand=params.expand,
         with_facets=_choice("facets", _SWITCH) in ("1", "true"),
     )
     return results.as_json()
@@ -81,6 +79,9 @@ def record_api(record_id: str) -> Any:
 def openapi() -> Any:
     files = sorted(Path(__file__).parent.glob("openapi*.toml"))
     document, *additions = (tomllib.loads(file.read_text("utf-8")) for file in files)
+    document["paths"]["/api/search"]["get"]["parameters"] += (
+        {"name": name, "in": "query", "schema": {"$ref": "#/components/schemas/Filter"}} for name in FACETS
+    )
     for addition in additions:
         document["paths"] |= addition["paths"]
         for kind, named in addition.get("components", {}).items():

@@ -9,6 +9,7 @@ from frontend import (
     access,
     account,
     api,
+    institutions,
     joining,
     proofreading,
     record_page,
@@ -18,7 +19,9 @@ from frontend import (
     shortlists,
     terms,
 )
+from shared.index.facets import FACETS
 from shared.index.indexer import Index
+from shared.search.labels import value_label
 from shared.web.site import limiter_of, site_app
 
 
@@ -35,9 +38,11 @@ def create_app(index: Index, address: str | None = None) -> Flask:
     app.request_class = _InMemoryRequest
     app.config["BOLE_ADDRESS"] = address or index.database.settings.url_of("frontend")
     app.before_request(access.guard)
+    app.jinja_env.globals.update(FACETS=FACETS, value_label=value_label)
     for module in (
         search_page,
         record_page,
+        institutions,
         joining,
         account,
         shortlists,

@@ -17,6 +17,7 @@ from shared.errors import BoleError
 from shared.i18n import _
 from shared.index.indexer import Index
 from shared.privacy.contacts import mask_contacts
+from shared.search import labels
 from shared.search.searcher import MAX_RESULTS, matching_ids
 from shared.store import accounts, records, saved_searches
 from shared.store.database import batches
@@ -113,7 +114,8 @@ def _message(search: SavedSearch, new: list[Record], site_address: str) -> tuple
         line = mask_contacts(" · ".join(filter(None, facts)), record.contacts)
         return f"{' '.join(line.split())[:200] or _('Untitled')}\n{site_address}/record/{record.id}"
 
-    subject = _("New for “{query}”: {count}", query=mask_contacts(search.text)[:80], count=len(new))
+    query = mask_contacts(labels.described(search.text, search.filters))[:80]
+    subject = _("New for “{query}”: {count}", query=query, count=len(new))
     parts = [subject, *map(described, new[:MAX_LISTED])]
     if len(new) > MAX_LISTED:
         parts.append(_("And {count} more.", count=len(new) - MAX_LISTED))

@@ -7,12 +7,19 @@ import sqlalchemy as sql
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.datastructures import MultiDict
 
-from frontend.record_view import view
+from frontend.record_view import view, visible_profile
 from frontend.search_params import SearchParams
+from shared.index.career import Career
+from shared.index.engine import SearchUnavailable
+from shared.index.facets import FACETS, is_showable
+from shared.search.searcher import search
 from shared.store import records, shortlists
+from shared.store.institutions import Register
 from shared.store.record import Record
 from shared.web.signin import current_member
 from shared.web.site import current_index
+
+ALIKE = 5  # people
 
 blueprint = Blueprint("record", __name__)
 
@@ -33,7 +40,33 @@ def show(record_id: str) -> Any:
         lists = shortlists.owned_by(connection, member) if member else []
         notes = shortlists.notes(connection, member, [record.id])[record.id] if member else {}
     shown = view(record, may_see_contacts=member is not None)
-    return render_template("record.html", view=shown, lists=lists, notes=notes, **_coming_from())
+    return render_template(
+        "record.html", view=shown, lists=lists, notes=notes, **_coming_from(), **_neighbours(record)
+    )
+
+
+def _neighbours(record: Record) -> dict[str, Any]:
+    """A person's institution, and the people who work on the same."""
+    if not record.profile:
+        return {}
+    index = current_index()
+    institution = FACETS["organization"].values(Career(record, Register(index.database)))
+    try:
+        hits = search(index, "", like=record.id, size=ALIKE).hits
+        alike = [
+            (
+                visible_profile(hit.record, may_see_contacts=False, only=["name"]).get("name")
+                or hit.title.text,
+                hit,
+            )
+            for hit in hits
+        ]
+    except SearchUnavailable:  # the profile is of use without them
+        alike = None
+    return {
+        "institution": next((each for each in institution if each and is_showable(each, record)), None),
+        "alike": alike,
+    }
 
 
 def _coming_from() -> dict[str, Any]:

@@ -12,6 +12,7 @@ from shared.errors import BoleError
 from shared.i18n import _, current_language
 from shared.index.engine import SearchUnavailable
 from shared.privacy.contacts import mask_contacts
+from shared.search.labels import described
 from shared.search.searcher import matching_ids
 from shared.store import accounts, saved_searches
 from shared.store.accounts import Account
@@ -33,7 +34,7 @@ def overview() -> str:
 @blueprint.post("")
 def save() -> Any:
     member, params, index = required_member(), SearchParams.of_parameters(request.form), current_index()
-    if not params.text:
+    if not params.text and not params.filters:
         abort(400)
     try:
         matches = matching_ids(
@@ -68,7 +69,7 @@ def delete(search_id: int) -> Any:
     with current_index().database.write() as connection:
         search = _own(connection, member, search_id)
         saved_searches.delete(connection, search)
-    flash(_("Deleted: {name}", name=search.text[:80]), "done")
+    flash(_("Deleted: {name}", name=described(search.text, search.filters)[:80]), "done")
     return redirect(url_for(".overview"))
 
 
@@ -86,7 +87,11 @@ def stop_mail(token: str) -> Any:
         if is_sent:
             saved_searches.set_mailing(connection, search, False)
             return redirect(request.path)
-    return render_template("stop_mail.html", text=mask_contacts(search.text), sends_mail=search.sends_mail)
+    return render_template(
+        "stop_mail.html",
+        text=mask_contacts(described(search.text, search.filters))[:200],
+        sends_mail=search.sends_mail,
+    )
 
 
 def _own(connection: sql.Connection, member: Account, search_id: int) -> SavedSearch:

@@ -11,10 +11,12 @@ from frontend.record_view import visible_profile
 from frontend.search_params import SearchParams
 from shared.i18n import _
 from shared.index.engine import SearchUnavailable
-from shared.privacy.contacts import contact_spans
+from shared.index.facets import FACETS
+from shared.privacy.contacts import contact_spans, mask_contacts
 from shared.search.results import MATCHED_IN_LABELS, Hit, Results
-from shared.search.searcher import MAX_RESULTS, search
+from shared.search.searcher import MAX_RESULTS
 from shared.search.snippets import Marked, marked
+from shared.search.stored import searchable
 from shared.store import records, saved_searches, shortlists, topics
 from shared.web.app import this_page
 from shared.web.forms import page_number
@@ -38,24 +40,21 @@ class Card:
     post: list[Marked]
     areas: list[Marked]
     matched_in: list[str]
+    unstated: list[str]
 
 
 @blueprint.get("/")
 def results() -> Any:
     params = SearchParams.of_parameters(request.args)
-    if not params.text and not params.filters:
+    if not (params.text or params.filters or params.like):
         return _start_page()
     page = min(page_number(), MAX_RESULTS // PAGE_SIZE)
     try:
-        found = search(
+        found = params.searched(
             current_index(),
-            params.text,
             offset=(page - 1) * PAGE_SIZE,
             size=PAGE_SIZE,
             may_see_contacts=current_member() is not None,
-            order=params.order,
-            filters=params.filters,
-            expand=params.expand,
             with_facets=True,
         )
     except SearchUnavailable:
@@ -63,13 +62,16 @@ def results() -> Any:
     last_page = ceil(min(found.total, MAX_RESULTS) / PAGE_SIZE)
     if page > last_page > 0:
         return redirect(this_page(page=last_page))
+    understood = params.as_understood(found)
     return render_template(
         "results.html",
         params=params,
+        understood=understood,
+        model=_name_of(params.like),
         results=found,
-        cards=[_card(hit, found) for hit in found.hits],
-        facets=facet_view.groups(params, found),
-        chosen=facet_view.chosen(params),
+        cards=[_card(hit) for hit in found.hits],
+        facets=facet_view.groups(understood, found),
+        chosen=facet_view.chosen(understood),
         page=page,
         last_page=last_page,
         cap=MAX_RESULTS,
@@ -96,6 +98,13 @@ def _start_page() -> str:
         )
 
 
+def _name_of(record_id: str) -> str:
+    found = searchable(current_index().database, [record_id] if record_id else [])
+    return "".join(
+        mask_contacts((each.profile or {}).get("name") or each.title, each.contacts) for each in found
+    )
+
+
 def _kept_by_member(params: SearchParams, found: Results) -> dict[str, Any]:
     if not (member := current_member()):
         return {}
@@ -109,13 +118,16 @@ def _kept_by_member(params: SearchParams, found: Results) -> dict[str, Any]:
         }
 
 
-def _card(hit: Hit, found: Results) -> Card:
+def _card(hit: Hit) -> Card:
     profile = visible_profile(hit.record, may_see_contacts=current_member() is not None, only=_CARD_FIELDS)
 
     def mark(*texts: str | None) -> list[Marked]:
-        return [marked(text, found.highlights) for text in texts if text]
+        return [marked(text, hit.highlights) for text in texts if text]
 
-    areas = sorted(mark(*profile.get("research_areas", [])), key=lambda area: not area.marks)
+    areas = sorted(
+        mark(*profile.get("research_areas", [])),
+        key=lambda area: not (area.marks or area.text in hit.by_meaning),
+    )
     return Card(
         hit=hit,
         is_person="name" in profile,
@@ -124,4 +136,5 @@ def _card(hit: Hit, found: Results) -> Card:
         post=mark(profile.get("title"), profile.get("organization")),
         areas=areas[:AREAS_ON_A_CARD],
         matched_in=[_(MATCHED_IN_LABELS[each]) for each in hit.matched_in],
+        unstated=[_(FACETS[each].label) for each in hit.unstated],
     )

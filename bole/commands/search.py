@@ -19,7 +19,10 @@ FACET_VALUES_SHOWN = 8
 def search(
     query: Annotated[
         list[str] | None,
-        typer.Argument(metavar="QUERY", help=_('Words, "a phrase", -word, OR, name:, org: and site:.')),
+        typer.Argument(
+            metavar="QUERY",
+            help=_('Words, "a phrase", -word, OR, name:, org: and site:; a brief; or a whole vacancy.'),
+        ),
     ] = None,
     filters: Annotated[
         list[str] | None,
@@ -28,6 +31,13 @@ def search(
     facets: Annotated[bool, typer.Option("--facets", help=_("Count the results by each facet."))] = False,
     newest: Annotated[bool, typer.Option("--newest", help=_("Order by date, not by best match."))] = False,
     exact: Annotated[bool, typer.Option("--exact", help=_("Add no translations or synonyms."))] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help=_("Leave out the people whose page leaves a condition open."))
+    ] = False,
+    like: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help=_("Find people who work on what this record's person does.")),
+    ] = None,
     size: Annotated[int, typer.Option(min=1, max=100, help=_("How many results to show."))] = 10,
     page: Annotated[int, typer.Option(min=1, help=_("Which page of results to show."))] = 1,
     as_json: Annotated[bool, typer.Option("--json", help=_("Print JSON, as it does into a pipe."))] = False,
@@ -35,7 +45,7 @@ def search(
     from shared.search import searcher as searching
 
     text, chosen, offset = _query_text(query or []), _chosen(filters or []), (page - 1) * size
-    if not text.strip() and not chosen:
+    if not text.strip() and not chosen and not like:
         raise BoleError(_("Say what to search for, or give a --filter."))
     with open_index() as index:
         with progress(_("Indexing")) as advance:
@@ -50,6 +60,8 @@ def search(
             filters=chosen,
             expand=not exact,
             with_facets=facets,
+            with_unstated=not strict,
+            like=like,
         )
     if as_json or not sys.stdout.isatty():
         show_json(results.as_json())
@@ -82,6 +94,17 @@ def _chosen(filters: list[str]) -> dict[str, list[str]]:
 
 
 def _show_results(results: "Results", offset: int) -> None:
+    from shared.search.labels import filter_label
+
+    if read := [filter_label(name, value) for name, values in results.conditions.items() for value in values]:
+        say(_("Read as conditions, unless you give --exact: {conditions}", conditions="; ".join(read)))
+    if results.ignored:
+        say(
+            _(
+                "Ignored: {words}. People are never searched by age, sex, ethnicity or nationality.",
+                words=", ".join(results.ignored),
+            )
+        )
     was_full = True
     for number, hit in enumerate(results.hits, offset + 1):
         if was_full and not hit.has_every_word:
@@ -97,8 +120,13 @@ def _show_results(results: "Results", offset: int) -> None:
     if counted:
         show_table([_("Facet"), _("Commonest values")], counted)
         show()
-    say(_("1 result") if results.total == 1 else _("{count} results", count=f"{results.total:,}"))
-    if results.also_searched:
+    counts = [_("1 result") if results.matches == 1 else _("{count} results", count=f"{results.matches:,}")]
+    counts += [_("{count} more may fit", count=f"{results.unstated:,}")] * bool(results.unstated)
+    counts += [_("{count} loosely related", count=f"{results.loose:,}")] * bool(results.loose)
+    say(" · ".join(counts))
+    if results.about:
+        say(f"{_('Ranked by what it is about:')} {' · '.join(results.about)}")
+    elif results.also_searched:
         added = "; ".join(f"{word} → {', '.join(terms)}" for word, terms in results.also_searched.items())
         say(_("Also searched, unless you give --exact: {terms}", terms=added))
     if results.did_you_mean:
@@ -110,6 +138,8 @@ def _show_hit(number: int, hit: "Hit") -> None:
     from rich.padding import Padding
     from rich.text import Text
 
+    from shared.index.facets import FACETS
+
     profile = hit.record.profile or {}
     post = " · ".join(filter(None, [profile.get("title"), profile.get("organization")]))
     pieces = ((printable(piece), "yellow" if is_marked else "") for piece, is_marked in hit.snippet.pieces())
@@ -118,4 +148,7 @@ def _show_hit(number: int, hit: "Hit") -> None:
     console.print(Text.assemble((heading, "bold"), printable(f"  {post}".rstrip())))
     # Unwrapped, so that it can be clicked or copied.
     console.print(Text(printable("    " + (hit.record.url or _("Entered by hand"))), "dim"), soft_wrap=True)
+    if hit.unstated:
+        unstated = " · ".join(_(FACETS[name].label) for name in hit.unstated)
+        console.print(Text("    " + _("The page doesn’t say: {conditions}", conditions=unstated), "italic"))
     console.print(Padding(Text.assemble(*pieces), (0, 0, 1, 4), expand=False))

@@ -9,23 +9,26 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from shared.index import sampling
-from shared.index.facets import FACETS, facet_values, is_showable
+from shared.index import expertise, sampling
+from shared.index.career import Career
+from shared.index.facets import FACETS, facet_values, is_showable, stated
 from shared.privacy.contacts import mask_contacts, split_contacts
+from shared.store.institutions import Register
 from shared.store.record import Record
-from shared.text import names, words
+from shared.text import institutions, names, subjects, words
 from shared.text.fold import fold
 
 # Raise this with any change to the fields or their analysis: an index of another format is rebuilt.
-FORMAT = 8
+FORMAT = 9
 
 Document = dict[str, str | list[str] | int]
 
 # Terms in order, separated by spaces. `body` has each character and stem of the title and text, and
 # `pairs` each two neighbouring characters; `employer` has the characters and stems of present employers.
 PHRASE_FIELDS = ("body", "pairs", "employer")
-# Terms for ranking, separated by spaces: the `marks` of the title and of the headings.
-BAG_FIELDS = ("title", "headings")
+# Terms for ranking, separated by spaces: the `marks` of the title and of the headings; the marks and
+# subjects of a person's areas and of her papers' titles; and the subjects that her whole page names.
+BAG_FIELDS = ("title", "headings", "areas", "papers", "subjects")
 # Lists of terms, for filtering. The counted ones are such lists too.
 KEY_FIELDS = (
     "stamp",
@@ -36,8 +39,16 @@ KEY_FIELDS = (
     "name_parts",
     "organization_keys",
     "area_keys",
+    "name_variants",
+    "stated",  # PERSON, and the conditions on which the page has spoken
+    "doctorate_years",
+    "institution_keys",
+    "phrases",
 )
-COUNTED_FIELDS = (*FACETS, sampling.LOT)
+ALIASES = "aliases"  # `key=name` for each of `institution_keys`, since only counting reads values back
+COUNTED_FIELDS = (*FACETS, ALIASES, sampling.LOT)
+PERSON = "person"
+COMPLETED = ("organization", "area")  # the facets whose values are suggested
 DATE = "date"  # milliseconds
 
 MAX_CHARACTERS = 1_000_000
@@ -85,8 +96,22 @@ def site_path(address: str) -> list[str]:
     return [host, *filter(None, folders)][: 1 + SITE_DEPTH]
 
 
-def completion_keys(value: str) -> list[str]:
-    """What a prefix of an organisation or area is compared with: it from each word or character on."""
+def names_of_value(facet: str, value: str) -> list[str]:
+    """All that an organisation or area goes by."""
+    if facet == "area":
+        subject = subjects.with_main_name(value)
+        return [value, subject.name] if subject else [value]
+    known = institutions.listed(value)
+    return [value, *known.other_names] if known else [value]
+
+
+@lru_cache(maxsize=20_000)
+def completion_keys(facet: str, value: str) -> list[str]:
+    return list(dict.fromkeys(key for name in names_of_value(facet, value) for key in endings(name)))
+
+
+def endings(value: str) -> list[str]:
+    """What a prefix is compared with: the value from each word or character on."""
     parts = words.characters_and_words(fold(value))
     starts = [at for at, part in enumerate(parts) if not at or part not in words.stop_words()]
     return [names.key_of("".join(parts[at:])) for at in starts[:MAX_COMPLETIONS]]
@@ -136,7 +161,7 @@ def searchable_text(record: Record) -> str:
     return "\n".join([record.full_text[:MAX_CHARACTERS], *profile_lines(record)]).strip()
 
 
-def document(record: Record) -> Document:
+def document(record: Record, register: Register) -> Document:
     own_names = names_of(record)
     heading = "\n".join([record.title, *(name for name in own_names if name not in record.title)])
     # Contact details get a field of their own, which visitors' queries never touch.
@@ -145,8 +170,9 @@ def document(record: Record) -> Document:
     title = fold(title)
     whole = f"{title}\n{fold(text)}"
     urls = [mask_contacts(page.url, record.contacts) for page in record.pages[:MAX_PAGES]]
-    facets, person = facet_values(record), name_terms(record)
-    headings = [*facets["area"], *(record.main_page.headings if record.main_page else ())]
+    career, person = Career(record, register), name_terms(record)
+    facets = facet_values(career)
+    headings = list(record.main_page.headings if record.main_page else ())
     if "text" in record.edited:  # what a curator took out of the text must not be found by its heading
         headings = [each for each in headings if each in text]
 
@@ -166,11 +192,36 @@ def document(record: Record) -> Document:
         "name_keys": person.written,
         "name_sounds": person.sounds,
         "name_parts": person.parts,
-        "organization_keys": [key for value in facets["organization"] for key in completion_keys(value)],
-        "area_keys": [key for value in facets["area"] for key in completion_keys(value)],
+        "name_variants": person.variants,
         **facets,
     }
+    if record.profile:
+        fields |= _of_person(career, facets, whole)
     return {name: terms for name, terms in fields.items() if terms} | {DATE: int(_date(record) * 1000)}
+
+
+def _of_person(career: Career, facets: dict[str, list[str]], whole: str) -> Document:
+    record = career.record
+    areas = expertise.folded(expertise.areas_of(record), record)
+    papers = expertise.folded(map(expertise.title_of, expertise.works_of(record)), record)
+    aliases = {key: name for key, name in career.aliases().items() if is_showable(f"{key}={name}", record)}
+    in_areas, in_papers = expertise.subject_counts(areas), expertise.subject_counts(papers)
+    # One mention of a narrower subject doesn't make a page one of the broader.
+    in_text = expertise.subject_counts(whole, least=2) | in_areas
+    return {
+        "areas": " ".join([*marks(areas), *expertise.subject_terms(in_areas)]),
+        "papers": " ".join([*marks(papers), *expertise.subject_terms(in_papers)]),
+        "subjects": " ".join(expertise.subject_terms(in_text)),
+        "phrases": list(expertise.phrases_of(record)),
+        "stated": [PERSON, *stated(facets)],
+        "doctorate_years": career.doctorate_years,
+        "institution_keys": list(aliases),
+        ALIASES: [f"{key}={name}" for key, name in aliases.items()],
+        **{
+            f"{name}_keys": [key for each in facets[name] for key in completion_keys(name, each)]
+            for name in COMPLETED
+        },
+    }
 
 
 def _sites(url: str) -> list[str]:

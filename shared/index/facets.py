@@ -1,28 +1,25 @@
-"""The facets that results are counted and narrowed by, and a record's values for each."""
+"""The facets that results are counted and narrowed by, and a record's values for each.
+
+To add one, add a row to FACETS and raise FORMAT. The side bar, the API, saved searches and `bole search`
+take it from there.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
 from shared.i18n import N_
+from shared.index.career import Career
 from shared.privacy.contacts import contact_spans
 from shared.store.record import Record
-from shared.text.fold import fold
+from shared.text import subjects
+from shared.text.institutions import Institution
 
-FACETS = ("topic", "organization", "country", "rank", "degree", "area", "language", "file_type")
-FREE_TEXT = ("organization", "area")  # in a page's own words, so they can tell of one record
 MAX_VALUE = 120  # characters
 MAX_AREAS = 20
+YEARS_COUNTED_TOGETHER = 5
 
-FACET_LABELS = {
-    "topic": N_("Topic"),
-    "organization": N_("Organisation"),
-    "country": N_("Country or region"),
-    "rank": N_("Rank of post"),
-    "degree": N_("Highest degree"),
-    "area": N_("Research area"),
-    "language": N_("Language"),
-    "file_type": N_("File type"),
-}
 RANK_LABELS = {
     "academician": N_("Academician"),
     "professor": N_("Professor or equivalent"),
@@ -39,37 +36,85 @@ DEGREE_LABELS = {
     "bachelor": N_("Bachelor's degree"),
 }
 
-# The first that fits counts, so 副教授 is tried before 教授.
-_RANKS = (
-    ("academician", r"院士|academician"),
-    ("postdoc", r"博士后(?!.{0,2}导师)|post-? ?doc"),
-    ("associate", r"副教授|副研究员|副主任医师|\bassoc(?:iate|\.) (?:\w+ )?prof|senior lecturer|\breader\b"),
-    ("assistant", r"助理教授|助理研究员|\bass(?:istant|t\.?) (?:\w+ )?prof"),
-    ("professor", r"教授|研究员|主任医师|\bprof(?:essor)?\b"),
-    ("assistant", r"讲师|助教|lecturer|instructor"),
-    ("student", r"(?:博士|硕士|研究|本科|学)生(?!导师)|student|candidate|undergraduate"),
-    ("executive", r"董事|总裁|经理|总监|[院校所行]长|president|director|\b(?:dean|chief|founder|c[eotf]o)\b"),
-    ("professional", r"师|科学家|engineer|scientist|researcher|research fellow|developer|lawyer|analyst"),
-)
-_DEGREES = (
-    ("doctor", r"博士(?!后)|doctor|\b(?:ph\.? ?d|d\.? ?phil|sc\.?d|d\.?sc|ed\.?d|m\.?d|j\.?d|dr)\b"),
-    ("master", r"硕士|研究生|master|\b(?:m\.? ?(?:sc?|a|eng|phil|e|tech)|e?m\.?b\.?a|ll\.?m|s\.?m)\b"),
-    ("bachelor", r"学士|本科|bachelor|\b(?:b\.? ?(?:sc?|a|eng|e|tech)|a\.?b|s\.?b|ll\.?b)\b"),
-)
+
+@dataclass(frozen=True, slots=True)
+class Facet:
+    label: str
+    values: Callable[[Career], Iterable[str | None]]
+    kind: Literal["plain", "free text", "institution", "country"] = "plain"
+    # A condition on a person, which a page may leave open. Of `one`, a page that gives another value fails
+    # it. Of `some`, a page may give any few, so none fails.
+    condition: Literal["one", "some"] | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)  # of values
+
+    @property
+    def is_free_text(self) -> bool:
+        """In a page's own words, so that a value can tell of one record."""
+        return self.kind in ("free text", "institution")
 
 
-def rank_of(title: str) -> str | None:
-    return _first_code(_RANKS, title)
+def _names(institutions: Iterable[Institution | None]) -> list[str]:
+    return [each.name for each in institutions if each]
 
 
-def degree_of(degrees: Iterable[str]) -> str | None:
-    """The highest of them."""
-    return _first_code(_DEGREES, "\n".join(degrees))
+def _years_around(year: str) -> str:
+    first = int(year) - int(year) % YEARS_COUNTED_TOGETHER
+    return f"{first}..{first + YEARS_COUNTED_TOGETHER - 1}"
 
 
-def _first_code(patterns: Iterable[tuple[str, str]], text: str) -> str | None:
-    folded = fold(text)
-    return next((code for code, pattern in patterns if re.search(pattern, folded)), None) if text else None
+def area_of(written: str) -> str:
+    """机器学习, Machine Learning and machine learning are one area. NLP is natural language processing."""
+    if subject := subjects.with_main_name(written):
+        return subject.english[0]
+    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), written)
+
+
+FACETS = {
+    "topic": Facet(N_("Topic"), lambda of: of.record.topics),
+    "organization": Facet(
+        N_("Organisation"), lambda of: _names([of.employer.institution]), "institution", "one"
+    ),
+    "department": Facet(N_("Department"), lambda of: [of.employer.department], "free text"),
+    "country": Facet(N_("Country or region"), lambda of: [of.country], "country", "one"),
+    "rank": Facet(N_("Rank of post"), lambda of: of.ranks, condition="one", labels=RANK_LABELS),
+    "supervisor": Facet(
+        N_("Doctoral supervisor"),
+        lambda of: ["yes"] * of.is_supervisor,
+        condition="some",
+        labels={"yes": N_("Yes")},
+    ),
+    "honour": Facet(N_("Honour"), lambda of: of.honours, "free text", "some"),
+    "area": Facet(
+        N_("Research area"),
+        lambda of: map(area_of, of.profile.get("research_areas", [])[:MAX_AREAS]),
+        "free text",
+    ),
+    "degree": Facet(N_("Highest degree"), lambda of: [of.degree], condition="one", labels=DEGREE_LABELS),
+    "doctorate_year": Facet(
+        N_("Year of doctorate"), lambda of: map(_years_around, of.doctorate_years), condition="one"
+    ),
+    "doctorate_school": Facet(
+        N_("Doctorate from"), lambda of: _names(of.doctorate_schools), "institution", "one"
+    ),
+    "doctorate_country": Facet(
+        N_("Country of doctorate"),
+        lambda of: (each.country for each in of.doctorate_schools),
+        "country",
+        "one",
+    ),
+    "school": Facet(N_("Studied at"), lambda of: _names(of.schools), "institution", "some"),
+    "past_organization": Facet(
+        N_("Past employer"), lambda of: _names(of.past_employers), "institution", "some"
+    ),
+    "past_country": Facet(
+        N_("Country of past employer"),
+        lambda of: (each.country for each in of.past_employers),
+        "country",
+        "some",
+    ),
+    "language": Facet(N_("Language"), lambda of: [getattr(of.record.main_page, "language", None)]),
+    "file_type": Facet(N_("File type"), lambda of: [getattr(of.record.main_page, "file_type", None)]),
+}
 
 
 def is_showable(value: str, record: Record) -> bool:
@@ -77,26 +122,16 @@ def is_showable(value: str, record: Record) -> bool:
     return 0 < len(value) <= MAX_VALUE and not contact_spans(value, record.contacts)
 
 
-def _area(value: str) -> str:
-    """Machine Learning and machine learning are one area; NLP and IoT keep their capitals."""
-    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), value)
-
-
-def facet_values(record: Record) -> dict[str, list[str]]:
-    profile, page = record.profile or {}, record.main_page
-    found: dict[str, Iterable[str | None]] = {
-        "topic": record.topics,
-        "organization": [profile.get("organization")],
-        "country": [profile.get("country", "").upper()],
-        "rank": [rank_of(profile.get("title", ""))],
-        "degree": [degree_of(each.get("degree", "") for each in profile.get("education", []))],
-        "area": profile.get("research_areas", [])[:MAX_AREAS],
-        "language": [page.language if page else None],
-        "file_type": [page.file_type if page else None],
-    }
+def facet_values(career: Career) -> dict[str, list[str]]:
     values = {}
-    for name, raw in found.items():
-        tidy = (" ".join(value.split()) for value in raw if value)
-        shown = (value for value in tidy if is_showable(value, record))
-        values[name] = list(dict.fromkeys(map(_area, shown) if name == "area" else shown))
+    for name, facet in FACETS.items():
+        tidy = dict.fromkeys(" ".join(value.split()) for value in facet.values(career) if value)
+        values[name] = [each for each in tidy if not facet.is_free_text or is_showable(each, career.record)]
     return values
+
+
+def stated(values: Mapping[str, list[str]]) -> list[str]:
+    """The conditions on which a page with these values has spoken. A dean's page leaves her rank open."""
+    return [
+        name for name, facet in FACETS.items() if facet.condition and values[name] not in ([], ["executive"])
+    ]

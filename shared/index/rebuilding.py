@@ -18,6 +18,7 @@ from shared.index.engine import EMBEDDED_FOLDER, Change, Engine
 from shared.progress import Advance
 from shared.store import records
 from shared.store.database import Database, batches
+from shared.store.institutions import Register
 from shared.store.tables import installation, outbox, replay
 
 
@@ -45,8 +46,11 @@ def rebuild(database: Database, engine: Engine, advance: Advance) -> None:
 
 
 def _everything(database: Database, advance: Advance) -> Iterator[Change]:
+    register = Register(database)
     for batch in records.every(database):
-        yield from ((record.id, analyzer.document(record)) for record in batch if record.is_searchable)
+        yield from (
+            (record.id, analyzer.document(record, register)) for record in batch if record.is_searchable
+        )
         advance(len(batch))
 
 

@@ -1,16 +1,19 @@
 """What search asks of the lexicon: terms by their start, and the term that a slip was meant to be."""
 
 import re
+from collections.abc import Collection
 
 import sqlalchemy as sql
 
 from shared.lexicon import terms
 from shared.lexicon.keys import MAX_LENGTH, blurred, key_of, sound_of
+from shared.store.tables import lexicon
 from shared.text import pinyin
 
 _SHORTEST_PINYIN = 4  # letters; fewer are more likely the start of an English word
 _SHORTEST_SLIP = {"english": 5, "chinese": 4}  # one slip in anything shorter gives another good word
 _LOOKED_AT = 300  # terms
+_ANY_TERM = sql.union_all(sql.select(lexicon.terms.c.key), sql.select(lexicon.term_decisions.c.key)).limit(1)
 
 
 def starting_with(connection: sql.Connection, prefix: str, limit: int) -> list[str]:
@@ -20,6 +23,14 @@ def starting_with(connection: sql.Connection, prefix: str, limit: int) -> list[s
     sounds = [_escaped(blurred(key)) + "%"] if key.isascii() and len(key) >= _SHORTEST_PINYIN else []
     found = terms.like(connection, [_escaped(key) + "%"], sounds, 2 * limit)
     return list(dict.fromkeys(term.text for term in found))[:limit]
+
+
+def terms_among(connection: sql.Connection, texts: Collection[str]) -> set[str]:
+    if not texts or not connection.execute(_ANY_TERM).first():  # every search asks, and many have no lexicon
+        return set()
+    keys = {text: key_of(text) for text in texts}
+    found = terms.by_keys(connection, set(keys.values()))
+    return {text for text, key in keys.items() if key in found and found[key].status != "rejected"}
 
 
 def meant(connection: sql.Connection, text: str) -> str | None:

@@ -7,13 +7,23 @@ from itertools import chain
 from shared.index import analyzer
 from shared.index.indexer import Index
 from shared.index.tree import Node, Phrase, any_of, either
-from shared.search.query_analysis import SENTENCE_WORDS, AnalyzedText, Span, is_chinese
+from shared.lexicon import lookup
+from shared.search.query_analysis import (
+    SENTENCE_WORDS,
+    AnalyzedText,
+    Span,
+    anchors,
+    is_chinese,
+    is_lone_character,
+)
 from shared.search.stored import searchable
 from shared.store import synonyms
-from shared.text import dictionary, names, words
+from shared.text import dictionary, institutions, names, spellings, subjects, words
+from shared.text.fold import fold
 
 MAX_TRANSLATED = 5  # words together; only an admin's pair may be longer
 MAX_PART_SENSES = 3
+MAX_SUBJECT_NAMES = 4
 MAX_NAMESAKES = 6  # records read to learn how a name in pinyin is written in Chinese
 _SOLID = re.compile(r"(?=[0-9]*[a-z])[a-z0-9]{4,24}")
 _IN_TWO_PARTS = re.compile(r"([a-z][a-z0-9]*)[-._/]([a-z0-9]+)")
@@ -29,15 +39,22 @@ def expand(index: Index, analyzed: AnalyzedText) -> None:
             if not stop.issuperset(own):
                 _translate(span, own, lexicon)
             _spell(span, is_alone=len(own) == len(analyzed.words))
-        if len(own) == 1 and is_chinese(span.text) and not span.is_common_word and span.text not in stop:
-            pieces = [Span(each, span.places, lexicon.english(each)) for each in _pieces(span.text, lexicon)]
+        if own[0] not in stop and own[-1] not in stop:
+            _recognise(span)
+        is_whole = (
+            span.is_common_word or span.is_term or span.text in stop or spellings.ORDINAL.match(span.text)
+        )
+        if len(own) == 1 and is_chinese(span.text) and not is_whole:
+            pieces = list(_pieces(span, lexicon))
             # The characters of a name mean nothing, one by one.
             if len(pieces) < len(span.text) or not names.is_chinese_name(span.text):
                 analyzed.pieces[span.places[0]] = [piece for piece in pieces if piece.text not in stop]
     _thin_out_parts(analyzed)
-    if len(analyzed.telling) < SENTENCE_WORDS:  # a sentence finds its record by its other words
+    _add_known_terms(index, analyzed)
+    analyzed.find_terms()
+    if len(analyzed.terms) < SENTENCE_WORDS:  # a sentence finds its record by its other words
         _add_compounds(index, analyzed)
-    _add_synonyms(index, analyzed)
+    _add_spellings(index, analyzed)
     _add_chinese_names(index, [span for span in analyzed.spans if span.sound_keys and _is_pinyin(span)])
     for span in chain(analyzed.spans, *analyzed.pieces.values()):
         if span.equivalents[1:]:
@@ -54,7 +71,7 @@ def _each_once(terms: list[str]) -> list[str]:
 
 def _translate(span: Span, own: list[str], lexicon: dictionary.Dictionary) -> None:
     if words.HAN_RUN.fullmatch(joined := span.text.replace(" ", "")):
-        span.equivalents = lexicon.english(joined)
+        span.equivalents, span.guesses = lexicon.english(joined), lexicon.guessed(joined)
     elif span.text.isascii() and len(span.text) > 1 and not span.text.isdigit():
         span.equivalents = lexicon.chinese(" ".join(own))
         span.equivalents += _spelt_out(span, lexicon)
@@ -63,6 +80,19 @@ def _translate(span: Span, own: list[str], lexicon: dictionary.Dictionary) -> No
         span.is_common_word = any(not term[0].isupper() for term in span.equivalents)
     else:
         span.is_common_word = bool(span.equivalents) and len(own) == 1
+
+
+def _recognise(span: Span) -> None:
+    """As a subject, an institution, or several words that the dictionary has as one."""
+    span.is_term = len(span.places) > 1 and bool(span.equivalents) and not names.is_chinese_name(span.text)
+    if subject := subjects.named(span.text):
+        translations = (subject.english if is_chinese(span.text) else subject.chinese)[:MAX_SUBJECT_NAMES]
+        span.equivalents = span.sure_equivalents + translations + span.guesses
+        span.guesses = [each for each in span.guesses if each not in translations]
+        span.subject, span.is_term, span.is_common_word = subject, True, True
+    elif len(span.text) > 1 and (named := institutions.surely_listed(span.text)):
+        span.equivalents = [each for each in (named.name, *named.other_names[:4]) if fold(each) != span.text]
+        span.institution, span.is_term = named, True
 
 
 def _spelt_out(span: Span, lexicon: dictionary.Dictionary) -> list[str]:
@@ -80,6 +110,7 @@ def _spell(span: Span, *, is_alone: bool) -> None:
     elif names.is_chinese_name(key) or (is_alone and len(key) < 4 and not span.is_common_word):
         readings = names.readings(key)
         span.spelt_keys = [each for reading in readings for each in reading.both_orders()]
+        span.variant_keys = [each for reading in names.other_readings(key) for each in reading.both_orders()]
         if readings and not span.is_common_word and names.is_chinese_name(key):
             likeliest = (each for each in readings[:3] if each.given == readings[0].given)
             span.equivalents += [name for reading in likeliest for name in reading.spellings()]
@@ -93,19 +124,40 @@ def _thin_out_parts(analyzed: AnalyzedText) -> None:
             del span.equivalents[MAX_PART_SENSES:]
 
 
-def _pieces(word: str, lexicon: dictionary.Dictionary) -> Iterator[str]:
-    while word:
-        length = next((end for end in range(min(len(word), 8), 1, -1) if lexicon.english(word[:end])), 1)
-        yield word[:length]
-        word = word[length:]
+def _pieces(word: Span, lexicon: dictionary.Dictionary) -> Iterator[Span]:
+    at = 0
+    while rest := word.text[at:]:
+        text = next(
+            (rest[:end] for end in range(min(len(rest), 8), 1, -1) if lexicon.english(rest[:end])), rest[0]
+        )
+        held_by = (anchors(word.text, at) or word.anchors) if is_lone_character(text) else []
+        yield Span(text, word.places, lexicon.english(text), guesses=lexicon.guessed(text), anchors=held_by)
+        at += len(text)
 
 
-def _add_synonyms(index: Index, analyzed: AnalyzedText) -> None:
+def _add_known_terms(index: Index, analyzed: AnalyzedText) -> None:
+    """Admins' pairs, and the lexicon's terms."""
     spans = list(chain(analyzed.spans, *analyzed.pieces.values()))
+    is_sentence = len(analyzed.telling) > 2 * SENTENCE_WORDS
+    several = [span.text for span in spans if len(span.places) > 1 and not span.is_term and not is_sentence]
     with index.database.read() as connection:
         found = synonyms.equivalents(connection, [span.text for span in spans])
+        mined = lookup.terms_among(connection, several)
     for span in spans:
         span.equivalents = found.get(span.text, []) + span.equivalents
+        span.is_term |= span.text in mined or (span.text in found and len(span.places) > 1)
+
+
+def _add_spellings(index: Index, analyzed: AnalyzedText) -> None:
+    """Of the terms and their translations: those that some record has."""
+    for span in analyzed.terms:
+        own = spellings.other_spellings(span.text)
+        others = (
+            form for each in span.main_senses if each.islower() for form in spellings.other_spellings(each)
+        )
+        held = [form for form in (*own, *others) if index.count(_having(form))]
+        span.spellings = [form for form in own if form in held]
+        span.equivalents = [*span.spellings, *span.equivalents, *held]
 
 
 def _add_compounds(index: Index, analyzed: AnalyzedText) -> None:

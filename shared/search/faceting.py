@@ -1,36 +1,19 @@
-"""Narrows by facets, and counts their values."""
-
-from collections.abc import Mapping, Sequence
+"""Counts the values of facets."""
 
 import sqlalchemy as sql
 
 from shared.index import sampling
-from shared.index.facets import FACETS, FREE_TEXT, MAX_VALUE
+from shared.index.facets import FACETS
 from shared.index.indexer import Index
 from shared.index.tree import Bool, Constant, Node, any_of
+from shared.search.filters import Filters, fitting, fitting_all
 from shared.store.tables import outbox
 
-Filters = Mapping[str, Sequence[str]]
 Facets = dict[str, list[tuple[str, int]]]
 
 SHOWN = 20  # values of a facet, besides the chosen ones
-MAX_CHOSEN = 50
 MAX_UNSETTLED = 5000
 _WAITING = sql.select(outbox.c.record_id).limit(MAX_UNSETTLED + 1)
-
-
-def chosen_values(filters: Filters) -> dict[str, list[str]]:
-    """Names that are no facet are ignored."""
-    chosen = {
-        name: [value[: MAX_VALUE + 1].encode(errors="replace").decode() for value in filters[name] if value]
-        for name in FACETS
-        if name in filters
-    }
-    return {name: values[:MAX_CHOSEN] for name, values in chosen.items() if values}
-
-
-def narrowing(chosen: Filters, *, but: str | None = None) -> list[Node]:
-    return [any_of(name, values) for name, values in chosen.items() if name != but]
 
 
 def unsettled(index: Index) -> Node | None:
@@ -55,16 +38,18 @@ def count_facets(index: Index, scope: list[Node], chosen: Filters, total: int) -
         matching = Bool(must=(*scope, *nodes), must_not=(doubtful,) if doubtful else ())
         return index.count_values(Constant(matching, 0), names, limit) if names else {}
 
-    countable = [name for name in FACETS if doubtful is not None or name not in FREE_TEXT]
+    countable = [name for name in FACETS if doubtful is not None or not FACETS[name].is_free_text]
+    if "organization" not in chosen and "department" not in chosen:  # those of all institutions make no list
+        countable = [name for name in countable if name != "department"]
     unchosen = [name for name in countable if name not in chosen]
-    counts = count([*unchosen, sampling.LOT] if sample else unchosen, narrowing(chosen), SHOWN)
+    counts = count([*unchosen, sampling.LOT] if sample else unchosen, fitting_all(chosen), SHOWN)
     scale = total / max(1, sum(counts[sampling.LOT].values())) if sample else 1
     for name in (name for name in countable if name in chosen):
-        others = narrowing(chosen, but=name)
+        others = fitting_all(chosen, but=name)
         counts |= count([name], others, SHOWN)
         for value in chosen[name]:
-            if value not in counts[name] and len(counts[name]) >= SHOWN:
-                matching = Bool(must=(*scope, *others, any_of(name, [value])))
+            if value not in counts[name]:
+                matching = Bool(must=(*scope, *others, fitting(name, [value])))
                 counts[name][value] = index.count(matching)
     listed = {name: dict.fromkeys(chosen.get(name, ()), 0) | counts.get(name, {}) for name in FACETS}
     return {

@@ -1,11 +1,18 @@
 """Makes a hit of a record: its marked title and snippet, and where it matched."""
 
-from shared.index import analyzer
+from collections.abc import Collection
+
+from shared.index import analyzer, expertise
 from shared.privacy.contacts import mask_contacts
 from shared.search.query import Query
 from shared.search.results import Hit
-from shared.search.snippets import marked, snippet
+from shared.search.snippets import Marked, marked, snippet
 from shared.store.record import Record
+from shared.text.fold import fold_aligned
+from shared.text.subjects import Subject, find_subjects
+
+MAX_FITTING_AREAS, MAX_FITTING_PAPERS = 6, 3
+MAX_NARROWER = 12
 
 
 def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts: bool) -> Hit:
@@ -18,9 +25,15 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
     highlights = query.highlights
     if _is_named(record, query):
         highlights += tuple(analyzer.names_of(record) or [record.title])
+    areas = shown("\n".join(expertise.areas_of(record)))
+    papers = shown("\n".join(map(expertise.title_of, expertise.works_of(record))))
+    highlights += _within(query.subjects, areas)
     text = shown(analyzer.searchable_text(record).removeprefix(f"{record.title}\n"))
     title = marked(shown(record.title), highlights)
     passage, in_text = snippet(text, highlights, query.typed_highlights)
+    if record.profile and query.subjects and not in_text:
+        highlights += _within(query.subjects, text[: expertise.MAX_TEXT])
+        passage, in_text = snippet(text, highlights, query.typed_highlights)
     # The text holds whatever the profile says, unless that is the title.
     present = highlights if title.marks else in_text
     fields = _profile_fields(record)
@@ -40,7 +53,34 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
         has_every_word=has_every_word,
         matched_in=tuple(places),
         by_translation=bool(places) and not has_typed,
+        highlights=highlights,
+        areas=_fitting(areas, present)[:MAX_FITTING_AREAS],
+        papers=_fitting(papers, present)[:MAX_FITTING_PAPERS],
     )
+
+
+def _within(wanted: set[Subject], text: str) -> tuple[str, ...]:
+    """The words in which a text names these subjects, or narrower ones."""
+    folded = fold_aligned(text)
+    found = find_subjects(folded) if wanted else ()
+    named = (
+        folded[start:end] for each, start, end in found if not wanted.isdisjoint((each, *each.ancestors))
+    )
+    return tuple(dict.fromkeys(named))[:MAX_NARROWER]
+
+
+def _fitting(lines: str, highlights: Collection[str]) -> tuple[Marked, ...]:
+    """The lines with a mark, the most marked first."""
+    whole, found, at = marked(lines, highlights), [], 0
+    for line in lines.split("\n") if whole.marks else ():
+        if marks := [
+            (start - at, min(end - at, len(line)))
+            for start, end in whole.marks
+            if 0 <= start - at < len(line)
+        ]:
+            found.append(Marked(line, marks))
+        at += len(line) + 1
+    return tuple(sorted(found, key=lambda each: -sum(end - start for start, end in each.marks)))
 
 
 def _profile_fields(record: Record) -> dict[str, list[str]]:
@@ -61,8 +101,11 @@ def _is_named(record: Record, query: Query) -> bool:
     if not terms.written:
         return False
     for span in (span for analyzed in query.analyses for span in analyzed.spans):
-        if any(key in terms.written for key in span.written_keys + span.spelt_keys):
+        if any(key in terms.written for key in span.written_keys + span.spelt_keys + span.variant_keys):
             return True
-        if any(key in terms.sounds or (terms.sounds and key in terms.parts) for key in span.sound_keys):
+        if any(
+            key in (*terms.sounds, *terms.variants) or (terms.sounds and key in terms.parts)
+            for key in span.sound_keys
+        ):
             return True
     return False

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from shared.index.analyzer import contact_term
 from shared.index.indexer import Index
 from shared.index.tree import NOTHING, Bool, Constant, Everything, Node, any_of, clauses, each_of, either
+from shared.lexicon.keys import spaced
 from shared.search import expansion, matching, query_parser, scoring
-from shared.search.query_analysis import AnalyzedText, cut
+from shared.search.query_analysis import AnalyzedText, Span, cut
 from shared.search.query_parser import Item, Typed
-from shared.text import words
+from shared.text import spellings, words
 from shared.text.fold import fold
+from shared.text.subjects import Subject
 
 MAX_WORDS = 64
 MAX_ITEMS = 32
@@ -32,34 +34,40 @@ class Query:
     analyses: tuple[AnalyzedText, ...] = ()  # of all that is searched for
     loose: tuple[AnalyzedText, ...] = ()  # of what was typed with no operator
     is_empty: bool = False  # it asks for nothing, so filters alone decide
+    is_pasted: bool = False  # it is what a longer text is about, so no record is expected to have every word
     also_searched: dict[str, list[str]] = field(default_factory=dict)
     typed_highlights: tuple[str, ...] = ()  # folded words and phrases
     highlights: tuple[str, ...] = ()  # those, and their equivalents
 
     @property
+    def subjects(self) -> set[Subject]:
+        return {term.subject for analyzed in self.analyses for term in analyzed.terms if term.subject}
+
+    @property
     def loose_words(self) -> int:
-        return sum(len(analyzed.telling) for analyzed in self.loose)
+        return sum(len(analyzed.terms) for analyzed in self.loose)
 
 
-def parse(index: Index, text: str, *, may_see_contacts: bool, expand: bool) -> Query:
+def parse(index: Index, text: str, *, may_see_contacts: bool, expand: bool, of_people: bool = False) -> Query:
+    """Only `of_people` weighs what people work on, which an index without any is spared."""
     typed = query_parser.parse(text)
-    query = _fitted(index, typed, may_see_contacts, expand)
+    query = _fitted(index, typed, may_see_contacts, expand, of_people)
     # In a question, quotes are often mere punctuation.
     if (
         query.question_words
         and (loose := query_parser.loosened(typed)) != typed
         and not index.count(query.partial)
     ):
-        return _fitted(index, loose, may_see_contacts, expand)
+        return _fitted(index, loose, may_see_contacts, expand, of_people)
     return query
 
 
-def _fitted(index: Index, typed: Typed, may_see_contacts: bool, expand: bool) -> Query:
+def _fitted(index: Index, typed: Typed, may_see_contacts: bool, expand: bool, of_people: bool) -> Query:
     """The query, cut down until a cluster would take it."""
     max_words, max_equivalents = MAX_WORDS, 16
     analyses = _analyses(index, typed, max_words, expand)
     while True:
-        query = _query(typed, analyses, may_see_contacts)
+        query = _query(typed, analyses, may_see_contacts, of_people)
         largest = max(
             clauses(Bool(must=(query.full, *query.full_ranking))),
             clauses(Bool(must=(query.partial, query.full, *query.partial_ranking))),
@@ -100,7 +108,9 @@ def _has(item: Item, analyzed: AnalyzedText) -> Node:
             return matching.named(item.text, analyzed)
         case "org":
             return matching.every_word(analyzed, "employer")
-    return matching.literal(analyzed.text) if item.is_quoted else matching.every_word(analyzed)
+    if item.is_quoted:
+        return either(map(matching.literal, (analyzed.text, spellings.renumbered(analyzed.text))))
+    return matching.every_word(analyzed)
 
 
 def _is_prohibited_by(item: Item, analyzed: AnalyzedText) -> Node:
@@ -130,7 +140,9 @@ def _required_and_wanted(
     return required, wanted
 
 
-def _query(typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: bool) -> Query:
+def _query(
+    typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: bool, of_people: bool
+) -> Query:
     required, wanted = _required_and_wanted(typed, analyses, may_see_contacts)
     excluded = (item for item in typed.excluded if item in analyses)
     prohibited = tuple(dict.fromkeys(_is_prohibited_by(item, analyses[item]) for item in excluded))
@@ -144,15 +156,21 @@ def _query(typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: b
     full = unless_prohibited(
         required + [either(_has(item, analyses[item]) for item in group) for group in wanted]
     )
-    can_be_partial = len(wanted) > 1 or (len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces))
+    has_parts = len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces)
+    can_be_partial = (
+        len(wanted) > 1 or has_parts or (of_people and len(loose) == 1 and loose[0].terms[0].subject)
+    )
     partial: Node = NOTHING
     if can_be_partial:
         partial = unless_prohibited([*required, either(map(matching.some_word, loose))])
-    as_typed = each_of(either(_as_typed(analyses[item]) for item in group) for group in wanted)
+    as_typed = each_of(either(_as_typed(analyses[item], of_people) for item in group) for group in wanted)
     asking = sorted(QUESTION_WORDS.intersection(word for analyzed in loose for word in analyzed.words))
     own_page = scoring.own_page_tiers(searched)
     typed_highlights = [text for item in items for text in _highlights(item, analyses[item])]
-    also_searched = {span.text: span.equivalents for analyzed in searched for span in analyzed.senses}
+    also_searched = {
+        span.text: span.sure_equivalents for analyzed in searched for span in _shown_senses(analyzed)
+    }
+    expertise = (scoring.expertise_score(searched),) if of_people else ()
     equivalents = [fold(each) for terms in also_searched.values() for each in terms]
     return Query(
         full=full,
@@ -160,11 +178,14 @@ def _query(typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: b
         full_ranking=(
             Constant(as_typed, scoring.AS_TYPED),
             *own_page,
-            *scoring.verbatim_tier(loose),
+            *scoring.verbatim_tier(loose, of_people=of_people),
+            *expertise,
             scoring.text_score(searched, scoring.TITLE_WITH_EVERY_WORD),
         ),
         partial=partial,
-        partial_ranking=(*own_page, scoring.text_score(searched, scoring.TITLE)) if can_be_partial else (),
+        partial_ranking=(*own_page, *expertise, scoring.text_score(searched, scoring.TITLE))
+        if can_be_partial
+        else (),
         analyses=tuple(searched),
         loose=tuple(loose),
         is_empty=not (required or wanted or prohibited),
@@ -174,12 +195,23 @@ def _query(typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: b
     )
 
 
-def _as_typed(analyzed: AnalyzedText) -> Node:
-    return each_of(matching.as_typed(analyzed, place) for place in analyzed.telling)
+def _as_typed(analyzed: AnalyzedText, of_people: bool) -> Node:
+    return each_of(
+        either(matching.as_typed(analyzed, term, of_people=of_people) for term in group)
+        for group in analyzed.alternatives
+    )
+
+
+def _shown_senses(analyzed: AnalyzedText) -> list[Span]:
+    """Not those of the words within a term that was translated whole."""
+    wholes = [set(term.places) for term in analyzed.terms if term.is_term and term.equivalents]
+    return [span for span in analyzed.senses if not any(set(span.places) < whole for whole in wholes)]
 
 
 def _highlights(item: Item, analyzed: AnalyzedText) -> list[str]:
     if item.is_quoted and not item.field:
-        return [analyzed.text]
+        return [analyzed.text, spellings.renumbered(analyzed.text)]
     pieces = (piece.text for pieces in analyzed.pieces.values() for piece in pieces if len(piece.text) > 1)
-    return [*words.HAN_RUN.findall(analyzed.text), *(analyzed.words[at] for at in analyzed.telling), *pieces]
+    terms = (each for term in analyzed.terms for each in term.anchors or [spaced(term.text)])
+    parts = (word.text for term in analyzed.terms for word in analyzed.words_of(term) if word.text[1:])
+    return [*(run for run in words.HAN_RUN.findall(analyzed.text) if run[1:]), *terms, *parts, *pieces]

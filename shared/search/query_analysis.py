@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, pairwise
 
-from shared.text import names, words
+from shared.text import names, spellings, subjects, words
 from shared.text.fold import fold
+from shared.text.institutions import Institution
+from shared.text.subjects import Subject
 
 SENTENCE_WORDS = 4  # fewer are keywords
 MAX_SPAN, MAX_NAME_SPAN = 10, 4  # words
 
 _RUN_OR_WORD = re.compile(f"([{words.HAN}]+)|{words.WORD}")
+_OR = ("or", "或", "或者")
 
 
 @dataclass(slots=True)
@@ -23,7 +26,19 @@ class Span:
     written_keys: list[str] = field(default_factory=list)  # for `name_keys`: this is the person's name
     spelt_keys: list[str] = field(default_factory=list)  # for `name_keys`: this is it, in the other script
     sound_keys: list[str] = field(default_factory=list)  # for `name_sounds`
+    variant_keys: list[str] = field(default_factory=list)  # for `name_keys`: in another romanisation
     is_common_word: bool = False
+    is_term: bool = False  # its words mean one thing together
+    subject: Subject | None = None
+    institution: Institution | None = None
+    spellings: list[str] = field(default_factory=list)  # those of `equivalents` that are as good as typed
+    guesses: list[str] = field(default_factory=list)  # those that only rank, and make no real match
+    # A lone character with each of its neighbours in the query, since alone it stands inside too many words.
+    anchors: list[str] = field(default_factory=list)
+
+    @property
+    def sure_equivalents(self) -> list[str]:
+        return [each for each in self.equivalents if each not in self.guesses]
 
     @property
     def main_senses(self) -> list[str]:
@@ -38,6 +53,44 @@ class AnalyzedText:
     spans: list[Span]
     # A Chinese word that the dictionary lacks is translated piece by piece. By the word's place.
     pieces: dict[int, list[Span]] = field(default_factory=dict)
+    terms: list[Span] = field(default_factory=list)  # the known terms and the other telling words, in order
+
+    def find_terms(self) -> None:
+        """Subjects are taken first, and the longer before the shorter."""
+        free, telling, self.terms = set(range(len(self.words))), set(self.telling), []
+        known = (
+            span
+            for span in self.spans
+            if span.is_term or (len(span.places) == 1 and span.places[0] in telling)
+        )
+        for span in sorted(
+            known, key=lambda span: (not span.institution, not span.subject, -len(span.places))
+        ):
+            if free.issuperset(span.places):
+                free -= set(span.places)
+                self.terms.append(span)
+        self.terms.sort(key=lambda span: span.places[0])
+
+    @property
+    def alternatives(self) -> list[list[Span]]:
+        """The terms, with those together that an "or" joins."""
+        groups: list[list[Span]] = []
+        for term in self.terms:
+            if groups and self.words[term.places[0] - 1] in _OR:
+                groups[-1].append(term)
+            else:
+                groups.append([term])
+        return groups
+
+    def around(self, term: Span) -> list[Span]:
+        """The spans that hold all of it, itself among them."""
+        return [
+            span for span in self.spans if term.places[0] in span.places and term.places[-1] in span.places
+        ]
+
+    def words_of(self, term: Span) -> list[Span]:
+        telling = set(self.telling).intersection(term.places)
+        return [span for span in self.spans if len(span.places) == 1 and span.places[0] in telling]
 
     @property
     def telling(self) -> list[int]:
@@ -63,12 +116,15 @@ def is_lone_character(text: str) -> bool:
 def cut(typed: str, max_words: int) -> AnalyzedText:
     """The part with nothing added but the keys of the names that it may hold."""
     folded = fold(typed)
-    found: list[tuple[str, int]] = []  # each word, and where it starts
-    for match in _RUN_OR_WORD.finditer(folded):
+    found = [
+        (match[0], match.start()) for match in spellings.ORDINAL.finditer(folded)
+    ]  # each word and its start
+    for match in _RUN_OR_WORD.finditer(spellings.ORDINAL.sub(lambda each: " " * len(each[0]), folded)):
         at = match.start()
         for word in _chinese_words(match[0]) if match[1] else [match[0]]:
             found.append((word, at))
             at += len(word)
+    found.sort(key=lambda each: each[1])
     if len(found) > max_words:
         folded, found = folded[: found[max_words][1]], found[:max_words]
     spans = []
@@ -80,11 +136,26 @@ def cut(typed: str, max_words: int) -> AnalyzedText:
             spans.append(Span(text, range(first, last + 1)))
             if last - first < MAX_NAME_SPAN:
                 spans[-1].written_keys = [names.key_of(names.without_honorifics(text))]
-    return AnalyzedText(folded, [word for word, _ in found], spans)
+            spans[-1].anchors = anchors(folded, start) if is_lone_character(text) else []
+    analyzed = AnalyzedText(folded, [word for word, _ in found], spans)
+    analyzed.find_terms()
+    return analyzed
+
+
+def anchors(text: str, at: int) -> list[str]:
+    """The character at this place with each neighbour that is no stop word."""
+    near = (
+        (text[max(0, at - 1) : at], text[max(0, at - 1) : at + 1]),
+        (text[at + 1 : at + 2], text[at : at + 2]),
+    )
+    return [pair for other, pair in near if is_chinese(other) and other not in words.stop_words()]
 
 
 def _chinese_words(run: str) -> list[str]:
-    cut_up = words.chinese_words(run)
+    # The cutter is told where a subject starts and ends, or it would find 学家 in 经济学家.
+    named = (each for each in subjects.find_subjects(run) if each.end - each.start > 2)
+    cuts = [0, *(at for each in named for at in (each.start, each.end)), len(run)]
+    cut_up = words.chinese_words(" ".join(run[start:end] for start, end in pairwise(cuts)))
     # Or 于伟 would be a stop word and one character.
     is_name = len(cut_up) == len(run) and names.is_chinese_name(run)
     return [run] if is_name else cut_up

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from dataclasses import dataclass, field, replace
 
-from shared.privacy.contacts import MASK, split_contacts
+from shared.privacy.contacts import MASK, contact_spans, split_contacts
 from shared.text import words
 from shared.text.fold import fold
 
-MAX_CHARACTERS = 1000
+MAX_CHARACTERS = 5000  # a vacancy may be pasted
 
 _FIELDS = {"name": "name", "org": "org", "site": "site", "姓名": "name", "单位": "org", "机构": "org"}
 _PIECE = re.compile(
@@ -39,11 +39,35 @@ class Typed:
     contacts: list[str] = field(default_factory=list)
 
 
-def parse(text: str) -> Typed:
+def tidied(text: str) -> str:
     printable = "".join(
-        " " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text[:MAX_CHARACTERS]
+        " " if each != "\n" and unicodedata.category(each) in ("Cc", "Cs") else each
+        for each in text[:MAX_CHARACTERS]
     )
-    text, contacts = split_contacts(unicodedata.normalize("NFKC", printable)[:MAX_CHARACTERS])
+    return unicodedata.normalize("NFKC", printable)[:MAX_CHARACTERS]
+
+
+def operator_places(text: str) -> list[tuple[int, int]]:
+    """Of a tidied text: what is quoted, excluded or tied to a field, and OR and contact details."""
+    pieces = _PIECE.finditer(text)
+    found = [
+        each.span()
+        for each in pieces
+        if each["minus"] or each["field"] or each["quoted"] or each[0] in ("OR", "|")
+    ]
+    return found + contact_spans(text)
+
+
+def is_deliberate(text: str) -> bool:
+    """Whether a long text was written as a query. Prose has quotes and dashes too, but not at its ends."""
+    pieces = list(_PIECE.finditer(text))
+    return any(each["field"] and each["field"].isascii() and each["field"].islower() for each in pieces) or (
+        bool(pieces) and all(each["quoted"] for each in (pieces[0], pieces[-1]))
+    )
+
+
+def parse(text: str) -> Typed:
+    text, contacts = split_contacts(tidied(text))
     typed, joins = Typed(contacts=contacts), False
     for piece in _PIECE.finditer(text.replace(MASK, " ")):
         name = _FIELDS.get(fold(piece["field"] or ""))

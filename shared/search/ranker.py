@@ -1,7 +1,10 @@
-"""Puts the matches in order: those with every word, then the others."""
+"""Puts the matches in order: those with every word, then the others. In each, those who fit are first."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import NamedTuple
 
 import sqlalchemy as sql
 
@@ -12,57 +15,146 @@ from shared.search.query import Query
 from shared.search.query_analysis import SENTENCE_WORDS
 from shared.store.tables import records
 
+Scores = dict[str, float]  # by record id
+
 # With this many records that have every word, the others would only be in the way.
 ENOUGH = 100
 # The spider's rank reorders this many of the best text matches. It is read from SQL, so that
 # new PageRank values need no index writes.
 RERANKED = 100
 RANK_WEIGHT = 0.4
+NEAR_BEST = 0.4  # of its score
+PAGE = 10  # with fewer near the best, the others follow
 _RANKS = sql.select(records.c.id, records.c.rank).where(
     records.c.id.in_(sql.bindparam("ids", expanding=True))
 )
 
 
 @dataclass(frozen=True, slots=True)
+class Narrowing:
+    """What the filters leave."""
+
+    fitting: tuple[Node, ...] = ()  # each of which a record that fits matches
+    unstated: Node = NOTHING  # the records that don't fit, and don't fail either
+    closeness: tuple[Node, ...] = ()  # ranks those
+
+
+class Group(NamedTuple):
+    has_every_word: bool
+    fits: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Ordered:
-    ids: list[str]  # from the first on
+    groups: dict[str, Group]  # by id, from the first on
     total: int
-    full: int  # how many of the total have every word
-    scope: Node  # all the matches, before any filter
+    matches: int  # the real ones: they fit, and have every word. Of a sentence, any that fit.
+    unstated: int  # those that would be, if their pages spoke on every condition
+    scope: Node  # what facets count, before any filter: the real matches, unless there are none
+    counted: int  # how many that is, after the filters
+
+    def led_by(self, record_id: str, *, is_in_scope: bool) -> "Ordered":
+        """With this record first, as a real match."""
+        first = {record_id: Group(True, True)}
+        return replace(
+            self,
+            groups=first | self.groups | first,
+            total=self.total + (not is_in_scope and record_id not in self.groups),
+            matches=max(1, self.matches + (not is_in_scope)),
+        )
 
 
-def ordered(index: Index, query: Query, filters: list[Node], end: int, *, newest: bool) -> Ordered:
+def ordered(index: Index, query: Query, narrowing: Narrowing, end: int, *, newest: bool) -> Ordered:
     """At least the first `end` matches. Their order doesn't depend on `end`, so that pages fit together."""
-
-    def find(wanted: Node, ranking: tuple[Node, ...], limit: int) -> tuple[int, dict[str, float]]:
-        tree = scored(each_of([wanted, *filters]), () if newest else ranking)
-        found = index.search(tree, max(limit, 1 if newest else RERANKED), newest=newest)
-        return found.total, found.scores
-
     is_sentence = query.loose_words >= SENTENCE_WORDS
     plan = rare_first.plan(index, query) if is_sentence else rare_first.Plan(query)
-    query = plan.query
+    listing, query = _Listing(index, narrowing, end, newest, bool(query.analyses)), plan.query
+    if query.is_pasted:
+        return _closest(listing, plan)
     first = each_of([query.full, *query.question_words])
-    full, scores = find(first, query.full_ranking, end)
-    ids = list(scores) if newest else _reranked(index, scores)
-    # Filters don't decide whether partial matches count, or a facet's count would be a false promise.
-    if query.partial == NOTHING or full >= ENOUGH or (filters and index.count(first) >= ENOUGH):
-        return Ordered(ids, full, full, first)
-    if end <= full:
-        return Ordered(ids, index.count(each_of([query.partial, *filters])), full, query.partial)
-    others = Bool(must=(query.partial,), must_not=(any_of("id", ids),)) if full else query.partial
-    partial, scores = find(others, query.partial_ranking, end - full)
-    if is_sentence and not newest:
-        scores |= feedback.with_feedback(index, _rescored(index, _head(scores), plan.rest))
-    ids += list(scores) if newest else _reranked(index, scores)
-    return Ordered(ids, full + partial, full, query.partial)
+    listing.add(first, query.full_ranking, has_every_word=True)
+    full, real = listing.counts.total(), listing.counts[Group(True, True)]
+    # Filters don't decide what facets count, or a count would be a false promise.
+    unfiltered = index.count(first) if narrowing.fitting and (is_sentence or not real) else full
+    if query.partial == NOTHING or max(full, unfiltered * is_sentence) >= ENOUGH:
+        return listing.ordered(first)
+    listed = any_of("id", listing.groups) if len(listing.groups) == full else first
+    others = Bool(must=(query.partial,), must_not=(listed,)) if full else query.partial
+
+    def refined(head: Scores) -> Scores:
+        return feedback.with_feedback(index, _rescored(index, head, plan.rest)) if is_sentence else head
+
+    listing.add(others, query.partial_ranking, has_every_word=False, refined=refined)
+    return listing.ordered(query.partial if is_sentence or not unfiltered else first, all_count=is_sentence)
 
 
-def _head(scores: dict[str, float]) -> dict[str, float]:
+def _closest(listing: "_Listing", plan: rare_first.Plan) -> Ordered:
+    """Nobody has every word of a pasted text, so its real matches are those that come near the best."""
+    query = plan.query
+    found = listing.index.search(scored(query.partial, query.partial_ranking), RERANKED)
+    scores = _rescored(listing.index, found.scores, plan.rest)
+    least = NEAR_BEST * max((scoring.split(each)[1] for each in scores.values()), default=0)
+    near = {record_id: score for record_id, score in scores.items() if score >= least}
+    real = any_of("id", near)
+    listing.add(
+        real, (), has_every_word=True, refined=lambda head: {each: head[each] + near[each] for each in head}
+    )
+    if listing.counts.total() < PAGE:
+        others = Bool(must=(query.partial,), must_not=(real,))
+        listing.add(others, query.partial_ranking, has_every_word=False)
+    return listing.ordered(real)
+
+
+@dataclass
+class _Listing:
+    index: Index
+    narrowing: Narrowing
+    end: int
+    newest: bool
+    has_words: bool
+    groups: dict[str, Group] = field(default_factory=dict)
+    counts: Counter[Group] = field(default_factory=Counter)
+
+    def add(
+        self,
+        wanted: Node,
+        ranking: tuple[Node, ...],
+        *,
+        has_every_word: bool,
+        refined: Callable[[Scores], Scores] = lambda head: head,
+    ) -> None:
+        """Those that fit, then those whose pages don't say."""
+        narrowing, index = self.narrowing, self.index
+        for fits in (True, False) if narrowing.unstated != NOTHING else (True,):
+            group, lacking = Group(has_every_word, fits), self.end - len(self.groups)
+            matching = each_of([wanted, *(narrowing.fitting if fits else [narrowing.unstated])])
+            if lacking <= 0:
+                self.counts[group] = index.count(matching)
+            elif self.newest or (fits and not self.has_words):
+                found = index.search(scored(matching, ()), lacking, newest=True)
+                self.counts[group] = found.total
+                self.groups |= dict.fromkeys(found.scores, group)
+            else:
+                tree = scored(matching, ranking if fits else ranking + narrowing.closeness)
+                found = index.search(tree, max(lacking, RERANKED))
+                self.counts[group] = found.total
+                self.groups |= dict.fromkeys(
+                    _reranked(index, found.scores | refined(_head(found.scores))), group
+                )
+
+    def ordered(self, scope: Node, *, all_count: bool = False) -> Ordered:
+        def count(fits: bool) -> int:
+            return self.counts[Group(True, fits)] + all_count * self.counts[Group(False, fits)]
+
+        counted = count(True) or self.counts[Group(False, True)]
+        return Ordered(self.groups, self.counts.total(), count(True), count(False), scope, counted)
+
+
+def _head(scores: Scores) -> Scores:
     return dict(islice(scores.items(), RERANKED))
 
 
-def _rescored(index: Index, scores: dict[str, float], ranking: tuple[Node, ...]) -> dict[str, float]:
+def _rescored(index: Index, scores: Scores, ranking: tuple[Node, ...]) -> Scores:
     """With the scores of `ranking` added, best first."""
     if not ranking or not scores:
         return scores
@@ -71,7 +163,7 @@ def _rescored(index: Index, scores: dict[str, float], ranking: tuple[Node, ...])
     return dict(sorted(sums.items(), key=lambda each: -each[1]))
 
 
-def _reranked(index: Index, scores: dict[str, float]) -> list[str]:
+def _reranked(index: Index, scores: Scores) -> list[str]:
     ids, head = list(scores), _head(scores)
     if len(ids) < 2:
         return ids

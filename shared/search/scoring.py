@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from shared.index import analyzer
-from shared.index.tree import Best, Boost, Constant, Node, Phrase, Terms, each_of, either
+from shared.index.tree import NOTHING, Best, Boost, Constant, Node, Phrase, Terms, each_of, either
 from shared.search import matching
 from shared.search.query_analysis import AnalyzedText, Span, is_chinese, is_lone_character
 from shared.text import words
@@ -24,10 +24,14 @@ TRANSLATED_TITLE = 0.35  # likewise
 EQUIVALENT = 0.7
 LESSER_SENSE = 0.2  # the nth equivalent counts 1 / (1 + n times this)
 LONE_CHARACTER = 0.5  # for its translations
+# What a person works on, by field: her whole page, her areas, her papers' titles.
+EXPERTISE = {"subjects": 1.0, "areas": 1.0, "papers": 0.5}
+BROADER = 0.3  # the subject that a term lies within
 
 # Text scores are means over the query's terms, so they stay below one tier.
 TIER = 256.0
 AS_TYPED, OWN_PAGE, OWN_PAGE_RESPELT, VERBATIM = 8 * TIER, 4 * TIER, 2 * TIER, TIER
+CONDITION = 16 * TIER  # for each that a person meets, or that her page mentions
 
 
 def split(score: float) -> tuple[float, float]:
@@ -68,20 +72,58 @@ def own_page_tiers(analyses: list[AnalyzedText]) -> list[Node]:
     return [
         Constant(matching.own_page(spans), OWN_PAGE),
         Constant(matching.own_page_respelt(named), OWN_PAGE_RESPELT),
+        Constant(matching.own_page_variant(spans), VERBATIM),
     ]
 
 
-def verbatim_tier(analyses: list[AnalyzedText]) -> list[Node]:
-    """For the records that have each run of Chinese, or all the other words, just as they were typed."""
+def expertise_score(analyses: list[AnalyzedText]) -> Node:
+    """It treats the two languages alike."""
+    terms = [(analyzed, term) for analyzed in analyses for term in analyzed.terms]
+    nodes: list[Node] = []
+    for analyzed, term in terms:
+        parts = analyzed.pieces.get(term.places[0], []) if len(term.places) == 1 else []
+        translated = term.equivalents[:2] or [
+            " ".join(each for part in parts for each in part.equivalents[:1])
+        ]
+        forms = [marks for each in (*(term.anchors or [term.text]), *translated) if (marks := _marks(each))]
+        for field, weight in EXPERTISE.items():
+            ways: list[Node] = [
+                Boost(Terms(field, marks), 1 / len(marks)) for marks in forms if field != "subjects"
+            ]
+            if term.subject:
+                ways.append(matching.of_subject(term, field))
+                ways += (Boost(Terms(field, (each.term,)), BROADER) for each in term.subject.broader)
+            nodes += [Boost(Best(tuple(ways)), weight)] if ways else []
+    return Boost(either(nodes), 1 / max(1, len(terms)))
+
+
+def _marks(text: str) -> tuple[str, ...]:
+    return () if is_lone_character(text) else analyzer.telling_terms(text)[1]
+
+
+def verbatim_tier(analyses: list[AnalyzedText], *, of_people: bool) -> list[Node]:
+    """For the records that have each run of Chinese, or all the other words, just as they were typed.
+
+    And for the people who work on that, however they word it.
+    """
     runs = [
-        run
+        (run, [term for term in analyzed.terms if term.text in run])
         for analyzed in analyses
         if len(analyzed.words) > 1
         for run in words.HAN_RUN.findall(analyzed.text) or [analyzed.text]
     ]
     typed = {analyzed.words[at] for analyzed in analyses for at in analyzed.telling}
     # Where each run is one word, this would only repeat the tier AS_TYPED.
-    return [] if typed.issuperset(runs) else [Constant(each_of(map(matching.literal, runs)), VERBATIM)]
+    if typed.issuperset(run for run, _ in runs):
+        return []
+
+    def has(run: str, terms: list[Span]) -> Node:
+        works_on = each_of(map(matching.in_expertise, terms)) if of_people else NOTHING
+        return either(
+            [matching.literal(run), works_on, matching.of_subject(terms[0]) if len(terms) == 1 else NOTHING]
+        )
+
+    return [Constant(each_of(has(run, terms) for run, terms in runs), VERBATIM)]
 
 
 def _neighbours(analyzed: AnalyzedText) -> Iterator[Node]:

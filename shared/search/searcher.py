@@ -1,17 +1,26 @@
 """Answers a search: the index names the records, and SQL has the last word on each."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from shared.index import sampling
+from shared.index.career import Career
+from shared.index.facets import FACETS
 from shared.index.indexer import Index
-from shared.index.tree import Constant, Node, any_of, each_of
-from shared.search import cited_article, faceting, hits, ranker, spelling
+from shared.index.tree import NOTHING, Bool, Constant, Node, any_of, each_of, either
+from shared.search import brief as briefs
+from shared.search import cited_article, faceting, hits, matching, ranker, scoring, spelling
+from shared.search import filters as filtering
 from shared.search import query as queries
-from shared.search.faceting import Filters
+from shared.search.brief import Brief
+from shared.search.filters import PEOPLE, Filters
+from shared.search.query import Query
+from shared.search.ranker import Narrowing
 from shared.search.results import Hit, Results
 from shared.search.stored import searchable
 from shared.store.database import batches
+from shared.store.institutions import Register
 from shared.text import dictionary, words
 
 __all__ = [
@@ -25,6 +34,67 @@ MAX_RESULTS = 1000  # paging ends here
 NO_FILTERS: Filters = {}
 
 
+@dataclass(frozen=True, slots=True)
+class _Request:
+    index: Index
+    register: Register
+    filters: Filters
+    restriction: list[Node]
+    may_see_contacts: bool
+    expand: bool
+    of_people: bool
+
+    @classmethod
+    def of(
+        cls,
+        index: Index,
+        filters: Filters,
+        only_ids: Collection[str] | None,
+        may_see_contacts: bool,
+        expand: bool,
+    ) -> "_Request":
+        index, restriction = index.pinned(), [] if only_ids is None else [any_of("id", only_ids)]
+        of_people = index.count(PEOPLE) > 0
+        return cls(index, Register(index.database), filters, restriction, may_see_contacts, expand, of_people)
+
+    def brief(self, text: str) -> Brief:
+        is_read = self.of_people and self.expand and text.strip()
+        return briefs.read(self.index, self.register, text) if is_read else Brief.plain(text)
+
+    def query(self, brief: Brief) -> Query:
+        query = queries.parse(
+            self.index,
+            brief.text,
+            may_see_contacts=self.may_see_contacts,
+            expand=self.expand,
+            of_people=self.of_people,
+        )
+        if brief.is_pasted and query.partial == NOTHING:  # it came down to one word
+            query = replace(query, partial=query.full, partial_ranking=query.full_ranking)
+        return replace(query, is_pasted=brief.is_pasted)
+
+    def chosen(self, brief: Brief) -> dict[str, list[str]]:
+        return filtering.chosen_values(self.register, self.filters, brief.conditions)
+
+    def narrowing(self, brief: Brief, chosen: Filters, *, with_unstated: bool) -> Narrowing:
+        """Conditions are on people. Any other record must have their words."""
+        fitting = filtering.fitting_all(chosen)
+        mentions = [either(map(matching.mention, ways)) for ways in brief.wordings]
+        is_conditional = any(FACETS[name].condition for name in chosen)
+        if not is_conditional:
+            return Narrowing(
+                (*fitting, *self.restriction, *([either([PEOPLE, each_of(mentions)])] if mentions else []))
+            )
+        if not with_unstated:
+            return Narrowing((*fitting, *self.restriction))
+        people = each_of(filtering.not_failing(name, values) for name, values in chosen.items())
+        given = filtering.fitting_all(filtering.chosen_values(self.register, self.filters))
+        others = Bool(must=(*mentions, *given), must_not=(PEOPLE,)) if mentions else NOTHING
+        unstated = Bool(must=(either([people, others]), *self.restriction), must_not=(each_of(fitting),))
+        closeness = [Constant(each, scoring.CONDITION) for each in (*fitting, *mentions)]
+        return Narrowing((*fitting, *self.restriction), unstated, tuple(closeness))
+
+
 def search(
     index: Index,
     text: str,
@@ -36,39 +106,58 @@ def search(
     filters: Filters = NO_FILTERS,
     expand: bool = True,
     with_facets: bool = False,
+    with_unstated: bool = True,
     only_ids: Collection[str] | None = None,
+    like: str | None = None,
 ) -> Results:
-    """With no words, `filters` or `only_ids` list their records, newest first."""
-    index = index.pinned()
-    query = queries.parse(index, text, may_see_contacts=may_see_contacts, expand=expand)
-    chosen, restriction = faceting.chosen_values(filters), _restriction(only_ids)
-    narrowing = faceting.narrowing(chosen) + restriction
-    if query.is_empty and not narrowing:
-        return Results(0, [])
-    offset = max(0, offset)
+    """With no words, `filters` or `only_ids` list their records, newest first.
+
+    `like` is the id of a record, and finds the people who work on what it does, in place of any words.
+    """
+    request = _Request.of(index, filters, only_ids, may_see_contacts, expand)
+    index, offset = request.index, max(0, offset)
     end = min(offset + max(0, min(size, MAX_SIZE)), MAX_RESULTS)
-    found = ranker.ordered(index, query, narrowing, end, newest=order == "newest" or not query.analyses)
-    ids, total, full = found.ids, found.total, set(found.ids[: found.full])
-    if cited := cited_article.named_by(index, text, narrowing) if order == "best" else None:
-        ids = list(dict.fromkeys([cited.copy.record.id, *ids]))
-        total += not cited_article.is_within(index, cited, [found.scope])
-    wanted = ids[offset:end]
-    shown = [
-        hits.hit(record, query, has_every_word=record.id in full, may_see_contacts=may_see_contacts)
-        for record in searchable(index.database, wanted)
-    ]
-    if cited and shown and shown[0].record.id == cited.copy.record.id:
-        shown[0] = cited_article.shown_in(shown[0], cited, may_see_contacts)
-    may_be_slip, scope = not offset and not cited and only_ids is None, [found.scope, *restriction]
+    brief = _like(index, like) if like else request.brief(text)
+    query, chosen = request.query(brief), request.chosen(brief)
+    if like:
+        query = replace(query, partial=Bool(must=(query.partial, PEOPLE), must_not=(any_of("id", [like]),)))
+    if query.is_empty and (brief.is_pasted or not (chosen or request.restriction)):
+        return Results(0, [], ignored=brief.ignored)
+    narrowing = request.narrowing(brief, chosen, with_unstated=with_unstated)
+    found = ranker.ordered(index, query, narrowing, end, newest=order == "newest")
+    if cited := cited_article.named_by(index, text, narrowing.fitting) if order == "best" else None:
+        found = found.led_by(cited.copy.record.id, is_in_scope=cited_article.is_within(index, cited, [found.scope]))
+    wanted = list(found.groups)[offset:end]
+    shown = []
+    for record in searchable(index.database, wanted):
+        has_every_word, fits = found.groups[record.id]
+        hit = hits.hit(record, query, has_every_word=has_every_word, may_see_contacts=may_see_contacts)
+        if not fits and record.profile:
+            hit = replace(hit, unstated=filtering.left_open(Career(record, request.register), chosen))
+        is_cited = cited and cited.copy.record.id == record.id
+        shown.append(cited_article.shown_in(hit, cited, may_see_contacts) if cited and is_cited else hit)
+    gone, scope = len(wanted) - len(shown), [found.scope, *request.restriction]
+    may_be_slip = not offset and only_ids is None and not (cited or brief.is_pasted)
     return Results(
-        total=total - (len(wanted) - len(shown)),
+        total=found.total - gone,
         hits=shown,
+        matches=max(0, found.matches - gone),
+        unstated=found.unstated,
         also_searched=query.also_searched,
         did_you_mean=spelling.did_you_mean(index, text, query, shown) if may_be_slip else None,
-        facets=faceting.count_facets(index, scope, chosen, found.total) if with_facets else {},
-        facets_are_estimates=with_facets and sampling.sample_for(found.total) is not None,
-        highlights=query.highlights,
+        facets=faceting.count_facets(index, scope, chosen, found.counted) if with_facets else {},
+        facets_are_estimates=with_facets and sampling.sample_for(found.counted) is not None,
+        filters=chosen,
+        conditions=brief.conditions,
+        unconditioned=brief.unconditioned,
+        ignored=brief.ignored,
+        about=brief.text.split("; ") if brief.is_pasted else [],
     )
+
+
+def _like(index: Index, record_id: str) -> Brief:
+    found = searchable(index.database, [record_id])
+    return briefs.like(index, found[0]) if found else Brief("", "", is_pasted=True)
 
 
 def matching_ids(
@@ -80,14 +169,19 @@ def matching_ids(
     expand: bool = True,
     only_ids: Collection[str] | None = None,
 ) -> list[str]:
-    """Up to MAX_RESULTS searchable records with every word or its translation, newest first."""
-    index = index.pinned()
-    query = queries.parse(index, text, may_see_contacts=may_see_contacts, expand=expand)
-    narrowing = faceting.narrowing(faceting.chosen_values(filters))
-    if query.is_empty and not narrowing:
+    """Up to MAX_RESULTS searchable records that fit and have every word or its translation, newest first."""
+    request = _Request.of(index, filters, only_ids, may_see_contacts, expand)
+    index, brief = request.index, request.brief(text)
+    query, chosen = request.query(brief), request.chosen(brief)
+    if query.is_empty and (brief.is_pasted or not chosen):
         return []
-    tree = Constant(each_of([query.full, *narrowing, *_restriction(only_ids)]), 0)
-    found = index.search(tree, MAX_RESULTS, newest=True).scores
+    narrowing = request.narrowing(brief, chosen, with_unstated=False)
+    if brief.is_pasted:
+        groups = ranker.ordered(index, query, narrowing, MAX_RESULTS, newest=False).groups
+        found = [record_id for record_id, group in groups.items() if group.has_every_word]
+    else:
+        tree = Constant(each_of([query.full, *narrowing.fitting]), 0)
+        found = list(index.search(tree, MAX_RESULTS, newest=True).scores)
     return [record.id for batch in batches(found, MAX_SIZE) for record in searchable(index.database, batch)]
 
 
@@ -95,7 +189,4 @@ def warm_up(index: Index) -> None:
     """Load the dictionaries now, so that the first search doesn't wait for them."""
     words.chinese_words("伯乐")
     dictionary.load(index.database.settings.home)
-
-
-def _restriction(only_ids: Collection[str] | None) -> list[Node]:
-    return [] if only_ids is None else [any_of("id", only_ids)]
+    briefs.warm_up()

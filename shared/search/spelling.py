@@ -56,10 +56,10 @@ def _slips(index: Index, query: Query, hits: list[Hit]) -> list[str]:
     doubted: dict[str, Node] = {}
     for analyzed in query.loose:
         known = {span.text for span in analyzed.spans if span.is_common_word}
-        for place in analyzed.telling:
-            word = analyzed.words[place]
+        for term in analyzed.terms:
+            word = term.text
             if len(word) in LETTERS and word.isascii() and word.isalpha() and word not in known:
-                doubted[word] = matching.in_any_way(analyzed, place)
+                doubted[word] = matching.in_any_way(analyzed, term)
         for run in words.HAN_RUN.findall(analyzed.text):
             # Characters that were picked wrongly seldom make up words that the dictionary has.
             said = words.chinese_words(run)

@@ -16,7 +16,7 @@ Kind = Literal["name", "organization", "area", "term"]
 
 MAX_SUGGESTIONS = 20
 MAX_PREFIX = 40  # characters
-_NAME_FIELDS = ("name_keys", "name_sounds")
+_NAME_FIELDS = ("name_keys", "name_sounds", "name_variants")
 _COUNTED = 60  # values; a record's other areas are among them
 
 
@@ -51,7 +51,7 @@ def _names(index: Index, key: str, limit: int) -> list[Suggestion]:
     for record in sorted(found, key=lambda record: (-scores[record.id], -record.rank)):
         own = analyzer.names_of(record)
         terms = names.name_terms(*own)
-        if any(each.startswith(key) for each in terms.written + terms.sounds):
+        if any(each.startswith(key) for each in terms.written + terms.sounds + terms.variants):
             suggestions.append(Suggestion(own[0], "name", record.id))
     return suggestions
 
@@ -66,7 +66,13 @@ def _values(index: Index, kind: Kind, key: str, doubtful: Node) -> list[Suggesti
     matching = Constant(Bool(must=(Prefix(f"{kind}_keys", key),), must_not=(doubtful,)), 0)
     counts = index.count_values(matching, [kind], _COUNTED)[kind]
     return [
-        Suggestion(value, kind)
+        Suggestion(_called(kind, value, key), kind)
         for value in sorted(counts, key=lambda value: (-counts[value], value))
-        if any(each.startswith(key) for each in analyzer.completion_keys(value))
+        if any(each.startswith(key) for each in analyzer.completion_keys(kind, value))
     ]
+
+
+def _called(kind: Kind, value: str, key: str) -> str:
+    """By its full name, in the language that is being typed."""
+    full = analyzer.names_of_value(kind, value)[:2]
+    return next((each for each in full if each.isascii() == key.isascii()), value)

@@ -26,6 +26,7 @@ _GUESSED_BY_STEM = 2
 _OWN_TERM_BONUS = 3.0
 _LONE_CHARACTER_PENALTY = 2.0
 _MERIT_RANGE = 5.0
+_GUESSED = "~"
 _INFLECTION = re.compile(r"(?:ies|ied|es|ed|ing|[sey])\b")
 
 _loading = threading.Lock()
@@ -41,7 +42,12 @@ class Dictionary:
 
     def english(self, chinese: str) -> list[str]:
         """The terms for a folded Chinese word, the main sense first."""
-        return self._look_up(chinese)
+        return [each.removeprefix(_GUESSED) for each in self._look_up(chinese)]
+
+    def guessed(self, chinese: str) -> list[str]:
+        """Those of them that it has only inside compounds, as 电池 has "cell" in 燃料电池."""
+        terms = self._look_up(chinese)
+        return [each[1:] for each in terms[1:] if each.startswith(_GUESSED)]
 
     def chinese(self, english: str) -> list[str]:
         """The words for a folded English word or phrase in any inflection, the likeliest first."""
@@ -105,7 +111,8 @@ def _derive() -> bytes:
     frequency = general_chinese.counts()
     entries = _reversed(borrowed, own, frequency) | _reversed(direct, own, frequency)
     for word, terms in direct.items():
-        entries[word] = list(dict.fromkeys(terms[:MAX_TERMS] + borrowed.get(word, [])))
+        sure = list(dict.fromkeys(terms[:MAX_TERMS]))
+        entries[word] = sure + [_GUESSED + each for each in borrowed.get(word, []) if each not in sure]
     return b"".join(sorted("\t".join([key, *values]).encode() + b"\n" for key, values in entries.items()))
 
 

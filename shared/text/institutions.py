@@ -22,7 +22,7 @@ _IDLE = frozenset({"the", "at", "in", "and", "of", "de", "di", "der", "s"})
 _UNIVERSITY = re.compile(r"univ(?:ersi(?:ty|tat|te|ta|dad|dade|teit|tet|tat))?")
 # With one of these before or after it, a listed name is a part of another: Nanjing University of the Arts.
 _QUALIFIER = re.compile(
-    r"\b(?:(?:north|south)?(?:east|west)?(?:ern)?(?<=[a-z]{4})|central|technical|medical|city|national|state"
+    r"\b(?:(?:north|south|east|west)\w*|central|technical|medical|city|national|state"
     r"|free|open|normal|catholic|autonomous|polytechnic|education|new|british|pontifical|american) $"
 )
 _GOES_ON = re.compile(r" (?:of|for) | (?:normal|medical|agricultural|state) univ")
@@ -97,7 +97,7 @@ def key_of(name: str) -> str:
 @cache
 def _listed() -> tuple[Phrases[tuple[Institution, str]], dict[str, Institution]]:
     """Each institution with the name as the list writes it; and by domain."""
-    named, domains, country = [], {}, ""
+    named, domains, country = [], dict[str, Institution](), ""
     for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
         if line.startswith("["):
             country = line.strip("[]")
@@ -141,6 +141,19 @@ def _stands_alone(folded: str, start: int, end: int) -> bool:
         is_cut_short = re.match("学(?![者院生])|.{0,4}大学", folded[end : end + 6]) and len(name) < 4
         return bool(_AFTER_LEAD_IN.search(before)) and not is_cut_short
     return not _QUALIFIER.search(before) and not (name.endswith("university") and _GOES_ON.match(folded, end))
+
+
+@lru_cache(maxsize=20_000)
+def listed(name: str) -> Institution | None:
+    """The listed institution of which this is a name, and no more."""
+    found = _listed()[0].get(key_of(name).split())
+    return found[0] if found else None
+
+
+def surely_listed(folded: str) -> Institution | None:
+    """Likewise, unless the name is also an everyday word, or a few letters that may be anything."""
+    found = _listed()[0].get(key_of(folded).split())
+    return found[0] if found and found[1][0] != "?" and (len(folded) > 3 or not folded.isascii()) else None
 
 
 def of_host(host: str) -> Institution | None:
@@ -210,7 +223,7 @@ def short_names(name: str, text: str) -> list[str]:
     """What a text says that it is called for short: `name (MIT)`, or `name（简称青大）`."""
     pattern = r" ?[(（](?:(?:以下)?简称[:：]?[“\"]?([^\W\d]{2,8})[”\"]?|([A-Z][A-Za-z]?[A-Z]{1,6}))[)）]"
     at = text.find(name)
-    found = []
+    found: list[str] = []
     while at >= 0 and len(found) < 3:
         if said := re.compile(pattern).match(text, at + len(name)):
             found.append(said[1] or said[2])

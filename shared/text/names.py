@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice, product
 
-from shared.text import pinyin, word_lists
+from shared.text import pinyin, romanisation, word_lists
 from shared.text.fold import fold
 from shared.text.words import HAN, HAN_RUN
 
@@ -84,6 +84,28 @@ def readings(chinese: str) -> list[Reading]:
     return list(dict.fromkeys(_respelt(each, letters) for each in exact for letters in ("v", "u", "yu")))
 
 
+def other_readings(chinese: str) -> list[Reading]:
+    """In Wade-Giles, and with a Cantonese surname."""
+    said = readings(chinese)
+    found = []
+    for reading in said[:3]:
+        given = tuple(map(romanisation.wade_giles, reading.given))
+        cantonese = romanisation.cantonese().get(chinese[: -len(given)], [])
+        found += [Reading(each, given) for each in (romanisation.wade_giles(reading.surname), *cantonese)]
+        found += [Reading(each, reading.given) for each in cantonese]
+    return [each for each in dict.fromkeys(found) if each not in said]
+
+
+def initials(chinese: str) -> list[str]:
+    """沈知微 is szw."""
+    found = []
+    for reading in readings(chinese):
+        surname = chinese[: -len(reading.given)]
+        rest = [sound for each in surname[1:] for sound in pinyin.readings(each)[:1]]
+        found.append("".join(each[0] for each in (reading.surname, *rest, *reading.given)))
+    return list(dict.fromkeys(found))
+
+
 def _respelt(reading: Reading, letters: str) -> Reading:
     return Reading(
         reading.surname.replace("v", letters), tuple(each.replace("v", letters) for each in reading.given)
@@ -130,6 +152,7 @@ class NameTerms:
     written: list[str]  # keys of the Chinese names; of the others only if there is none
     sounds: list[str]  # keys of a Chinese name's pinyin, and of its bearer's other names
     parts: list[str]  # single words, for a search by surname or given name
+    variants: list[str]  # less sure ways: keys in other romanisations, their surnames, and initials
 
 
 @lru_cache(maxsize=10_000)
@@ -141,4 +164,7 @@ def name_terms(*names: str) -> NameTerms:
     parts += [word for name in names for word in latin_words(name) + latin_words(_JOINER.sub("", name))]
     parts += [part for name in chinese for at in (1, 2) for part in (name[:at], name[at:]) if part]
     sounds = [key for reading in said for key in reading.both_orders()] + latin if chinese else []
-    return NameTerms(*(list(dict.fromkeys(terms)) for terms in (chinese or latin, sounds, parts)))
+    others = [reading for name in chinese for reading in other_readings(name)]
+    variants = [key for each in others for key in (*each.both_orders(), each.surname)]
+    variants += [each for name in chinese for each in initials(name)]
+    return NameTerms(*(list(dict.fromkeys(terms)) for terms in (chinese or latin, sounds, parts, variants)))

@@ -105,3 +105,14 @@ def named(text: str) -> Subject | None:
     """The subject of which this is a name, and no more."""
     units = _UNIT.findall(fold(text))
     return next((subject for start, end, subject in _within(units) if end - start == len(units)), None)
+
+
+@lru_cache(maxsize=20_000)
+def with_main_name(text: str) -> Subject | None:
+    """Likewise, but by its first name in either language, or their initials. The others are only near it."""
+    if not (subject := named(text)):
+        return None
+    folded, english = fold(text), words.characters_and_words(fold(subject.english[0]))
+    is_english = list(map(_stem, words.characters_and_words(folded))) == list(map(_stem, english))
+    is_chinese = folded.removesuffix("学") == subject.name.removesuffix("学")
+    return subject if is_english or is_chinese or folded == "".join(each[0] for each in english) else None

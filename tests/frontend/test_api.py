@@ -117,7 +117,7 @@ def test_no_text_is_an_error(ask, people):
     chance = random.Random(5)
     for _ in range(40):
         text = "".join(chance.choices(pieces, k=chance.choice([1, 3, 8, 400])))
-        ask("/api/search", q=text, facets=1, **{chance.choice(FACETS): text[::-1]})
+        ask("/api/search", q=text, facets=1, **{chance.choice(list(FACETS)): text[::-1]})
         ask("/api/suggest", q=text)
 
 

@@ -15,7 +15,7 @@ from shared.text.simplified import simplifier
 _Trie = dict[str, "_Trie"]
 
 
-def _parse(text: str) -> dict[str, set[str]]:
+def parse(text: str) -> dict[str, set[str]]:
     """`[name]` opens a list, and commas or line ends separate its terms. Those before any are under ""."""
     found: dict[str, set[str]] = {"": set()}
     terms = found[""]
@@ -29,7 +29,7 @@ def _parse(text: str) -> dict[str, set[str]]:
 
 def _shipped(file: str) -> dict[str, set[str]]:
     path = Path(__file__).with_name(f"{file}.txt")
-    return {name: terms for name, terms in _parse(path.read_text("utf-8")).items() if name}
+    return {name: terms for name, terms in parse(path.read_text("utf-8")).items() if name}
 
 
 @cache
@@ -42,7 +42,7 @@ def _own() -> dict[str, set[str]]:
         return {}
     except OSError as error:
         raise BoleError(_("Can't read {file}: {cause}", file=path, cause=error.strerror)) from error
-    found = _parse(re.sub("[、;；]", ",", simplifier()(text)).lower())
+    found = parse(re.sub("[、;；]", ",", simplifier()(text)).lower())
     if found.pop(""):
         raise BoleError(
             _("{file} must open a list, such as [labels.name], before its first word.", file=path)

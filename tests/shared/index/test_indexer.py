@@ -155,7 +155,9 @@ class TestOnAServer:
         monkeypatch.setattr(
             analyzer,
             "document",
-            lambda record: document(record) | ({"unmapped": "x"} if record.title == "b" else {}),
+            lambda record, known: (
+                document(record, known) | ({"unmapped": "x"} if record.title == "b" else {})
+            ),
         )
         stock.add(database, a="kelp", b="kelp", c="kelp")
         with pytest.raises(SearchUnavailable, match="refused 1 records"):

@@ -3,7 +3,7 @@
 import pytest
 
 from shared.index import sampling
-from shared.index.facets import degree_of, rank_of
+from shared.index.career import degree_of, rank_of
 from shared.search.searcher import search
 from shared.store import edits
 
@@ -25,8 +25,8 @@ def staff(stocked):
 
 
 def test_every_facet_is_counted_and_each_count_is_what_its_filter_gives(index, staff):
-    facets = search(index, "kelp forest", with_facets=True).facets
-    assert facets == {
+    facets = search(index, "kelp", with_facets=True).facets
+    assert {name: counts for name, counts in facets.items() if counts} == {
         "topic": [("sea", 3)],
         "organization": [("Marlow", 2), ("青岚大学", 1)],
         "country": [("GB", 2), ("CN", 1)],
@@ -38,7 +38,7 @@ def test_every_facet_is_counted_and_each_count_is_what_its_filter_gives(index, s
     }
     for name, counts in facets.items():
         for value, count in counts:
-            assert search(index, "kelp forest", filters={name: [value]}).total == count
+            assert search(index, "kelp", filters={name: [value]}).matches == count
 
 
 def test_values_of_one_facet_add_up_and_facets_narrow_each_other(index, staff, keys):

@@ -1,0 +1,185 @@
+"""Reads a query as a recruiter's brief: what it is about, its conditions, and what may not be asked.
+
+Only an index that holds people has briefs. Anywhere else a query is just its words.
+"""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from shared.index import analyzer, expertise
+from shared.index.indexer import Index
+from shared.search import brief_words, conditions, matching, places, query_analysis, query_parser
+from shared.search.brief_words import Place, listed
+from shared.search.conditions import TAKEN, Reading
+from shared.store.institutions import Register
+from shared.store.record import Record
+from shared.text import subjects, words
+
+PASTED_CHARACTERS, PASTED_WORDS = 50, 30  # of Chinese, and of other text; half will do with a word about pay
+MAX_SUBJECTS, MAX_WORDS = 8, 12  # that a pasted text is searched by
+
+_DEMAND = re.compile("要求|[须需应]|具有|具备|must|should|required")
+_WISH = re.compile("优先|更佳|加分|prefer|desirable|a plus")
+_SEEKING = re.compile(r"(?<![^ ,\0])[做搞找]|方向|领域|从事|谁|\bwho\b|\bwork(?:s|ing)? on\b|学家")
+_ASKING = re.compile(r"什么|怎[么样]|如何|多少|是否|何时|哪[年里个]|吗|^(?:what|when|where|why|how)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    text: str  # what is searched for
+    unconditioned: str  # what to type for the same search, with the conditions as filters
+    conditions: dict[str, list[str]] = field(default_factory=dict)
+    # For each condition or ignored phrase, the ways in which a text would name it.
+    wordings: list[list[str]] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    is_pasted: bool = False
+
+    @classmethod
+    def plain(cls, text: str) -> "Brief":
+        return cls(text, text)
+
+
+def read(index: Index, register: Register, typed: str) -> Brief:
+    text = query_parser.tidied(typed)
+    reading, operators = Reading(text), query_parser.operator_places(text)
+    length = len("".join(words.HAN_RUN.findall(text))) / PASTED_CHARACTERS
+    length += len(re.findall("[a-z]+", reading.left)) / PASTED_WORDS
+    is_long = length >= 1 or (length >= 0.5 and bool(brief_words.errands(reading.left)))
+    if is_long and not query_parser.is_deliberate(text):
+        return _of_pasted(index, reading)
+    for place in operators:
+        reading.blank(*place)
+    is_seeking = bool(_SEEKING.search(reading.left)) or any(
+        word in listed("people") for word, _, _ in brief_words.words_beside_subjects(reading.left)
+    )
+    if _ASKING.search(reading.left) and not is_seeking:
+        return Brief.plain(typed)
+    conditions.ignore_personal(reading)
+    conditions.read_standing(reading)
+    _read_places(index, register, reading, is_seeking or bool(reading.conditions))
+    conditions.read_degree(reading)
+    if not (is_seeking or reading.conditions or reading.ignored):
+        return Brief.plain(typed)
+    rest = _subject_matter(reading, operators)
+    if not (rest or reading.conditions or reading.ignored) or _is_a_name(index, rest):
+        return Brief.plain(typed)
+    return Brief(rest, rest, reading.conditions, reading.wordings, reading.ignored)
+
+
+def _read_places(index: Index, register: Register, reading: Reading, is_seeking: bool) -> None:
+    found = [
+        each
+        for each in places.find(index, register, reading.text, reading.left)
+        if reading.is_free(*each[:2])
+    ]
+    for role in places.roles(found, reading.left):
+        first, before, after = role.places[0], reading.left[: role.start], reading.left[role.end :]
+        is_alone = bool(re.search(r"(?:^|[ ,\0])$", before) and re.match(r"[ ,\0]|的?$|的\0", after))
+        if first.is_country:  # 中国经济 and "growth in China" are subjects
+            is_meant = role.name != "present" or role.end > role.places[-1].end or "based" in reading.left
+            is_meant |= is_seeking and (role.is_cued or (is_alone and not first.names[0].isascii()))
+        else:
+            is_meant = (
+                first.is_sure or role.is_cued or (is_seeking and not reading.left[first.start].isascii())
+            )
+        if is_meant:
+            facet = role.facet(first)
+            alike = [each for each in role.places if role.facet(each) == facet]
+            names = (name for each in alike for name in each.names)
+            reading.take(facet, [each.value for each in alike], role.start, role.end, *names)
+
+
+def _subject_matter(reading: Reading, operators: list[Place]) -> str:
+    """What is left, as it was typed, without the words that any brief has."""
+    idle = listed("people", "filler") | (words.stop_words() - {"或", "或者", "or", "and", "not"})
+    for word, start, end in list(brief_words.words_beside_subjects(reading.left)):
+        if word in idle:
+            reading.blank(start, end)
+    kept = [" " if now == TAKEN else was for was, now in zip(reading.text, reading.left, strict=True)]
+    for start, end in operators:
+        kept[start:end] = reading.text[start:end]
+    parts = [part for part in re.split(r"[\s,;。?]+", "".join(kept)) if any(map(str.isalnum, part))]
+    while parts and parts[-1] in words.stop_words():
+        parts.pop()
+    return re.sub(r"^(?:(?:或者?|or|and) )+", "", " ".join(parts))
+
+
+def _is_a_name(index: Index, text: str) -> bool:
+    """曾伟教授 asks for him, whatever his rank."""
+    analyzed = query_analysis.cut(text, 5)
+    whole = [span for span in analyzed.spans if len(span.places) == len(analyzed.words)]
+    return bool(whole) and not subjects.named(text) and index.count(matching.bearers(whole[0])) > 0
+
+
+def _of_pasted(index: Index, reading: Reading) -> Brief:
+    """The post on offer and its employer are no conditions on the person. Only outright demands are."""
+    conditions.ignore_personal(reading)
+    whole = reading.left
+    for sentence in re.finditer(r"(?:[^;。\n.]|\.(?! |$))+", whole):
+        if not _DEMAND.search(sentence[0]):
+            reading.blank(*sentence.span())
+    for clause in brief_words.CLAUSE.finditer(whole):
+        if _WISH.search(clause[0]):
+            reading.blank(*clause.span())
+    conditions.read_standing(reading, only_demands=True)
+    reading.left, unconditioned = whole, reading.text
+    for start, end in sorted(reading.read, reverse=True):
+        unconditioned = unconditioned[:start] + unconditioned[end:]
+    for place in reading.read + brief_words.errands(whole):
+        reading.blank(*place)
+    about = _telling(index, reading.left) or _telling(index, whole)
+    return Brief(about, unconditioned, reading.conditions, [], reading.ignored, is_pasted=True)
+
+
+def like(index: Index, record: Record) -> Brief:
+    """For people like this one: her areas, and what her papers and her page are most about."""
+    areas = expertise.folded(expertise.areas_of(record), record)
+    papers = expertise.folded(map(expertise.title_of, expertise.works_of(record)), record)
+    named = subjects.mentioned(f"{papers}\n{expertise.folded([record.text[: expertise.MAX_TEXT]], record)}")
+    commonest = [each.called("en" if areas.isascii() else "zh") for each, _ in Counter(named).most_common(3)]
+    return Brief(_telling(index, "\n".join([areas, *commonest]).lower()), "", is_pasted=True)
+
+
+def _telling(index: Index, folded: str) -> str:
+    """Its commonest subjects and its rarest other words. Those that stood together stay so."""
+    mentions = list(subjects.find_subjects(folded))
+    first = {each.subject: each for each in reversed(mentions)}
+    commonest = Counter(each.subject for each in mentions).most_common(MAX_SUBJECTS)
+    kept = [(first[subject].start, first[subject].end) for subject, _ in commonest]
+    idle = listed("people", "filler", "boilerplate") | words.stop_words()
+    said: defaultdict[str, list[Place]] = defaultdict(list)
+    for word, start, end in brief_words.words_beside_subjects(folded):
+        is_idle = word in idle or (len(word) > 3 and {word[:2], word[2:]} <= idle)  # 面向社会 is cut as one
+        if len(word) > 1 and not is_idle and not word[0].isdigit():
+            said[word].append((start, end))
+    rarity = _rarities(index, list(said)) if len(said) > MAX_WORDS else dict.fromkeys(said, 1.0)
+    kept += [
+        said[word][0] for word in sorted(said, key=lambda word: -len(said[word]) * rarity[word])[:MAX_WORDS]
+    ]
+    text, reached = "", 0
+    for start, end in sorted(kept):
+        between = folded[reached:start]
+        text, reached = text + (between if between in ("", " ", "-") else "; ") + folded[start:end], end
+    return text.lstrip("; -")
+
+
+def _rarities(index: Index, said: list[str]) -> dict[str, float]:
+    """A word that no record has may still be found in translation, so it counts as middling."""
+    terms = {word: analyzer.telling_terms(word) for word in said}
+    rarities = {}
+    for name in {name for name, _ in terms.values()}:
+        own = {word: some for word, (field_name, some) in terms.items() if field_name == name}
+        seen = index.frequencies(name, list({term for some in own.values() for term in some}))
+        for word, some in own.items():
+            holding = min((seen.holding[term] for term in some), default=0)
+            rarities[word] = (seen.records / holding if holding else seen.records**0.5) ** 0.25
+    return rarities
+
+
+def warm_up() -> None:
+    """Compile the patterns, and read the lists."""
+    reading = Reading("在北大做过数学的教授")
+    conditions.read_standing(reading)
+    brief_words.errands(reading.left)
+    list(places.roles(places.countries("中国"), "中国"))
