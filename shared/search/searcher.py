@@ -126,7 +126,9 @@ def search(
     narrowing = request.narrowing(brief, chosen, with_unstated=with_unstated)
     found = ranker.ordered(index, query, narrowing, end, newest=order == "newest")
     if cited := cited_article.named_by(index, text, narrowing.fitting) if order == "best" else None:
-        found = found.led_by(cited.copy.record.id, is_in_scope=cited_article.is_within(index, cited, [found.scope]))
+        found = found.led_by(
+            cited.copy.record.id, is_in_scope=cited_article.is_within(index, cited, [found.scope])
+        )
     wanted = list(found.groups)[offset:end]
     shown = []
     for record in searchable(index.database, wanted):
