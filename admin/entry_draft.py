@@ -152,7 +152,8 @@ class Draft:
 
 def _completed(kind: str, entry: dict[str, Any]) -> dict[str, Any]:
     """With the year that its text gives, an honour's one name, and a bare DOI."""
-    text = entry.pop("text", "") or ". ".join(filter(None, map(entry.get, ("title", "venue", "doi"))))
+    text = entry.pop("text", "") or ". ".join(filter(None, map(entry.get, ("title", "venue"))))
+    text = text or entry.get("doi", "")
     honours = lists.honours(text) if kind == "honours" else []
     found = honours[0] if len(honours) == 1 else lists.entry_of(text)
     return {**found, **entry} | ({"doi": typed.doi(entry["doi"])} if "doi" in entry else {})

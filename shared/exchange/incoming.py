@@ -17,6 +17,7 @@ from shared.extract.profile import Profile
 from shared.privacy.sensitive import cut_sensitive_facts
 from shared.store import edits
 from shared.store.erasures import bare
+from shared.store.pages import named_address
 from shared.store.record import PROFILE_FIELD, Edit, Page, Record
 
 
@@ -71,7 +72,7 @@ def _identify_person(row: Incoming, person: Profile) -> None:
         row.loose_id, by_mail = _aliases(person)
         row.record.id, row.aliases = by_mail or row.record.id, list(filter(None, [row.loose_id, by_mail]))
     elif row.is_patch and len(row.keys) == 1 and "#" not in row.keys[0]:
-        row.loose_id, row.own_address = row.record.id, f"{row.keys[0]}#{name[:100]}"
+        row.loose_id, row.own_address = row.record.id, named_address(row.keys[0], name)
         row.record.id, row.keys = _digest(row.own_address), [row.own_address]
 
 

@@ -15,8 +15,11 @@ from shared.text import copies, names
 Change = Literal["stored", "copy", "updated", "unchanged", "erased", "deleted"]
 _CANDIDATES = 4
 _SAME_PAGE, _SAME_SUBJECT = 0.5, 0.1  # how alike two texts of one page are: at least, and under one title
+_HAS_EDITS = sql.exists().where(tables.edits.c.record_id == pages.c.record_id).label("has_edits")
 _BY_URL = (
-    sql.select(pages, tables.records.c.status).join(tables.records).where(pages.c.url == sql.bindparam("url"))
+    sql.select(pages, tables.records.c.status, _HAS_EDITS)
+    .join_from(pages, tables.records)
+    .where(pages.c.url == sql.bindparam("url"))
 )
 _INSERT, _INSERT_SKETCHES = pages.insert().returning(pages.c.id), sketches.insert()
 _UPDATE = pages.update().where(pages.c.id == sql.bindparam("page"))
@@ -44,7 +47,7 @@ _CANDIDATE_PAGES = (
 
 
 def find(connection: sql.Connection, url: str) -> sql.Row[Any] | None:
-    """The page's row, with its record's `status`."""
+    """The page's row, with its record's `status` and `has_edits`."""
     return connection.execute(_BY_URL, {"url": url}).first()
 
 
@@ -52,6 +55,8 @@ def save(
     connection: sql.Connection, erasure_key: bytes, page: Page, *, topic_id: int, relevance: float, hold: bool
 ) -> Change:
     old = find(connection, page.url)
+    if old and old.is_imported and _makes_way(connection, old, page):
+        old = None
     if bar := _bar(connection, erasure_key, page, old):
         return bar
     record_id, change = _revisit(connection, page, old) if old else _add(connection, page, hold)
@@ -96,13 +101,19 @@ def flag_moved(connection: sql.Connection, url: str, target: str) -> None:
             _succeed(connection, old, page, new.id)
 
 
+def named_address(url: str, name: str) -> str:
+    """The address of one person among those of a page."""
+    return f"{url}#{erasures.bare(name)[:100]}"
+
+
 def _continues(page: Page, old: sql.Row[Any]) -> bool:
     """Sites also send the addresses of pages that are no more to a list, or to the next holder of a post."""
-    called = [(each.profile or {}).get("name") for each in (page, old)]
-    if called[0] and called[1]:
-        if all(chinese := [names.chinese_part(str(each)) for each in called]):
-            return chinese[0] == chinese[1]
-        one, two = (names.name_terms(str(each)) for each in called)
+    people = [each.profile or {} for each in (page, old)]
+    if all("name" in each for each in people):
+        called = [[each["name"], *each.get("other_names", [])] for each in people]
+        if all(chinese := [set(filter(None, map(names.chinese_part, own))) for own in called]):
+            return bool(chinese[0] & chinese[1])
+        one, two = (names.name_terms(*own) for own in called)
         return not {*one.written, *one.sounds}.isdisjoint({*two.written, *two.sounds})
     is_same_title = bool(page.title) and page.title == old.title
     leaves = {url.rstrip("/").rpartition("/")[2] for url in (page.url, old.url)}
@@ -133,11 +144,23 @@ def _follow(connection: sql.Connection, old: sql.Row[Any], new: sql.Row[Any]) ->
     return True
 
 
+def _makes_way(connection: sql.Connection, old: sql.Row[Any], page: Page) -> bool:
+    """A file gave this address for someone else, who keeps it with their name as its fragment."""
+    name = (old.profile or {}).get("name")
+    if not (name and (page.profile or {}).get("name")) or _continues(page, old):
+        return False
+    if find(connection, own_address := named_address(old.url, name)):
+        return False
+    connection.execute(_UPDATE, {"page": old.id, "url": own_address})
+    records.mark_changed(connection, [old.record_id])
+    return True
+
+
 def _succeed(connection: sql.Connection, old: sql.Row[Any], page: Page, page_id: int) -> None:
     """The page takes the place of what the old one said, which is not dropped unseen."""
     if old.is_imported:
         _keep_imported(connection, old, page)
-    else:
+    elif old.has_edits or old.status == "kept":
         revisions.note(connection, old, page, page_id)
 
 

@@ -144,6 +144,40 @@ def test_an_erased_person_cannot_be_entered(visit, database):
     assert "asked to be removed" in refused.text and refused.fields["name"] == ["沈若兰"]
 
 
+def test_someone_who_is_in_the_bin_is_pointed_out_before_being_published(visit, database):
+    ids = stock.add(database, shen={"profile": SHEN})
+    with database.write() as connection:
+        edits.set_status(connection, ids.values(), "deleted", "ada")
+    warned = visit().send(**SHEN)
+    assert warned.status == 409 and "In the bin" in warned.text and 'name="into"' not in warned.text
+    assert len(stock.every_record(database)) == 1 and warned.send(anyway="1").status == 302
+
+
+def test_honours_links_and_the_parts_of_a_paper_are_entered_checked_and_kept(visit, database):
+    typed = {
+        "name": "沈若兰",
+        "doctoral_supervisor": "Y",
+        "honours__text": "杰青",
+        "dblp": "dblp.example/pid/1",
+    }
+    typed |= {"papers__title": "Interfaces", "papers__venue": "Cells", "papers__year": "2021"}
+    refused = visit().send(**typed, orcid="1825", papers__doi="182")
+    assert "not an ORCID" in refused.text and "not a DOI" in refused.text
+    refused.send(orcid="0000-0002-1825-0097", papers__doi="https://doi.org/10.1000/182")
+    (record,) = stock.every_record(database)
+    paper = {"title": "Interfaces", "venue": "Cells", "year": 2021, "doi": "10.1000/182"}
+    assert record.profile == {
+        "name": "沈若兰",
+        "doctoral_supervisor": True,
+        "honours": [{"text": "国家杰出青年科学基金"}],
+        "orcid": "https://orcid.org/0000-0002-1825-0097",
+        "dblp": "https://dblp.example/pid/1",
+        "papers": [paper | {"text": "Interfaces. Cells"}],
+    }
+    visit(f"/record/{record.id}/edit").send(doctoral_supervisor=[])
+    assert stock.every_record(database)[0].profile.keys() == record.profile.keys() - {"doctoral_supervisor"}
+
+
 def test_only_changed_fields_become_edits_however_oddly_the_page_wrote_the_rest(visit, edit_page, database):
     assert visit(edit_page).send().status == 302 and only_record(database).edits == []
     saved = visit(f"{edit_page}?next=/?page=2").send(job_title="院长", email="")

@@ -75,6 +75,19 @@ def test_edits_hides_merges_and_erasures_all_stand(site, index, database, settin
     assert files_holding(settings.home, "奚若谷", "quixley") == set()
 
 
+def test_a_page_that_moves_for_good_and_changes_keeps_its_record_and_its_edit(site, database):
+    desk, at = Desk(database), f"{site.url}/{{}}".format
+    topic = desk.run(topics.add, Topic(name="people", preset="talent", seeds=(Seed(at("")),)))
+    publish(site, {"old": "沈若兰"})
+    crawl(database, topic)
+    desk.edit(at("old"), title="讲席教授")
+    publish(site, {"new": "沈若兰"}, field="钙钛矿")
+    site.pages["/old"] = 301, {"Location": "/new"}, b""
+    crawl(database, topic)
+    assert desk.queue("all") == desk.queue("changed") == ["new"]
+    assert [desk[at("old")].profile[name] for name in ("title", "research_areas")] == ["讲席教授", ["钙钛矿"]]
+
+
 def test_the_command_alone_leaves_nothing_of_a_person_in_the_files(site, bole, settings):
     publish(site, PEOPLE)
     bole.run("topic", "add", "people", "--preset", "talent", "--seed", site.url)

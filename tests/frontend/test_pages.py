@@ -6,6 +6,7 @@ import pytest
 from frontend import search_page
 from shared.store import edits
 from tests.support import stock
+from tests.support.desk import Desk
 
 
 def link(page, text):
@@ -140,3 +141,20 @@ def test_another_sites_name_for_loopback_is_refused(client):
 def test_the_rate_limit_spares_the_health_check(client):
     statuses = [client.get(path).status_code for path in ("/", "/api/search?q=a", "/", "/", "/healthz")]
     assert statuses == [200, 200, 200, 429, 200]
+
+
+def test_a_merged_record_shows_both_parts_and_a_visitor_no_contact_of_either(client, member, database):
+    desk = Desk(database)
+    paper = {"text": "Interfaces", "doi": "10.1000/182"}
+    first = {"name": "Ada Quill", "organization": "Marlow College", "email": "ada@marlow.example"}
+    second = {"name": "Ada Quill", "organization": "Tarn Institute", "email": "quill@tarn.example"}
+    second |= {"doctoral_supervisor": True, "honours": [{"text": "IEEE Fellow"}], "papers": [paper]}
+    second |= {"orcid": "https://orcid.org/0000-0002-1825-0097", "dblp": "javascript:alert(1)"}
+    ids = desk.enter(first, "First text."), desk.enter(second, "Second text.")
+    desk.merge(*ids)
+    page = client.get(f"/record/{ids[0]}").text
+    said = "Tarn Institute", "Second text.", "Doctoral supervisor", "IEEE Fellow", "doi.org/10.1000/182"
+    assert all(each in page for each in (*said, second["orcid"]))
+    assert "tarn.example" not in page and "javascript:" not in page
+    assert client.get(f"/api/record/{ids[0]}").json["also"] == {"organization": ["Tarn Institute"]}
+    assert "quill@tarn.example" in member.get(f"/record/{ids[0]}").text

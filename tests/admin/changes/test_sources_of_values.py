@@ -182,6 +182,14 @@ def test_a_crawl_keeps_what_was_imported_under_its_address(desk, exchange, crawl
     assert desk.queue("changed") == []
 
 
+def test_an_imported_person_is_not_mixed_with_another_whom_their_address_turns_out_to_show(desk, exchange):
+    table = f"姓名,电话,链接\n顾言舟,5550100,{url('a')}\n"
+    exchange.load(table)
+    desk.crawl("a", SHEN)
+    assert exchange.load(table) == {"unchanged": 1}
+    assert exchange.people() == [SHEN, {"name": "顾言舟", "phone": "5550100"}]
+
+
 def test_a_crawled_document_takes_the_place_of_its_import_which_stays_in_the_history(desk, exchange):
     exchange.load([{"url": url("law"), "title": "旧条例", "text": "第一条 旧文"}])
     desk.crawl("law", title="新条例", text="第一条 新文")
