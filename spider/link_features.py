@@ -22,13 +22,19 @@ from spider.page_analysis import Lead
 ParentKind = Literal["on", "off", "roster"]  # the page that a link is on
 
 CACHED_TEXTS = 5000
+LONGEST_LABEL = 24  # bytes of an anchor that is a menu's label rather than a title
 ROSTER_NAMES = 5  # a page that links this many names is a list of people
 _URL_WORD = re.compile(rf"[a-z]{{2,}}|[{words.HAN}]+")
-_PERSONAL_ROOT = re.compile(
-    r"/(?:~|(?:people|users?|homes?|staff|faculty|persons?|profiles?)/)([\w.-]+?)"
-    r"(?:/(?:(?:index|home|homepage|welcome|\1)\.\w+)?|\.html?)?$"
+_HOMES = r"/(?:~|(?:people|users?|homes?|staff|faculty|persons?|profiles?)/)"
+_PERSONAL_ROOT = re.compile(rf"{_HOMES}([\w.-]+?)(?:/(?:(?:index|home|homepage|welcome|\1)\.\w+)?|\.html?)?$")
+_OWNER = re.compile(rf"^.*?{_HOMES}([\w.-]+)/")
+_COURSE = re.compile(r"(?<![a-z])[a-z]{2,4}[ _-]?\d{3}(?!\d)")
+# Capitals make any title look like a name. These give it away.
+_COMMON_NOUN = pattern(
+    r"\b(?:<english.not_names>|<english.subjects>|<english.units>|<english.institutions>|<english.group_titles>"
+    r"|\w{3,}(?:tions?|sions?|ments?|ics|ity|ities|ures?|ogy|ware|ence|ical|ional|ming|cing|ting|ism|ems?)"
+    r"|the|of|and|for|my|our|new|info\w*|project|group|center|club|list|index|guide|web|www|links?)s?\b|\d"
 )
-_OWNER = re.compile(r"^.*?/(?:~|(?:people|users?|homes?)/)[\w.-]+/")
 _WESTERN_NAME = re.compile(
     r"(?:(?:Prof(?:essor)?|Dr)\.? )?[A-ZÀ-Þ][\w'’.-]*,?"
     r"(?: (?:[A-ZÀ-Þ(][\w'’.()-]*,?|van|von|de|der|da|di)){1,3}"
@@ -42,7 +48,7 @@ _CHINESE_NAME = re.compile(
 @dataclass(frozen=True, slots=True)
 class _Cues:
     chinese: re.Pattern[str]
-    stems: frozenset[str]
+    others: frozenset[str]  # with their plurals; a stem would take "research" for "researcher"
 
 
 @cache
@@ -52,7 +58,12 @@ def _cues(preset: str) -> dict[str, _Cues]:
     return {
         kind: _Cues(
             re.compile("|".join(cue for cue in cues.split() if not cue.isascii())),
-            frozenset(words.stem(cue) for cue in cues.split() if cue.isascii()),
+            frozenset(
+                form
+                for cue in cues.split()
+                if cue.isascii()
+                for form in (cue, f"{cue}s", f"{cue}es", f"{cue[:-1]}ies")
+            ),
         )
         for kind, cues in kinds.items()
     }
@@ -78,12 +89,18 @@ class LinkFeatures:
         anchor, path = link.anchor[:100], fold(unquote(link.url[link.url.index("/", 8) :]))
         path_words = _URL_WORD.findall(path)
         shape = lists.pattern(link.url).replace(" ", "_")
-        address = " ".join([host.partition(".")[0], *path_words[-3:]])
+        folder, _slash, leaf = path.rstrip("/").rpartition("/")
         signs: list[str] = [lead.relation]
-        for place, text in ("anchor", anchor), ("address", address), ("context", link.context):
-            signs += [f"{kind}@{place}" for kind in self._kinds(text)]
+        kinds = self._kinds(anchor)
+        signs += [f"{kind}@anchor" for kind in kinds]
+        signs += [f"{kind}@context" for kind in self._kinds(link.context) - kinds]
+        signs += [f"{kind}@address" for kind in self._kinds(leaf or host.partition(".")[0])]
+        signs += [f"{kind}@folder" for kind in self._kinds(f"{host.partition('.')[0]} {folder}")]
         if self._seeks_people:
-            signs += _personal_signs(parent_url, link.url, is_name)
+            is_plain_hub = "hub" in kinds and len(anchor.encode()) <= LONGEST_LABEL and "away" not in kinds
+            signs += ["label"] * is_plain_hub + _personal_signs(
+                parent_url, link, is_name, "hub" in self._kinds(leaf)
+            )
         features = [
             f"parent={parent}",
             *signs,
@@ -92,6 +109,7 @@ class LinkFeatures:
             f"host={host}",
             f"shape={shape}",
             f"folder={shape.rstrip('/').rpartition('/')[0]}",
+            f"in={host}{folder}".replace(" ", "_"),
             f"from={parent_id}&{is_name}",
             f"depth={min(path.rstrip('/').count('/'), 6)}",
             *[f"u={word}" for word in path_words[-4:]],
@@ -103,11 +121,11 @@ class LinkFeatures:
     def _find_kinds(self, text: str) -> frozenset[str]:
         """The kinds of cue in the text, and `keyword` if it holds one of the topic's."""
         folded = fold(text)
-        stems = latin_stems(folded)
+        stems, latin = latin_stems(folded), re.findall("[a-z]+", folded)
         kinds = {
             kind
             for kind, cues in self._cues.items()
-            if not cues.stems.isdisjoint(stems) or (not folded.isascii() and cues.chinese.search(folded))
+            if not cues.others.isdisjoint(latin) or (not folded.isascii() and cues.chinese.search(folded))
         }
         return frozenset(kinds | {"keyword"} if self._keywords.occur_in(folded, stems) else kinds)
 
@@ -115,7 +133,7 @@ class LinkFeatures:
         if chinese := _CHINESE_NAME.fullmatch(anchor):
             name = fold("".join(chinese[1].split()))
             return bool(_SURNAME_FIRST().fullmatch(name)) and self._kinds(name) <= {"keyword"}
-        if _WESTERN_NAME.fullmatch(anchor):
+        if _WESTERN_NAME.fullmatch(anchor) and not _COMMON_NOUN().search(anchor.lower()):
             return self._kinds(anchor.removeprefix("Professor")) <= {"keyword", "target"}
         return False
 
@@ -125,14 +143,26 @@ def _anchor_words(anchor: str) -> tuple[str, ...]:
     return tuple(f"a={words.stem(word)}" for word in words.content_words(fold(anchor))[:6])
 
 
-def _personal_signs(parent_url: str, url: str, is_name: bool) -> list[str]:
-    owner = _OWNER.match(url.replace("%7E", "~"))
-    is_root = bool(_PERSONAL_ROOT.search(url.lower().replace("%7e", "~")))
+def _personal_signs(parent_url: str, link: Link, is_name: bool, is_hub: bool) -> list[str]:
+    url, parent_url = (each.lower().replace("%7e", "~") for each in (link.url, parent_url))
+    owner, root = _OWNER.match(url), _PERSONAL_ROOT.search(url)
+    is_course = bool(_COURSE.search(f"{link.anchor[:100].lower()} {url[url.index('/', 8) :]}"))
+    is_root = root and not is_hub and not is_course
     signs = {
         "name": is_name,
         "home": is_root,
         "name+home": is_name and is_root,
-        "inner": owner and not is_root,
-        "own": owner and parent_url.replace("%7E", "~").startswith(owner[0].rstrip("/")),
+        "inner": owner and not root,
+        "own": owner and parent_url.startswith(owner[0].rstrip("/")),
+        "course": is_course,
     }
     return [sign for sign, holds in signs.items() if holds]
+
+
+def folders_above(url: str) -> list[str]:
+    """The two nearest that hold a person's page, their own aside. One of them may well list the others."""
+    path = url.partition("#")[0].partition("?")[0]
+    if owner := _OWNER.match(path.lower().replace("%7e", "~")):
+        path = "/".join(path.split("/")[: owner[0].count("/")])
+    parts = re.sub(r"/(index|default)\.\w+$", "", path).rstrip("/").split("/")
+    return ["/".join(parts[:end]) + "/" for end in range(len(parts) - 1, 2, -1)[:2]]

@@ -16,7 +16,7 @@ from shared.store.frontier import Offer
 from shared.store.replanting import marks_of
 from shared.store.tables import addresses
 from spider import link_scoring, page_analysis, traps
-from spider.link_features import ParentKind
+from spider.link_features import ParentKind, folders_above
 from spider.link_prediction import is_promising, promises_a_document
 from spider.page_analysis import Lead, Sitemap
 from spider.topic_crawl import TopicCrawl
@@ -55,6 +55,8 @@ class Follower:
             links = list(fresh.values())
         leads = list(page_analysis.of_page(parent.url, parent.role, links, crawl.topic, crawl.scope))
         ids, worth = self._follow(leads, kind, is_new)
+        if on_topic and crawl.topic.preset == "talent" and not crawl.model.is_idle and not content.nofollow:
+            self._guess_rosters()
         # A link back to its own page was passed over, though from the next page it will count.
         crawl.dupefilter.note(fresh, ids | {parent.url: parent.id})
         unfollowed = (link.url for link in links if link.url not in ids and crawl.topic.mode == "vertical")
@@ -110,6 +112,12 @@ class Follower:
             if (url := urls.joined(origin, written)) and crawl.scope.is_on_site(url):
                 offers.append(Offer(url, SITEMAP_PRIORITY, "sitemap"))
         self._offer(offers)
+
+    def _guess_rosters(self) -> None:
+        guesses = [url for url in folders_above(self.parent.url) if url not in self.crawl.guessed]
+        self.crawl.guessed.update(guesses)
+        leads = [Lead(Link(url), "page", "above") for url in guesses if not self.crawl.scope.refusal(url)]
+        self._follow(leads, "on", True)
 
     def _follow(self, leads: Sequence[Lead], kind: ParentKind, is_new: bool) -> tuple[dict[str, int], float]:
         """The ids of the addresses that are linked to, nofollow aside, and the worth of the new ones."""

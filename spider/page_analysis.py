@@ -45,7 +45,8 @@ class Lead:
     link: Link
     role: Role
     # `same` is more of this very page: its frames, embedded PDF, refresh target or canonical form.
-    relation: Literal["same", "paging", "other"]
+    # `above` is a guess: a folder over a person's page.
+    relation: Literal["same", "paging", "above", "other"]
 
 
 @dataclass(frozen=True, slots=True)

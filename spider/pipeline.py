@@ -57,6 +57,7 @@ def host_values(run: list[Visit]) -> dict[str, Any]:
 
 def process(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> Outcome:
     """The caller holds the topic's lock, spends its budget, and refreshes the host's queue."""
+    _excuse_guess(visit)
     address, failure = visit.address, visit.failure
     if (patience := _patience_with_host(visit)) and not (failure and failure.retry_after):
         _note_trouble(connection, visit, patience)
@@ -76,6 +77,14 @@ def process(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> Out
     fetched = reason if visit.reply and not visit.is_sitemap and reason != "redirected" else None
     failed = failure.reason if failure else reason if reason in _FAILED else None
     return Outcome(address.topic_id, fetched, None if failed == "not_a_document" else failed)
+
+
+def _excuse_guess(visit: Visit) -> None:
+    """Nothing linked to it, so its absence is no failure of the site's."""
+    reply, address = visit.reply, visit.address
+    is_absent = reply and reply.status in (401, 403, 404, 410, 500) and not reply.retry_after
+    if is_absent and not address.visited_at and "above" in address.features.split():
+        visit.failure, visit.reason, visit.detail = None, "no_folder_page", ""
 
 
 def _patience_with_host(visit: Visit) -> int | None:
@@ -179,7 +188,10 @@ def _follow_links(follower: link_following.Follower, visit: Visit, reason: str) 
     is_new = visit.crawl.traps.observe(address.url, content) or address.role == "seed"
     is_wanted = bool(visit.verdict and visit.verdict.on_topic) and reason != "deleted"
     as_a_hub = follower.page(content, on_topic=is_wanted and not visit.is_doubted, is_new=is_new)
-    return visit.chance if is_wanted and reason != "copy" else as_a_hub
+    is_find = (
+        is_wanted and reason != "copy" and "own" not in address.features.split()
+    )  # not more of one person
+    return visit.chance if is_find else as_a_hub
 
 
 def _learn(connection: sql.Connection, visit: Visit, worth: float) -> None:
@@ -187,4 +199,5 @@ def _learn(connection: sql.Connection, visit: Visit, worth: float) -> None:
     if address.features and visit.reply and not address.visited_at:
         is_hit = bool(visit.verdict and visit.verdict.on_topic) and worth >= visit.chance
         crawl.model.learn(address.features.split(), worth, is_hit=is_hit)
+        crawl.model.folders.note(address.url, has_paid=is_hit or worth >= link_following.HUB_WORTH / 2)
         link_scoring.rescore_if_due(connection, crawl)

@@ -20,6 +20,7 @@ class TopicCrawl:
         self.model = LinkModel(topic, learnt)
         self.traps = Traps()
         self.mapped_origins: set[str] = set()  # whose sitemaps have been queued
+        self.guessed: set[str] = set()  # folders over people's pages
         self.dupefilter = DupeFilter(by_words=not self.model.is_idle)
         self.classifier: Classifier | None = None  # trained by curators' decisions
         self.training: int | None = None  # its version
@@ -31,6 +32,7 @@ class TopicCrawl:
         """They may not have reached the frontier."""
         self.dupefilter.clear()
         self.mapped_origins.clear()
+        self.guessed.clear()
 
     def take_landings(self, topic: Topic) -> None:
         """Seeds' redirects widen the scope, and the count of fetched pages moves, without a new version."""

@@ -13,7 +13,16 @@ from shared.store.tables import addresses
 from shared.topic.reasons import KEPT, browser_advice, explain
 from shared.topic.topic import Topic
 
-_BESIDE_THE_POINT = {"redirected", "forwards", "sitemap", "no_sitemap", "not_a_document", "queued", "list"}
+_BESIDE_THE_POINT = {
+    "redirected",
+    "forwards",
+    "sitemap",
+    "no_sitemap",
+    "no_folder_page",
+    "not_a_document",
+    "queued",
+    "list",
+}
 _ADVICE = {
     "not_a_profile": N_(
         "None of the pages is one person's profile. Add the page that lists the people as a seed: "

@@ -62,6 +62,7 @@ _REASONS = {
     "not_a_profile": N_("It is not one person's profile or CV."),
     "list": N_("It is a list page: its entries are stored, not the list itself."),
     "sitemap": N_("It is a sitemap."),
+    "no_folder_page": N_("It was tried as a folder over a person's page, and has no page of its own."),
     "no_sitemap": N_("There is no sitemap at this address."),
     "redirected": N_("It redirects to {detail}"),
     "robots": N_("The site's robots.txt forbids it."),

@@ -2,7 +2,7 @@ import pytest
 
 from shared.store import tables
 from spider.link_prediction import LinkModel
-from tests.support.site import filler, page
+from tests.support.site import chinese_profile, filler, page
 
 
 @pytest.fixture
@@ -38,3 +38,23 @@ def test_it_learns_where_the_topic_is_and_keeps_that(crawl, two_folders, databas
 def test_links_that_keep_failing_are_set_aside(crawl, two_folders):
     assert len(crawl(f"{two_folders.url}/", keywords={"kelp": 1})) == 120
     assert crawl.outcome(f"{two_folders.url}/north/119") == ("set_aside", "low_score")
+
+
+def test_a_roster_that_nothing_links_to_is_found_in_a_folder_over_a_person(crawl, site):
+    names = {f"/school/staff/{at}.htm": name for at, name in enumerate(["沈知微", "陆闻舟", "方既白"])}
+    site.pages = {path: chinese_profile(name) for path, name in names.items()}
+    site.pages |= {"/": page("School", {"/school/staff/0.htm": "沈知微"}), "/school/staff/": page("All", names)}
+    assert len(crawl(f"{site.url}/", preset="talent")) == 3
+    assert crawl.outcome(f"{site.url}/school/") == ("done", "no_folder_page")
+
+
+def test_effort_leaves_a_folder_that_yields_nothing(crawl, site):
+    """Each of its pages links to more that look a little better than the way out."""
+    site.otherwise = lambda request: page(
+        request.path, {f"/teaching/{filler(request.path + each, 1)[:-1]}.htm": "Lab" for each in "abc"}
+    )
+    site.pages = {
+        "/": page("School", {"/teaching/a.htm": "Lab", "/x.htm": "more"}),
+        "/x.htm": chinese_profile("沈知微"),
+    }
+    assert crawl(f"{site.url}/", preset="talent", max_pages=8) == ["沈知微"]

@@ -15,11 +15,11 @@ from shared.extract.html.scripted import behind_viewer, opened_by
 from shared.extract.reading import Link, LinkKind, link_of
 from shared.extract.routes import route_in
 from shared.i18n import _
+from shared.privacy.emails import EMAIL
 
 _REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _FEED = re.compile(r"application/(?:rss|atom)\+xml")
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?)\b", re.IGNORECASE)
-_EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 # Addresses that resolving would give back unchanged, as most are. Skipping it saves a tenth of a page's cost.
 _PLAIN = re.compile(r"(https?://[a-z][a-z0-9.-]*\.[a-z]{2,})?/(?!/)[A-Za-z0-9_/=&?+,:~.-]*")
 _LONGEST_ANCHOR = 200
@@ -139,7 +139,7 @@ def _email_addresses(href: str) -> list[str]:
     if scheme.lower() != "mailto":
         return []
     written = unquote(rest.partition("?")[0])[:500]
-    return [part for part in map(str.strip, re.split("[,;]", written)) if _EMAIL.fullmatch(part)]
+    return [part for part in map(str.strip, re.split("[,;]", written)) if EMAIL.fullmatch(part)]
 
 
 def read_canonical(page: FlatPage, resolver: Resolver) -> str | None:
