@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from shared.extract.documents import read_document
 from shared.extract.limits import Limits
+from shared.extract.ocr.scan import Glyph, ScannedLine, ScannedPage
 from shared.extract.unreadable import Unreadable
 from tests.support.documents import PAGE_SIZED_PICTURE, column, drawn, pdf
 
@@ -176,3 +177,25 @@ def test_a_watermark_is_left_out_and_a_pale_heading_is_not(mark):
     body = ["Mara Quill teaches chemistry.", "She joined in 2019.", "Her group has six members."]
     page = f"q 0.8 g {drawn('Profile', 50, 100, 20)} Q " + column(body) + mark
     assert read_document(pdf(page), "pdf").text.split() == " ".join(["Profile", *body]).split()
+
+
+def test_indented_chinese_prose_runs_on_past_a_label_and_a_pages_end():
+    first, second = (
+        "本院认为被告应当按照约定履行自己的义务。依照本市",
+        "管理办法规定：当事人不履行义务的，应当承担违约责任。",
+    )
+    pages = drawn(first, 90, 600, 18) + drawn(second, 54, 628, 18), drawn("原告的请求予以支持。", 54, 200, 18)
+    text = read_document(pdf(pages[0], pages[1] + drawn("判决如下。", 90, 228, 18)), "pdf").text
+    assert text.split("\n") == [first + second + "原告的请求予以支持。", "判决如下。"]
+
+
+def test_the_columns_of_a_scan_are_read_one_after_the_other():
+    def line(text, left, baseline):
+        return ScannedLine([Glyph(each, 1, 0) for each in text], left, left + 6 * len(text), baseline, 10)
+
+    left, right = ([f"{side} entry {n}" for n in range(8)] for side in ("Left", "Right"))
+    lines = [line(text, 50, 200 + 14 * n) for n, text in enumerate(left)]
+    lines += [line(text, 320, 200 + 24 * n) for n, text in enumerate(right)]
+    lines += [line("Left end", 50, 200 + 14 * n) for n in range(8, 13)]
+    text = read_document(pdf(PAGE_SIZED_PICTURE), "pdf", scans={0: ScannedPage(595, 842, lines)}).text
+    assert text.split("\n") == [*left, *["Left end"] * 5, *right]
