@@ -45,10 +45,14 @@ def _split_at(rows: list[Row], gutter: float) -> tuple[int, list[Piece]]:
     right = [piece for row in band for piece in row if piece.left >= gutter]
     if sum(len(piece.text) for piece in left) <= 5 * len(left):  # labels
         return 0, []
-    alone = Counter(row[0].left < gutter for row in band if not row[0].left < gutter <= row[-1].left)
+    alone: Counter[bool] = Counter()
+    for first, last in ((row[0], row[-1]) for row in band):
+        sides = {first.left < gutter, last.left < gutter}
+        if len(sides) == 1 or abs(first.baseline - last.baseline) > first.size / 4:
+            alone.update(sides)
     pieces = [piece for row in rows for piece in row]
-    first = pieces.index(band[0][0])
-    pieces[first : first + len(left) + len(right)] = left + right
+    start = pieces.index(band[0][0])
+    pieces[start : start + len(left) + len(right)] = left + right
     return min(alone[True], alone[False]), pieces
 
 
