@@ -139,6 +139,8 @@ class Row(BaseModel):
         for page in self.pages or ():
             page.url, page.date = _web_address(page.url), page.date and _date(page.date)
             times += page.first_seen, page.last_seen, page.gone_at or 0
+            for change in page.job_changes or ():
+                times += change["first_seen"], change["last_seen"], change["noticed_at"]
         if not all(0 <= each < _END_OF_TIME for each in times):
             raise ValueError(_("the times of pages and edits must be seconds since 1970"))
         if self.stamps:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sql
 
-from shared.store import edits, erasures, merges, records, revisions, shortlist_entries, tables
+from shared.store import edits, erasures, job_changes, merges, records, revisions, shortlist_entries, tables
 from shared.store.record import DISTINCT_FIELD, WITHHELD, Page, Record, Status
 from shared.store.tables import pages, sketches
 from shared.text import copies, names
@@ -162,6 +162,8 @@ def _succeed(connection: sql.Connection, old: sql.Row[Any], page: Page, page_id:
         _keep_imported(connection, old, page)
     elif old.has_edits or old.status == "kept":
         revisions.note(connection, old, page, page_id)
+    if (changes := job_changes.carried(Page.of_row(old), page)) or old.job_changes:
+        connection.execute(_UPDATE, {"page": page_id, "job_changes": changes})
 
 
 def _keep_imported(connection: sql.Connection, old: sql.Row[Any], page: Page) -> None:
@@ -236,6 +238,7 @@ def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple
     changed = old.is_imported or (page.title, page.text, page.profile) != (old.title, old.text, old.profile)
     record_id, is_copy = old.record_id, old.is_copy
     page = replace(page, part_id=old.part_id) if old.part_id else page
+    page = replace(page, job_changes=old.job_changes)
     if not changed and not is_copy:
         stored = old._mapping
         moved_on = {name: value for name, value in page.columns().items() if value != stored[name]}
@@ -258,6 +261,7 @@ def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple
             if connection.execute(siblings.limit(1)).first():
                 record_id, page = _split_off(connection, record_id), replace(page, part_id=None)
     values = page.columns() | {"record_id": record_id, "is_copy": is_copy, "first_seen": old.first_seen}
+    del values["job_changes"]  # which `_succeed` has brought up to date
     connection.execute(_UPDATE, values | {"page": old.id})
     if changed and not is_copy:
         keys = copies.sketch(shingles)

@@ -14,6 +14,7 @@ import sqlalchemy as sql
 
 from shared.extract.profile import Profile
 from shared.store import values
+from shared.store.job_changes import JobChange
 from shared.store.values import NAME, OTHER_NAMES, Fields
 from shared.store.values import PROFILE_FIELD as PROFILE_FIELD
 
@@ -61,6 +62,7 @@ class Page:
     last_seen: float = field(default_factory=time.time)
     gone_at: float | None = None
     moved_to: str | None = None
+    job_changes: list[JobChange] | None = None  # oldest first
 
     @classmethod
     def of_row(cls, row: sql.Row[Any]) -> "Page":

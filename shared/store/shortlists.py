@@ -24,6 +24,16 @@ MAX_NAME, MAX_NOTE = 80, 4000
 class Shortlist:
     id: int
     name: str
+    mails_moves: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Watched:
+    """A list whose owner is mailed about its people's moves."""
+
+    shortlist: Shortlist
+    user_id: int
+    since: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +47,7 @@ def owned_by(connection: sql.Connection, account: Account) -> list[Shortlist]:
     """The current one first."""
     query = shortlists.select().where(shortlists.c.user_id == account.id)
     rows = connection.execute(query.order_by(shortlists.c.chosen_at.desc(), shortlists.c.id.desc()))
-    return [Shortlist(row.id, row.name) for row in rows]
+    return [Shortlist(row.id, row.name, row.mails_moves_since is not None) for row in rows]
 
 
 def get(connection: sql.Connection, account: Account, shortlist_id: int) -> Shortlist | None:
@@ -61,7 +71,7 @@ def make_current(connection: sql.Connection, shortlist: Shortlist) -> None:
 
 
 def rename(connection: sql.Connection, account: Account, shortlist: Shortlist, name: str) -> None:
-    if any(each.name == name and each != shortlist for each in owned_by(connection, account)):
+    if any(each.name == name and each.id != shortlist.id for each in owned_by(connection, account)):
         raise BoleError(_("You already have a shortlist of that name."))
     connection.execute(shortlists.update().where(shortlists.c.id == shortlist.id).values(name=name))
 
@@ -95,7 +105,35 @@ def remove(connection: sql.Connection, shortlist: Shortlist, record_id: str) -> 
 
 def contents(connection: sql.Connection, shortlist: Shortlist) -> list[Entry]:
     """The last added first."""
-    query = entries.select().where(entries.c.shortlist_id == shortlist.id)
+    return _contents(connection, entries.c.shortlist_id == shortlist.id)
+
+
+def with_job_changes(connection: sql.Connection, shortlist: Shortlist) -> list[Entry]:
+    pages = tables.pages
+    changed = sql.exists().where(pages.c.record_id == entries.c.record_id, pages.c.job_changes.is_not(None))
+    return _contents(connection, (entries.c.shortlist_id == shortlist.id) & changed)
+
+
+def set_move_mail(connection: sql.Connection, shortlist: Shortlist, *, is_wanted: bool) -> None:
+    since = sql.func.coalesce(shortlists.c.mails_moves_since, time.time()) if is_wanted else None
+    connection.execute(
+        shortlists.update().where(shortlists.c.id == shortlist.id).values(mails_moves_since=since)
+    )
+
+
+def watched(connection: sql.Connection) -> list[Watched]:
+    rows = connection.execute(shortlists.select().where(shortlists.c.mails_moves_since.is_not(None)))
+    return [Watched(Shortlist(row.id, row.name, True), row.user_id, row.mails_moves_since) for row in rows]
+
+
+def mark_moves_mailed(connection: sql.Connection, done: Watched, until: float) -> None:
+    """Unless its owner has stopped the mail meanwhile."""
+    same = (shortlists.c.id == done.shortlist.id) & (shortlists.c.mails_moves_since == done.since)
+    connection.execute(shortlists.update().where(same).values(mails_moves_since=until))
+
+
+def _contents(connection: sql.Connection, which: sql.ColumnElement[bool]) -> list[Entry]:
+    query = entries.select().where(which)
     rows = {row.record_id: row for row in connection.execute(query.order_by(entries.c.added_at.desc()))}
     return [
         Entry(record, rows[record.id].note, rows[record.id].added_at)

@@ -88,6 +88,7 @@ shortlists = Table(
     owner("user_id", "users.id"),
     required("name", Text),
     required("chosen_at", Double),  # the last chosen is the one that results are added to
+    Column("mails_moves_since", Double),  # those before have been mailed; null: its owner wants no mail
     UniqueConstraint("user_id", "name"),
     sqlite_autoincrement=True,
 )

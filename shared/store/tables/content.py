@@ -58,6 +58,7 @@ pages = Table(
     required("headings", JSON),
     Column("profile", JSON(none_as_null=True)),
     required("evidence", JSON),
+    Column("job_changes", JSON(none_as_null=True)),  # see shared.store.job_changes
     required("text", Text),
 )
 
