@@ -125,7 +125,9 @@ class Sheet:
 
 def _provenance(record: Record, name: str) -> tuple[list[str], list[tuple[str, str]]]:
     speakers, shown = record.speakers(name), record.fields.get(name)
-    origins = [part.origin_of(name) for part in speakers] or ["edit"]
+    origins: list[str] = [part.origin_of(name) for part in speakers] or ["edit"] * (
+        name in record.corrections
+    )
     outranked: dict[str, str] = {}
     if isinstance(shown, list):
         origins += ["import" for part in speakers if name in part.imported and name not in part.corrections]
@@ -136,7 +138,8 @@ def _provenance(record: Record, name: str) -> tuple[list[str], list[tuple[str, s
             for said, origin in layers:
                 if said.get(name, shown) != shown:
                     outranked.setdefault(as_line(said[name]), origin)
-    return [each for each in dict.fromkeys(origins) if each != record.origin], list(outranked.items())
+    usual = "crawl" if any(part.crawled for part in record.parts) else record.origin
+    return [each for each in dict.fromkeys(origins) if each != usual], list(outranked.items())
 
 
 def _places_of(keyword: str, text: str) -> list[tuple[int, int]]:

@@ -41,7 +41,8 @@ def split(connection: sql.Connection, record_id: str, piece: str, author: str) -
     _refuse_while_cut_waits(record)
     change = Change(author, "split")
     if piece != part.id and len(parts) == 1 and len(part.pages) > 1:
-        own_id, other_id = _split_page(connection, record, part, piece, change), record.id
+        ids = _split_page(connection, record, part, piece, change), record.id
+        own_id, other_id = ids if records.ids_by_url(connection, [piece])[piece] == ids[0] else ids[::-1]
     elif len(parts) == 1:
         raise BoleError(_("This can't be split off: its record has changed meanwhile."))
     elif part.id == record.id:
@@ -74,10 +75,15 @@ def _precedence(record: Record) -> tuple[bool, bool, float]:
 
 
 def _split_page(connection: sql.Connection, record: Record, part: Part, url: str, change: Change) -> str:
-    """Its earlier or later address goes along, unless that is all that would stay."""
+    """Returns the new record's id. The old one stays with its first page, whose edits and entries it has."""
     moves = [{page.url, page.moved_to} for page in part.pages]
-    urls = [page.url for page in part.pages if page.url == url or {page.url, url} in moves]
-    urls = urls if len(urls) < len(part.pages) else [url]
+    every = [page.url for page in part.pages]
+    urls = [
+        each for each in every if each == url or {each, url} in moves
+    ]  # with its earlier or later address
+    urls = urls if len(urls) < len(every) else [url]
+    if every[0] in urls:
+        urls = [each for each in every if each not in urls]
     # It begins as a stub, which is what undoing the split makes of it again.
     own_id = records.create(
         connection, record.origin, status="merged", held=record.held and not record.is_searchable
@@ -87,7 +93,8 @@ def _split_page(connection: sql.Connection, record: Record, part: Part, url: str
     rows = [change.row(own_id, "status", record.status, "merged"), *merges.moves(change, record.id, own_id)]
     edits.write(connection, rows)
     records.inherit_topics(connection, record.id, own_id)
-    connection.execute(tables.pages.update().where(tables.pages.c.url.in_(urls)).values(is_copy=False))
+    firsts = [urls[0], next(each for each in every if each not in urls)]
+    connection.execute(tables.pages.update().where(tables.pages.c.url.in_(firsts)).values(is_copy=False))
     return own_id
 
 

@@ -98,9 +98,8 @@ def _leave_the_frontier(connection: sql.Connection, urls: Collection[str]) -> No
             frontier.refresh_queues(connection, topic_id, [host])
         connection.execute(seeds.delete().where(seeds.c.url.in_(batch) | seeds.c.landing.in_(batch)))
         connection.execute(found_sites.delete().where(found_sites.c.url.in_(batch)))
-        connection.execute(
-            tables.pages.update().where(tables.pages.c.canonical.in_(batch)).values(canonical=None)
-        )
+        for pointer in tables.pages.c["canonical", "moved_to"]:
+            connection.execute(tables.pages.update().where(pointer.in_(batch)).values({pointer: None}))
 
 
 def _leave_other_histories(connection: sql.Connection, ids: set[str], urls: set[str]) -> set[str]:

@@ -128,7 +128,9 @@ def _shared_out(change: Change, record: Record, name: str, value: Any) -> list[d
     is_text = name == "text"
     if not (is_text or isinstance(value or record.fields.get(name), list)):
         holders = record.speakers(name) or [heir]
-        return [correction(change, part, name, value) for part in (holders[:1] if value else holders)]
+        if value:  # to choose another part's value is to confirm that one, not to correct the first
+            holders = [next((part for part in holders if part.fields.get(name) == value), holders[0])]
+        return [correction(change, part, name, value) for part in holders]
 
     def entries(whole: Any) -> list[Any]:
         return whole.split("\n") if is_text and whole else whole or []

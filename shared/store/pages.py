@@ -180,7 +180,7 @@ def _keep_imported(connection: sql.Connection, old: sql.Row[Any], page: Page) ->
             falls_back = name == "title" or edits.digest(value) == edits.digest(crawled.get(name))
         if falls_back or name not in part.imports:
             rows.append(edits.imported(change, part, name, value, falls_back=falls_back) | {"over": ""})
-    edits.write(connection, rows)
+    edits.write(connection, sorted(rows, key=lambda row: row["action"]))
 
 
 def withdraw(connection: sql.Connection, url: str) -> None:

@@ -104,8 +104,10 @@ def _in_ods(content: bytes) -> Iterator[tuple[str, Links]]:
             column = 0
             for cell in row:
                 about = attributes(cell)
-                link: Link = [attributes(each).get("href", "") for each in cell.iter("{*}a")][:1]
-                link = link or of_formula(about.get("formula", ""), number)
+                anchor = cell.find(".//{*}a")
+                link = of_formula(about.get("formula", ""), number)
+                if anchor is not None:
+                    link = [attributes(anchor).get("href", "")]
                 repeats = int(about.get("number-columns-repeated", 1))
                 if link:
                     links |= {(number, column + step): link for step in range(min(repeats, _MOST_REPEATS))}

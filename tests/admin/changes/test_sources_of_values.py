@@ -80,6 +80,27 @@ def test_a_page_that_moved_while_merged_is_split_off_with_its_old_address_and_re
     assert desk["a"].profile == SHEN | {"email": "a@qinglan.example"}
 
 
+@pytest.mark.parametrize("leaving", ["old", "new"])
+def test_a_namesake_to_whom_an_address_redirects_is_split_off_without_the_edits(desk, calls, leaving):
+    desk.crawl("old", SHEN), desk.edit("old", title="院长")
+    own_id = desk["old"].id
+    desk.run(shortlists.add, calls, own_id, "met in May")
+    desk.move("old", "new"), desk.crawl("new", SHEN)
+    desk.split(leaving)
+    desk.move("old", "new")
+    assert [desk[name].profile["title"] for name in ("old", "new")] == ["院长", "讲师"]
+    assert notes(desk, calls) == {desk["old"].id: "met in May"} and desk["old"].id == own_id
+
+
+def test_choosing_the_other_parts_value_leaves_each_its_own(desk):
+    desk.crawl("a", SHEN), desk.crawl("b", SHEN | {"title": "教授"})
+    desk.merge("a", "b")
+    desk.edit("a", title="教授")
+    assert desk["a"].profile["title"] == "教授"
+    desk.split("b")
+    assert [desk[name].profile["title"] for name in "ab"] == ["讲师", "教授"]
+
+
 def test_typed_and_imported_records_merge_without_loss_and_split_off_again(desk, exchange):
     one = SHEN | {"email": "shen@qinglan.example", "phone": "555 0100"}
     two = {
