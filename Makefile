@@ -1,4 +1,4 @@
-# make run [SEED=https://…] [PRESET=talent|legal|none] [PAGES=500] [PORT=8000]
+# make run [SEED=https://…] [PRESET=talent|legal|none] [PAGES=500] [PORT=8000] [MEANING=1|MODEL]
 # make test
 PYTHON ?= python3
 BIN := .venv/bin
@@ -6,6 +6,12 @@ BIN := .venv/bin
 # An address may hold $, & or quotes, so it reaches the shell as a variable, never as a command's text.
 unexport SEED
 export SEED_URL := $(value SEED)
+
+# Search by meaning: 1 stands for the usual model.
+ifneq ($(filter-out 0,$(MEANING)),)
+export BOLE_MEANING_MODEL := $(if $(filter 1,$(MEANING)),sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2,$(MEANING))
+run: .venv/installed-meaning
+endif
 
 .PHONY: run test lint lock
 
@@ -40,6 +46,10 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/pip
 	$(BIN)/pip install --constraint requirements.lock --editable .
 	@touch $@
+
+.venv/installed-meaning: pyproject.toml requirements.lock | $(BIN)/pip
+	$(BIN)/pip install --constraint requirements.lock --editable '.[meaning]'
+	@touch $@ .venv/installed
 
 .venv/installed-dev: pyproject.toml requirements.lock | $(BIN)/pip
 	$(BIN)/pip install --constraint requirements.lock --editable '.[dev]'

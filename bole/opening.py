@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bole.terminal import progress, say
+from shared.errors import BoleError
 from shared.i18n import _
 
 if TYPE_CHECKING:
@@ -56,3 +57,14 @@ def make_searchable(index: "Index") -> None:
     except SearchUnavailable as error:
         say(error)
         say(_("Everything is stored. It becomes searchable when the search engine is back."))
+    embed(index)
+
+
+def embed(index: "Index", *, wait: bool = True) -> None:
+    """For search by meaning, if a model is named. Without it, search still goes by words."""
+    try:
+        if index.meaning:
+            with progress(_("Embedding")) as advance:
+                index.meaning.catch_up(advance, wait=wait)
+    except BoleError as error:
+        say(error)

@@ -91,6 +91,7 @@ class Settings(BaseSettings):
     index_name: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,99}$")] = "bole"
     search_shards: Annotated[int, Field(ge=1, le=1024)] = 1
     search_replicas: NonNegativeInt | None = None
+    meaning_model: str | None = None
 
     listen: str = "127.0.0.1"
     port: Annotated[int, Field(ge=1, le=65532)] = 8000

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bole.opening import open_index
+from bole.opening import embed, open_index
 from bole.terminal import printable, progress, say, show, show_json, show_table
 from shared.errors import BoleError
 from shared.i18n import _
@@ -50,6 +50,7 @@ def search(
     with open_index() as index:
         with progress(_("Indexing")) as advance:
             index.catch_up(wait=index.generation() is None, advance=advance)
+        embed(index, wait=False)
         results = searching.search(
             index,
             text,

@@ -31,7 +31,8 @@ def frontend(port: Port = None) -> None:
         address = settings.frontend_url or settings.url_of("frontend", port)
         app = create_app(index, address)
         gate.install(app, settings, StoreCollector(index.database), self_test.OfFrontend(index))
-        with process.serving(app), mailing(index, address):
+        embedding = index.meaning.kept_fresh() if index.meaning else contextlib.nullcontext()
+        with process.serving(app), mailing(index, address), embedding:
             process.stop.wait()
 
 

@@ -6,7 +6,7 @@ copy behind. That will do for the bin. For an erased person the whole file is re
 
 import sqlalchemy as sql
 
-from shared.store import index_purges
+from shared.store import index_purges, phrases
 from shared.store.database import Database, batches
 from shared.store.tables import erasures
 
@@ -24,6 +24,8 @@ def purge(database: Database) -> None:
         owed = connection.scalars(_OWED).all()
     if not owed:
         return
+    with database.write() as connection:
+        phrases.drop_unused(connection)
     with database.long_write(), database.connect() as connection:
         if not database.is_sqlite:
             connection.execution_options(isolation_level="AUTOCOMMIT")

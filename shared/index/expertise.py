@@ -17,6 +17,7 @@ MAX_TITLE = 300  # characters
 MAX_TEXT = 30_000  # characters that are read for subjects
 MAX_MENTIONS = 20  # of one subject
 EMBEDDED_WORKS = 8
+MAIN_SUBJECTS, OPENING = 3, 4000  # among so many characters
 
 
 def areas_of(record: Record) -> list[str]:
@@ -47,10 +48,19 @@ def subject_terms(counts: Counter[Subject]) -> list[str]:
     return [each.term for each, count in counts.items() for _ in range(min(count, MAX_MENTIONS))]
 
 
+def main_subjects(record: Record) -> list[Subject]:
+    """Those that her page names most."""
+    named = Counter(subjects.mentioned(fold(record.text[:OPENING])))
+    return [subject for subject, _ in named.most_common(MAIN_SUBJECTS)]
+
+
 def phrases_of(record: Record) -> dict[str, str]:
-    """What search by meaning embeds of a person, by key: her areas, and her first few papers' titles."""
+    """What search by meaning embeds of a person, by key: her areas, first papers' titles and main subjects."""
+    if not record.profile:
+        return {}
     titles = [each["title"][:MAX_TITLE] for each in works_of(record) if each.get("title")][:EMBEDDED_WORKS]
     lines = mask_contacts("\n".join([*areas_of(record), *titles]), record.contacts).split("\n")
+    lines += (each.english[0] for each in main_subjects(record))
     return {phrase_key(each): each for each in lines if each.strip()}
 
 

@@ -23,6 +23,7 @@ from shared.index.engine import (
     Matches,
     SearchUnavailable,
 )
+from shared.index.meaning import Meaning
 from shared.index.tree import Constant, Node
 from shared.progress import Advance
 from shared.store.database import Database, batches, upsert
@@ -59,6 +60,8 @@ class Index:
         self.database = database
         self.installation_id: str = self._state().id
         self.engine = _open_engine(database, self.installation_id)
+        model = database.settings.meaning_model
+        self.meaning = Meaning(database, model) if model else None
         self._fault: type[Exception] | None = None
         self._wake = threading.Event()
         self._pinned: str | None = None

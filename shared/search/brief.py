@@ -133,11 +133,9 @@ def _of_pasted(index: Index, reading: Reading) -> Brief:
 
 
 def like(index: Index, record: Record) -> Brief:
-    """For people like this one: her areas, and what her papers and her page are most about."""
+    """For people like this one: her areas, and what her page is most about."""
     areas = expertise.folded(expertise.areas_of(record), record)
-    papers = expertise.folded(map(expertise.title_of, expertise.works_of(record)), record)
-    named = subjects.mentioned(f"{papers}\n{expertise.folded([record.text[: expertise.MAX_TEXT]], record)}")
-    commonest = [each.called("en" if areas.isascii() else "zh") for each, _ in Counter(named).most_common(3)]
+    commonest = [each.called("en" if areas.isascii() else "zh") for each in expertise.main_subjects(record)]
     return Brief(_telling(index, "\n".join([areas, *commonest]).lower()), "", is_pasted=True)
 
 

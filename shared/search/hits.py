@@ -13,6 +13,7 @@ from shared.text.subjects import Subject, find_subjects
 
 MAX_FITTING_AREAS, MAX_FITTING_PAPERS = 6, 3
 MAX_NARROWER = 12
+MAX_NEAR = 2
 
 
 def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts: bool) -> Hit:
@@ -54,9 +55,17 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
         matched_in=tuple(places),
         by_translation=bool(places) and not has_typed,
         highlights=highlights,
+        by_meaning=_near(record, query, present),
         areas=_fitting(areas, present)[:MAX_FITTING_AREAS],
         papers=_fitting(papers, present)[:MAX_FITTING_PAPERS],
     )
+
+
+def _near(record: Record, query: Query, highlights: Collection[str]) -> tuple[str, ...]:
+    """Her nearest phrases, but for those that the query's words explain. They come masked."""
+    own = expertise.phrases_of(record) if query.near else {}
+    keys = sorted(own.keys() & query.near.keys(), key=lambda key: -query.near[key])
+    return tuple(own[key] for key in keys[:MAX_NEAR] if not marked(own[key], highlights).marks)
 
 
 def _within(wanted: set[Subject], text: str) -> tuple[str, ...]:

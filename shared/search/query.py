@@ -6,7 +6,8 @@ from shared.index.analyzer import contact_term
 from shared.index.indexer import Index
 from shared.index.tree import NOTHING, Bool, Constant, Everything, Node, any_of, clauses, each_of, either
 from shared.lexicon.keys import spaced
-from shared.search import expansion, matching, query_parser, scoring
+from shared.search import expansion, matching, nearness, query_parser, scoring
+from shared.search.nearness import Nearness
 from shared.search.query_analysis import AnalyzedText, Span, cut
 from shared.search.query_parser import Item, Typed
 from shared.text import spellings, words
@@ -35,6 +36,7 @@ class Query:
     loose: tuple[AnalyzedText, ...] = ()  # of what was typed with no operator
     is_empty: bool = False  # it asks for nothing, so filters alone decide
     is_pasted: bool = False  # it is what a longer text is about, so no record is expected to have every word
+    near: dict[str, float] = field(default_factory=dict)  # the cosines of phrases, by key
     also_searched: dict[str, list[str]] = field(default_factory=dict)
     typed_highlights: tuple[str, ...] = ()  # folded words and phrases
     highlights: tuple[str, ...] = ()  # those, and their equivalents
@@ -66,8 +68,10 @@ def _fitted(index: Index, typed: Typed, may_see_contacts: bool, expand: bool, of
     """The query, cut down until a cluster would take it."""
     max_words, max_equivalents = MAX_WORDS, 16
     analyses = _analyses(index, typed, max_words, expand)
+    plain = [analyses[group[0]] for group in typed.groups if not group[1:] and group[0].is_plain and group[0] in analyses]
+    near = nearness.of(index, plain) if expand and of_people else Nearness()
     while True:
-        query = _query(typed, analyses, may_see_contacts, of_people)
+        query = _query(typed, analyses, may_see_contacts, of_people, near)
         largest = max(
             clauses(Bool(must=(query.full, *query.full_ranking))),
             clauses(Bool(must=(query.partial, query.full, *query.partial_ranking))),
@@ -141,7 +145,7 @@ def _required_and_wanted(
 
 
 def _query(
-    typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: bool, of_people: bool
+    typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: bool, of_people: bool, near: Nearness
 ) -> Query:
     required, wanted = _required_and_wanted(typed, analyses, may_see_contacts)
     excluded = (item for item in typed.excluded if item in analyses)
@@ -153,16 +157,18 @@ def _query(
     items = [item for group in typed.groups for item in group if item in analyses and item.field != "site"]
     searched = [analyses[item] for item in dict.fromkeys(items)]
     loose = [analyses[item] for item in dict.fromkeys(item for group in wanted for item in group)]
+    same = near.real if len(wanted) == 1 else NOTHING
     full = unless_prohibited(
-        required + [either(_has(item, analyses[item]) for item in group) for group in wanted]
+        required + [either([*(_has(item, analyses[item]) for item in group), same]) for group in wanted]
     )
     has_parts = len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces)
     can_be_partial = (
         len(wanted) > 1 or has_parts or (of_people and len(loose) == 1 and loose[0].terms[0].subject)
     )
+    can_be_partial = can_be_partial or (loose and near.cosines)
     partial: Node = NOTHING
     if can_be_partial:
-        partial = unless_prohibited([*required, either(map(matching.some_word, loose))])
+        partial = unless_prohibited([*required, either([*map(matching.some_word, loose), near.loose])])
     as_typed = each_of(either(_as_typed(analyses[item], of_people) for item in group) for group in wanted)
     asking = sorted(QUESTION_WORDS.intersection(word for analyzed in loose for word in analyzed.words))
     own_page = scoring.own_page_tiers(searched)
@@ -170,7 +176,7 @@ def _query(
     also_searched = {
         span.text: span.sure_equivalents for analyzed in searched for span in _shown_senses(analyzed)
     }
-    expertise = (scoring.expertise_score(searched),) if of_people else ()
+    expertise = (scoring.expertise_score(searched), *near.ranking) if of_people else ()
     equivalents = [fold(each) for terms in also_searched.values() for each in terms]
     return Query(
         full=full,
@@ -189,6 +195,7 @@ def _query(
         analyses=tuple(searched),
         loose=tuple(loose),
         is_empty=not (required or wanted or prohibited),
+        near=near.cosines,
         also_searched=also_searched,
         typed_highlights=tuple(dict.fromkeys(typed_highlights)),
         highlights=tuple(dict.fromkeys(typed_highlights + equivalents)),

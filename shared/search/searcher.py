@@ -192,3 +192,5 @@ def warm_up(index: Index) -> None:
     words.chinese_words("伯乐")
     dictionary.load(index.database.settings.home)
     briefs.warm_up()
+    if index.meaning:
+        index.meaning.nearest(["伯乐"], 1)
