@@ -9,6 +9,7 @@ from admin import (
     dictionary,
     entry,
     erasure,
+    institutions,
     quality,
     removal,
     review,
@@ -27,7 +28,7 @@ from shared.web.signin import required_account
 from shared.web.site import current_index, site_app
 
 _OPEN = {"static", "healthz", "sign_in", "sign_out", "drafts", "setup.first_account"}
-_FOR_CURATORS = (review, cuts, entry, transfer, terms, removal, erasure)
+_FOR_CURATORS = (review, cuts, entry, transfer, terms, institutions, removal, erasure)
 _FOR_ADMINS = (sources, accounts, dictionary, audit_log)
 
 

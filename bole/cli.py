@@ -15,6 +15,7 @@ from bole.commands import (
     exchange,
     extract,
     index,
+    institutions,
     lexicon,
     monitor,
     proofread,
@@ -63,6 +64,7 @@ def build() -> typer.Typer:
     app.add_typer(_topic_commands(), name="topic")
     app.add_typer(_seed_commands(), name="seeds")
     app.add_typer(_user_commands(), name="user")
+    app.add_typer(_institution_commands(), name="institutions")
     lexicon.register(app)
     _add_operating_commands(app)
     return app
@@ -93,6 +95,14 @@ def _add_operating_commands(app: typer.Typer) -> None:
     command(help=_("Run only the admin app."))(services.admin)
     command(help=_("Run only the spider."))(services.spider)
     command(help=_("Run only the monitor."))(monitor.monitor)
+
+
+def _institution_commands() -> typer.Typer:
+    group = _group(_("Which names mean one institution."))
+    group.command("import", help=_("Take names, domains and countries from a ROR data dump."))(
+        institutions.import_dump
+    )
+    return group
 
 
 def _topic_commands() -> typer.Typer:

@@ -8,7 +8,7 @@ from typing import Literal
 from shared.fetch import urls
 from shared.store.erasures import bare, bare_url, institution
 from shared.store.record import DOCUMENT_TYPES, Record
-from shared.text import names
+from shared.text import institutions, names
 
 Kind = Literal["email", "link", "homepage", "paper", "phone", "organization", "language", "document"]
 WEIGHTS: dict[Kind, int] = {
@@ -51,6 +51,8 @@ class Traits:
         self.organizations = {
             bare(each["organization"]): each["organization"] for each in profiles if each.get("organization")
         }
+        named = ((institutions.affiliation(each).institution, each) for each in self.organizations.values())
+        self.institutions = {known.name: written for known, written in named if known}
         self.homepages = {bare_url(each["homepage"]) for each in profiles if each.get("homepage")} - {""}
         self.addresses = {bare_url(page.url) for page in record.pages}
         self.sites = {urls.site(page.url) for page in record.pages}
@@ -63,7 +65,7 @@ class Traits:
             return set()
         # Sorted letters make one key of "Wei Zeng" and "Zeng Wei".
         sounds = dict.fromkeys("".join(sorted(each)) for each in self.terms.sounds or self.terms.written)
-        employers = {*self.organizations, *map(institution, self.organizations.values())}
+        employers = {*self.organizations, *self.institutions, *map(institution, self.organizations.values())}
         details = [*employers, *self.sites, *self.phones, *sorted(self.papers)[:_PAPERS]]
         facts = [f"{name} {detail}" for name in list(sounds)[:_SPELLINGS] for detail in details]
         return _keys([*facts, *self.emails, *self.homepages, *self.addresses])
@@ -119,8 +121,9 @@ def _in_common(first: Traits, second: Traits) -> Iterator[Evidence]:
             min(text, other_text, key=len)
             for key, text in first.organizations.items()
             for other, other_text in second.organizations.items()
-            if key and other and (key in other or other in key)
-        ],
+            if key and other and (key in other or other in key) and not _are_two(text, other_text)
+        ]
+        + [text for name, text in first.institutions.items() if name in second.institutions],
     }
     one, two = first.record.main_page, second.record.main_page
     if one and two:
@@ -129,6 +132,12 @@ def _in_common(first: Traits, second: Traits) -> Iterator[Evidence]:
         is_mixed = (one.file_type in DOCUMENT_TYPES) != (two.file_type in DOCUMENT_TYPES)
         shared["document"] = sites if is_mixed else []
     return (Evidence(kind, values[0]) for kind, values in shared.items() if values)
+
+
+def _are_two(one: str, other: str) -> bool:
+    """东北大学 holds 北大 only by chance."""
+    first, second = (institutions.affiliation(each).institution for each in (one, other))
+    return bool(first and second and first.country and second.country and first != second)
 
 
 def _work_apart(first: Traits, second: Traits) -> bool:

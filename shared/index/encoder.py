@@ -55,7 +55,9 @@ def is_installed() -> bool:
 def prepare(home: Path, model: str) -> None:
     """Download the model, unless it is a folder, and convert it."""
     if not is_installed():
-        raise BoleError(_("meaning_model is set, but its extra is not installed: pip install 'bole-search[meaning]'"))
+        raise BoleError(
+            _("meaning_model is set, but its extra is not installed: pip install 'bole-search[meaning]'")
+        )
     folder = folder_of(home, model)
     folder.parent.mkdir(exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
@@ -67,7 +69,9 @@ def prepare(home: Path, model: str) -> None:
             _convert(_source(model), draft)
         except Exception as error:  # the hub's client and the two readers each have faults of their own
             cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
-            raise BoleError(_("The model {model} can't be used: {cause}", model=model, cause=cause)) from error
+            raise BoleError(
+                _("The model {model} can't be used: {cause}", model=model, cause=cause)
+            ) from error
         draft.rename(folder)
 
 
@@ -75,7 +79,11 @@ def _source(model: str) -> Path:
     from huggingface_hub import snapshot_download
 
     folder = Path(model).expanduser()
-    return folder if folder.is_dir() or folder.is_absolute() else Path(snapshot_download(model, allow_patterns=_FILES))
+    return (
+        folder
+        if folder.is_dir() or folder.is_absolute()
+        else Path(snapshot_download(model, allow_patterns=_FILES))
+    )
 
 
 def _convert(source: Path, target: Path) -> None:
@@ -86,10 +94,14 @@ def _convert(source: Path, target: Path) -> None:
     config = json.loads((source / "config.json").read_bytes())
     if config.get("model_type") != "bert":
         raise ValueError(_("it is not of the BERT kind"))
-    weights = {name.removeprefix("bert."): each for name, each in load_file(source / "model.safetensors").items()}
+    weights = {
+        name.removeprefix("bert."): each for name, each in load_file(source / "model.safetensors").items()
+    }
 
     def linear(spec: Any, *names: str) -> None:
-        spec.weight, spec.bias = (np.concatenate([weights[f"{each}.{part}"] for each in names]) for part in ("weight", "bias"))
+        spec.weight, spec.bias = (
+            np.concatenate([weights[f"{each}.{part}"] for each in names]) for part in ("weight", "bias")
+        )
 
     def norm(spec: Any, name: str) -> None:
         spec.gamma, spec.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
@@ -110,7 +122,10 @@ def _convert(source: Path, target: Path) -> None:
     norm(encoder.layernorm_embedding, "embeddings")
     for number, layer in enumerate(encoder.layer):
         name = f"encoder.layer.{number}"
-        linear(layer.self_attention.linear[0], *(f"{name}.attention.self.{each}" for each in ("query", "key", "value")))
+        linear(
+            layer.self_attention.linear[0],
+            *(f"{name}.attention.self.{each}" for each in ("query", "key", "value")),
+        )
         linear(layer.self_attention.linear[1], f"{name}.attention.output.dense")
         norm(layer.self_attention.layer_norm, f"{name}.attention.output")
         linear(layer.ffn.linear_0, f"{name}.intermediate.dense")

@@ -55,7 +55,7 @@ def main_subjects(record: Record) -> list[Subject]:
 
 
 def phrases_of(record: Record) -> dict[str, str]:
-    """What search by meaning embeds of a person, by key: her areas, first papers' titles and main subjects."""
+    """What is embedded of a person, by key: her areas, first papers' titles and main subjects."""
     if not record.profile:
         return {}
     titles = [each["title"][:MAX_TITLE] for each in works_of(record) if each.get("title")][:EMBEDDED_WORKS]

@@ -25,9 +25,15 @@ def of(index: Index, analyses: list[AnalyzedText]) -> Nearness:
     """The parts of a pasted text are taken singly, and the longest say most."""
     if not index.meaning:
         return Nearness()
-    parts = sorted((part for each in analyses for part in each.text.split("; ")), key=lambda part: -len(part.encode()))
+    parts = sorted(
+        (part for each in analyses for part in each.text.split("; ")), key=lambda part: -len(part.encode())
+    )
     found = index.meaning.nearest(parts[:MAX_PARTS], NEAREST)
-    cosines = {key: cosine for key, cosine in sorted((item for each in found for item in each.items()), key=lambda item: item[1]) if cosine >= LEAST}
+    cosines = {
+        key: cosine
+        for key, cosine in sorted((item for each in found for item in each.items()), key=lambda item: item[1])
+        if cosine >= LEAST
+    }
     ranking = []
     for nearest in found:
         levels: dict[int, list[str]] = {}
@@ -35,6 +41,8 @@ def of(index: Index, analyses: list[AnalyzedText]) -> Nearness:
             if cosine >= LEAST:
                 levels.setdefault(1 + int((cosine - LEAST) / STEP), []).append(key)
         worth = WEIGHT * STEP / (1 - LEAST) / len(found)
-        ranking += [Best(tuple(Constant(any_of("phrases", keys), level * worth) for level, keys in levels.items()))] * bool(levels)
+        ranking += [
+            Best(tuple(Constant(any_of("phrases", keys), level * worth) for level, keys in levels.items()))
+        ] * bool(levels)
     same = (key for key, cosine in cosines.items() if cosine >= SAME and len(parts) == 1)
     return Nearness(cosines, any_of("phrases", same), any_of("phrases", cosines), tuple(ranking))

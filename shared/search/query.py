@@ -68,7 +68,11 @@ def _fitted(index: Index, typed: Typed, may_see_contacts: bool, expand: bool, of
     """The query, cut down until a cluster would take it."""
     max_words, max_equivalents = MAX_WORDS, 16
     analyses = _analyses(index, typed, max_words, expand)
-    plain = [analyses[group[0]] for group in typed.groups if not group[1:] and group[0].is_plain and group[0] in analyses]
+    plain = [
+        analyses[group[0]]
+        for group in typed.groups
+        if not group[1:] and group[0].is_plain and group[0] in analyses
+    ]
     near = nearness.of(index, plain) if expand and of_people else Nearness()
     while True:
         query = _query(typed, analyses, may_see_contacts, of_people, near)

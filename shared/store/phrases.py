@@ -20,21 +20,30 @@ _AFTER = (
 def unembedded(connection: sql.Connection, model: str) -> list[str]:
     """The ids of the records that are new to this model, or have changed."""
     uses = phrase_uses.c
-    done = sql.exists().where(uses.record_id == records.c.id, uses.key == model, uses.version == records.c.version)
+    done = sql.exists().where(
+        uses.record_id == records.c.id, uses.key == model, uses.version == records.c.version
+    )
     return list(connection.scalars(sql.select(records.c.id).where(~done)))
 
 
 def known_among(connection: sql.Connection, model: str, keys: Collection[str]) -> set[str]:
     query = sql.select(phrases.c.key).where(phrases.c.model == model)
-    return {key for batch in batches(keys) for key in connection.scalars(query.where(phrases.c.key.in_(batch)))}
+    return {
+        key for batch in batches(keys) for key in connection.scalars(query.where(phrases.c.key.in_(batch)))
+    }
 
 
 def save(
-    connection: sql.Connection, model: str, vectors: Mapping[str, bytes], uses: Sequence[tuple[Record, Collection[str]]]
+    connection: sql.Connection,
+    model: str,
+    vectors: Mapping[str, bytes],
+    uses: Sequence[tuple[Record, Collection[str]]],
 ) -> None:
     """New vectors, and the keys that each of these records uses now."""
     ids = [record.id for record, _ in uses]
-    existing = set(connection.scalars(sql.select(records.c.id).where(records.c.id.in_(ids))))  # one may be erased
+    existing = set(
+        connection.scalars(sql.select(records.c.id).where(records.c.id.in_(ids)))
+    )  # one may be erased
     connection.execute(phrase_uses.delete().where(phrase_uses.c.record_id.in_(ids)))
     rows = [
         {"record_id": record.id, "key": key, "version": record.version}
@@ -45,7 +54,9 @@ def save(
     used = {row["key"] for row in rows}
     if rows:
         connection.execute(phrase_uses.insert(), rows)
-    if new := [{"key": key, "model": model, "vector": vector} for key, vector in vectors.items() if key in used]:
+    if new := [
+        {"key": key, "model": model, "vector": vector} for key, vector in vectors.items() if key in used
+    ]:
         connection.execute(upsert(connection, phrases).on_conflict_do_nothing(), new)
 
 

@@ -35,13 +35,13 @@ UNVERSIONED = {
     "adds, and replaces nothing": """
         entry.new_record terms.add dictionary.listing sources.editing.new sources.seeds.listing
         sources.seeds.accept terms.make_keywords terms.building.import_file transfer.upload accounts.reset_link
-        shortlists.overview saved.save removal.ask joining.register joining.ask_for_reset
+        shortlists.overview saved.save institutions.listing removal.ask joining.register joining.ask_for_reset
     """,
     "names the very state that it wants, of one thing that it names": """
         accounts.approve accounts.delete accounts.revoke_token dictionary.remove sources.seeds.remove
         sources.topics.start sources.topics.pause account.revoke_token shortlists.make_current
         saved.set_mailing saved.delete saved.stop_mail proofreading.allowed.change sign_in sign_out
-        operate.acknowledge operate.silence operate.end_silence mailed_incident
+        operate.acknowledge operate.silence operate.end_silence mailed_incident institutions.unmerge
     """,
     "starts work, or hands out a file": """
         sources.seeds.find sources.sites.afresh sources.topics.revisit sources.topics.retry terms.building.start
@@ -52,7 +52,7 @@ UNVERSIONED = {
 }
 # Forms that only an upgrade, a crawl, an upload, a lexicon, an outage or a mailed link leads to.
 OUT_OF_REACH = """
-    cuts.decide cuts.decide_all
+    cuts.decide cuts.decide_all institutions.unmerge
     sources.seeds.accept sources.seeds.find sources.sites.afresh sources.topics.revisit sources.topics.retry
     transfer.go_on proofreading.review proofreading.download joining.reset setup.first_account
     joining.ask_for_reset operate.acknowledge operate.end_silence mailed_incident
@@ -60,6 +60,7 @@ OUT_OF_REACH = """
 RESHAPING = {"fill", "add", "remove", "paste", "gather"}  # buttons that only show a form again
 # What makes a form change something, where typing into its first field doesn't.
 CHANGES = {
+    "institutions.listing": {"name": "Peking University", "heir": "Tsinghua University"},
     "accounts.set_role": {"role": "curator"},
     "sources.seeds.preview": {"use": "1"},
     "entry.edit_record": {"name": TYPED, "version": "profile.name:older"},
