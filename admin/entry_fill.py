@@ -13,6 +13,7 @@ from shared.extract.reader import Reader
 from shared.extract.unreadable import Unreadable
 from shared.fetch import urls
 from shared.fetch.named import fetch_named
+from shared.fetch.site_rules import Rules
 from shared.i18n import _
 from shared.store import sites
 from shared.web.site import current_index
@@ -63,7 +64,7 @@ def _fetch(address: str, by_admin: bool) -> Draft:
     return draft
 
 
-def _refuse_blocked(rules: sites.Rules, url: str) -> None:
+def _refuse_blocked(rules: Rules, url: str) -> None:
     if rules.of(urls.host(url)).blocked:
         raise BoleError(_("An admin has blocked {site}.", site=urls.host(url)))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from shared.fetch import urls
+from shared.fetch.site_rules import Rules
 from shared.i18n import N_, _
 from shared.store import sites
 from shared.store.record import Page, Record
@@ -56,7 +57,7 @@ def trust_in(record: Record) -> Trust:
         return trust(record, sites.rules(connection))
 
 
-def trust(record: Record, rules: sites.Rules) -> Trust:
+def trust(record: Record, rules: Rules) -> Trust:
     """That of its best source."""
     found = [_of_page(page, record, rules) for page in record.sources]
     origins = {part.origin for part in record.parts if not part.pages and part.fields} or {record.origin}
@@ -69,7 +70,7 @@ def trust(record: Record, rules: sites.Rules) -> Trust:
     )
 
 
-def _of_page(page: Page, record: Record, rules: sites.Rules) -> Trust:
+def _of_page(page: Page, record: Record, rules: Rules) -> Trust:
     site = urls.host(page.url)
     rule, domain = rules.of(site), urls.registrable_domain(site)
     if rule.blocked:

@@ -1,224 +1,40 @@
 """A record is what a searcher finds. Each of its values stays with its source, and is laid out on reading.
 
-A record has one part of its own, and one for each record that was merged into it. Within a part, imported
-values lie over crawled pages, and what curators typed lies over both. So a merge or a split moves no value.
+A record has one part of its own, and one for each record that was merged into it. Each part keeps its
+pages and edits, so a merge or a split moves no value.
 """
 
-import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, cast
 
-import sqlalchemy as sql
-
 from shared.extract.profile import Profile
 from shared.store import values
-from shared.store.job_changes import JobChange
-from shared.store.values import NAME, OTHER_NAMES, Fields
-from shared.store.values import PROFILE_FIELD as PROFILE_FIELD
+from shared.store.part import DOCUMENT_TYPES, Action, Edit, Origin, Page, Part, effective, speaking
+from shared.store.values import NAME, OTHER_NAMES, PROFILE_FIELD, Fields
+
+__all__ = [
+    "DOCUMENT_TYPES",
+    "PROFILE_FIELD",
+    "Action",
+    "Edit",
+    "Origin",
+    "Page",
+    "Part",
+    "Record",
+    "effective",
+]
 
 # `deleted` is in the bin. `merged` is a stub, which is shown as a part of another record.
 Status = Literal["new", "kept", "hidden", "deleted", "merged"]
 # Of private facts, in what an earlier release stored. `proposed` and `accepted` hold a record out of search.
 Cut = Literal["done", "due", "proposed", "accepted"]
 HOLDING: tuple[Cut, ...] = ("proposed", "accepted")
-Origin = Literal["crawl", "import", "hand"]
-# An `import` lies over the pages' value, and a `fallback` is an imported value that lies under it.
-Action = Literal[
-    "edit", "accept", "ignore", "import", "fallback",
-    "decide", "bulk", "request", "merge", "split", "move", "undo",
-]  # fmt: skip
 STATUSES: tuple[Status, ...] = ("new", "kept", "hidden", "deleted", "merged")
 WITHHELD: tuple[Status, ...] = ("hidden", "deleted")  # a curator has taken it out of search
 DISTINCT_FIELD = "distinct."  # how the field of an edit starts that says: this record is someone else
-DOCUMENT_TYPES = ("pdf", "docx", "doc", "rtf", "png", "jpeg", "tiff")
 _ALSO_SHOWN = [PROFILE_FIELD + name for name in ("title", "organization", "email", "phone", "homepage")]
-
-
-@dataclass(slots=True, kw_only=True)
-class Page:
-    """What one address gave."""
-
-    url: str
-    title: str = ""
-    text: str = ""
-    headings: list[str] = field(default_factory=list)
-    profile: Profile | None = None
-    evidence: dict[str, str] = field(default_factory=dict)
-    is_profile: bool = False
-    confidence: float = 0.0
-    file_type: str | None = None
-    ocr: bool = False  # some of its text was read from a scan
-    language: str | None = None
-    date: str | None = None
-    canonical: str | None = None
-    etag: str | None = None
-    last_modified: str | None = None
-    is_copy: bool = False
-    is_imported: bool = False  # a file said this of the address, which has not been crawled
-    part_id: str | None = None  # the record that it was merged in with
-    first_seen: float = field(default_factory=time.time)
-    last_seen: float = field(default_factory=time.time)
-    gone_at: float | None = None
-    moved_to: str | None = None
-    job_changes: list[JobChange] | None = None  # oldest first
-
-    @classmethod
-    def of_row(cls, row: sql.Row[Any]) -> "Page":
-        stored = row._mapping
-        return cls(**{name: stored[name] for name in cls.__slots__})
-
-    def columns(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__slots__}
-
-    @property
-    def fields(self) -> Fields:
-        return values.filled(values.as_fields(self.title, self.text, self.profile))
-
-
-@dataclass(slots=True)
-class Edit:
-    field: str
-    value: Any
-    author: str
-    made_at: float
-    action: Action = "edit"  # `accept` lets the field follow its source again
-    change: str = ""  # shared by the edits that were made at one stroke
-    over: str | None = None  # the status that it replaced, or a digest of what the source said
-    undoes: str | None = None  # a change
-    seen: list[int] | None = None  # marks of the source's entries; None on edits and merges of release 0.1
-
-    def columns(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__slots__}
-
-    @property
-    def is_content(self) -> bool:
-        return self.field in ("title", "text") or self.field.startswith(PROFILE_FIELD)
-
-    @property
-    def is_imported(self) -> bool:
-        return self.action in ("import", "fallback")
-
-    @property
-    def follows_its_source(self) -> bool:
-        """An edited list does, in the entries that the curator left alone. An emptied one stays empty."""
-        return bool(self.value) and isinstance(self.value, list) and self.seen is not None
-
-
-def effective(edits: Sequence[Edit], *, imported: bool = False) -> dict[str, Edit]:
-    """Curators' last edit of each field that isn't undone, or imports'. An undone undo cancels nothing."""
-    cancelled: set[tuple[str, str]] = set()
-    last: dict[str, Edit] = {}
-    for edit in reversed(edits):
-        if (edit.change, edit.field) in cancelled:
-            continue
-        if edit.undoes:
-            cancelled.add((edit.undoes, edit.field))
-        elif edit.is_imported == imported:
-            last.setdefault(edit.field, edit)
-    return dict(reversed(last.items()))
-
-
-def _speaking(pages: Sequence[Page]) -> list[Page]:
-    """The pages that say something: first those still online, those called canonical, and web pages."""
-    speaking = [page for page in pages if page.title or page.text or page.profile]
-    if len(speaking) > 1:
-        canonical = {page.canonical for page in pages}
-        speaking.sort(
-            key=lambda page: (
-                page.gone_at is not None,
-                page.url not in canonical,
-                page.is_copy,
-                page.file_type in DOCUMENT_TYPES,
-            )
-        )
-    return speaking
-
-
-def _said_by(pages: Sequence[Page]) -> Fields:
-    """Copies and pages that are gone only fill gaps. One that has moved is superseded."""
-    if not pages:
-        return {}
-    gaps: Fields = {}
-    full = [pages[0].fields]
-    for page in pages[1:]:
-        if not (page.is_copy or page.gone_at):
-            full.append(page.fields)
-        elif not page.moved_to:
-            gaps = page.fields | gaps
-    return gaps | values.combined(full)
-
-
-@dataclass
-class Part:
-    """What came in as one record. It keeps its own pages and edits through every merge and split."""
-
-    id: str
-    origin: Origin
-    pages: list[Page]
-    edits: list[Edit]
-    merge: Edit | None = None  # by which it joined the record
-    covered: Collection[str] = ()  # fields in which an edit of release 0.1 speaks for the whole record
-
-    @cached_property
-    def crawled(self) -> Fields:
-        return _said_by([page for page in _speaking(self.pages) if not page.is_imported])
-
-    @cached_property
-    def imports(self) -> dict[str, Edit]:
-        return effective(self.edits, imported=True)
-
-    @cached_property
-    def imported(self) -> Fields:
-        first = _said_by([page for page in _speaking(self.pages) if page.is_imported])
-        return values.filled(first | {name: edit.value for name, edit in self.imports.items()})
-
-    @cached_property
-    def corrections(self) -> dict[str, Edit]:
-        """What curators typed, by field."""
-        standing = effective(self.edits).items()
-        return {name: edit for name, edit in standing if edit.is_content and edit.action != "accept"}
-
-    @cached_property
-    def source(self) -> Fields:
-        """What pages and imports say together."""
-        said = dict(self.crawled)
-        for name, value in self.imported.items():
-            if name not in said or self.overrides_pages(name):
-                said[name] = value
-            elif not self._falls_back(name):
-                said[name] = values.joined(said[name], value)
-        return said
-
-    @cached_property
-    def fields(self) -> Fields:
-        shown = dict(self.source)
-        for name, edit in self.corrections.items():
-            if edit.follows_its_source:
-                shown[name] = values.rebased(edit.value, edit.seen or (), shown.get(name, []))
-            else:
-                shown[name] = edit.value
-        return {name: value for name, value in shown.items() if value and name not in self.covered}
-
-    @property
-    def is_gone(self) -> bool:
-        return bool(self.pages) and all(page.gone_at for page in self.pages)
-
-    def overrides_pages(self, name: str) -> bool:
-        """An imported single value does. A list, or a person's biography, only adds to them."""
-        if name not in self.imported or self._falls_back(name):
-            return False
-        return not (isinstance(self.imported[name], list) or (name == "text" and NAME in self.imported))
-
-    def origin_of(self, name: str) -> Origin | Literal["edit"]:
-        """Where the value that it shows comes from."""
-        if edit := self.corrections.get(name):
-            return "hand" if self.origin == "hand" and edit.made_at == self.edits[0].made_at else "edit"
-        return "crawl" if name in self.crawled and not self.overrides_pages(name) else "import"
-
-    def _falls_back(self, name: str) -> bool:
-        return name in self.imports and self.imports[name].action == "fallback"
 
 
 @dataclass
@@ -284,7 +100,7 @@ class Record:
 
     @cached_property
     def sources(self) -> list[Page]:
-        return _speaking(self.pages)
+        return speaking(self.pages)
 
     @property
     def main_page(self) -> Page | None:

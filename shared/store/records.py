@@ -114,10 +114,7 @@ def _givers(heir: Record) -> list[str]:
 def _load(connection: sql.Connection, ids: Collection[str]) -> dict[str, Record]:
     found: dict[str, Record] = {}
     for batch in batches(ids):
-        fresh = {
-            row[0]: Record(*row[:-1], cut=row.cut)
-            for row in connection.execute(_RECORDS, {"ids": batch}).all()
-        }
+        fresh = {row[0]: Record(**row._mapping) for row in connection.execute(_RECORDS, {"ids": batch}).all()}
         wanted = {"ids": list(fresh)}
         for record_id, *values in connection.execute(_PAGES, wanted).all():
             fresh[record_id].pages.append(Page(**dict(zip(Page.__slots__, values, strict=True))))

@@ -65,7 +65,7 @@ def test_they_show_as_they_did_and_go_on_as_new_ones_do(opened):
 
     desk.split("lab"), desk.split("cv")
     assert [desk[name].profile.get("title") for name in ("home", "cv", "lab")] == ["Lecturer", None, "Dean"]
-    assert desk["cv"].profile["phone"] == "555 0100" and desk["home"].text == "Home one\nHome 2"
+    assert desk["cv"].profile["phone"] == "555 0100" and desk["home"].text == "Page one\nPage too"
 
     noor = next(each for each in stock.every_record(desk.database) if each.stubs)
     assert noor.also == {"organization": ["Tarn Institute"]}

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from admin import history
-from shared.curation import decisions
+from shared.curation import decisions, erasing, purging
 from shared.store import records, revisions, shortlists
 from tests.support import stock
-from tests.support.desk import url
+from tests.support.desk import files_holding, url
 from tests.support.site import filler
 
 SHEN = {"name": "沈若兰", "organization": "青岚大学", "title": "讲师"}
@@ -92,6 +92,19 @@ def test_a_namesake_to_whom_an_address_redirects_is_split_off_without_the_edits(
     assert notes(desk, calls) == {desk["old"].id: "met in May"} and desk["old"].id == own_id
 
 
+def test_erasing_one_who_was_split_off_leaves_the_others_whole(desk, database, settings):
+    desk.crawl("quixley", {"name": "Ivo Quixley", "phone": "555 0100"})
+    desk.crawl("b", SHEN)
+    typed = desk.enter({"name": "沈若兰", "email": "shen@qinglan.example"})
+    desk.merge("quixley", "b"), desk.merge("quixley", typed)
+    desk.edit("b", phone="555 0199", title="教授")
+    desk.split("quixley")
+    erasing.erase(database, [desk["quixley"].id], "ada")
+    purging.purge(database)
+    assert only(database).profile == SHEN | {"title": "教授", "email": "shen@qinglan.example"}
+    assert files_holding(settings.home, "quixley", "555 01") == set()
+
+
 def test_choosing_the_other_parts_value_leaves_each_its_own(desk):
     desk.crawl("a", SHEN), desk.crawl("b", SHEN | {"title": "教授"})
     desk.merge("a", "b")
@@ -127,17 +140,17 @@ def test_typed_and_imported_records_merge_without_loss_and_split_off_again(desk,
 
 
 def test_editing_a_merged_text_keeps_the_other_page_and_its_later_changes(desk):
-    desk.crawl("a", SHEN, text="Home one\nHome two"), desk.crawl("b", SHEN, text="CV one\nCV two")
+    desk.crawl("a", SHEN, text="Page one\nPage two"), desk.crawl("b", SHEN, text="CV one\nCV two")
     desk.merge("a", "b")
-    desk.edit("a", text=desk["a"].text.replace("Home two", "Home 2"))
+    desk.edit("a", text=desk["a"].text.replace("Page two", "Page too"))
     desk.crawl("b", SHEN, text="CV one\nCV two\nCV three")
-    assert desk["a"].text == "Home one\nHome 2\nCV one\nCV two\nCV three"
+    assert desk["a"].text == "Page one\nPage too\nCV one\nCV two\nCV three"
     desk.edit("a", text=desk["a"].text.replace("CV two\n", ""))
     assert "CV two" not in desk["a"].full_text and desk.queue("all", text="three", in_whole_text=True) == [
         "a"
     ]
     desk.split("b")
-    assert (desk["a"].text, desk["b"].text) == ("Home one\nHome 2", "CV one\nCV three")
+    assert (desk["a"].text, desk["b"].text) == ("Page one\nPage too", "CV one\nCV three")
 
 
 def test_what_is_taken_out_of_a_merged_record_does_not_show_from_the_other_part(desk):
