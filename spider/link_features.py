@@ -159,10 +159,15 @@ def _personal_signs(parent_url: str, link: Link, is_name: bool, is_hub: bool) ->
     return [sign for sign, holds in signs.items() if holds]
 
 
+def home_over(url: str) -> str | None:
+    """The folder of the person among whose files the address lies."""
+    owner = _OWNER.match(url.lower().replace("%7e", "~"))
+    return "/".join(url.split("/")[: owner[0].count("/")]) + "/" if owner else None
+
+
 def folders_above(url: str) -> list[str]:
     """The two nearest that hold a person's page, their own aside. One of them may well list the others."""
     path = url.partition("#")[0].partition("?")[0]
-    if owner := _OWNER.match(path.lower().replace("%7e", "~")):
-        path = "/".join(path.split("/")[: owner[0].count("/")])
+    path = home_over(path) or path
     parts = re.sub(r"/(index|default)\.\w+$", "", path).rstrip("/").split("/")
     return ["/".join(parts[:end]) + "/" for end in range(len(parts) - 1, 2, -1)[:2]]

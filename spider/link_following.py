@@ -16,7 +16,7 @@ from shared.store.frontier import Offer
 from shared.store.replanting import marks_of
 from shared.store.tables import addresses
 from spider import link_scoring, page_analysis, traps
-from spider.link_features import ParentKind, folders_above
+from spider.link_features import ParentKind, folders_above, home_over
 from spider.link_prediction import is_promising, promises_a_document
 from spider.page_analysis import Lead, Sitemap
 from spider.topic_crawl import TopicCrawl
@@ -55,8 +55,8 @@ class Follower:
             links = list(fresh.values())
         leads = list(page_analysis.of_page(parent.url, parent.role, links, crawl.topic, crawl.scope))
         ids, worth = self._follow(leads, kind, is_new)
-        if on_topic and crawl.topic.preset == "talent" and not crawl.model.is_idle and not content.nofollow:
-            self._guess_rosters()
+        if crawl.topic.preset == "talent" and not crawl.model.is_idle and not content.nofollow:
+            self._guess(on_topic)
         # A link back to its own page was passed over, though from the next page it will count.
         crawl.dupefilter.note(fresh, ids | {parent.url: parent.id})
         unfollowed = (link.url for link in links if link.url not in ids and crawl.topic.mode == "vertical")
@@ -113,9 +113,13 @@ class Follower:
                 offers.append(Offer(url, SITEMAP_PRIORITY, "sitemap"))
         self._offer(offers)
 
-    def _guess_rosters(self) -> None:
-        guesses = [url for url in folders_above(self.parent.url) if url not in self.crawl.guessed]
-        self.crawl.guessed.update(guesses)
+    def _guess(self, on_topic: bool) -> None:
+        """Over a person's page may be a roster; over any page in someone's folder, their home page."""
+        here, home = self.parent.url, home_over(self.parent.url)
+        is_inner = home and "inner" in self.parent.features.split()
+        above = folders_above(here) if on_topic else [home] if home and is_inner else []
+        guesses = [url for url in above if url not in self.crawl.guessed]
+        self.crawl.guessed.update(guesses, [home] if home else [])
         leads = [Lead(Link(url), "page", "above") for url in guesses if not self.crawl.scope.refusal(url)]
         self._follow(leads, "on", True)
 
@@ -147,6 +151,8 @@ class Follower:
         if lead.role == "sitemap":
             return Offer(url, SITEMAP_PRIORITY, "sitemap", hops=parent.hops + 1)
         features = [] if model.is_idle else model.features.of(parent.url, parent.id, kind, lead)
+        if features and parent.role == "seed":
+            features.append("seed's")
         is_step = lead.relation == "other" and not model.is_idle and not is_promising(features)
         steps = 0 if kind == "on" else parent.steps + is_step
         priority, is_unlikely = link_scoring.place(crawl, url, features, not is_new)

@@ -18,7 +18,7 @@ THRESHOLD = 0.01  # links that score less are set aside
 OFF_SITE_THRESHOLD = 0.15  # to leave the seeds' sites, a link must promise more
 # Nothing is set aside before the model has seen this many pages on topic: it could only know "no".
 LEAST_HITS = 10
-RATE, SIGN_RATE = 0.3, 0.1  # signs mean the same on most sites, so a few pages shouldn't overturn them
+RATE, SIGN_RATE = 0.25, 0.1  # signs mean the same on most sites, so a few pages shouldn't overturn them
 MAX_WEIGHTS = 50_000
 
 _BIAS = -1.5
@@ -27,6 +27,7 @@ _START = {
     "same&on": 1.0,
     "same": 1.5,
     "above": 1.5,
+    "seed's": 0.5,
     "paging": 0.5,
     "paging&roster": 3.0,
     "keyword@anchor": 2.5,
@@ -37,7 +38,7 @@ _START = {
     "label": 1.0,
     "hub@address": 1.0,
     "hub@folder": 0.5,
-    "way@anchor": 0.6,
+    "way@anchor": 1.1,
     "target@anchor": 1.0,
     "target@address": 0.3,
     "away@anchor": -1.2,

@@ -7,11 +7,9 @@ import sqlalchemy as sql
 
 from shared.store import frontier
 from shared.store.tables import addresses
-from spider.link_prediction import is_promising
 from spider.topic_crawl import TopicCrawl
 
 STALE_FACTOR = 0.3
-PROMISED_DOUBT = 0.3  # a link to a roster is worth a try even in a dry folder
 RESCORED_AT_ONCE = 1000
 WINDOW = 5000  # of ids, so that one round costs the same in a frontier of any size
 # Lessons between rounds. The model changes less with each, so the gap grows to this share of them.
@@ -35,9 +33,8 @@ def place(crawl: TopicCrawl, url: str, features: list[str], stale: bool) -> tupl
     model, scope = crawl.model, crawl.scope
     score = 1.0 if model.is_idle else model.score(features)
     is_unlikely = not model.is_idle and model.sets_aside(features, score, on_site=scope.is_on_site(url))
-    if not model.is_idle:  # the likelier a link, the less its neighbours' misses say of it
-        doubt = (1 - score) * (PROMISED_DOUBT if is_promising(features) else 1)
-        score *= model.folders.share(url) ** doubt
+    if not model.is_idle:
+        score *= model.folders.share(url, features, score)
     return score * scope.nearness(url) * (STALE_FACTOR if stale else 1), is_unlikely
 
 

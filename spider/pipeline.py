@@ -199,5 +199,7 @@ def _learn(connection: sql.Connection, visit: Visit, worth: float) -> None:
     if address.features and visit.reply and not address.visited_at:
         is_hit = bool(visit.verdict and visit.verdict.on_topic) and worth >= visit.chance
         crawl.model.learn(address.features.split(), worth, is_hit=is_hit)
-        crawl.model.folders.note(address.url, has_paid=is_hit or worth >= link_following.HUB_WORTH / 2)
+        crawl.model.folders.note(
+            address.url, address.features.split(), has_paid=is_hit or worth >= link_following.HUB_WORTH / 2
+        )
         link_scoring.rescore_if_due(connection, crawl)

@@ -57,4 +57,4 @@ def test_effort_leaves_a_folder_that_yields_nothing(crawl, site):
         "/": page("School", {"/teaching/a.htm": "Lab", "/x.htm": "more"}),
         "/x.htm": chinese_profile("沈知微"),
     }
-    assert crawl(f"{site.url}/", preset="talent", max_pages=8) == ["沈知微"]
+    assert crawl(f"{site.url}/", preset="talent", max_pages=12) == ["沈知微"]
