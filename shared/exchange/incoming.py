@@ -77,12 +77,10 @@ def _identify_person(row: Incoming, person: Profile) -> None:
 
 
 def _aliases(person: Profile) -> tuple[str, str]:
-    """The name with the organisation, and with the e-mail address."""
+    """The name with the organisation, if any, and with the e-mail address."""
     name, organization = bare(person.get("name", "")), bare(person.get("organization", ""))
     email = person.get("email", "").lower()
-    return name and organization and _digest("at", name, organization), name and email and _digest(
-        "mail", name, email
-    )
+    return name and _digest("at", name, organization), name and email and _digest("mail", name, email)
 
 
 def _digest(*values: Any) -> str:

@@ -119,7 +119,12 @@ def _plan(row: Incoming, known: _Known, author: str) -> Plan:
             (each, match[1].id) for each in filed if match[1].id not in known.bearers.get(each, ())
         ]
         return planned
-    if row.loose_id and new.id == row.content_id and not (row.is_shared or same_name or new.pages):
+    if (
+        row.loose_id
+        and _employer(row)
+        and new.id == row.content_id
+        and not (row.is_shared or same_name or new.pages)
+    ):
         new.id = row.loose_id  # so that it stays out once it is deleted, however the row changes
     if new.id in known.records:  # taken by a record of another address
         if new.status == "merged":
@@ -127,6 +132,10 @@ def _plan(row: Incoming, known: _Known, author: str) -> Plan:
         new.id = records.new_id()
     aliases = [(alias, new.id) for alias in row.aliases if alias != new.id]
     return Plan("added", new, topics=new.topics, aliases=aliases, has_namesake=bool(same_name))
+
+
+def _employer(row: Incoming) -> str:
+    return (row.record.profile or {}).get("organization", "")
 
 
 def _among_namesakes(row: Incoming, known: list[Match]) -> Match | None:
@@ -137,7 +146,7 @@ def _among_namesakes(row: Incoming, known: list[Match]) -> Match | None:
     versions = [
         [namesakes.facts_of(each) for each in (part.imported, part.fields)] for _record, part in known
     ]
-    place = namesakes.pair(rows, versions).get(rows.index(own))
+    place = namesakes.pair(rows, versions, by_name_alone=not _employer(row)).get(rows.index(own))
     return None if place is None else known[place]
 
 

@@ -29,13 +29,14 @@ def facts_of(fields: Fields) -> Facts:
     }
 
 
-def pair(rows: Sequence[Facts], known: Sequence[Sequence[Facts]]) -> dict[int, int]:
+def pair(rows: Sequence[Facts], known: Sequence[Sequence[Facts]], *, by_name_alone: bool) -> dict[int, int]:
     """For each row that is clearly one of the `known`, its place. Each of those comes in its versions."""
+    is_whole_list = len(rows) == len(known) and not by_name_alone
     fits = {
         (row, other): min(found)
         for row, facts in enumerate(rows)
         for other, versions in enumerate(known)
-        if (found := [fit for each in versions if (fit := _fit(facts, each, len(rows) == len(known)))])
+        if (found := [fit for each in versions if (fit := _fit(facts, each, is_whole_list, by_name_alone))])
     }
     paired: dict[int, int] = {}
     for best in sorted(set(fits.values())):
@@ -52,7 +53,7 @@ def pair(rows: Sequence[Facts], known: Sequence[Sequence[Facts]]) -> dict[int, i
     return paired
 
 
-def _fit(row: Facts, known: Facts, is_whole_list: bool) -> _Fit | None:
+def _fit(row: Facts, known: Facts, is_whole_list: bool, by_name_alone: bool) -> _Fit | None:
     """A changed value is a correction only if something else says who is meant."""
     agreeing = {name for name in row if row[name] == known.get(name)}
     conflicts = (row.keys() & known.keys()) - agreeing
@@ -60,8 +61,10 @@ def _fit(row: Facts, known: Facts, is_whole_list: bool) -> _Fit | None:
         is_mended = _is_typo(row[_EMAIL], known[_EMAIL]) and conflicts == {_EMAIL}
         if not (is_mended or (_PHONE in agreeing and conflicts == {_EMAIL} and is_whole_list)):
             return None
-    elif conflicts and not (is_whole_list or agreeing & {_EMAIL, _PHONE}):
-        return None
+    elif not agreeing & {_EMAIL, _PHONE}:
+        only_adds = known and agreeing == known.keys()
+        if (conflicts and not is_whole_list) or (by_name_alone and not only_adds):
+            return None
     return _Fit(_EMAIL not in agreeing, len(conflicts), len(row.keys() ^ known.keys()) - 2 * len(agreeing))
 
 

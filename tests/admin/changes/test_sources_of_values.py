@@ -309,6 +309,12 @@ def test_a_corrected_row_finds_its_own_among_namesakes(exchange, before, after):
     assert {"name": "王伟", "organization": "青岚大学", "title": "讲师"} in exchange.people()
 
 
+def test_without_an_organisation_a_row_finds_its_record_only_by_what_else_it_repeats(exchange):
+    exchange.load(HEADER + "王伟,,教授,,\n王伟,,讲师,,\n顾言舟,,,gu@qinglan.exmaple,\n")
+    table = HEADER + "王伟,,教授,,5550100\n王伟,,院士,,\n顾言舟,,,gu@qinglan.example,\n"
+    assert exchange.load(table) == {"updated": 2, "added": 1} and "1 (line 3)" in exchange.tally.notes()[0]
+
+
 def test_a_new_row_that_may_be_a_known_person_is_named_in_the_preview(desk, exchange):
     exchange.load(HEADER + "王伟,青岚大学,教授,wang1@qinglan.example,\n")
     desk.crawl("a", SHEN), desk.queue()

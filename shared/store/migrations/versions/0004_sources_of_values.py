@@ -50,9 +50,9 @@ def _aliases() -> list[dict[str, str]]:
     for row in op.get_bind().execute(edits.select().where(*wanted)):
         people.setdefault(row.record_id, {})[row.field] = bare(row.value or "")
     facts = {
-        record_id: json.dumps(["at", person["profile.name"], person["profile.organization"]])
+        record_id: json.dumps(["at", person["profile.name"], person.get("profile.organization", "")])
         for record_id, person in people.items()
-        if len(person) == 2
+        if "profile.name" in person
     }
     return [
         {"alias": hashlib.blake2b(fact.encode(), digest_size=8).hexdigest(), "record_id": record_id}
