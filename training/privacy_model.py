@@ -23,7 +23,8 @@ from sklearn.linear_model import LogisticRegression
 
 from shared.privacy.clauses import clauses, sentences
 from shared.privacy.model import WEIGHTS, Chances, clause_features, phrase_features
-from shared.privacy.prose import LIKELY, is_telling
+from shared.privacy.prose import LIKELY
+from shared.privacy.telling import is_telling
 from shared.privacy.tokens import COMMON_WORDS, PROFESSIONAL, Token, classes, is_chinese
 from shared.privacy.tokens import PERSONAL as PERSONAL_WORDS
 from shared.text import general_chinese, word_lists
@@ -125,6 +126,10 @@ def word_salad(rng: random.Random) -> Iterator[tuple[str, int]]:
     )
     telling = sorted(term for term, kind in known.items() if kind in PERSONAL_WORDS)
     for term in telling + rng.sample(telling, len(telling) // 2) + settings:
+        if known[term] in ("illness", "faith", "dwelling", "childhood", "politics", "kin", "patient"):
+            other = rng.choices(chinese, cum_weights=weights)[0] if is_chinese(term) else rng.choice(english)
+            if known[term] not in ("kin", "patient") or rng.random() < 0.3:  # a heading, or a research area
+                yield ("" if is_chinese(term) else " ").join(rng.sample([term, other], 2)), OTHER
         setting = rng.choice([each for each in settings if is_chinese(each) == is_chinese(term)])
         if is_chinese(term):
             words = rng.choices(chinese, cum_weights=weights, k=rng.randint(3, 7))

@@ -32,7 +32,7 @@ _PHRASES = {
     "origin": rf"(?:{_PLACE}{{1,2}}birth:born |(?:believer:\S+ )?(?:{_ORIGIN}){{1,3}}(?:birth:born )?){{1,2}}"
     r"|(?:sex:(?:fe)?male |(?:orientation:openly )?orientation:\S+ |marital:(?:married|widowed|divorced) "
     r"|illness:(?:blind|deaf|autistic|dyslexic|disabled) )(?!function)",
-    "age": rf"{_NUMBER}age:years?_old "
+    "age": rf"{_NUMBER}age:(?:years?_old|y/o) "
     rf"|(?:function:at (?:function:the )?)?age:aged? (?:function:of )?{_NUMBER}",
     "from": rf"(?:origin:originally_from |function:from ){_PLACE}+$"
     rf"|function:of (?:{_ORIGIN})+origin:\S+ |(?:birth:born|origin:raised_in) (?:\S+:in )?{_PLACE}+",

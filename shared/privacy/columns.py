@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise, zip_longest
 
-from shared.privacy.labels import PRIVATE, SURE, is_value, kind_of
+from shared.privacy.labels import PRIVATE, SURE, UNSET, is_value, kind_of
 from shared.privacy.lines import CELL, Lines
 from shared.privacy.prose import Paragraph
 from shared.privacy.tokens import PERSONAL, PROFESSIONAL, tokens
@@ -71,10 +71,12 @@ def _cut_table(lines: Lines, numbers: list[int], has_header: bool) -> None:
         return
     names = [_mostly(values, _is_name) for values in columns]
     if not (any(names) or "name" in map(kind_of, header)):
-        if has_header and sum(kind_of(label) in SURE for label in header) < 2 and not lines.of_person:
-            lines.tabled.update(numbers)  # statistics, perhaps
+        is_general = any(_mostly(values, lambda value: bool(UNSET.search(value))) for values in columns)
+        if not (has_header or (is_general and len(rows) > 2)):
             return
-        if not has_header:
+        if is_general or (sum(kind_of(label) in SURE for label in header) < 2 and not lines.of_person):
+            lines.tabled.update(numbers)
+            lines.statistics.update(lines.folded[number] for number in numbers if is_general)
             return
     private = list(_private_columns(header, columns))
     lines.drop((number, column) for number in numbers for column in private)

@@ -13,6 +13,7 @@ _PLAIN = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN |= dict.fromkeys("\u3000\xa0\u2009\u202f", " ") | dict.fromkeys("\u2010\u2011\u2012–—―−﹣─", "-")
 _ODD = re.compile(f"[{''.join(_PLAIN)}]")
 
+_SPELLED_OUT = re.compile("[一幺][三四五六七八九](?:[ -]?[零〇一幺二三四五六七八九]){9}")  # a mobile number
 _MESSENGERS = (
     *(
         "微信",
@@ -20,6 +21,7 @@ _MESSENGERS = (
         "qq",
         "Qq",
         "扣扣",
+        "企鹅号",
         "钉钉",
         "飞书",
         "VX",
@@ -65,6 +67,7 @@ def contact_spans(text: str, known: Collection[str] = ()) -> list[Span]:
     plain = narrowed(text)
     spans = [match.span() for each in known if len(each) > 4 for match in re.finditer(re.escape(each), text)]
     spans += [*email_spans(plain), *phone_spans(plain), *_known_phones(plain, known), *_messenger_ids(plain)]
+    spans += [match.span() for match in _SPELLED_OUT.finditer(plain)] if not plain.isascii() else []
     merged: list[Span] = []
     for first, last in sorted(spans):
         if merged and first < merged[-1][1]:

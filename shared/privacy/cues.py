@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import AnyStr
 
 import numpy as np
@@ -117,8 +117,8 @@ class Cues:
 
     def places(self, text: str) -> Iterator[int]:
         """In folded text, in no order."""
-        plain = _plain(f" {text} ")
-        for word in self._words.intersection(plain.split()):
+        plain, words = _words_of(text)
+        for word in self._words & words:
             for term in self._english[word]:
                 yield from _every(plain, term)
         if has_chinese(text):
@@ -147,6 +147,12 @@ def _every(text: AnyStr, part: AnyStr) -> Iterator[int]:
         at = text.find(part, at + 1)
 
 
+@lru_cache(maxsize=2)  # a page is searched for several kinds of cue in a row
+def _words_of(text: str) -> tuple[bytes, frozenset[bytes]]:
+    plain = _plain(f" {text} ")
+    return plain, frozenset(plain.split())
+
+
 def _plain(text: str) -> bytes:
     return text.encode("ascii", "replace").translate(_WORDS_ONLY)
 
@@ -163,6 +169,12 @@ def _personal() -> Cues:
 @cache
 def _particular() -> Cues:
     return Cues(_terms(*PARTICULAR) - _ONLY_IN_BIOGRAPHY)
+
+
+@cache
+def cases() -> Cues:
+    """Words that open the account of a lawsuit."""
+    return Cues({"诉称", "辩称", "查明", "本院", "指控", "alleges", "the court", "the tribunal"})
 
 
 @cache

@@ -22,12 +22,11 @@ EMAIL = re.compile(
 _GAP = r"[^\S\n]{0,2}"
 _OPEN, _CLOSE = r"[(\[{<【「/|*_-]{1,2}", r"[)\]}>】」/|*_-]{1,2}"
 _DOT = rf"(?:\.|{_GAP}{_OPEN}{_GAP}(?:dot|\.|点|點){_GAP}{_CLOSE}{_GAP}| dot | \. |{_GAP}[点點]{_GAP}|[。·])"
-_SURE_AT = (
-    rf"@\n?|%40|{_OPEN}{_GAP}(?:at|@|艾特){_GAP}{_CLOSE}|[(\[{{<【](?:a|#|在)[)\]}}>】]|艾特|[★☆◎※●○◆◇▲△■□⊙©]"
-)
+_SURE_AT = rf"@\n?|%40|{_OPEN}{_GAP}(?:at|@|艾特){_GAP}{_CLOSE}"
+    r"|[(\[{<【](?:a|#|在)[)\]}>】]|艾特|圈[aA]|@@|[★☆◎※●○◆◇▲△■□⊙©]"
 _DISGUISED = re.compile(
     rf"(?P<mailbox>{_MAILBOX}(?:{_DOT}[a-z0-9]{{1,30}}){{0,2}}|[{{\[(][a-z0-9._ ,;|/-]{{1,300}}[}}\])])"
-    rf"(?:{_GAP}(?P<sure>{_SURE_AT}){_GAP}| at |{_GAP}#{_GAP}|[*&$]|(?-i:AT))"
+    rf"(?:{_GAP}(?P<sure>{_SURE_AT}){_GAP}| at | 在 |{_GAP}#{_GAP}|(?<=\w{{3}})[*&$]|(?-i:AT))"
     rf"(?!www\.)(?P<host>(?:[a-z0-9-]{{1,63}}{_DOT}){{1,6}}[a-z]{{2,24}})(?![a-z0-9])",
     re.IGNORECASE | re.ASCII,
 )
@@ -37,12 +36,20 @@ _LABELLED = re.compile(
     r"(?P<address>[a-z0-9][^\n\t,;:@]{3,70}?[^a-z0-9\n](?:com|edu|org|net|gov|ac|example)(?:\W{1,3}[a-z]{2})?)\b",
     re.IGNORECASE | re.ASCII,
 )
+_WITHOUT_DOT = re.compile(rf"{_MAILBOX} ?[(\[{{]at[)\]}}] ?[a-z][a-z0-9-]{{1,62}}", re.IGNORECASE | re.ASCII)
 _LABEL = re.compile(r"mail|箱|[邮郵]|contact|write|reach|联系|聯[絡繫]", re.IGNORECASE)
 # Each starts with fixed characters, which are found many times faster than the patterns above.
 _SIGNS = [
     re.compile(rf"{sign}(?=[-_*/|\s)\]}}>】」]{{0,5}}(?i:[a-z0-9-]{{1,63}}{_DOT}[a-z0-9]))")
-    for sign in ("%40", r"[#*&$★☆◎※●○◆◇▲△■□⊙©艾在]特?", r"a[)\]}>]", "AT", "[aA]t(?<![A-Za-z]..)(?![A-Za-z])")
-] + [re.compile("@")]
+    for sign in (
+        "%40",
+        r"[#*&$★☆◎※●○◆◇▲△■□⊙©艾在]特?",
+        r"a[)\]}>]",
+        "圈[aA]",
+        "AT",
+        "[aA]t(?<![A-Za-z]..)(?![A-Za-z])",
+    )
+] + [re.compile("@"), re.compile(r"[aA][tT][)\]}]")]
 _NO_MAILBOX = re.compile(
     r"\w+(?:ed|ing|ly)|available|online|looks?|us|me|site|page|here|more|out|up|code|live"
 )
@@ -65,6 +72,7 @@ def email_spans(text: str) -> Iterator[Span]:
             for match in _DISGUISED.finditer(text, start, end):
                 if _is_address(match):
                     yield match.span()
+            yield from (match.span() for match in _WITHOUT_DOT.finditer(text, start, end))
     if any(label in text for label in ("ail:", "ail\t", "箱", "邮", "郵")):
         yield from (
             match.span("address") for match in _LABELLED.finditer(text) if "@" not in text[match.end() :][:40]

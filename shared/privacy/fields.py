@@ -16,8 +16,7 @@ _SPACED = re.compile(r"(?<![^ ,;])([\u4e00-\u9fff]{2,6}) +(?=([^ ,;。:]{1,40}+)
 _ANY_LABEL = re.compile(r"(?<=[ ,;])(?:[\u4e00-\u9fff] +[\u4e00-\u9fff]|[^\W\d][\w-]{1,11}) ?$")
 _SPACED_OUT = re.compile(r"[性民籍年国生住党宗身体血] +[别族贯龄籍日址派教高重型]|出 +生|政 +治")
 _ADDRESS = frozenset({"name", "place", "number", "years", "street", "dwelling", "district", "mark", "titled"})
-_ADDRESS_LINES, _SUBJECT_LINES = 3, 10
-_SUBJECTS = re.compile(r"研究[方领兴专]|(?i:interests|areas|topics|expertise)")
+_ADDRESS_LINES, _LONGEST_VALUE = 3, 300
 _LEADING = re.compile(r"(?:• )?([A-Z][a-z]+(?: [a-z]+| [SBGPA][a-z]+){0,2}|DOB|D\.O\.B\.) +(?=[A-Z\d])")
 _STREET = re.compile(
     r"\d{1,5}[A-Za-z]?,? (?:[A-Z][\w.]+ ){1,3}"
@@ -50,8 +49,12 @@ def _labelled_cells(lines: Lines, number: int) -> Iterator[Place]:
         value = cells[column + 1] if is_beside else "".join(lines.folded[number + 1 : number + 2])
         if len(cells) == 1 and not _may_be_label(lines, number, value):
             continue
-        is_blank = not value.strip() or (kind_of(value) and value != "健康")
-        is_pair = not is_blank and (is_beside or (len(cells) == 1 and "\t" not in value))
+        is_blank = (not value.strip() and (len(cells) > 1 or ":" in cell)) or (
+            kind_of(value) and value != "健康"
+        )
+        is_pair = (
+            bool(value.strip()) and not is_blank and (is_beside or (len(cells) == 1 and "\t" not in value))
+        )
         if is_pair and is_value(cell, value, of_person=of_person, is_sure_pair=is_beside):
             yield from ((number, column), place)
             yield from _rest_of_address(lines, place[0], value)
@@ -66,21 +69,26 @@ def _labelled_cells(lines: Lines, number: int) -> Iterator[Place]:
 
 def _may_be_label(lines: Lines, number: int, value: str) -> bool:
     """In a list of research areas, "Nationality" above "Migration" labels nothing."""
-    above = lines.folded[max(0, number - _SUBJECT_LINES) : number]
-    if ":" in lines.folded[number] or not any(len(line) < 24 and _SUBJECTS.search(line) for line in above):
+    if ":" in lines.folded[number] or not lines.is_among_subjects(number):
         return True
     answers = ("sex", "place", "date", "year", "demonym", "marital", "faith", "believer")
     return bool(value) and not kind_of(value) and all(word.kind in answers for word in tokens(value))
 
 
 def _rest_of_address(lines: Lines, number: int, value: str) -> Iterator[Place]:
-    """The lines that an address runs on to."""
-    if not any(word.kind in ("street", "dwelling") for word in tokens(value)):
+    """The lines that an address runs on to, or a birthplace under the date."""
+    told = {word.kind for word in tokens(value)}
+    if told.isdisjoint({"street", "dwelling", "year", "date"}):
         return
     for later in range(number + 1, min(number + 1 + _ADDRESS_LINES, len(lines.folded))):
         line = lines.folded[later]
         kinds = {word.kind for word in tokens(line)} - {"degree"}  # MA and MD are states too
-        if re.search(r"[:\t]|\d{3}.\d{4}", line) or not kinds <= _ADDRESS or kinds <= {"name"}:
+        if (
+            re.search(r"[:\t]|\d{3}.\d{4}", line)
+            or not kinds <= _ADDRESS
+            or kinds <= {"name"}
+            or ("place" not in kinds and told & {"year", "date"})
+        ):
             return
         yield later, 0
 
@@ -93,10 +101,12 @@ def _with_colons(lines: Lines, number: int, cell: str) -> Iterator[Span]:
         if start is None or kind_of(label := cell[start : colon.start()]) not in PRIVATE:
             continue
         limit = (
-            _next_field(cell, colon.end(), colons[index + 1].start()) if colons[index + 1 :] else len(cell)
+            _next_field(cell, colon.end(), colons[index + 1].start())
+            if index + 1 < len(colons)
+            else len(cell)
         )
-        value = cell[colon.end() : limit].rstrip(" 【")
-        if "=" in value or "'" in label:
+        value = cell[colon.end() : min(limit, colon.end() + _LONGEST_VALUE)].rstrip(" 【")
+        if "=" in value or label.endswith("'"):
             continue  # program code
         value = value[: _value_length(label, value)]
         if (value.strip() or len(colons) > 1) and is_value(
@@ -143,7 +153,9 @@ def _label_start(cell: str, floor: int, colon: int) -> int | None:
     for word in _WORD_START.finditer(cell, max(floor, colon - labels.LONGEST), colon):
         start = word.start()
         # "Public Health: good news" and 少数民族：… only end in a label. After another field, any may start.
-        is_inside = cell[:start].rstrip()[-1:].isalpha() and (cell[start].isascii() or cell[start - 1] != " ")
+        is_inside = cell[max(0, start - 4) : start].rstrip()[-1:].isalpha() and (
+            cell[start].isascii() or cell[start - 1] != " "
+        )
         words = cell[start:colon]
         if (is_inside and not floor) or not kind_of(words) or re.search("[,;。|]", words):
             continue

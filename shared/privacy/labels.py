@@ -9,12 +9,13 @@ from shared.text import word_lists
 
 LONGEST = 32
 SURE = ("short", "long")
-PRIVATE = (*SURE, "doubtful")
+PRIVATE = (*SURE, "doubtful", "address")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _NOTHING = re.compile(
     r"[\W_]*|n/a|none|无|否|是|yes|no|good|excellent|fair|良好|一般|[mf汉回满蒙藏壮苗]", re.I
 )
-_UNSET = re.compile(
+_FLAT = re.compile(r"\d ?单元|小区|家园|新村|公寓|\b(?:apt|apartment|flat)\b\.? ?#?\w?\d", re.IGNORECASE)
+UNSET = re.compile(
     r"不限|均可|以[上下内]|不超过|优先|请|\d ?(?:[-~–至]|to) ?\d\d?(?![\d./-])|\d\+|%|\b(?:any|all)\b"
 )
 
@@ -54,9 +55,11 @@ def is_value(label: str, value: str, *, of_person: bool, is_sure_pair: bool = Tr
     Without a colon or a cell's edge between them, the two may be no pair at all: 性别 above the next subject.
     """
     kind, value = kind_of(label), value.strip(" :")
+    if kind == "address":
+        return of_person and bool(_FLAT.search(value))
     if _NOTHING.fullmatch(value):
         return kind in SURE or (of_person and bool(value))
-    if _UNSET.search(value) and not re.search(r"(?:19|20)\d\d|[室号]", value):
+    if UNSET.search(value) and not re.search(r"(?:19|20)\d\d|[室号]", value):
         return False  # a vacancy's condition, or a statistic
     words = tokens(value)
     kinds = {word.kind for word in words}
@@ -78,10 +81,10 @@ def is_value(label: str, value: str, *, of_person: bool, is_sure_pair: bool = Tr
         return False  # a phone number
     if kinds & {"place", "district", "street", "date", "year", "years", "number", "count"}:
         return unknown <= 2
-    takes_names = asked.isdisjoint({"sex", "age", "body", "function"})
+    takes_names = asked.isdisjoint({"sex", "age", "body"}) and asked != {"function"}
     return (
         takes_names
-        and (kind in SURE or is_sure_pair)
+        and (kind in SURE or is_sure_pair or "kin" in asked)
         and len(words) <= 4
         and ("name" in kinds or is_sure_pair)
     )

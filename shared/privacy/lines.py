@@ -13,14 +13,20 @@ from shared.text.simplified import fold_with_punctuation
 Place = tuple[int, int]  # line and cell
 
 CELL = "\t"
-_NEAR = 4  # lines
+_NEAR, _LONGEST_LIST = 6, 10  # lines
+_SUBJECTS = re.compile(
+    r"研究[方领兴专]|课程|专长|擅长|(?i:interests|areas|topics|expertise|specialties|teaching|courses)"
+)
 
 
 class Lines:
     def __init__(self, text: str, of_person: bool) -> None:
         self.of_person = of_person
         self.tabled: set[int] = set()  # lines that were read by columns
+        self.statistics: set[str] = set()  # the rows of tables that list no people
         self._text = text
+        self._cells: dict[tuple[bool, int], list[str]] = {}
+        self._near_person: dict[int, bool] = {}
         self.folded_text = fold_with_punctuation(text)
         self.folded = self.folded_text.split("\n")
         self._changes: dict[int, dict[int, str | None]] = {}
@@ -44,10 +50,15 @@ class Lines:
         return sorted({bisect_right(self.starts, place) - 1 for place in places})
 
     def cells(self, number: int) -> list[str]:
-        return self.folded[number].split(CELL)
+        return self._split(number, is_folded=True)
 
     def written(self, place: Place) -> str:
-        return self._written[place[0]].split(CELL)[place[1]]
+        return self._split(place[0], is_folded=False)[place[1]]
+
+    def _split(self, number: int, *, is_folded: bool) -> list[str]:
+        if (is_folded, number) not in self._cells:
+            self._cells[is_folded, number] = (self.folded if is_folded else self._written)[number].split(CELL)
+        return self._cells[is_folded, number]
 
     def drop(self, places: Iterable[Place]) -> None:
         for number, column in places:
@@ -60,13 +71,32 @@ class Lines:
 
     def is_near_person(self, number: int) -> bool:
         """A name, a private fact or a post is given within a few lines."""
-        near = self.folded[max(0, number - _NEAR) : number + _NEAR]
-        labelled = (cell.partition(":")[0] for line in near for cell in line.split(CELL))
-        return (
-            self.of_person
-            or any(kind_of(label) in (*SURE, "name") for label in labelled)
-            or any(len(line) < 120 and cues.posts().occur_in(line) for line in near)
-        )
+        if not self.of_person and number not in self._near_person:
+            near = self.folded[max(0, number - _NEAR) : number + _NEAR // 2]
+            labels = (cell.partition(":")[0] for line in near for cell in line.split(CELL))
+            self._near_person[number] = any(kind_of(label) in (*SURE, "name") for label in labels) or any(
+                len(line) < 120 and cues.posts().occur_in(line) for line in near
+            )
+        return self.of_person or self._near_person[number]
+
+    def is_among_subjects(self, number: int) -> bool:
+        """In a list of short lines under the like of "Research interests"."""
+        for line in reversed(self.folded[max(0, number - _LONGEST_LIST) : number]):
+            if len(line) < 24 and _SUBJECTS.search(line):
+                return not line.partition(":")[2].strip()
+            if (
+                len(line) > 60
+                or ":" in line
+                or kind_of(line) == "other"
+                or re.search("个人|(?i:personal)", line)
+            ):
+                break
+        return False
+
+    def as_cut(self) -> "Lines":
+        cut = Lines(self.text(), self.of_person)
+        cut.statistics = self.statistics
+        return cut
 
     def text(self) -> str:
         """Without the lines that have become empty."""

@@ -16,17 +16,18 @@ _BEFORE_VOWEL = re.compile(r"(?!uni|eu|us[eu]|one)[aeiou]|hono|hour|heir|(?-i:[A
 _FULL_NAME = re.compile(
     r"\b(?:(?:Dr|Mr|Ms|Mrs)\.? [A-Z][\w'-]+|(?:[A-Z][\w'-]+ ){2}(?=is |was |has |[a-z]+(?:ed|s) ))"
 )
+_RECENT = 20  # sentences, within which a name need not be given again
 _LEANING = ("where", "who", "while", "when", "before", "after", "until", "since", "to", "although", "because")
 
 
 def mended(text: str, sentences: list[Sentence]) -> str:
     """`text` is the paragraph as it was written."""
     pieces: list[str] = []
+    named = _FULL_NAME.search(text)
     name = ""  # of somebody whose introduction went whole
     for sentence in sentences:
         every = sentence.clauses
-        named = _FULL_NAME.search(text, 0, sentence.start)
-        somebody = named[0].strip() if named else "This person"
+        somebody = named[0].strip() if named and named.end() <= sentence.start else "This person"
         changes = [change for each in every if not each.is_cut for change in _phrases(text, each, somebody)]
         if every and _goes_whole(every):
             subject = _subject(text, every[0])
@@ -36,7 +37,7 @@ def mended(text: str, sentences: list[Sentence]) -> str:
                 else sum(word.kind == "name" for word in every[0].subject) > 1
             )
             is_full_name = is_full_name and subject not in ("本人", "笔者")
-            if is_full_name and subject not in "".join(pieces) and not name:
+            if is_full_name and not name and subject not in "".join(pieces[-_RECENT:]):
                 name = text[sentence.start : every[0].start] + subject
                 name_alone = name + text[sentence.start : sentence.end].lstrip()[_stop(text, sentence) :]
             continue
@@ -55,10 +56,11 @@ def without(text: str, folded: str, spans: list[Span]) -> str:
     pieces, position = [], 0
     for start, end in sorted(spans):
         pieces.append(text[position:start])
-        position = len(folded) - len(folded[max(position, end) :].lstrip(_SEPARATORS))
-        kept = "".join(pieces)
+        position = max(position, end)
+        while position < len(folded) and folded[position] in _SEPARATORS:
+            position += 1
         if folded[position : position + 1] in ("", "。", ".", ")"):
-            kept = kept.rstrip(_SEPARATORS + "，；　")
+            kept = "".join(pieces).rstrip(_SEPARATORS + "，；　")
             is_pair = kept[-1:] in ("(", "（") and folded[position : position + 1] == ")"
             position += is_pair or kept[-1:] in ("", "。", ".")
             pieces = [kept[:-1].rstrip() if is_pair else kept]
@@ -219,7 +221,7 @@ def _between(
         name = (
             f"{name}，"
             if name
-            and name not in text[: gone[0].start]
+            and name not in text[max(0, gone[0].start - 500) : gone[0].start]
             and not before.is_name
             and ":" not in gone[0].joint[1:]
             and "kin" not in gone[0].kinds

@@ -59,7 +59,6 @@ _NEXT = re.compile(
 )
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
 _REACH = 40  # characters before a number, in which its label stands
-_TABLE_REACH = 20_000
 
 
 def phone_spans(text: str) -> Iterator[Span]:
@@ -91,7 +90,7 @@ def _numbers(text: str, start: int, end: int) -> Iterator[Span]:
         before.rstrip().endswith(":") and len(run) < 10 and _LABEL.search(before)
     ):
         return
-    is_labelled = _LABEL.search(before) or _LABEL_AFTER.match(text, end) or _is_in_column(text, start)
+    is_labelled = _LABEL.search(before) or _LABEL_AFTER.match(text, end) or start in _under_headers(text)
     if not is_labelled and _INSIDE_CODE.search(before) and run[0] not in "+(":
         return
     parts = [match.span() for match in re.finditer(r"[^ ]+", run)][:40]
@@ -117,17 +116,20 @@ def _numbers(text: str, start: int, end: int) -> Iterator[Span]:
         yield start, end
 
 
-def _is_in_column(text: str, start: int) -> bool:
-    """Under a table's header that says so."""
-    line = text.rfind("\n", 0, start) + 1
-    if text[start - 1 : start] != "\t":
-        return False
-    column = text.count("\t", line, start)
-    for row in reversed(text[max(0, line - _TABLE_REACH) : line].splitlines()):
-        cells = row.split("\t")
-        if len(cells) <= column or _HEADER.search(cells[column]):
-            return len(cells) > column
-    return False
+@lru_cache(maxsize=1)
+def _under_headers(text: str) -> frozenset[int]:
+    """Where the cells start that stand in a table's column of phone numbers."""
+    starts, columns, at = set(), set[int](), 0
+    for line in text.split("\n") if "\t" in text else ():
+        cells = line.split("\t")
+        columns = columns if len(cells) > 1 else set()
+        for column, cell in enumerate(cells):
+            if column in columns:
+                starts.add(at)
+            elif len(cells) > 1 and len(cell) < _REACH and _HEADER.search(cell) and not DIGITS.search(line):
+                columns.add(column)
+            at += len(cell) + 1
+    return frozenset(starts)
 
 
 @lru_cache(maxsize=256)

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from shared.privacy import dependents
-from shared.privacy.clauses import Clause, clauses, sentences, starts_with_verb
-from shared.privacy.labels import PRIVATE, kind_of
+from shared.privacy.clauses import Clause, clauses, sentences
 from shared.privacy.model import Chances, clause_features, judge, phrase_features
+from shared.privacy.telling import introduces, is_about_somebody, is_telling, stands_alone
 from shared.privacy.tokens import PERSONAL, PROFESSIONAL
 
 SURE = 0.6  # that a clause gives particulars, or tells a career
@@ -23,7 +23,7 @@ _GENERAL = frozenset({"norm", "item", "group", "said", "case"})  # of rules, sta
 _EDGE = re.compile(r"[,;。!?():]|\. (?=[A-Z])|(?<=[A-Z]) \.(?=[a-z]{3})")  # also of reversed text
 _NUMBERS = re.compile(r" ?(?:[A-Z][a-z]+ )?[\d年月.—–~ -]{2,24}(?:[A-Z][a-z]+ [\d—– -]+)?| ?b")
 _REACH = 120  # characters
-_TELLING = PERSONAL - {"leisure"} | {"cohort"}
+_WHEN_OR_WHERE = frozenset({"date", "year", "place", "district", "street"})
 
 
 class Sentence:
@@ -66,6 +66,8 @@ class Sentence:
 
     def _may_be_private(self, index: int) -> bool:
         clause, chances = self.clauses[index], self.chances(index)
+        if not self.names_somebody and not self._is_statement and not stands_alone(clause):
+            return False
         is_listed = self.clauses[0].kinds & {"study", "language"} and not (clause.subject or clause.has_verb)
         is_title = not (clause.is_chinese or clause.has_verb) and (
             "" in clause.kinds or "titled" in clause.kinds
@@ -75,6 +77,12 @@ class Sentence:
         if not clause.kinds.isdisjoint(PROFESSIONAL - {"post"}):
             return chances.private > 0.5
         return chances.private_in_biography > 0.5 if self.names_somebody else chances.private > LIKELY
+
+    @cached_property
+    def _is_statement(self) -> bool:
+        """Not a heading, a title or a list of subjects."""
+        has_stop = self.paragraph[self.start : self.end].rstrip().endswith(("。", ".", "!"))
+        return has_stop or any(each.has_verb or stands_alone(each) for each in self.clauses)
 
     @property
     def particulars(self) -> int:
@@ -90,7 +98,7 @@ class Sentence:
         """Chinese may leave the subject out, but a list of subjects or a title is no sentence."""
         opening = clauses(self.paragraph, 0, min(12, self.start))[:1]
         is_prose = any(each.is_chinese and each.subject for each in opening)
-        return is_prose or any(map(_is_about_somebody, self.clauses[:6]))
+        return is_prose or any(map(is_about_somebody, self.clauses[:6]))
 
     def mark(self, in_biography: bool) -> None:
         """A sentence that gives somebody's career or several particulars is a biography by itself."""
@@ -105,7 +113,13 @@ class Sentence:
         else:
             least = 1 if is_general else SURE if self.particulars + self.careers > 1 else 0.9
         for index, chances in self.suspects.items():
-            self.clauses[index].is_cut = in_biography or chances.particular > least
+            clause = self.clauses[index]
+            # By itself, and with nobody named, it may be a title: "Single rooms", 苗族.
+            is_alone = len(self.clauses) == 1 and not self.names_somebody
+            is_plain = (
+                clause.kinds & {"birth", "reside", "origin", "member"} and clause.kinds & _WHEN_OR_WHERE
+            )
+            clause.is_cut = in_biography or (chances.particular > least and bool(is_plain or not is_alone))
         for clause, phrases in zip(self.clauses, self.phrases, strict=True):
             clause.cut_phrases = [
                 (clause.words[first].start, clause.words[last - 1].end)
@@ -132,69 +146,6 @@ class Sentence:
     @property
     def is_changed(self) -> bool:
         return any(clause.is_cut or clause.cut_phrases for clause in self.clauses)
-
-
-def _is_about_somebody(clause: Clause) -> bool:
-    first, subject = clause.words[0], clause.subject
-    if first.kind in ("possessive", "pronoun", "honorific") or {"court", "name"} <= clause.kinds:
-        return True
-    if clause.is_chinese or not subject:
-        return bool(subject)
-    return clause.is_name or starts_with_verb(clause.words[len(subject) :])
-
-
-def is_telling(every: list[Clause], index: int) -> bool:
-    """Only such a clause is cut for its own sake."""
-    clause = every[index]
-    kinds, last = clause.kinds, clause.words[-1]
-    if clause.is_name:
-        return False
-    if len(clause.words) == 1 and kind_of(last.word) in PRIVATE and last.word not in ("born", "married"):
-        return False  # 宗教信仰 by itself is a heading
-    if not kinds.isdisjoint(_TELLING):
-        return True
-    said = {word.word for word in clause.words}
-    if kinds <= {"years", "date", "year", "month", "number"}:  # Ada Quill, 47; 王明（1972— ）
-        follows_name = index > 0 and every[index - 1].words[-1].kind in ("name", "honorific")
-        follows_name = follows_name and (every[index - 1].is_name or kinds == {"years"})
-        is_open = index + 1 < len(every) and (
-            clause.is_chinese or every[index + 1].joint[0:1] in ("-", "–", "—")
-        )
-        is_beside = index > 0 and kinds == {"years"} and not every[index - 1].kinds.isdisjoint(_TELLING)
-        if kinds == {"years"} and (
-            clause.joint not in (",", "(", "/", "")
-            or len(clause.words) > 1
-            or (every[index + 1 :] and every[index + 1].words[0].kind in ("number", "years", "year"))
-        ):
-            return False  # a volume, or an index
-        return is_beside or (follows_name and (kinds == {"years"} or ("(" in clause.joint and is_open)))
-    if clause.is_chinese:
-        is_year = [word.word or word.kind for word in clause.words] == ["years", "年", "的"]
-        is_origin = (
-            last.word in ("人", "族")
-            and kinds.isdisjoint({"number", "years", "link", "amount", "count"})
-            and len(clause.words) > 1
-        )
-        is_origin = is_origin and bool(kinds & {"place", "district"} or len(clause.words) < 5)
-        return bool(is_origin or ("生" in said and kinds & {"date", "year"}) or "来自" in said or is_year)
-    is_age = (
-        last.kind == "years"
-        and len(clause.words) < 5
-        and not said.isdisjoint({"at", "now", "is", "i'm", "am"})
-    )
-    return (
-        is_age
-        or ("from" in said and "place" in kinds)
-        or (clause.words[0].word == "b" and len(clause.words) in (2, 3, 4))
-    )
-
-
-def _introduces(clause: Clause) -> bool:
-    """ "Wren Abbott makes stoneware": a trade that has no word in our lists."""
-    name = clause.subject
-    verb = clause.words[len(name)]
-    is_present = verb.word.endswith("s") and verb.word not in ("was", "has") and verb.kind in ("", "verb")
-    return sum(word.kind == "name" for word in name) == 2 and is_present and "said" not in clause.kinds
 
 
 def is_worth_reading(folded: str, cues: list[int], in_biography: bool) -> bool:
@@ -236,7 +187,7 @@ class Paragraph:
         told = [
             clause for each in every for clause in each.clauses if not clause.is_name and clause.joint != "、"
         ]
-        careers = careers or (bool(told) and _introduces(told[0]))
+        careers = careers or (bool(told) and introduces(told[0]))
         if not careers and (particulars < 2 or any("case" in clause.kinds for clause in told)):
             return False
         personal = sum(len(each.suspects) for each in every) - particulars

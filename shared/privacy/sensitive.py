@@ -1,36 +1,17 @@
 """Cuts what Bole must not keep about a person. Text that holds nothing of the kind comes back unchanged."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from functools import cached_property, partial
-from itertools import accumulate
 
-from shared.privacy import cues
+from shared.privacy.biographies import cut_prose
 from shared.privacy.columns import cut_columns
 from shared.privacy.fields import cut_fields
 from shared.privacy.identity import cut_identity_numbers
-from shared.privacy.lines import CELL, Lines
-from shared.privacy.mending import mended
-from shared.privacy.prose import Paragraph, is_worth_reading
+from shared.privacy.lines import Lines
 
 __all__ = ["cut_identity_numbers", "cut_sensitive_facts"]
 
 # A cut can bring two pieces together that make a new fact. Real text settles in two rounds.
 MAX_ROUNDS = 8
-_CARD_LINES = 3  # a name, a post and a contact, above the words about that person
-_SHORT_PAGE, _MOSTLY = 1500, 0.3  # bytes, and their share in biographies
-_BYTES_A_CUE = 330  # a biography has a word for a career about this often
-_CARD_LINE = 90  # characters
-_GOES_ON = re.compile(
-    r"(?:S?[Hh]e|His|Her|I|My|They|Our|Outside|Away|Born|A native|When not|In h[ie][sr])\b"
-    r"|[他她我其]|本人|工作之|业余|生活中"
-)
-_INTRODUCTION = re.compile(
-    r"(?:(?:[A-Z][\w.'-]+ ){1,3}(?:is|[a-z]+s) |(?:[A-Z][\w.'-]+ ?){2,3},|I am |I'm )[^.]{0,120}"
-    r"|\w{2,7}[,是][^。]{0,24}"
-)
-_SOMEBODY = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er|I|[Mm]y|is|has|from)\b|[\u4e00-\u9fff]")
 # A narrow cell sets 出生 above 年月.
 _BROKEN_LABEL = re.compile(
     r"\n(?<=(?<![^\t\n])(?:出生|政治|婚姻|健康|家庭)\n)(?=(?:年月|日期|面貌|状况|住址)[\t\n])"
@@ -54,103 +35,10 @@ def cut_sensitive_facts(text: str, *, of_person: bool = True) -> str:
         cut_fields(lines)
         had_fields = lines.is_changed
         if had_fields:
-            lines = Lines(lines.text(), of_person)
-        _Prose(lines).cut()
+            lines = lines.as_cut()
+        cut_prose(lines)
         if had_fields or lines.is_changed:
             text = lines.text()
         if text == before:
             break
     return text
-
-
-def _size(text: str) -> int:
-    """In bytes, by which Chinese and English say about as much."""
-    return len(text.encode(errors="replace"))
-
-
-class _Prose:
-    """Finds the paragraphs worth reading, and tells each whether it stands among biographies."""
-
-    def __init__(self, lines: Lines) -> None:
-        self.lines = lines
-        self._careers: dict[int, bool] = {}
-
-    def cut(self) -> None:
-        lines = self.lines
-        for number, (places, is_near_career) in sorted(self._cued().items()):
-            start = 0
-            for column, cell in enumerate(lines.cells(number)):
-                own = [place - start for place in places if start <= place < start + len(cell)]
-                start += len(cell) + 1
-                if not is_worth_reading(cell, own, is_near_career):
-                    continue
-                paragraph = Paragraph(cell)
-                if paragraph.mark(partial(self._is_among_biographies, number)):
-                    lines.rewrite(
-                        (number, column), mended(lines.written((number, column)), paragraph.sentences)
-                    )
-
-    def _cued(self) -> dict[int, tuple[list[int], bool]]:
-        """By line, the places of its cues, and whether it may be a biography, where more words count."""
-        lines = self.lines
-        found: dict[int, tuple[list[int], bool]] = {}
-        for place in cues.places(lines.folded_text, in_biography=lines.of_person):
-            number = bisect_right(lines.starts, place) - 1
-            found.setdefault(number, ([], lines.of_person))[0].append(place - lines.starts[number])
-        for number in () if lines.of_person else self._near_careers():
-            line = lines.folded[number]
-            if len(line) <= _CARD_LINE or _SOMEBODY.search(line):
-                found[number] = cues.places(line, in_biography=True), True
-        return found
-
-    def _near_careers(self) -> set[int]:
-        lines = self.lines
-        if _size(lines.folded_text) < _SHORT_PAGE:
-            return set(range(len(lines.folded)))
-        counts = Counter(
-            bisect_right(lines.starts, at) - 1 for at in cues.careers().places(lines.folded_text)
-        )
-        careers = {each for each, count in counts.items() if _size(lines.folded[each]) < _BYTES_A_CUE * count}
-        careers.update(
-            number
-            for number, line in enumerate(lines.folded)
-            if (opening := _INTRODUCTION.match(line)) and cues.posts().occur_in(opening[0])
-        )
-        near = {*careers, *(card + below for card in self._cards for below in range(_CARD_LINES + 1))}
-        near.update(each + 1 for each in careers if _GOES_ON.match(lines.folded_text, lines.starts[each + 1]))
-        return {each for each in near if each < len(lines.folded)}
-
-    @cached_property
-    def _cards(self) -> list[int]:
-        """Short lines and rows that give a post, as one under somebody's name does."""
-        short = [
-            (number, line)
-            for number, line in enumerate(self.lines.folded)
-            if CELL in line or len(line) <= (_CARD_LINE if line.isascii() else _CARD_LINE // 2)
-        ]
-        starts = [0, *accumulate(len(line) + 1 for _, line in short)]
-        places = cues.posts().places("\n".join(line for _, line in short))
-        return sorted({short[bisect_right(starts, place) - 1][0] for place in places})
-
-    def _tells_career(self, number: int) -> bool:
-        if number not in self._careers:
-            cells = self.lines.cells(number) if number >= 0 else []
-            self._careers[number] = any(Paragraph(cell).is_biography for cell in cells)
-        return self._careers[number]
-
-    @cached_property
-    def _is_mostly_biography(self) -> bool:
-        lengths = (len(line) for number, line in enumerate(self.lines.folded) if self._tells_career(number))
-        return sum(lengths) > _MOSTLY * len(self.lines.folded_text)
-
-    def _is_among_biographies(self, number: int) -> bool:
-        """A paragraph that tells no career itself may stand in somebody's row or card, or follow one."""
-        line = self.lines.folded[number]
-        if self.lines.of_person or (CELL in line and self._tells_career(number)):
-            return True
-        if _GOES_ON.match(line) and self._tells_career(number - 1):
-            return True
-        if _size(self.lines.folded_text) < 2 * _SHORT_PAGE and self._is_mostly_biography:
-            return True
-        cards = self._cards[bisect_left(self._cards, number - _CARD_LINES) : bisect_left(self._cards, number)]
-        return any(map(self._tells_career, cards))

@@ -39,6 +39,14 @@ def test_biographical_notes_are_cut_on_any_page_and_so_are_the_parties_to_a_case
     )
 
 
+def test_a_field_goes_if_its_words_were_cut_from_the_page():
+    content = Content("html", text="He is a lecturer. His wife is a professor at Marlow College.")
+    person = Person({"title": "lecturer", "organization": "Marlow College"}, {})
+    assert scrub_reading(Reading(content, is_profile=True, person=person)).person.profile == {
+        "title": "lecturer"
+    }
+
+
 def test_a_table_of_many_people_loses_its_private_columns():
     table = "姓名\t出生年月\t政治面貌\t职称\n沈若岚\t1975.03\t中共党员\t教授\n顾砚舟\t1982.11\t群众\t讲师"
     text = scrub_reading(Reading(Content("html", text=table))).content.text

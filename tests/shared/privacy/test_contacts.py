@@ -9,6 +9,8 @@ CONTACTS = [
     "ada(at)marlow.example", "ada#marlow.example", "ada dot q at marlow dot example", "ada @ marlow.example",
     "(ada) at marlow.example", "ada@青岚大学.example", "13800138000", "１３８００１３８０００", "+86 138 0013 8000", "010-62780000", "(0571) 8795 0000", "+44 (0)20 7946 0000",
     "(607) 555-0100", "607.555.0100", "{ada, bo.reed}@cs.marlow.example", "ada@\nmarlow.example", "ada%40marlow.example",
+    "010—62785002", "07700 900123", "617 253 1002", "01 42 68 53 00", "(02) 2733-4141 分機 123", "+91-98765-43210",
+    "ada★marlow.example", "ada (a) marlow.example", "ada [at] marlow",
 ]  # fmt: skip
 
 
@@ -23,6 +25,30 @@ def test_contact_details_are_masked(contact):
 @pytest.mark.parametrize("label", ["电 话：", "Tel. ", "Phone\n", "办公电话\t"])
 def test_a_label_makes_a_short_number_a_phone(label):
     assert mask_contacts(f"{label}6278 0000") == label + MASK
+
+
+@pytest.mark.parametrize("suffix", ["ac.kr", "com.br", "ch", "edu.tw"])
+def test_a_disguised_address_may_have_any_public_suffix(suffix):
+    assert mask_contacts(f"Write to ada at example.{suffix} soon") == f"Write to {MASK} soon"
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("微信：", "wang_ming88"),
+        ("加我微信", "abc_12345"),
+        ("QQ ", "12345678"),
+        ("WeChat ID: ", "adaquill"),
+        ("Telegram ", "@ada_q"),
+    ],
+)
+def test_messenger_ids_are_masked(label, name):
+    assert mask_contacts(label + name) == label + MASK
+
+
+def test_a_columns_header_makes_its_numbers_phones():
+    table = "姓名\t电话\t项目\n周岚\t{}\t61872345"
+    assert mask_contacts(table.format("62780000")) == table.format(MASK)
 
 
 def test_a_label_may_follow_the_number():
@@ -80,7 +106,7 @@ def test_a_known_number_is_masked_however_it_is_spaced():
     "text",
     [
         "2003-2008, 2010-2015", "2024-01-05 10:30", "ISBN 978-7-04-012345-6", "doi:10.1000/13800138000", "（2020）京01民终12345号",
-        "hosted at python.org", "@property", "基金 61872345", "192.168.100.200", "telescope 12345678", "pp. 1021-1034",
+        "hosted at python.org", "an engineer at Booking.com", "ISSN 0028-0836", "0000-0002-1825-0097", "1998 2004 2010", "Skype calls are fine", "@property", "基金 61872345", "192.168.100.200", "telescope 12345678", "pp. 1021-1034",
         "doi:10.1007/978-3-540-74958-5", "doi:10.1088/0953-8984/21/39/395502", "https://a.example/2024-01-05/1234567.html",
     ],
 )  # fmt: skip

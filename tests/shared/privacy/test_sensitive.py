@@ -246,6 +246,69 @@ def test_professional_facts_stay_character_for_character(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("出生年月：\n副教授", "副教授"),
+        ("王明，教授，育有一子，2019年获国家科技进步奖。", "王明，教授，2019年获国家科技进步奖。"),
+        ("Ada Quill is a British engineer.", "Ada Quill is an engineer."),
+        ("She was born in Cork and educated at Marlow College.", "She was educated at Marlow College."),
+        ("He grew up in Cork before joining the faculty.", "He went on to join the faculty."),
+        ("She lives in Leeds, where she runs a clinic.", "She runs a clinic."),
+        ("Ada Quill was born in Cork in 1972. She is a chemist.", "Ada Quill is a chemist."),
+        (
+            "Tom Marsh is a banker. The 52-year-old has advised us.",
+            "Tom Marsh is a banker. Tom Marsh has advised us.",
+        ),
+        ("He teaches law. His wife, Mary, is a professor at Yale.", "He teaches law."),
+        ("Father's name: Tom Quill\nPapers", "Papers"),
+    ],
+)
+def test_what_is_left_reads_and_has_every_professional_fact(text, expected):
+    assert cut_sensitive_facts(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("周岚\t女\t1985.03\t湖南\t副教授\n许涛\t男\t1970.11\t山东\t教授", "周岚\t副教授\n许涛\t教授"),
+        ("姓名\t情况\t职务\n周岚\t已婚\t主任\n许涛\t未婚\t秘书", "姓名\t职务\n周岚\t主任\n许涛\t秘书"),
+        ("Name\tRole\tLives in\nAda Quill\tChair\tHove", "Name\tRole\nAda Quill\tChair"),
+        (
+            "Name  Age  Role\nAda Quill  41  Chair\nTom Marsh  38  Clerk",
+            "Name  Role\nAda Quill  Chair\nTom Marsh  Clerk",
+        ),
+        ("组员：周岚（女，土家族）、许涛（中共党员）、高远（博士）", "组员：周岚、许涛、高远（博士）"),
+        (
+            "Tom Marsh\nCTO\nA Type 1 diabetic, Tom built our first app.",
+            "Tom Marsh\nCTO\nTom built our first app.",
+        ),
+        (
+            "原告王某，女，1988年6月1日出生，汉族，住云溪市东湖区建设路12号。\n原告诉称，双方于2012年结婚，被告患有精神疾病，请求离婚。",
+            "原告王某。\n原告诉称，双方于2012年结婚，被告患有精神疾病，请求离婚。",
+        ),
+    ],
+)
+def test_particulars_are_cut_on_any_page(text, expected):
+    assert cut_sensitive_facts(text, of_person=False) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "民族\t人口\t比例\n汉族\t1200\t80%\n回族\t300\t20%",
+        "招聘要求\n年龄：35岁以下\n性别：不限\n政治面貌：中共党员优先",
+        "Product\nWeight: 2 kg\nHeight: 30 cm\nOrigin: Italy",
+        "姓名\t任职时间\t职务\n周岚\t1998.03\t院长\n许涛\t2004.09\t院长",
+        "第八条 八周岁以上的未成年人，由其父母代理。",
+        "She claims that she was dismissed because of her disability.",
+        "Kelp farm 3",
+    ],
+)
+def test_statistics_vacancies_statutes_and_cases_stay(text):
+    assert cut_sensitive_facts(text, of_person=False) == text
+
+
+@pytest.mark.parametrize(
     ("before", "number"),
     [
         ("被告", "11010519491231002X"),

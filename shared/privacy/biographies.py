@@ -1,0 +1,132 @@
+"""Finds the paragraphs worth reading, and tells each whether it stands among biographies."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from functools import cached_property, partial
+from itertools import accumulate
+
+from shared.privacy import cues
+from shared.privacy.labels import PRIVATE, kind_of
+from shared.privacy.lines import CELL, Lines
+from shared.privacy.mending import mended
+from shared.privacy.prose import Paragraph, is_worth_reading
+
+_CARD_LINES = 3  # a name, a post and a contact, above the words about that person
+_SHORT_PAGE, _MOSTLY = 1500, 0.3  # bytes, and their share in biographies
+_BYTES_A_CUE = 330  # a biography has a word for a career about this often
+_CELLS = 20  # of a row, that may tell a career
+_CARD_LINE = 90  # characters
+_GOES_ON = re.compile(
+    r"(?:S?[Hh]e|His|Her|I|My|They|Our|Outside|Away|Born|A native|When not|In h[ie][sr])\b"
+    r"|[他她我其]|本人|工作之|业余|生活中"
+)
+_INTRODUCTION = re.compile(
+    r"(?:(?:[A-Z][\w.'-]+ ){1,3}(?:is|[a-z]+s) |(?:[A-Z][\w.'-]+ ?){2,3},|I am |I'm )[^.]{0,120}"
+    r"|\w{2,7}[,是][^。]{0,24}"
+)
+_SOMEBODY = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er|I|[Mm]y|is|has|from)\b|[\u4e00-\u9fff]")
+_AUTHORS = re.compile(
+    r"(?:• |\[?\d+[\].] ?)?(?:(?:[A-Z]\. ?){1,2}[A-Z][\w-]+(?:,| and) [A-Z]\.|[A-Z][\w-]+, [A-Z]\.[, ])"
+)
+
+
+def cut_prose(lines: Lines) -> None:
+    _Page(lines).cut()
+
+
+def _size(text: str) -> int:
+    """In bytes, by which Chinese and English say about as much."""
+    return len(text.encode(errors="replace"))
+
+
+class _Page:
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+        self._careers: dict[int, bool] = {}
+
+    def cut(self) -> None:
+        lines = self.lines
+        for number, (places, is_near_career) in sorted(self._cued().items()):
+            if lines.folded[number] in lines.statistics or _AUTHORS.match(lines.folded[number]):
+                continue
+            end = -1
+            for column, cell in enumerate(lines.cells(number)):
+                start, end = end + 1, end + 1 + len(cell)
+                own = [at - start for at in places[bisect_left(places, start) : bisect_left(places, end)]]
+                is_label = kind_of(cell) in PRIVATE and cell.lower() not in ("married", "健康")
+                if is_label or not is_worth_reading(cell, own, is_near_career):
+                    continue
+                paragraph = Paragraph(cell)
+                if paragraph.mark(partial(self._is_among_biographies, number)):
+                    place = number, column
+                    lines.rewrite(place, mended(lines.written(place), paragraph.sentences))
+
+    def _cued(self) -> dict[int, tuple[list[int], bool]]:
+        """By line, the places of its cues, and whether it may be a biography, where more words count."""
+        lines = self.lines
+        found: dict[int, tuple[list[int], bool]] = {}
+        for place in cues.places(lines.folded_text, in_biography=lines.of_person):
+            number = bisect_right(lines.starts, place) - 1
+            found.setdefault(number, ([], lines.of_person))[0].append(place - lines.starts[number])
+        for number in () if lines.of_person else self._near_careers():
+            line = lines.folded[number]
+            if len(line) <= _CARD_LINE or _SOMEBODY.search(line):
+                found[number] = cues.places(line, in_biography=True), True
+        return found
+
+    def _near_careers(self) -> set[int]:
+        lines = self.lines
+        if _size(lines.folded_text) < _SHORT_PAGE:
+            return set(range(len(lines.folded)))
+        counts = Counter(
+            bisect_right(lines.starts, at) - 1 for at in cues.careers().places(lines.folded_text)
+        )
+        careers = {each for each, count in counts.items() if _size(lines.folded[each]) < _BYTES_A_CUE * count}
+        careers.update(
+            number
+            for number, line in enumerate(lines.folded)
+            if (opening := _INTRODUCTION.match(line)) and cues.posts().occur_in(opening[0])
+        )
+        near = {*careers, *(card + below for card in self._cards for below in range(_CARD_LINES + 1))}
+        near.update(each + 1 for each in careers if _GOES_ON.match(lines.folded_text, lines.starts[each + 1]))
+        return {each for each in near if each < len(lines.folded)}
+
+    @cached_property
+    def _cards(self) -> list[int]:
+        """Short lines and rows that give a post, as one under somebody's name does."""
+        short = [
+            (number, line)
+            for number, line in enumerate(self.lines.folded)
+            if CELL in line or len(line) <= (_CARD_LINE if line.isascii() else _CARD_LINE // 2)
+        ]
+        starts = [0, *accumulate(len(line) + 1 for _, line in short)]
+        places = cues.posts().places("\n".join(line for _, line in short))
+        return sorted({short[bisect_right(starts, place) - 1][0] for place in places})
+
+    def _tells_career(self, number: int) -> bool:
+        if number not in self._careers:
+            cells = self.lines.cells(number) if number >= 0 else []
+            self._careers[number] = any(Paragraph(cell).is_biography for cell in cells[:_CELLS])
+        return self._careers[number]
+
+    @cached_property
+    def _is_mostly_biography(self) -> bool:
+        lengths = (len(line) for number, line in enumerate(self.lines.folded) if self._tells_career(number))
+        return sum(lengths) > _MOSTLY * len(self.lines.folded_text)
+
+    def _is_among_biographies(self, number: int) -> bool:
+        """A paragraph that tells no career itself may stand in somebody's row or card, or follow one."""
+        line = self.lines.folded[number]
+        if len(line) < _CARD_LINE // 3 and self.lines.is_among_subjects(number):
+            return False
+        if self.lines.of_person or (CELL in line and self._tells_career(number)):
+            return True
+        if cues.cases().occur_in(line):
+            return False
+        if _GOES_ON.match(line) and self._tells_career(number - 1):
+            return True
+        if _size(self.lines.folded_text) < 2 * _SHORT_PAGE and self._is_mostly_biography:
+            return True
+        cards = self._cards[bisect_left(self._cards, number - _CARD_LINES) : bisect_left(self._cards, number)]
+        return any(map(self._tells_career, cards))

@@ -1,0 +1,86 @@
+"""What a clause must have before the model's word on it counts: a telling word, or a telling shape."""
+
+from shared.privacy.clauses import Clause, starts_with_verb
+from shared.privacy.labels import PRIVATE, kind_of
+from shared.privacy.tokens import PARTICULAR, PERSONAL
+
+_TELLING = PERSONAL - {"leisure"} | {"cohort"}
+_NUMBERS = frozenset({"years", "date", "year", "month", "number"})
+
+
+def is_telling(every: list[Clause], index: int) -> bool:
+    """Only such a clause of a sentence is cut for its own sake."""
+    clause = every[index]
+    kinds, word = clause.kinds, clause.words[0].word
+    beside = every[max(0, index - 1) : index + 2]
+    is_heading = len(clause.words) == 1 and kind_of(word) in PRIVATE and word not in ("born", "married")
+    if clause.is_name or is_heading:
+        return False
+    if kinds & _TELLING == {"dwelling"} and not (clause.is_chinese or clause.has_verb):
+        return any("street" in each.kinds for each in beside)
+    if kinds == {"demonym"}:  # or a language, or a surname
+        is_aside = "(" in clause.joint and index > 0 and beside[0].is_name and len(beside[0].words) > 1
+        return is_aside or any(each.kinds & (PARTICULAR | {"years"}) for each in beside)
+    if kinds <= _NUMBERS:
+        return index > 0 and _is_age_or_birth(every[index - 1], clause, every[index + 1 : index + 2])
+    return bool(kinds & _TELLING) or (_chinese_shape if clause.is_chinese else _english_shape)(clause)
+
+
+def _is_age_or_birth(before: Clause, clause: Clause, after: list[Clause]) -> bool:
+    """Ada Quill, 47; 王明（1972— ）. Not a journal's volume, nor the year of a citation."""
+    if clause.kinds != {"years"}:
+        is_open = any(clause.is_chinese or each.joint.startswith(("-", "–", "—")) for each in after)
+        return before.is_name and "(" in clause.joint and is_open
+    if clause.joint not in (",", "(", "/", "") or any(each.words[0].kind in _NUMBERS for each in after):
+        return False
+    is_somebodys = before.words[-1].kind in ("name", "honorific") or bool(before.kinds & _TELLING)
+    return len(clause.words) == 1 and is_somebodys
+
+
+def _chinese_shape(clause: Clause) -> bool:
+    """湖南长沙人, 1972年生, 来自四川, 97年的."""
+    said, kinds = [word.word or word.kind for word in clause.words], clause.kinds
+    if (
+        said[-1] in ("人", "族")
+        and len(said) > 1
+        and kinds.isdisjoint(_NUMBERS | {"link", "amount", "count"})
+    ):
+        return len(said) < 5 or bool(kinds & {"place", "district"})
+    return (
+        ("生" in said and bool(kinds & {"date", "year"})) or "来自" in said or said == ["years", "年", "的"]
+    )
+
+
+def _english_shape(clause: Clause) -> bool:
+    """She is 34; from Greece; b. 1972."""
+    said = [word.word for word in clause.words]
+    if clause.words[-1].kind == "years" and len(said) < 5:
+        return not {"at", "now", "is", "was", "i'm", "am"}.isdisjoint(said)
+    return ("from" in said and "place" in clause.kinds) or (said[0] == "b" and 1 < len(said) < 5)
+
+
+def stands_alone(clause: Clause) -> bool:
+    """It can be a fact without a sentence around it, as 已婚 can. 耳聋 and "Hinduism" are subjects."""
+    kinds = clause.kinds
+    if kinds & {"kin", "body", "patient"} and kinds & {"count", "name", "number", "years", "year"}:
+        return True
+    if kinds >= {"patient", "illness"} or (kinds & {"street", "dwelling"} and kinds & {"number", "years"}):
+        return True
+    return bool(kinds & (PARTICULAR | {"believer"})) or kinds.isdisjoint(PERSONAL)
+
+
+def is_about_somebody(clause: Clause) -> bool:
+    first, subject = clause.words[0], clause.subject
+    if first.kind in ("possessive", "pronoun", "honorific") or {"court", "name"} <= clause.kinds:
+        return True
+    if clause.is_chinese or not subject:
+        return bool(subject)
+    return clause.is_name or starts_with_verb(clause.words[len(subject) :])
+
+
+def introduces(clause: Clause) -> bool:
+    """Wren Abbott makes stoneware: a trade that has no word in our lists."""
+    name = clause.subject
+    verb = clause.words[len(name)]
+    is_present = verb.word.endswith("s") and verb.word not in ("was", "has") and verb.kind in ("", "verb")
+    return sum(word.kind == "name" for word in name) == 2 and is_present and "said" not in clause.kinds
