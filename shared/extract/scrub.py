@@ -11,6 +11,7 @@ from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
 # Names, addresses on the web and titles of works: "Married with Children" may be a paper.
 VERBATIM_FIELDS = {"name", "other_names", "country", "email", "phone", "homepage", "papers", "books"}
 VERBATIM_FIELDS |= {"orcid", "google_scholar", "dblp"}
+SUBJECT_FIELDS = {"research_areas", "education", "organization"}  # 藏族 is what somebody studies here
 
 
 def scrub_profile(profile: Profile) -> Profile:
@@ -53,14 +54,15 @@ def _scrub_person(person: Person, went: Callable[[str], bool] = lambda words: Fa
     """`went` tells words that were cut from the page: a wife's post is no position of her husband's."""
 
     @cache
-    def cut(words: str) -> str:
-        kept = cut_sensitive_facts(words, of_person=went(words))
+    def cut(words: str, *, is_subject: bool) -> str:
+        kept = cut_sensitive_facts(words, of_person=not is_subject or went(words))
         return "" if kept == words and went(words) else kept
 
     profile: dict[str, Any] = {}
     old_paths: dict[str, str] = {}  # entries move up when one before them goes, and their evidence with them
     for field, value in person.profile.items():
-        scrub = partial(_scrub_value, cut=cut_identity_numbers if field in VERBATIM_FIELDS else cut)
+        own_cut = partial(cut, is_subject=field in SUBJECT_FIELDS)
+        scrub = partial(_scrub_value, cut=cut_identity_numbers if field in VERBATIM_FIELDS else own_cut)
         if isinstance(value, list):
             kept = [(place, entry) for place, entry in enumerate(map(scrub, value)) if entry]
             old_paths |= {f"{field}.{new}": f"{field}.{old}" for new, (old, _) in enumerate(kept)}

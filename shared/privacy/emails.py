@@ -22,8 +22,10 @@ EMAIL = re.compile(
 _GAP = r"[^\S\n]{0,2}"
 _OPEN, _CLOSE = r"[(\[{<【「/|*_-]{1,2}", r"[)\]}>】」/|*_-]{1,2}"
 _DOT = rf"(?:\.|{_GAP}{_OPEN}{_GAP}(?:dot|\.|点|點){_GAP}{_CLOSE}{_GAP}| dot | \. |{_GAP}[点點]{_GAP}|[。·])"
-_SURE_AT = rf"@\n?|%40|{_OPEN}{_GAP}(?:at|@|艾特){_GAP}{_CLOSE}"
+_SURE_AT = (
+    rf"@\n?|%40|{_OPEN}{_GAP}(?:at|@|艾特){_GAP}{_CLOSE}"
     r"|[(\[{<【](?:a|#|在)[)\]}>】]|艾特|圈[aA]|@@|[★☆◎※●○◆◇▲△■□⊙©]"
+)
 _DISGUISED = re.compile(
     rf"(?P<mailbox>{_MAILBOX}(?:{_DOT}[a-z0-9]{{1,30}}){{0,2}}|[{{\[(][a-z0-9._ ,;|/-]{{1,300}}[}}\])])"
     rf"(?:{_GAP}(?P<sure>{_SURE_AT}){_GAP}| at | 在 |{_GAP}#{_GAP}|(?<=\w{{3}})[*&$]|(?-i:AT))"

@@ -6,14 +6,14 @@ def test_private_values_go_and_titles_of_works_stay():
     profile = {
         "name": "王明",
         "title": "中共党员，教授",
-        "research_areas": ["民族学", "已婚"],
+        "research_areas": ["民族学", "藏族", "1972年生，已婚"],
         "papers": [{"text": "Born in 1970: a cohort study", "year": 2020}],
         "achievements": [{"text": "1995年6月加入中国共产党", "year": 1995}],
     }
     assert scrub_profile(profile) == {
         "name": "王明",
         "title": "教授",
-        "research_areas": ["民族学"],
+        "research_areas": ["民族学", "藏族"],
         "papers": profile["papers"],
     }
     assert profile["title"] == "中共党员，教授"
