@@ -1,10 +1,12 @@
 """Time import, reindex, export, and searches through HTTP with snippets and facets.
 
     python benchmarks/search_speed.py DATA --records 100000 [--search-url URL] [--keep FOLDER]
+        [--meaning-model NAME] [--cpu]
 
 Records are made of passages from every JSON Lines file under DATA whose rows have a `text`. A third of them
 are made-up people, so that the facets have values. Queries are drawn from the records, so common words are
-asked as often as they are written. One client asks.
+asked as often as they are written. Briefs join a subject and conditions, and vacancies two subjects,
+a passage and boilerplate. One client asks.
 
 A kept folder is filled once. A later run only searches, or first reindexes if the engine or format differs.
 """
@@ -22,20 +24,22 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import quantiles
 from typing import Any
 
 import requests
 
+from frontend.app import create_app
+from shared.heap import freeze_heap
 from shared.index.engine import SearchUnavailable
 from shared.index.indexer import Index
 from shared.index.tree import Everything
 from shared.settings import Settings
 from shared.store import records
 from shared.store.database import Database
-from shared.text import names, words
+from shared.text import names, subjects, words
 from shared.text.fold import fold
 
 BOLE = str(Path(sys.executable).with_name("bole"))
@@ -44,7 +48,32 @@ SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁�
 GIVEN = "伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂华建文辉玲宇浩晨欣琪峰"
 POSTS = ("教授", "副教授", "研究员", "Professor", "Assistant Professor", "Postdoc", "PhD student")
 # The share of each kind among the queries.
-MIX = {"one word": 25, "two words": 30, "three words": 15, "name": 15, "phrase": 5, "sentence": 10}
+MIX = {
+    "one word": 20, "two words": 20, "three words": 10, "name": 15, "phrase": 5, "sentence": 10, "brief": 15,
+    "vacancy": 5,
+}  # fmt: skip
+SCHOOLS = (
+    "北京大学化学学院",
+    "清华大学",
+    "Nanjing University",
+    "浙江大学",
+    "Stanford University",
+    "MIT",
+    "青岚大学",
+)
+BRIEFS = (
+    "{}，副教授以上，2015年后博士毕业",
+    "在国内高校做{}的博导",
+    "清华博士，做{}",
+    "{} 杰青",
+    "{} professors in the UK, PhD after 2010",
+    "{}, PhD from Stanford",
+)
+VACANCIES = (
+    "某高校诚聘{}与{}方向的学术带头人，{}。要求具有博士学位，沟通能力强，待遇从优，可协助解决住房。",
+    "We invite applications for a senior scientist in {} and {}. {}. A doctorate and a record of funded "
+    "research are required. We offer a competitive salary and generous benefits.",
+)
 
 
 def passages(data: Path) -> list[list[str]]:
@@ -74,9 +103,16 @@ def made_name(chance: random.Random) -> str:
     return name if chance.random() < 0.5 else names.readings(name)[0].spellings()[1]
 
 
+def made_subject(chance: random.Random, language: str) -> str:
+    """Some are far commoner than others."""
+    listed = list(subjects.every().values())
+    return listed[int(len(listed) ** chance.random()) - 1].called(language)
+
+
 def made_records(files: list[list[str]], count: int) -> Iterator[dict[str, Any]]:
     chance = random.Random(1)
     areas = [" ".join(content_words(chance.choice(chance.choice(files)))[:2]) for _ in range(3000)]
+    titles = [chance.choice(chance.choice(files))[:60].strip() for _ in range(5000)]
     for number in range(count):
         source = chance.choice(files)
         text = "\n".join(chance.choices(source, k=1 + min(int(chance.expovariate(1 / 4)), 60)))
@@ -88,9 +124,26 @@ def made_records(files: list[list[str]], count: int) -> Iterator[dict[str, Any]]
             row["profile"] = {
                 "name": row["title"],
                 "title": chance.choice(POSTS),
-                "organization": f"University {int(2000 ** chance.random())}",
+                "organization": chance.choice(
+                    [*SCHOOLS, *[f"University {int(2000 ** chance.random())}"] * 20]
+                ),
                 "country": chance.choice(["CN", "CN", "US", "GB", "DE"]),
-                "research_areas": chance.sample(areas, 3),
+                "research_areas": [
+                    *chance.sample(areas, 2),
+                    *(made_subject(chance, row["language"]) for _ in "ab"),
+                ],
+                "papers": [
+                    {"text": each, "title": each} for each in chance.sample(titles, chance.randrange(8))
+                ],
+                "education": [
+                    {
+                        "degree": "PhD",
+                        "school": chance.choice(SCHOOLS),
+                        "end": str(chance.randint(1985, 2025)),
+                    }
+                ]
+                * (chance.random() < 0.6),
+                "doctoral_supervisor": chance.random() < 0.2,
             }
         yield row
 
@@ -103,6 +156,8 @@ def made_queries(files: list[list[str]], count: int) -> Iterator[tuple[str, str]
         said = said[chance.randrange(max(1, len(said) - 3)) :]
         is_chinese = bool(words.HAN_RUN.search(passage))
         sentence = passage[:25] if is_chinese else " ".join(passage.split()[:12])
+        language, brief = "zh" if is_chinese else "en", chance.choice(BRIEFS)
+        about = made_subject(chance, language), made_subject(chance, language), sentence
         asked = {
             "one word": said[0],
             "two words": " ".join(said[:2]),
@@ -110,6 +165,8 @@ def made_queries(files: list[list[str]], count: int) -> Iterator[tuple[str, str]
             "name": made_name(chance),
             "phrase": '"{}"'.format(sentence[:6] if is_chinese else " ".join(sentence.split()[:3])),
             "sentence": sentence,
+            "brief": brief.format(made_subject(chance, "en" if brief.isascii() else "zh")),
+            "vacancy": VACANCIES[not is_chinese].format(*about),
         }
         yield kind, asked[kind]
 
@@ -138,17 +195,36 @@ def frontend(environment: dict[str, str]) -> Iterator[str]:
             process.terminate()
 
 
-def time_searches(address: str, queries: list[tuple[str, str]]) -> None:
-    times: dict[str, list[float]] = {kind: [] for kind in [*MIX, "all"]}
+def time_over_http(address: str, queries: list[tuple[str, str]]) -> None:
     with requests.Session() as session:
         session.trust_env = False
-        for warming in "机器学习 batery", "Zeng Wei 电驰":  # loads the dictionaries
-            session.get(address, params={"q": warming}).raise_for_status()
-        for kind, query in queries:
-            start = time.perf_counter()
-            session.get(address, params={"q": query, "facets": "1"}).raise_for_status()
-            for name in kind, "all":
-                times[name].append(1000 * (time.perf_counter() - start))
+        time_searches(
+            lambda asked: session.get(address, params=asked).status_code, time.perf_counter, queries
+        )
+
+
+def time_cpu(settings: Settings, queries: list[tuple[str, str]]) -> None:
+    with Database(settings) as database, Index(database) as index:
+        client = create_app(index).test_client()
+        time_searches(
+            lambda asked: client.get("/api/search", query_string=asked).status_code,
+            time.process_time,
+            queries,
+        )
+
+
+def time_searches(
+    ask: Callable[[dict[str, str]], int], clock: Callable[[], float], queries: list[tuple[str, str]]
+) -> None:
+    times: dict[str, list[float]] = {kind: [] for kind in [*MIX, "all"]}
+    for warming in "机器学习 batery", "Zeng Wei 电驰", BRIEFS[1], VACANCIES[1]:  # loads the dictionaries
+        ask({"q": warming})
+    freeze_heap()
+    for kind, query in queries:
+        start = clock()
+        assert ask({"q": query, "facets": "1"}) == 200, query
+        for name in kind, "all":
+            times[name].append(1000 * (clock() - start))
     for kind, taken in times.items():
         cuts = quantiles(taken, n=20)
         print(f"{kind:12} median {cuts[9]:5.1f} ms  p95 {cuts[18]:5.1f} ms  ({len(taken)} queries)")
@@ -168,6 +244,8 @@ def reuse(environment: dict[str, str], settings: Settings, count: int) -> None:
         with database.read() as connection:
             if (kept := sum(records.count(connection).values())) != count:
                 sys.exit(f"{settings.home} holds {kept:,} records, not {count:,}.")
+        if index.meaning:
+            index.meaning.catch_up()
         with contextlib.suppress(SearchUnavailable):
             if index.count(Everything()) == count:
                 return
@@ -181,22 +259,37 @@ def main() -> None:
     parser.add_argument("--queries", type=int, default=600)
     parser.add_argument("--search-url", help="measure on this server instead of the embedded index")
     parser.add_argument("--keep", type=Path, help="keep the data folder here, or use the one that is here")
+    parser.add_argument("--meaning-model", help="search by meaning too, with this model")
+    parser.add_argument(
+        "--cpu", action="store_true", help="on a busy machine: count CPU time, in this process"
+    )
     arguments = parser.parse_args()
     files, count = passages(arguments.data), arguments.records
     with tempfile.TemporaryDirectory() as scratch:
         home = arguments.keep or Path(scratch, "home")
         own = {"BOLE_HOME": str(home), "BOLE_RATE_LIMIT": "0", "BOLE_SEARCH_URL": arguments.search_url or ""}
+        own["BOLE_MEANING_MODEL"] = arguments.meaning_model or ""
         environment = {
             name: value for name, value in os.environ.items() if not name.startswith("BOLE_")
         } | own
-        settings = Settings(home=home, database_url=None, search_url=arguments.search_url)
+        settings = Settings(
+            home=home,
+            database_url=None,
+            search_url=arguments.search_url,
+            rate_limit=0,
+            meaning_model=arguments.meaning_model,
+        )
         try:
             if home.exists():
                 reuse(environment, settings, count)
             else:
                 fill(environment, files, count, Path(scratch, "records.jsonl"))
-            with frontend(environment) as address:
-                time_searches(address, list(made_queries(files, arguments.queries)))
+            queries = list(made_queries(files, arguments.queries))
+            if arguments.cpu:
+                time_cpu(settings, queries)
+            else:
+                with frontend(environment) as address:
+                    time_over_http(address, queries)
         finally:
             if arguments.search_url and not arguments.keep:
                 with Database(settings) as database, Index(database) as index:

@@ -107,8 +107,8 @@ FACETS = {
         N_("Past employer"), lambda of: _names(of.past_employers), "institution", "some"
     ),
     "past_country": Facet(
-        N_("Country of past employer"),
-        lambda of: (each.country for each in of.past_employers),
+        N_("Has worked or studied in"),
+        lambda of: (each.country for each in of.past_employers + of.schools),
         "country",
         "some",
     ),

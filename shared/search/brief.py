@@ -50,9 +50,9 @@ def read(index: Index, register: Register, typed: str) -> Brief:
         return _of_pasted(index, reading)
     for place in operators:
         reading.blank(*place)
-    is_seeking = bool(_SEEKING.search(reading.left)) or any(
-        word in listed("people") for word, _, _ in brief_words.words_beside_subjects(reading.left)
-    )
+    said = {word for word, _, _ in brief_words.words_beside_subjects(reading.left)}
+    has_verb = bool(_SEEKING.search(reading.left)) or not said.isdisjoint(("做", "搞"))
+    is_seeking = (has_verb and reading.has_subject) or not said.isdisjoint(listed("people"))
     if _ASKING.search(reading.left) and not is_seeking:
         return Brief.plain(typed)
     conditions.ignore_personal(reading)
@@ -78,7 +78,9 @@ def _read_places(index: Index, register: Register, reading: Reading, is_seeking:
         is_alone = bool(re.search(r"(?:^|[ ,\0])$", before) and re.match(r"[ ,\0]|的?$|的\0", after))
         if first.is_country:  # 中国经济 and "growth in China" are subjects
             is_meant = role.name != "present" or role.end > role.places[-1].end or "based" in reading.left
-            is_meant |= is_seeking and (role.is_cued or (is_alone and not first.names[0].isascii()))
+            is_meant |= is_seeking and (
+                role.is_cued or (is_alone and (not first.names[0].isascii() or before.endswith(", ")))
+            )
         else:
             is_meant = (
                 first.is_sure or role.is_cued or (is_seeking and not reading.left[first.start].isascii())

@@ -46,13 +46,14 @@ _PERSONAL = re.compile(
 _RANKS = {
     "academician": r"(?:两院)?院士|\bacademicians?\b",
     "postdoc": r"博士?后(?!.{0,2}导师)|\bpost-? ?doc(?:s|toral(?: (?:fellow|researcher)s?)?)?\b",
-    "associate": r"副教授|副研究员|副高级?(?:职称)?|\bassociate professors?\b",
-    "assistant": r"助理教授|助理研究员|讲师|中级职称|\b(?:assistant professor|lecturer)s?\b",
-    "professor": r"正?教授|正高级?(?:职称)?|研究员(?=[及或]?以上)|\b(?:full|chair) professors?\b",
+    "associate": r"副教授|副研究员|副高级?(?:职称)?|\b(?:associate professor|senior lecturer)s?\b",
+    "assistant": r"助理教授|助理研究员|讲师|中级职称"
+    r"|\b(?:(?:tenure-track )?assistant professor|lecturer)s?\b",
+    "professor": r"正?教授级?|正高级?(?:职称)?|研究员(?=[及或]?以上)|\b(?:full|chair) professors?\b",
     "associate..": r"高级(?:专业技术)?职称|\btenured(?: professors?| faculty)?\b",
     # In English a professor may be of any of the three ranks.
-    "assistant..": r"\b(?:professors?|faculty(?: members?)?(?! of))\b",
-    "student": r"在读博士生?|博士(?:研究)?生|博士在读"
+    "assistant..": r"\b(?:tenure-track )?(?:professors?|faculty(?: members?)?(?! of))\b",
+    "student": r"在读博士生?|博士(?:研究)?生|博士在读|正?在读博"
     r"|\b(?:ph\.?d\.?|doctoral|graduate) (?:student|candidate)s?\b",
 }
 _OR_ABOVE = re.compile(
@@ -72,7 +73,7 @@ _DOCTORATE = re.compile(places.DOCTORATE + "(?:学位|学历)?(?:毕业)?")
 _YEAR = r"(?<!\d)((?:19|20)\d\d)(?!\d)"
 _YEARS = re.compile(
     r"(?:(after|post-|since|from|between|before|prior to|until|by|in|晚于|早于|不早于"
-    rf"|不晚于) ?)?{_YEAR} ?年?"
+    rf"|不晚于) ?)?{_YEAR}(?: ?年)?"
     rf"(?: ?(?:[-–~至到]|to|and) ?{_YEAR}年?之?间?"
     r"|([及或]?[以之]?[后来]|起| or later| onwards?| or after)|([及或]?[以之]?前| or earlier| or before))?"
 )
@@ -107,6 +108,10 @@ class Reading:
     def __post_init__(self) -> None:
         self.left = fold_aligned(self.text)
         self._subjects = list(subjects.find_subjects(self.left))
+
+    @property
+    def has_subject(self) -> bool:
+        return bool(self._subjects)
 
     def blank(self, start: int, end: int) -> None:
         self.left = self.left[:start] + TAKEN * (end - start) + self.left[end:]

@@ -6,21 +6,33 @@ A value may be a range (`2015..`, `associate..`), or be ruled out by a `!` befor
 import re
 from collections.abc import Mapping, Sequence
 
+from babel import Locale
+
 from shared.index.analyzer import PERSON
 from shared.index.career import LADDER, Career
 from shared.index.facets import FACETS, MAX_VALUE, area_of, facet_values, stated
 from shared.index.tree import Bool, Everything, Node, any_of, either
 from shared.store.institutions import Register
-from shared.text import honours
+from shared.text import honours, institutions
 
 Filters = Mapping[str, Sequence[str]]
 
 MAX_CHOSEN = 50
 NOT = "!"
 EUROPE = "150"  # its code in UN M49
+ABROAD = "ABROAD"  # outside mainland China
 PEOPLE = any_of("stated", [PERSON])
 
-_EUROPE = "AT BE BG CH CY CZ DE DK EE ES FI FR GB GR HR HU IE IS IT LT LU LV MT NL NO PL PT RO RS SE SI SK UA"
+# Values that stand for several.
+_GROUPS = {
+    EUROPE: """AT BE BG CH CY CZ DE DK EE ES FI FR GB GR HR HU IE IS IT LT LU LV MT NL NO PL PT RO RS SE SI
+        SK UA""",
+    "C9": "北大 清华 复旦 上海交大 浙大 南大 中科大 哈工大 西安交大",
+    "985": """北大 清华 复旦 上海交大 浙大 南大 中科大 哈工大 西安交大 人大 北航 北理工 北师大 中国农大
+        中央民大 南开 天大 大工 东北大学 吉大 同济 华东师大 东南大学 厦大 山大 中国海大 武大 华科 湖大
+        中南 国防科大 中大 华工 川大 重庆大学 电子科大 西工大 西农 兰大""",
+    "Ivy League": "Harvard Yale Princeton Columbia Cornell UPenn Brown Dartmouth",
+}
 _YEARS = tuple(map(str, range(1900, 2100)))
 
 
@@ -70,8 +82,20 @@ def _terms(name: str, values: Sequence[str]) -> tuple[list[str], list[str]]:
             scale = LADDER if name == "rank" else _YEARS
             terms += scale[scale.index(ends[0] or scale[0]) : scale.index(ends[1] or scale[-1]) + 1]
         else:
-            terms += _EUROPE.split() if value == EUROPE else [value]
+            terms += _members(value) if FACETS[name].kind in ("country", "institution") else [value]
     return found
+
+
+def _members(value: str) -> list[str]:
+    if value == ABROAD:
+        return [code for code in Locale("en").territories if code.isalpha() and code != "CN"]
+    members = _GROUPS[value].split() if value in _GROUPS else [value]
+    is_of_institutions = value in _GROUPS and value != EUROPE
+    return (
+        [named.name for named in map(institutions.listed, members) if named]
+        if is_of_institutions
+        else members
+    )
 
 
 def fitting(name: str, values: Sequence[str]) -> Node:

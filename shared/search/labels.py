@@ -4,7 +4,7 @@ from babel import Locale
 
 from shared.i18n import _, current_language
 from shared.index.facets import FACETS
-from shared.search.filters import NOT, Filters, range_of
+from shared.search.filters import ABROAD, NOT, Filters, range_of
 from shared.text import institutions, subjects
 
 
@@ -21,6 +21,8 @@ def value_label(name: str, value: str) -> str:
         return _("{year} or later", year=first) if first else _("{year} or earlier", year=last)
     if value in facet.labels:
         return _(facet.labels[value])
+    if facet.kind == "country" and value == ABROAD:
+        return _("Outside mainland China")
     if facet.kind == "country":
         return str(Locale(language).territories.get(value, value))
     if facet.kind == "institution" and (institution := institutions.listed(value)):

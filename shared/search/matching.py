@@ -167,6 +167,7 @@ def named(typed: str, analyzed: AnalyzedText) -> Node:
     """`name:`: the whole name in any spelling, or a surname or given name."""
     whole = [span for span in analyzed.spans if len(span.places) == len(analyzed.words)]
     ways = [own_page(whole), own_page_respelt(whole), own_page_variant(whole)]
+    ways.append(any_of("name_variants", [names.key_of(typed)]))  # Wong is in the dictionary too
     if is_chinese(key := names.key_of(typed)):
         ways.append(any_of("name_parts", [key]))
     elif parts := names.latin_words(typed):

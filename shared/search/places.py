@@ -10,7 +10,7 @@ from babel import Locale
 from shared.index.analyzer import ALIASES
 from shared.index.indexer import Index
 from shared.index.tree import Constant, any_of
-from shared.search.filters import EUROPE, NOT
+from shared.search.filters import ABROAD, EUROPE
 from shared.store.institutions import Register
 from shared.text import institutions, word_lists, words
 from shared.text.fold import fold
@@ -23,6 +23,7 @@ _KIND = (
     r"(?:的?(?:高校|名校|大学|院校|企业|机构|科研院所)"
     r"|(?:-based)? (?:universit\w+|institutions?|compan\w+)|-based)?"
 )
+_PART = rf"(?:[{words.HAN}]{{1,8}}?(?:学院|研究[院所]|[所系]|实验室))?{_KIND}"
 _TAKEN = r"[\0 ]*"
 # The first that fits counts. Each has what may stand before the place, and what may stand after it.
 _ROLES = (
@@ -30,21 +31,22 @@ _ROLES = (
         "doctorate",
         rf"{DOCTORATE}(?:学位)?(?:毕业|就读)?[于自在]$"
         rf"|{DOCTORATE}(?: degree)?(?: in [a-z ]{{3,40}}?)?{_TAKEN}(?:from|at|in) (?:the |an? )?$",
-        rf"{_KIND}{_TAKEN}(?:的|毕业的?|读的?|获得?|取得|拿[的到]?)*(?={DOCTORATE})",
+        rf"{_PART}{_TAKEN}(?:的|毕业的?|读的?|获得?|取得|拿[的到]?)*(?={DOCTORATE})",
     ),
     (
         "school",
         r"(?:本科|硕士)?(?:毕业|就读)于$"
         r"|\b(?:graduated from|studied at|studied in|educated at|trained at|alumn\w+ of"
         r"|degree from) (?:the )?$",
-        rf"{_KIND}(?:(?:本科|硕士)(?:毕业)?|毕业|校友|留学| (?:alumn\w+|graduates?)\b)",
+        rf"{_PART}(?:(?:本科|硕士)(?:毕业)?|毕业|校友|留学(?:归国|回国)?|-trained|-educated"
+        r"| (?:alumn\w+|graduates?)\b)",
     ),
     (
         "past",
         r"(?:曾经?|以前|之前|此前)(?:[在于任]|(?:任职|就职|供职|工作)于)?$|(?<![^ ,\0])前$"
         r"|\b(?:ex-|former |(?:formerly|previously|once) (?:(?:worked |been )?(?:at|with|of|in) )?"
         r"|(?:worked|used to work|used to be|experience|interned) (?:at|for|in|with) )(?:the )?$",
-        rf"{_KIND}(?:(?:工作|任职|任教|实习|待|呆|干|做)过|的?(?:工作|任职|研究)?(?:经历|经验|背景)|出来"
+        rf"{_PART}(?:(?<=海归)|(?:工作|任职|任教|实习|待|呆|干|做)过|的?(?:工作|任职|研究)?(?:经历|经验|背景)|出来"
         r"|出身| (?:experience|veterans?)\b)",
     ),
     (
@@ -56,7 +58,7 @@ _ROLES = (
 )
 _FACETS = {
     "doctorate": ("doctorate_school", "doctorate_country"),
-    "school": ("school", "doctorate_country"),
+    "school": ("school", "past_country"),
     "past": ("past_organization", "past_country"),
     "present": ("organization", "country"),
 }
@@ -64,12 +66,13 @@ _COUNTRIES = {
     "CN": "国内|境内|内地|大陆|中国大陆|mainland china", "HK": "香港|hong kong",
     "MO": "澳门|macau", "TW": "台湾",
     "US": "us|usa|u.s.|america", "GB": "uk|u.k.|britain|england", "AU": "澳洲", "KR": "korea",
-    NOT + "CN": "海外|国外|境外", EUROPE: "欧洲|europe",
+    ABROAD: "海外|国外|境外|海归", EUROPE: "欧洲|europe",
 }  # fmt: skip
 _ADJECTIVES = {
     "chinese": "CN", "american": "US", "british": "GB", "german": "DE", "french": "FR", "japanese": "JP",
     "canadian": "CA", "australian": "AU", "swiss": "CH", "dutch": "NL", "european": EUROPE,
 }  # fmt: skip
+_GROUP = re.compile(r"(?<![a-z0-9])(985|c9)(?![a-z0-9])|ivy league|常[春青]藤|藤校")
 _ENDS_A_NAME = re.compile(r"大学|学院|研究[院所]|实验室|医院|公司|集团|银行|事务所")
 _ENGLISH_NAME = re.compile(
     r"\b(?:univ\w+|college|institute|hospital|academy|lab\w*|llp|inc)\b|\b(?:at|from) "
@@ -124,6 +127,8 @@ def find(index: Index, register: Register, text: str, left: str) -> list[Named]:
         if is_sure or not text[start].islower():
             names = (institution.name, *institution.other_names)
             found.append(Named(start, end, register.heir(institution).name, names, is_sure=is_sure))
+    for group in _GROUP.finditer(left):
+        found.append(Named(*group.span(), group[1].upper() if group[1] else "Ivy League", (group[0],)))
     found += _unlisted(index, register, text, left)
     found += (
         each
@@ -193,6 +198,7 @@ def roles(found: list[Named], left: str) -> Iterator[Role]:
                     before = re.search("(?:the )?$", left[:start])
                 # The doctorate's own words stay, for its year and for other schools.
                 first = before.start() if before and name != "doctorate" else start
+                after = after or re.compile(_PART).match(left, end)
                 last = after.end() if after else end
                 yield Role(group, first, last, name, bool(before) or last > end or name != "present")
                 break

@@ -189,6 +189,7 @@ def _query(
             Constant(as_typed, scoring.AS_TYPED),
             *own_page,
             *scoring.verbatim_tier(loose, of_people=of_people),
+            *([scoring.works_on_tier(loose)] if of_people else []),
             *expertise,
             scoring.text_score(searched, scoring.TITLE_WITH_EVERY_WORD),
         ),

@@ -30,8 +30,8 @@ BROADER = 0.3  # the subject that a term lies within
 
 # Text scores are means over the query's terms, so they stay below one tier.
 TIER = 256.0
-AS_TYPED, OWN_PAGE, OWN_PAGE_RESPELT, VERBATIM = 8 * TIER, 4 * TIER, 2 * TIER, TIER
-CONDITION = 16 * TIER  # for each that a person meets, or that her page mentions
+AS_TYPED, OWN_PAGE, OWN_PAGE_RESPELT, VERBATIM, WORKS_ON = 16 * TIER, 8 * TIER, 4 * TIER, 2 * TIER, TIER
+CONDITION = 32 * TIER  # for each that a person meets, or that her page mentions
 
 
 def split(score: float) -> tuple[float, float]:
@@ -95,6 +95,12 @@ def expertise_score(analyses: list[AnalyzedText]) -> Node:
                 ways += (Boost(Terms(field, (each.term,)), BROADER) for each in term.subject.broader)
             nodes += [Boost(Best(tuple(ways)), weight)] if ways else []
     return Boost(either(nodes), 1 / max(1, len(terms)))
+
+
+def works_on_tier(analyses: list[AnalyzedText]) -> Node:
+    """For the people with every term among their areas or in their papers' titles."""
+    groups = (group for analyzed in analyses for group in analyzed.alternatives)
+    return Constant(each_of(either(map(matching.in_expertise, group)) for group in groups), WORKS_ON)
 
 
 def _marks(text: str) -> tuple[str, ...]:

@@ -81,6 +81,8 @@ class _Request:
         fitting = filtering.fitting_all(chosen)
         mentions = [either(map(matching.mention, ways)) for ways in brief.wordings]
         is_conditional = any(FACETS[name].condition for name in chosen)
+        if not is_conditional and mentions and not brief.text:  # 十四岁以下 finds laws, and nobody
+            return Narrowing((*fitting, *self.restriction, Bool(must=tuple(mentions), must_not=(PEOPLE,))))
         if not is_conditional:
             return Narrowing(
                 (*fitting, *self.restriction, *([either([PEOPLE, each_of(mentions)])] if mentions else []))
@@ -121,7 +123,7 @@ def search(
     query, chosen = request.query(brief), request.chosen(brief)
     if like:
         query = replace(query, partial=Bool(must=(query.partial, PEOPLE), must_not=(any_of("id", [like]),)))
-    if query.is_empty and (brief.is_pasted or not (chosen or request.restriction)):
+    if query.is_empty and (brief.is_pasted or not (chosen or request.restriction or brief.ignored)):
         return Results(0, [], ignored=brief.ignored)
     narrowing = request.narrowing(brief, chosen, with_unstated=with_unstated)
     found = ranker.ordered(index, query, narrowing, end, newest=order == "newest")

@@ -28,7 +28,7 @@ _QUALIFIER = re.compile(
 _GOES_ON = re.compile(r" (?:of|for) | (?:normal|medical|agricultural|state) univ")
 # In Chinese only these come right before a whole name. Anything else makes another: 桂林电子科技大学.
 _LEAD_IN = (
-    r"(?:[于在年月从获任入为是和与及或自至的赴到原前现找要由读系]|毕业|博士|硕士|本科|"
+    r"(?:[于在年月从获任入为是和与及或自至的赴到原前现找要由读系非]|除了|排除|毕业|博士|硕士|本科|"
     r"[中美英法德韩]国|日本|加拿大|澳大利亚|澳洲|新加坡|瑞士|瑞典|荷兰|丹麦|挪威|芬兰|意大利|西班牙|比利时|以色列|香港|台湾)"
 )
 _AFTER_LEAD_IN = re.compile(rf"(?:^|[^{words.HAN}]|{_LEAD_IN})$")
