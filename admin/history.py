@@ -1,11 +1,14 @@
 """A record's edits, told change by change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import accumulate, groupby, pairwise
 
 from admin.changes.undo import undoable
 from admin.wording import Line, changed_lines, field_name
 from shared.i18n import N_, _
+from shared.index.career import Move
 from shared.store.edits import digest
 from shared.store.record import DISTINCT_FIELD, Edit, Part, Record
 
@@ -35,9 +38,9 @@ class Step:
     partner_id: str | None  # the other record of a merge or split
 
 
-def steps(record: Record) -> list[Step]:
+def steps(record: Record, moves: Sequence[Move] = ()) -> list[Step]:
     """Those of all its parts, the latest first."""
-    found: dict[object, Step] = {}
+    found: dict[object, Step] = dict(enumerate(map(_moved, moves)))
     for part in record.parts:
         strokes = groupby(part.edits, lambda edit: edit.change or (edit.made_at, edit.action))
         ends = accumulate((len(list(stroke)) for _key, stroke in strokes), initial=0)
@@ -50,6 +53,13 @@ def steps(record: Record) -> list[Step]:
             elif step.fields or part.id == record.id:
                 found[key] = step
     return sorted(found.values(), key=lambda step: step.made_at)[::-1][:MOST_STEPS]
+
+
+def _moved(move: Move) -> Step:
+    first, last = (date.fromtimestamp(each).isoformat() for each in (move.first_seen, move.last_seen))
+    seen = _("On the page from {first} to {last}", first=first, last=last)
+    fields = [(seen, changed_lines(move.former, move.present))]
+    return Step(_("Its page named another post"), _("Bole"), move.noticed_at, None, fields, None)
 
 
 def _step(record: Record, part: Part, start: int, end: int, free: list[Edit]) -> Step:

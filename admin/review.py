@@ -14,8 +14,10 @@ from admin.selection import OUTLOOK_NAMES, QUEUE_NAMES, arguments, current_selec
 from shared.curation import bin, decisions, proposals, queues, traces, withheld
 from shared.curation.decisions import STATUS_AFTER
 from shared.i18n import N_, _
+from shared.index.career import Career
 from shared.store import classifiers, records, revisions, topics
 from shared.store.edits import Change
+from shared.store.institutions import Register
 from shared.topic.classifier import LEAST_EXAMPLES
 from shared.web import versions
 from shared.web.signin import next_page
@@ -111,7 +113,7 @@ def record_page(record_id: str) -> Any:
         sheet=Sheet(record, keywords),
         most_characters=MOST_CHARACTERS,
         differences=revisions.differences(record),
-        steps=history.steps(record),
+        steps=history.steps(record, Career(record, Register(database)).moves),
         parts=merging.separable(record),
         goes_at=bin.goes_at(record, database.settings),
         selection=selection,

@@ -16,6 +16,7 @@ from shared.index.engine import SearchUnavailable
 from shared.index.facets import FACETS
 from shared.search.searcher import MAX_RESULTS, MAX_SIZE
 from shared.search.suggest import MAX_SUGGESTIONS, suggest
+from shared.store.institutions import Register
 from shared.text.storable import storable
 from shared.web.app import error_page
 from shared.web.signin import current_member
@@ -57,7 +58,7 @@ def suggest_api() -> Any:
 def record_api(record_id: str) -> Any:
     with current_index().database.read() as connection:
         record = shown_record(connection, record_id)
-    shown = view(record, may_see_contacts=current_member() is not None)
+    shown = view(record, Register(current_index().database), may_see_contacts=current_member() is not None)
     return {
         "id": record.id,
         "url": shown.sources[0].url if shown.sources else None,
@@ -65,6 +66,11 @@ def record_api(record_id: str) -> Any:
         "text": shown.text,
         "profile": shown.profile or None,
         "also": shown.also,
+        "moves": [
+            asdict(each)
+            | {name: _moment(getattr(each, name)) for name in ("first_seen", "last_seen", "noticed_at")}
+            for each in shown.moves
+        ],
         "topics": list(record.topics),
         "sources": [
             {"url": each.url, "last_seen": _moment(each.last_seen), "is_gone": each.is_gone, "ocr": each.ocr}

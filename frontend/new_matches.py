@@ -1,4 +1,4 @@
-"""Mails the new matches of saved searches.
+"""Mails the new matches of saved searches, and in the same rounds the moves on shortlists.
 
 A match is noted as known only after the mail server took its mail, so an outage delays it and no more.
 A lock keeps other processes out meanwhile. Only a crash between those two steps repeats a mail.
@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from frontend.move_mail import mail_moves
 from shared import i18n, mail
 from shared.errors import BoleError
 from shared.i18n import _
@@ -19,7 +20,7 @@ from shared.index.indexer import Index
 from shared.privacy.contacts import mask_contacts
 from shared.search import labels
 from shared.search.searcher import MAX_RESULTS, matching_ids
-from shared.store import accounts, records, saved_searches
+from shared.store import accounts, records, saved_searches, shortlists
 from shared.store.database import batches
 from shared.store.record import Record
 from shared.store.saved_searches import SavedSearch
@@ -56,9 +57,13 @@ def mail_round(index: Index, site_address: str, quiet_seconds: float = QUIET_SEC
             return
         with index.database.read() as connection:
             due = saved_searches.due(connection, time.time() - quiet_seconds)
+            watched = shortlists.watched(connection)
         for search in due:
             with _faults_logged():  # one refused address must not hold up the others
                 _mail_new_matches(index, search, site_address)
+        for each in watched:
+            with _faults_logged():
+                mail_moves(index.database, each, site_address)
 
 
 @contextlib.contextmanager

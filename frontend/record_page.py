@@ -7,11 +7,13 @@ import sqlalchemy as sql
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.datastructures import MultiDict
 
-from frontend.record_view import view, visible_profile
+from frontend.record_view import view, visible, visible_profile
 from frontend.search_params import SearchParams
+from frontend.track_record import track_record
 from shared.index.career import Career
 from shared.index.engine import SearchUnavailable
 from shared.index.facets import FACETS, is_showable
+from shared.search import coauthors
 from shared.search.searcher import search
 from shared.store import records, shortlists
 from shared.store.institutions import Register
@@ -39,31 +41,34 @@ def show(record_id: str) -> Any:
             return redirect(url_for(".show", record_id=record.id))
         lists = shortlists.owned_by(connection, member) if member else []
         notes = shortlists.notes(connection, member, [record.id])[record.id] if member else {}
-    shown = view(record, may_see_contacts=member is not None)
+    shown = view(record, Register(current_index().database), may_see_contacts=member is not None)
     return render_template(
         "record.html", view=shown, lists=lists, notes=notes, **_coming_from(), **_neighbours(record)
     )
 
 
 def _neighbours(record: Record) -> dict[str, Any]:
-    """A person's institution, and the people who work on the same."""
+    """A person's institution and track record, and the people who work with them or on the same."""
     if not record.profile:
         return {}
-    index = current_index()
+    index, reader = current_index(), {"may_see_contacts": current_member() is not None}
+
+    def shown(other: Record, *fields: str) -> dict[str, Any]:
+        return visible_profile(other, only=fields, **reader)
+
     institution = FACETS["organization"].values(Career(record, Register(index.database)))
     try:
         hits = search(index, "", like=record.id, size=ALIKE).hits
-        alike = [
-            (
-                visible_profile(hit.record, may_see_contacts=False, only=["name"]).get("name")
-                or hit.title.text,
-                hit,
-            )
-            for hit in hits
+        alike = [(shown(hit.record, "name").get("name") or hit.title.text, hit) for hit in hits]
+        together = [
+            (each.record, shown(each.record, "name", "organization"), visible(each.papers, record, **reader))
+            for each in coauthors.listed(index, record)
         ]
     except SearchUnavailable:  # the profile is of use without them
-        alike = None
+        alike, together = None, []
     return {
+        "track": track_record(record),
+        "coauthors": together,
         "institution": next((each for each in institution if each and is_showable(each, record)), None),
         "alike": alike,
     }

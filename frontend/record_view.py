@@ -1,14 +1,18 @@
 """A record as a page or the API may show it to this reader."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 from itertools import groupby
 from typing import Any, Literal
 
 from shared.exchange.columns import ADDRESSES
 from shared.extract.reading import BULLET, CELL
+from shared.index.career import Career, Move
 from shared.privacy.contacts import MASK, mask_contacts
+from shared.store.institutions import Register
+from shared.store.job_changes import Job
 from shared.store.record import Record
 
 _WEB_ADDRESS = re.compile("https?://", re.IGNORECASE)  # it becomes a link, so it can't be a script
@@ -57,6 +61,7 @@ class Step:
     start: str
     end: str
     is_present: bool  # the post that heads the profile
+    seen: tuple[float, float] | None = None  # from when until when it headed it
 
     @property
     def period(self) -> str:
@@ -72,6 +77,7 @@ class RecordView:
     profile: dict[str, Any]
     also: dict[str, list[str]]  # the values that a merge has outranked
     career: list[Step]
+    moves: list[Move]
     sources: list[Source]
     is_masked: bool
 
@@ -93,7 +99,15 @@ def visible_profile(record: Record, *, may_see_contacts: bool, only: Collection[
     return profile
 
 
-def view(record: Record, *, may_see_contacts: bool) -> RecordView:
+def visible_moves(record: Record, moves: Sequence[Move], *, may_see_contacts: bool) -> list[Move]:
+    def shown(job: Job) -> Any:
+        return visible(job, record, may_see_contacts=may_see_contacts)
+
+    return [replace(each, before=shown(each.before), after=shown(each.after)) for each in moves]
+
+
+def view(record: Record, register: Register, *, may_see_contacts: bool) -> RecordView:
+    moves = visible_moves(record, Career(record, register).moves, may_see_contacts=may_see_contacts)
     urls = [page.url for page in record.sources]
     title, text, urls = visible([record.title, record.text, urls], record, may_see_contacts=may_see_contacts)
     first_line, _, rest = text.partition("\n")
@@ -106,7 +120,8 @@ def view(record: Record, *, may_see_contacts: bool) -> RecordView:
         blocks=blocks(rest if first_line == title else text, headings),
         profile=profile,
         also=_also(record, may_see_contacts),
-        career=career(profile),
+        career=career(profile, moves),
+        moves=moves,
         sources=[
             Source(url, _is_link(url), page.last_seen, page.gone_at is not None, page.ocr)
             for url, page in zip(urls, record.sources, strict=True)
@@ -122,21 +137,24 @@ def _also(record: Record, may_see_contacts: bool) -> dict[str, list[str]]:
     return {name: said for name, said in also.items() if said and name not in hidden}
 
 
-def career(profile: dict[str, Any]) -> list[Step]:
+def career(profile: dict[str, Any], moves: Sequence[Move] = ()) -> list[Step]:
     """Posts and studies together, the latest first.
 
     Without a date, the present post leads, and the others follow in the page's order.
     """
     present = profile.get("title"), profile.get("organization", "")
 
-    def step(kind: Literal["post", "study"], entry: dict[str, str], what: list[str], where: str) -> Step:
+    def step(kind: Literal["post", "study"], entry: dict[str, Any], what: list[str], where: str) -> Step:
         described = " · ".join(filter(None, map(entry.get, what)))
         place, start, end = (entry.get(name, "") for name in (where, "start", "end"))
         return Step(kind, described, place, start, end, is_present=(described, place) == present and not end)
 
     def when(step: Step) -> tuple[int, int]:
-        date = _YEAR_AND_MONTH.search(step.start or step.end)
-        return (int(date[1]), int(date[2] or 0)) if date else (9999 * step.is_present, 0)
+        if stated := _YEAR_AND_MONTH.search(step.start or step.end):
+            return int(stated[1]), int(stated[2] or 0)
+        if step.seen and not step.is_present:
+            return date.fromtimestamp(step.seen[0]).timetuple()[:2]
+        return 9999 * step.is_present, 0
 
     steps = [step("post", each, ["title"], "organization") for each in profile.get("positions", [])]
     steps += [step("study", each, ["degree", "major"], "school") for each in profile.get("education", [])]
@@ -144,7 +162,14 @@ def career(profile: dict[str, Any]) -> list[Step]:
         step.start and not step.end and step.what == present[0] and step.where in present[1] for step in steps
     ):
         steps = [step for step in steps if step.period or not step.is_present]  # it is there with its date
-    return sorted(steps, key=when, reverse=True)
+    for move in reversed(moves):
+        former = replace(step("post", dict(move.before), ["title"], "organization"), is_present=False)
+        twins = (each for each in steps if (each.what, each.where) == (former.what, former.where))
+        if listed := next((each for each in twins if not each.is_present and not each.seen), None):
+            steps.remove(listed)  # the page still has it among the past posts
+        steps.append(replace(listed or former, seen=(move.first_seen, move.last_seen)))
+    steps.sort(key=when, reverse=True)
+    return sorted(steps, key=lambda each: not each.is_present) if moves else steps
 
 
 def _is_link(url: str) -> bool:

@@ -7,26 +7,30 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request
 
 from frontend import facet_view
-from frontend.record_view import visible_profile
+from frontend.record_view import visible_moves, visible_profile
 from frontend.search_params import SearchParams
+from frontend.track_record import TrackRecord, track_record
 from shared.i18n import _
+from shared.index.career import Career, Move
 from shared.index.engine import SearchUnavailable
 from shared.index.facets import FACETS
 from shared.privacy.contacts import contact_spans, mask_contacts
+from shared.search import coauthors
 from shared.search.results import MATCHED_IN_LABELS, Hit, Results
 from shared.search.searcher import MAX_RESULTS
 from shared.search.snippets import Marked, marked
 from shared.search.stored import searchable
 from shared.store import records, saved_searches, shortlists, topics
+from shared.store.institutions import Register
 from shared.web.app import this_page
 from shared.web.forms import page_number
 from shared.web.signin import current_member
 from shared.web.site import current_index
 
 PAGE_SIZE = 10
-AREAS_ON_A_CARD = 6
+AREAS_ON_A_CARD, HONOURS_ON_A_CARD = 6, 3
 TOPICS_TO_BROWSE = 12
-_CARD_FIELDS = ("name", "other_names", "title", "organization", "research_areas")
+_CARD_FIELDS = ("name", "other_names", "title", "organization", "research_areas", "honours")
 
 blueprint = Blueprint("search", __name__)
 
@@ -41,6 +45,10 @@ class Card:
     areas: list[Marked]
     matched_in: list[str]
     unstated: list[str]
+    track: TrackRecord
+    honours: list[Marked]
+    coauthors: int
+    move: Move | None  # the latest
 
 
 @blueprint.get("/")
@@ -57,6 +65,8 @@ def results() -> Any:
             may_see_contacts=current_member() is not None,
             with_facets=True,
         )
+        register = Register(current_index().database)
+        cards = [_card(hit, Career(hit.record, register)) for hit in found.hits]
     except SearchUnavailable:
         return render_template("unavailable.html", params=params), 503
     last_page = ceil(min(found.total, MAX_RESULTS) / PAGE_SIZE)
@@ -69,7 +79,7 @@ def results() -> Any:
         understood=understood,
         model=_name_of(params.like),
         results=found,
-        cards=[_card(hit) for hit in found.hits],
+        cards=cards,
         facets=facet_view.groups(understood, found),
         chosen=facet_view.chosen(understood),
         page=page,
@@ -118,8 +128,9 @@ def _kept_by_member(params: SearchParams, found: Results) -> dict[str, Any]:
         }
 
 
-def _card(hit: Hit) -> Card:
-    profile = visible_profile(hit.record, may_see_contacts=current_member() is not None, only=_CARD_FIELDS)
+def _card(hit: Hit, career: Career) -> Card:
+    is_member = current_member() is not None
+    profile = visible_profile(hit.record, may_see_contacts=is_member, only=_CARD_FIELDS)
 
     def mark(*texts: str | None) -> list[Marked]:
         return [marked(text, hit.highlights) for text in texts if text]
@@ -137,4 +148,8 @@ def _card(hit: Hit) -> Card:
         areas=areas[:AREAS_ON_A_CARD],
         matched_in=[_(MATCHED_IN_LABELS[each]) for each in hit.matched_in],
         unstated=[_(FACETS[each].label) for each in hit.unstated],
+        track=track_record(hit.record),
+        honours=mark(*(each.get("text") for each in profile.get("honours", [])[:HONOURS_ON_A_CARD])),
+        coauthors=coauthors.count(current_index(), career),
+        move=next(iter(visible_moves(hit.record, career.moves[-1:], may_see_contacts=is_member)), None),
     )

@@ -16,7 +16,9 @@ from frontend.record_view import career, visible_profile
 from shared.errors import BoleError
 from shared.extract.wording import PROFILE_LABELS
 from shared.i18n import N_, _
+from shared.index.career import Career
 from shared.store import audit, shortlists
+from shared.store.institutions import Register
 from shared.store.shortlists import Entry, Shortlist
 from shared.tabular import spreadsheet
 from shared.web import versions
@@ -92,12 +94,15 @@ def show(shortlist_id: int) -> Any:
     last_page = max(1, ceil(len(entries) / PAGE_SIZE))
     page = min(page_number(), last_page)
     shown = entries[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    register = Register(database)
     return form_page(
         "shortlist.html",
         form,
         shortlist=shortlist,
         entries=shown,
         size=len(entries),
+        moves={each.record.id: Career(each.record, register).moves for each in shown},
+        can_mail=bool(database.settings.smtp_url),
         page=page,
         last_page=last_page,
     )
@@ -108,6 +113,13 @@ def make_current() -> Any:
     with current_index().database.write() as connection:
         shortlists.make_current(connection, _own(connection, request.form.get("shortlist", type=int)))
     return redirect(next_page(url_for(".overview")))
+
+
+@blueprint.post("/<int:shortlist_id>/mail")
+def set_mailing(shortlist_id: int) -> Any:
+    with current_index().database.write() as connection:
+        shortlists.set_move_mail(connection, _own(connection, shortlist_id), is_wanted="on" in request.form)
+    return redirect(url_for(".show", shortlist_id=shortlist_id))
 
 
 @blueprint.get("/<int:shortlist_id>/delete")

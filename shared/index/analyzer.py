@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from shared.index import expertise, sampling
+from shared.index import expertise, papers, sampling
 from shared.index.career import Career
 from shared.index.facets import FACETS, facet_values, is_showable, stated
 from shared.privacy.contacts import mask_contacts, split_contacts
@@ -44,6 +44,7 @@ KEY_FIELDS = (
     "doctorate_years",
     "institution_keys",
     "phrases",
+    "paper_keys",
 )
 ALIASES = "aliases"  # `key=name` for each of `institution_keys`, since only counting reads values back
 COUNTED_FIELDS = (*FACETS, ALIASES, sampling.LOT)
@@ -203,16 +204,17 @@ def document(record: Record, register: Register) -> Document:
 def _of_person(career: Career, facets: dict[str, list[str]], whole: str) -> Document:
     record = career.record
     areas = expertise.folded(expertise.areas_of(record), record)
-    papers = expertise.folded(map(expertise.title_of, expertise.works_of(record)), record)
+    titles = expertise.folded(map(expertise.title_of, expertise.works_of(record)), record)
     aliases = {key: name for key, name in career.aliases().items() if is_showable(f"{key}={name}", record)}
-    in_areas, in_papers = expertise.subject_counts(areas), expertise.subject_counts(papers)
+    in_areas, in_papers = expertise.subject_counts(areas), expertise.subject_counts(titles)
     # One mention of a narrower subject doesn't make a page one of the broader.
     in_text = expertise.subject_counts(whole, least=2) | in_areas
     return {
         "areas": " ".join([*marks(areas), *expertise.subject_terms(in_areas)]),
-        "papers": " ".join([*marks(papers), *expertise.subject_terms(in_papers)]),
+        "papers": " ".join([*marks(titles), *expertise.subject_terms(in_papers)]),
         "subjects": " ".join(expertise.subject_terms(in_text)),
         "phrases": list(expertise.phrases_of(record)),
+        "paper_keys": [key for paper in papers.newest(record) for key in papers.keys_of(paper)],
         "stated": [PERSON, *stated(facets)],
         "doctorate_years": career.doctorate_years,
         "institution_keys": list(aliases),

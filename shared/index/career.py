@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from shared.extract.people.country import find_country
 from shared.extract.profile import Education
 from shared.store.institutions import Register
+from shared.store.job_changes import Job
 from shared.store.record import Record
 from shared.text import honours, institutions
 from shared.text.fold import fold
@@ -57,6 +58,26 @@ def _host(address: str) -> str:
         return urlsplit(address).hostname or ""
     except ValueError:
         return ""
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A change of employer or rank."""
+
+    kinds: list[str]  # employer, rank or both
+    before: Job
+    after: Job
+    first_seen: float  # this and the next are when the page gave `before`
+    last_seen: float
+    noticed_at: float
+
+    @property
+    def former(self) -> str:
+        return " · ".join(filter(None, (self.before["title"], self.before["organization"])))
+
+    @property
+    def present(self) -> str:
+        return " · ".join(filter(None, (self.after["title"], self.after["organization"])))
 
 
 @dataclass
@@ -131,7 +152,8 @@ class Career:
     @cached_property
     def past_employers(self) -> list[Institution]:
         present = self.employer.institution
-        named = self._institutions(post.get("organization", "") for post in self.posts)
+        posts = [*self.posts, *(move.before for move in self.moves)]
+        named = self._institutions(post.get("organization", "") for post in posts)
         return [each for each in named if not present or each.name != present.name]
 
     @cached_property
@@ -141,6 +163,34 @@ class Career:
     @cached_property
     def doctorate_schools(self) -> list[Institution]:
         return self._institutions(each.get("school", "") for each in self.doctorates)
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        """Oldest first. A new name for an institution is none, nor a change to what a curator overruled."""
+        changes = [each for page in self.record.pages for each in page.job_changes or ()]
+        found: list[Move] = []
+        told: list[list[str | None]] = []
+        for change in sorted(changes, key=lambda each: each["noticed_at"]):
+            was, now = self._compared(change["before"]), self._compared(change["after"])
+            kinds = [
+                kind
+                for kind, field in (("employer", "organization"), ("rank", "title"))
+                if was[kind] and now[kind] and was[kind] != now[kind]
+                if not self._was_corrected(field, before=change["noticed_at"])
+            ]
+            # A home page and a CV tell of one move, each in its own time.
+            if kinds and told[-1:] != [[now[kind] for kind in kinds]]:
+                found.append(Move(kinds, **change))
+                told.append([now[kind] for kind in kinds])
+        return found
+
+    def _compared(self, job: Job) -> dict[str, str | None]:
+        employer = self._affiliation(job["organization"]).institution
+        return {"employer": employer.name if employer else None, "rank": rank_of(job["title"])}
+
+    def _was_corrected(self, field: str, *, before: float) -> bool:
+        edits = (part.corrections.get(f"profile.{field}") for part in self.record.parts if part.pages)
+        return any(edit and edit.made_at < before for edit in edits)
 
     def aliases(self) -> dict[str, str]:
         """Its institutions by the keys of the names that the list lacks, such as the page gives for short."""

@@ -7,6 +7,7 @@ take it from there.
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Literal
 
 from shared.i18n import N_
@@ -30,6 +31,7 @@ RANK_LABELS = {
     "executive": N_("Executive"),
     "professional": N_("Engineer or other professional"),
 }
+MOVE_LABELS = {"employer": N_("Employer"), "rank": N_("Rank of post")}
 DEGREE_LABELS = {
     "doctor": N_("Doctorate"),
     "master": N_("Master's degree"),
@@ -111,6 +113,15 @@ FACETS = {
         lambda of: (each.country for each in of.past_employers + of.schools),
         "country",
         "some",
+    ),
+    "moved": Facet(
+        N_("Seen to change"),
+        lambda of: (kind for each in of.moves for kind in each.kinds),
+        labels=MOVE_LABELS,
+    ),
+    "moved_in": Facet(
+        N_("Year of the change"),
+        lambda of: (str(date.fromtimestamp(each.noticed_at).year) for each in of.moves),
     ),
     "language": Facet(N_("Language"), lambda of: [getattr(of.record.main_page, "language", None)]),
     "file_type": Facet(N_("File type"), lambda of: [getattr(of.record.main_page, "file_type", None)]),

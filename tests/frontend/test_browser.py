@@ -162,6 +162,7 @@ def test_every_page_is_accessible_fits_and_loads_nothing_from_outside(
         f"/record/{ada}",
         "/shortlists",
         "/shortlists/1",
+        "/shortlists/1/compare",
         f"/shortlists/1/notes/{ada}",
     )
     check("/saved", "/account", "/account/password", "/account/delete")

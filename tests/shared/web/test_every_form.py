@@ -39,7 +39,7 @@ UNVERSIONED = {
     """,
     "names the very state that it wants, of one thing that it names": """
         accounts.approve accounts.delete accounts.revoke_token dictionary.remove sources.seeds.remove
-        sources.topics.start sources.topics.pause account.revoke_token shortlists.make_current
+        sources.topics.start sources.topics.pause account.revoke_token shortlists.make_current shortlists.set_mailing
         saved.set_mailing saved.delete saved.stop_mail proofreading.allowed.change sign_in sign_out
         operate.acknowledge operate.silence operate.end_silence mailed_incident institutions.unmerge
     """,
