@@ -2,9 +2,10 @@
 
     python benchmarks/proofread.py DATA [--records N]
 
-DATA holds corpus.jsonl.gz (`title`, `text`), and proofread.jsonl.gz and scans.jsonl.gz (`source`, `target`),
-as docs/proofreading.md describes. Every suggestion is applied, and a sentence is corrected only if it then
-equals its target. Speed includes finding the examples. The exit status is 1 under 5,000 characters a second.
+DATA holds corpus.jsonl.gz (`title`, `text`), and proofread.jsonl.gz, scans.jsonl.gz and slips.jsonl.gz
+(`source`, `target`), as docs/proofreading.md describes. Every suggestion but a citation's is applied, and a
+sentence is corrected only if it then equals its target. Speed includes the examples and citations. The exit
+status is 1 under 5,000 characters a second.
 """
 
 import argparse
@@ -17,6 +18,7 @@ import tempfile
 import time
 import zlib
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 from unittest import mock
@@ -29,9 +31,10 @@ from shared.settings import Settings
 from shared.store.database import Database
 
 LEAST_SPEED = 5000
-# Each with the share of false alarms that its threshold may give.
-SETS = [("typed", "proofread.jsonl.gz", 0.05), ("scanned", "scans.jsonl.gz", 0.03)]
-FOLDS, THRESHOLDS = 5, (0.45, 0.55, 0.65, 0.75, 0.85)
+SETS = {"typed": "proofread.jsonl.gz", "scanned": "scans.jsonl.gz", "slips": "slips.jsonl.gz"}
+MOST_FALSE_ALARMS = 0.03
+FOLDS, THRESHOLDS, TRUSTS = 5, (0.65, 0.78, 0.88), (0.4, 0.7, 1.0)
+JUDGMENTS = Path(__file__).with_name("judgments.txt")  # model-written, about made-up people
 
 Pair = dict[str, str]
 
@@ -53,7 +56,8 @@ def install(home: Path, laws: list[dict[str, str]], with_lexicon: bool = True) -
 
 def corrected(index: Index, sentences: list[str]) -> list[str]:
     document = Document.of_text("\n".join(sentences))
-    changes = [remark.change for remark in proofread(index, document.text).remarks]
+    remarks = proofread(index, document.text).remarks
+    changes = [remark.change for remark in remarks if not remark.finding.needs_clerk]
     return document.corrected(changes).decode().split("\n")
 
 
@@ -74,32 +78,32 @@ def report(name: str, pairs: list[Pair], outputs: list[str]) -> None:
     print(f"{name:<30}", *(f" {what} {score:.3f}" for what, score in scores(pairs, outputs).items()))
 
 
-def cross_validated(index: Index, pairs: list[Pair], most_false_alarms: float) -> list[str]:
-    """Only the threshold was chosen with these sentences in view. Here the other folds choose it for each."""
-    by_threshold = []
-    for threshold in THRESHOLDS:
-        with mock.patch.multiple(correcting, SURE=threshold, SURE_WITH_LITTLE=threshold):
-            by_threshold.append(corrected(index, [pair["source"] for pair in pairs]))
+def cross_validated(index: Index, pairs: list[Pair]) -> list[str]:
+    """The threshold and the trust in a text's own usage are chosen for each fold by the others."""
+    by_setting = []
+    for sure, trust in product(THRESHOLDS, TRUSTS):
+        with mock.patch.multiple(correcting, SURE=sure, SURE_WITH_LITTLE=sure, TRUST_IN_USAGE=trust):
+            by_setting.append(corrected(index, [pair["source"] for pair in pairs]))
     # Some sentences recur with other errors, and share a fold.
     folds = [zlib.crc32(pair["target"].encode()) % FOLDS for pair in pairs]
 
     def merit(outputs: list[str], left_out: int) -> tuple[bool, float]:
         kept = [n for n, fold in enumerate(folds) if fold != left_out]
         found = scores([pairs[n] for n in kept], [outputs[n] for n in kept])
-        return found["false alarms"] <= most_false_alarms, found["F1"]
+        return found["false alarms"] <= MOST_FALSE_ALARMS, found["F1"]
 
-    best = [max(by_threshold, key=partial(merit, left_out=fold)) for fold in range(FOLDS)]
+    best = [max(by_setting, key=partial(merit, left_out=fold)) for fold in range(FOLDS)]
     return [best[fold][n] for n, fold in enumerate(folds)]
 
 
-def measure(index: Index, name: str, pairs: list[Pair], most_false_alarms: float) -> float:
+def measure(index: Index, name: str, pairs: list[Pair]) -> float:
     """Prints the figures of one set. Returns the characters proofread in a second of CPU."""
     sources, start = [pair["source"] for pair in pairs], time.process_time()
     outputs = corrected(index, sources)
     speed = sum(map(len, sources)) / (time.process_time() - start)
     report(name, pairs, outputs)
     report(f"{name}, a sentence at a time", pairs, [corrected(index, [each])[0] for each in sources])
-    report(f"{name}, cross-validated", pairs, cross_validated(index, pairs, most_false_alarms))
+    report(f"{name}, cross-validated", pairs, cross_validated(index, pairs))
     clean = list(dict.fromkeys(pair["target"] for pair in pairs))
     alarms = len(proofread(index, "\n".join(clean)).remarks)
     print(f"{name}, with no errors: {alarms} findings in {sum(map(len, clean)):,} characters")
@@ -120,7 +124,10 @@ def main() -> None:
             corrected(index, ["本院子以支持。"])  # loads the dictionaries, as a server has
             [corrector] = stored_models.correctors(database)
             print(f"the model takes {len(model.to_bytes(corrector.model)) / 1e6:.0f} MB")
-            speeds = [measure(index, name, rows(arguments.data / file), most) for name, file, most in SETS]
+            speeds = [measure(index, name, rows(arguments.data / file)) for name, file in SETS.items()]
+            judgments = JUDGMENTS.read_text("utf-8").split("\n\n")
+            alarms = sum(len(proofread(index, each).remarks) for each in judgments)
+            print(f"clean judgments: {alarms} findings in {sum(map(len, judgments)):,} characters")
     sys.exit(min(speeds) < LEAST_SPEED)
 
 

@@ -28,15 +28,16 @@ _NOT_THERE = N_("The quoted words are not in {label} of 《{law}》.")
 _ALIKE = {"quoted": 0.6, "set out": 0.75, "mentioned": 0.85, "reported": 0.5}
 _NEARLY = 0.9
 _TELLING = 10  # tokens; fewer may stand anywhere
+MOST = 2000  # citations of one text that are checked, and laws that are looked for
 _CLOSEST = 3  # articles of a law that are compared in full
 
 
 def check(index: Index, text: str) -> tuple[list[Finding], list[str]]:
     """The findings, in order and apart, and the citations that could not be checked."""
     checker, found, unchecked = _Checker(Library(index), Reading(text)), [], []
-    for citation in citations(checker.reading, checker.is_stored):
+    for count, citation in enumerate(citations(checker.reading, checker.is_stored)):
         try:
-            findings = checker.findings(citation)
+            findings = checker.findings(citation) if count < MOST else None
         except SearchUnavailable:
             findings = None
         if findings is None:
@@ -58,7 +59,7 @@ class _Checker:
 
     def is_stored(self, key: str) -> bool:
         try:
-            return bool(self._law(key, Number(1)).copies)
+            return self._law.cache_info().currsize < MOST and bool(self._law(key, Number(1)).copies)
         except SearchUnavailable:
             return False
 

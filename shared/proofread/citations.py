@@ -20,10 +20,10 @@ _SHORT_FORM = (
     r"\((?:以下|下文)?(?:均|统一)?(?:简称|统称|下称|称)为?:?"
     r"[“《]*(?P<short>[^()“”《》]{1,30}(?:\(.\))?)[”》]*\)"
 )
-_LABEL = rf"第?(?P<numerals>{NUMERAL}(?:、{NUMERAL})*)条(?:{INSERTED})?"
+_LABEL = rf"第?(?P<numerals>{NUMERAL}(?:、{NUMERAL}){{0,20}})条(?:{INSERTED})?"
 _MENTION = re.compile(rf"{_TITLE}(?:{_VERSION}|{_SHORT_FORM}){{0,2}}|{_LABEL}")
 _SUBDIVISIONS = re.compile(
-    rf"(?:[、和及之的]?第?(?:\(?{NUMERAL}\)?[、至]?)+[款项目]|\([^()]{{1,20}}\)|【[^】]{{1,40}}】)*"
+    rf"(?:[、和及之的]?第?(?:\(?{NUMERAL}\)?[、至]?)++[款项目]|\([^()]{{1,20}}\)|【[^】]{{1,40}}】)*"
 )
 _BETWEEN = re.compile(rf"(?:第{NUMERAL}[编章节]|.{{2,5}}编|[之的]?规定|以及|或者|[、,;。和及与或至的中])*")
 _PROVIDES = (

@@ -23,7 +23,7 @@ ROUNDS = 3
 _BATCH = 3000  # characters
 _BREAK = "\n" * (REACH + 1)
 _LEAST_ODDS = 0.0003
-_TRUST_IN_USAGE = (
+TRUST_IN_USAGE = (
     0.7  # a text may rightly say both 哪些选项 and 哪一选项, which made-up errors teach too seldom
 )
 _PRIOR_ERRORS = 2.0  # what it takes to believe that a text has more or fewer errors than is usual
@@ -118,7 +118,7 @@ def _odds(evidence: Floats) -> Floats:
     without = evidence.copy()
     without[USED_ELSEWHERE] = 0
     odds, unaided = judge.shipped().odds(evidence), judge.shipped().odds(without)
-    tempered: Floats = np.minimum(odds, odds**_TRUST_IN_USAGE * unaided ** (1 - _TRUST_IN_USAGE))
+    tempered: Floats = np.minimum(odds, odds**TRUST_IN_USAGE * unaided ** (1 - TRUST_IN_USAGE))
     return tempered
 
 

@@ -26,7 +26,8 @@ def find(
     corrector: Corrector, text: str, allowed: Collection[str] = (), advance: Advance = unwatched
 ) -> list[Finding]:
     """In order, and never overlapping."""
-    protection = Protection(fold_aligned(text), set(map(fold_aligned, allowed)))
+    allowed = set(map(fold_aligned, allowed))
+    protection = Protection(fold_aligned(text), allowed)
     every = list(sentences(text))
     distinct = list(dict.fromkeys(sentence.folded for sentence in every))
     corrections = dict(zip(distinct, corrector.correct(distinct, protection, advance), strict=True))
@@ -35,6 +36,7 @@ def find(
         for sentence in every
         if corrections[sentence.folded]
         for finding in _findings(text, sentence, corrections[sentence.folded], protection)
+        if fold_aligned(finding.word) not in allowed  # a missing character stands beside it, not in it
     ]
 
 

@@ -11,7 +11,7 @@ NUMERAL = rf"(?:{CHINESE_NUMBER}|\d{{1,5}})"
 INSERTED = "之([一二三四五六七八九十])"  # 第十七条之一 was put in after 第十七条
 _LABEL = re.compile(rf"第 *({NUMERAL}) *[条條](?:{INSERTED})?\**")
 _HEADING = re.compile(
-    rf"^[\s#*]*(?:第{NUMERAL}分?[编章节編節](?:\s[^\n。]*|[^\n。，；]{{0,30}})|附\s*[则則]|附[件录表]?[\s\d一]*(?:[:：].*)?)\**$",
+    rf"^(?:[^\S\n]|[#*])*+(?:第{NUMERAL}分?[编章节編節](?:\s[^\n。]*|[^\n。，；]{{0,30}})|附\s*[则則]|附[件录表]?[\s\d一]*(?:[:：].*)?)\**$",
     re.MULTILINE,
 )
 _CLOSING = re.compile(

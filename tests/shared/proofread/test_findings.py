@@ -46,7 +46,7 @@ SLIPS = [
 def test_missing_extra_and_swapped_characters(corrector, text, found, suggestion, kind, reason):
     [finding] = find(corrector, text)
     assert (finding.found, finding.suggestion, finding.kind) == (found, suggestion, kind)
-    assert reason in finding.reason
+    assert reason in finding.reason and find(corrector, text, [finding.word]) == []
     traditional = OpenCC("s2tw").convert
     expected = traditional(text.replace(found, suggestion)).replace("複", "復")
     assert corrected(corrector, traditional(text)) == expected
