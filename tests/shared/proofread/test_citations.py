@@ -41,6 +41,11 @@ RECORDS = {
 
 
 @pytest.fixture
+def overrides(either_database):
+    return either_database
+
+
+@pytest.fixture
 def ids(index):
     found = stock.add(index.database, **RECORDS)
     index.catch_up()
@@ -132,19 +137,27 @@ def test_any_stored_version_is_right_and_a_hidden_one_is_not_there(index, ids):
     assert check(index, text) == ([], ["《渡运法》第二条"])
 
 
-def test_a_search_for_an_article_shows_it_first(index, ids):
-    for query in "渡运法第2条", "《中华人民共和国渡运法》第二条第一款", "渡运法 2条 渡口":
-        results = search(index, query)
-        assert (
-            results.hits[0].record.id == ids["ferries"] and results.hits[0].snippet.text == f"第二条 {SECOND}"
-        )
-        assert len({hit.record.id for hit in results.hits}) == len(results.hits) == results.total
-    assert search(index, "水法典第3条").hits[0].record.id == ids["book2"]
-    assert search(index, "堤防法第9条").hits[0].record.id == ids["single"]
-    assert ids["ferries"] not in [hit.record.id for hit in search(index, "渡运法第2条", offset=1).hits]
-    assert [hit.record.id for hit in search(index, "渡运法第2条", only_ids=[ids["comment"]]).hits] == [
-        ids["comment"]
-    ]
+class TestOnEveryEngine:
+    @pytest.fixture
+    def overrides(self, either_engine):
+        return either_engine
+
+    def test_a_search_for_an_article_shows_it_first_and_words_find_their_law(self, index, ids):
+        for query in "渡运法第2条", "《中华人民共和国渡运法》第二条第一款", "渡运法 2条 渡口":
+            results = search(index, query)
+            assert (
+                results.hits[0].record.id == ids["ferries"]
+                and results.hits[0].snippet.text == f"第二条 {SECOND}"
+            )
+            assert len({hit.record.id for hit in results.hits}) == len(results.hits) == results.total
+        cited = f"《灯塔保护条例》第一条规定：“{SECOND}”"
+        assert faults(index, cited) == FAULTY[cited]
+        assert search(index, "水法典第3条").hits[0].record.id == ids["book2"]
+        assert search(index, "堤防法第9条").hits[0].record.id == ids["single"]
+        assert ids["ferries"] not in [hit.record.id for hit in search(index, "渡运法第2条", offset=1).hits]
+        assert [hit.record.id for hit in search(index, "渡运法第2条", only_ids=[ids["comment"]]).hits] == [
+            ids["comment"]
+        ]
 
 
 def test_findings_are_ordered_and_exact_in_any_text(index, ids):
