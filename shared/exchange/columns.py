@@ -24,6 +24,7 @@ LABELS = {column: PROFILE_LABELS[field] for column, field in PROFILE_COLUMNS.ite
     "family_name": N_("Family name"),
     "department": N_("Department"),
     "contact": N_("Contact details"),
+    "extension": N_("Phone extension"),
     "degree": N_("Degree"),
     "school": N_("Alma mater"),
     "major": N_("Major"),

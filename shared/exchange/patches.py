@@ -10,6 +10,7 @@ from shared.exchange.cells import CONTROLS, EDITABLE, stamp, stamps_by_field
 from shared.exchange.columns import ENTRY_LISTS, LABELS
 from shared.exchange.rows import MAX_TITLE
 from shared.i18n import _
+from shared.privacy.sensitive import cut_sensitive_facts
 from shared.text.storable import storable
 
 MAX_LINE = 500  # of a name, a job title and the like
@@ -29,6 +30,8 @@ _CONTACT_LABEL = re.compile(
     r"(?i)(?:电子)?[邮信][箱件] ?[:：]?|e-?mail ?[:：]|mailto:|(?:联系)?电话 ?[:：]?|(?:tel|phone) ?[:：.]"
 )
 _LINK = re.compile(r"(?i)(?:https?://|www\.)[^\s，；、（）]+")
+_NUMBER = re.compile(r"\+?\d[\d -]{5,}\d")
+_SPELT_OUT = re.compile(r"(?i)\w(?: ?[\[(]at[\])] ?| at |#)[\w-]+(?:\.| dot )[a-z]")  # an e-mail address
 _BETWEEN = " \n,，;；、/|"
 _PROFILE_SITES = {"orcid.org/": "orcid", "scholar.google.": "google_scholar", "dblp.": "dblp"}
 
@@ -149,11 +152,12 @@ def _gather(values: dict[str, Any]) -> list[str]:
 def _gather_contacts(values: dict[str, Any]) -> list[str]:
     """A way to reach someone that is no address stands with the phone, which only members see."""
     emails, links = values.pop("email", []), values.pop("homepage", [])
-    phones, spare = [values.pop("phone", "")], list[str]()
+    extension = values.pop("extension", "")
+    phones, spare = [" ext. ".join(filter(None, [values.pop("phone", ""), extension]))], list[str]()
     for piece in values.pop("contact", []):
         if "://" in piece:
             links.append(piece)
-        elif typed.is_email(piece):
+        elif "@" in piece or _SPELT_OUT.search(piece):
             emails.append(piece)
         else:
             (phones if re.search("[0-9a-zA-Z]", piece) else spare).append(piece)
@@ -178,22 +182,31 @@ def _joined(first: str, second: str, glue: str = " ") -> str:
 
 
 def _contacts(text: str) -> list[str]:
-    """Its links, its e-mail addresses, and each line of what is left."""
+    """Its links, its e-mail addresses, and each piece of what is left."""
     links = [typed.web_address(each.rstrip(_BETWEEN + ".。")) for each in _LINK.findall(text)]
     addresses, rest = typed.split_emails(_LINK.sub("\n", text))
-    pieces = (each.strip(_BETWEEN) for each in _CONTACT_LABEL.sub("\n", rest).split("\n"))
+    pieces = re.split(r"[\n;]|(?<=\d{4})[ ,]+(?=[\u3400-\u9fff]{3})", _CONTACT_LABEL.sub("\n", rest))
+    # What is no number may be a home address.
+    pieces = [
+        (each if _NUMBER.search(each) else cut_sensitive_facts(each)).strip(_BETWEEN) for each in pieces
+    ]
     return [*links, *addresses, *(typed.phone(each) for each in pieces if re.search(r"\w", each))]
 
 
 def _emails(text: str) -> list[str]:
     """With any phone number that stands beside them."""
     found = typed.emails(text)
-    return found + re.findall(r"\+?\d[\d -]{5,}\d", typed.split_emails(text)[1] if "@" in found[0] else "")
+    return found + _NUMBER.findall(typed.split_emails(text)[1] if "@" in found[0] else "")
 
 
 def _web_addresses(text: str) -> list[str]:
-    pieces = [each for each in re.split(r"[\s;；，、]+|,(?=http|www)", text) if "." in each] or [text]
-    return [typed.web_address((_LINK.findall(each) or [each])[0].rstrip(",")) for each in pieces]
+    pieces = [
+        each for each in re.split(r"[\n;；，、]|[ ,]+(?=\S{0,6}(?:http|www\.))", text) if "." in each
+    ] or [text]
+    return [
+        typed.web_address(re.sub(r"^\W*[\u3400-\u9fff]+[:：]? ?|[(（][^.]*$", "", each.strip()) or each)
+        for each in pieces
+    ]
 
 
 _SINGLE: Mapping[str, Callable[[str], Any]] = {

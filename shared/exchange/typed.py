@@ -40,10 +40,6 @@ def emails(text: str) -> list[str]:
     raise ValueError(_("{text} is not an e-mail address.", text=quoted(text)))
 
 
-def is_email(text: str) -> bool:
-    return bool(EMAIL.fullmatch(text))
-
-
 def split_emails(text: str) -> tuple[list[str], str]:
     """The addresses, and the text with a line break in the place of each."""
     text = unicodedata.normalize("NFKC", text)

@@ -226,6 +226,10 @@ def test_several_columns_make_one_field(exchange):
         ("电话", "010-62770000转8012", {"phone": "010-62770000转8012"}, ""),
         ("联系方式", "电话：010-62770000转8012，邮箱s@q.example", {"phone": "010-62770000转8012", "email": "s@q.example"}, ""),
         ("联系方式", "555 0100 ext. 12 https://q.example/s", {"phone": "555 0100 ext. 12", "homepage": "https://q.example/s"}, ""),
+        ("电话,分机", "62770000,8012", {"phone": "62770000 ext. 8012"}, ""),
+        ("联系方式", "13800138000，北京市海淀区青岚路1号3栋502室", {"phone": "13800138000"}, ""),
+        ("联系方式", "shen AT q.example", {"email": "shen AT q.example"}, ""),
+        ("主页", "中文：https://q.example/a b.html 英文：https://q.example/en（旧）", {"homepage": "https://q.example/a b.html"}, "https://q.example/en"),
         ("联系方式", "微信 shen_rl", {"phone": "微信 shen_rl"}, ""),
         ("联系方式", "请通过学院办公室联系", {}, "请通过学院办公室联系"),
         ("邮箱", "s@q.example 13800138000", {"email": "s@q.example", "phone": "13800138000"}, ""),
@@ -234,7 +238,7 @@ def test_several_columns_make_one_field(exchange):
         ("是否博导", "否", {}, ""),
         ("导师类别", "硕士生导师", {}, "硕士生导师"),
     ],
-    ids=range(12),
+    ids=range(16),
 )  # fmt: skip
 def test_no_cell_of_a_known_column_is_dropped(exchange, headings, cells, fields, text):
     exchange.load(f"姓名,{headings}\n沈若兰,{cells}\n")
