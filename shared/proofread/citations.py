@@ -218,7 +218,8 @@ class _Reader:
         if opens := _OPENS.match(packed, place):
             if end := _closing(packed, opens["mark"], opens.end(), limit):
                 citation.quotation, self._reached = (opens.end(), end), end + 1
-                is_a_term = opens[0] == opens["mark"] and end - opens.end() < _LONGEST_TERM
+                is_bare = opens[0] == opens["mark"] and not packed.startswith(("的规定", "之规定"), end + 1)
+                is_a_term = is_bare and end - opens.end() < _LONGEST_TERM
                 citation.manner = "mentioned" if opens["mention"] or is_a_term else "quoted"
                 return
             place, citation.manner = opens.end(), "set out"

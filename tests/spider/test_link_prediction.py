@@ -43,7 +43,10 @@ def test_links_that_keep_failing_are_set_aside(crawl, two_folders):
 def test_a_roster_that_nothing_links_to_is_found_in_a_folder_over_a_person(crawl, site):
     names = {f"/school/staff/{at}.htm": name for at, name in enumerate(["沈知微", "陆闻舟", "方既白"])}
     site.pages = {path: chinese_profile(name) for path, name in names.items()}
-    site.pages |= {"/": page("School", {"/school/staff/0.htm": "沈知微"}), "/school/staff/": page("All", names)}
+    site.pages |= {
+        "/": page("School", {"/school/staff/0.htm": "沈知微"}),
+        "/school/staff/": page("All", names),
+    }
     assert len(crawl(f"{site.url}/", preset="talent")) == 3
     assert crawl.outcome(f"{site.url}/school/") == ("done", "no_folder_page")
 
