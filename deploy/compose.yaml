@@ -38,7 +38,11 @@ services:
 
   frontend: { <<: *process, command: [frontend] }
   admin: { <<: *process, command: [admin] }
-  spider: { <<: *process, command: [spider] }
+  spider:
+    <<: *process
+    command: [spider]
+    # Docker's own filter forbids the user namespaces from which Chromium builds its stricter sandbox.
+    security_opt: ["no-new-privileges:true", "seccomp:unconfined"]
 
   # It waits for the others to start, but not to be well: that is what it reports on.
   monitor:

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -56,6 +56,7 @@ class Visit:
     reason: str | None = None  # why it gave nothing to store
     detail: str = ""
     rendering: str | None = None  # as the frontier keeps it
+    to_render: Collection[str] = ()  # earlier pages that this one shows to need a browser too
     is_put_off: bool = True  # until it has an outcome; if its run ends first, the address waits again
     fatal: Exception | None = None  # a fault of the spider's own, not of this address
 

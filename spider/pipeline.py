@@ -12,7 +12,7 @@ from shared.fetch import urls
 from shared.fetch.failure import OF_THE_HOST, PASSING, FetchFailure
 from shared.store import frontier
 from shared.store.frontier import DAY
-from shared.store.tables import hosts
+from shared.store.tables import addresses, hosts
 from shared.topic.reasons import explain_host
 from spider import link_following, link_scoring, storing
 from spider.fetching import Visit
@@ -161,6 +161,9 @@ def _finish(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> str
         due_at=_next_visit(visit),
         visited_at=time.time() if visit.reply and reason != "redirected" else address.visited_at,
     )
+    if visit.to_render:
+        theirs = addresses.c.state == "done", addresses.c.url.in_(visit.to_render)
+        frontier.requeue(connection, address.topic_id, *theirs, priority=frontier.AFRESH_PRIORITY)
     follower = link_following.Follower(connection, erasure_key, visit.crawl, address)
     if is_there and reason == "redirected":
         follower.redirect(detail)

@@ -6,7 +6,6 @@ added to the pages that had it, in their folder and on their host.
 
 import re
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from shared.extract.reading import Content
@@ -28,6 +27,11 @@ class _Tally:
     met: int = 0
     probes: int = 0
     gains: int = 0
+    passed_over: list[str] = field(default_factory=list)
+
+    @property
+    def pays(self) -> bool:
+        return self.gains >= max(1, WORTHWHILE * self.probes)
 
 
 @dataclass(slots=True)
@@ -45,23 +49,28 @@ class RenderPolicy:
     def __init__(self) -> None:
         self._hosts: OrderedDict[str, _Host] = OrderedDict()
 
-    def wants(self, url: str, signs: Iterable[str]) -> bool:
+    def wants(self, url: str, signs: list[str]) -> bool:
         host, folder = self._host(url), _folder(url)
         host.pages += 1
+        if len(host.by_folder) > KEPT_GAINS:
+            host.by_folder.clear()
         may_waste = host.wasted < VAIN_PROBES + host.pages // PAGES_A_PROBE
         is_wanted = False
         for sign in signs:
             here, anywhere = host.by_folder[folder, sign], host.by_sign[sign]
             here.met += 1
-            if here.gains and here.gains >= WORTHWHILE * here.probes:
+            if here.pays:
                 is_wanted = True
             elif is_sure(sign):
                 is_wanted |= here.probes < SURE_PROBES + here.met // PAGES_A_PROBE
-            elif anywhere.gains >= max(1, WORTHWHILE * anywhere.probes):
-                is_wanted |= here.probes < PROBES
+            elif anywhere.pays:
+                is_wanted |= here.probes < PROBES or _is_checkpoint(here.met)
             elif may_waste:
                 is_new = here.probes < PROBES and anywhere.probes < HOST_PROBES
-                is_wanted |= is_new or here.met % PAGES_A_PROBE == 0
+                is_wanted |= is_new or _is_checkpoint(here.met)
+        for sign in [] if is_wanted else signs:
+            if (here := host.by_folder[folder, sign]).met < PAGES_A_PROBE:
+                here.passed_over.append(url)
         return is_wanted
 
     def learn(self, url: str, signs: list[str], gained: set[str]) -> bool:
@@ -78,12 +87,26 @@ class RenderPolicy:
                 tally.gains += has_paid
         return has_paid
 
+    def missed(self, url: str, signs: list[str]) -> set[str]:
+        """Its like that were passed over before rendering proved to pay. Each is named once."""
+        missed: set[str] = set()
+        for sign in signs:
+            if (here := self._host(url).by_folder[_folder(url), sign]).pays:
+                missed.update(here.passed_over)
+                here.passed_over.clear()
+        return missed
+
     def _host(self, url: str) -> _Host:
         name = urls.host(url)
-        host = self._hosts[name] = self._hosts.pop(name, None) or _Host()
+        host = self._hosts[name] = self._hosts.pop(name, _Host())
         if len(self._hosts) > KEPT_HOSTS:
             self._hosts.popitem(last=False)
         return host
+
+
+def _is_checkpoint(met: int) -> bool:
+    """The first probes may have met the few pages that have nothing more to show."""
+    return met in (10, 50) or met % PAGES_A_PROBE == 0
 
 
 def is_sure(sign: str) -> bool:

@@ -89,6 +89,7 @@ class Rendering:
         if drawn.trouble and (drawn.trouble.retry_after or (page.is_useless and is_lacking)):
             raise drawn.trouble
         has_paid = self._policy.learn(visit.address.url, page.signs, gained)
+        visit.to_render = self._policy.missed(visit.address.url, page.signs)
         if not gained:
             if "shell" in page.signs:
                 visit.reason = "draws_on_refused" if drawn.refused else "no_text"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
+from cryptography.x509.oid import AuthorityInformationAccessOID
 
 from shared.fetch import urls
 from shared.fetch.failure import FetchFailure
@@ -51,7 +52,7 @@ def _named_issuers(
     named = (
         urls.normalise(str(each.access_location.value))
         for each in access
-        if each.access_method == x509.AuthorityInformationAccessOID.CA_ISSUERS
+        if each.access_method == AuthorityInformationAccessOID.CA_ISSUERS
     )
     if url := next(filter(None, named), None):
         try:

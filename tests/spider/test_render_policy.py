@@ -23,12 +23,19 @@ def test_a_few_probes_tell_the_folders_where_rendering_pays():
     policy, signs = RenderPolicy(), ["?empty div list"]
     urls = [f"http://a.example/{folder}/{n}.htm" for n in range(40) for folder in ("news", "staff")]
     chosen = rendered(policy, urls, signs, lambda url: {filler(url)} if "staff" in url else set())
-    assert [sum(folder in url for url in chosen) for folder in ("news", "staff")] == [2, 40]
+    assert [sum(folder in url for url in chosen) for folder in ("news", "staff")] == [3, 40]
+
+
+def test_pages_that_were_passed_over_are_named_once_rendering_proves_to_pay():
+    policy, signs = RenderPolicy(), ["?empty div papers"]
+    urls = [f"http://a.example/staff/{n}.htm" for n in range(12)]
+    chosen = rendered(policy, urls, signs, lambda url: set() if url in urls[:2] else {filler(url)})
+    assert sorted([*chosen, *policy.missed(urls[-1], signs)]) == sorted(urls)
 
 
 def test_what_every_page_gains_alike_is_not_worth_rendering_each():
     urls = [f"http://a.example/{n}.htm" for n in range(90)]
-    assert len(rendered(RenderPolicy(), urls, ["?empty ul nav"], lambda _: {"http://a.example/menu"})) == 5
+    assert len(rendered(RenderPolicy(), urls, ["?empty ul nav"], lambda _: {"http://a.example/menu"})) == 7
 
 
 def test_a_templates_empty_box_is_probed_only_so_often_on_a_host():

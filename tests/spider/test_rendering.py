@@ -60,7 +60,7 @@ const Roster = {
     open(id) { location.hash = "#/people/" + id },
   },
   template: `<main><h1>师资队伍</h1>
-    <div class="cards"><div class="card" v-for="p in people" :key="p.id" @click="open(p.id)"><b>{{p.name}}</b> 教授</div></div>
+    <table><tbody><tr v-for="p in people" :key="p.id" @click="open(p.id)"><td>{{p.name}}</td><td>教授</td></tr></tbody></table>
     <div class="pagination"><button class="btn-next" :disabled="page == 2" @click="turn(page + 1)"></button></div></main>`,
 };
 const Person = {

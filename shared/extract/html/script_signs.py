@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
 
+from shared.extract.html import hints
 from shared.extract.html.page import FlatPage
 
 LONGEST_SCRIPT = 20_000  # characters that are looked at; a longer one is a library or data
@@ -44,7 +45,9 @@ _PLACEHOLDER = re.compile(
 _FURTHER = re.compile(
     r"(?i)\W*(?:[下后]一?页|(?:点击)?(?:加载|显示|查看)更多|next(?: page)?|(?:load|show) more\b.*)\W*"
 )
-_ANY_FURTHER = re.compile(r"页|更多|Next|next|NEXT|[mM]ore|MORE|[lL]oading|载|\{\{")
+_SECTION = re.compile(r"论文|成果|项目|经历|简介|Publications|Research|Biography")
+_TABS = ':is([role=tab], [class*=tab] > :is(li, span, button, a[href^="#"], a[href^="javascript"]))'
+_ANY_FURTHER = re.compile(_SECTION.pattern + r"|页|更多|Next|next|NEXT|[mM]ore|MORE|[lL]oading|载|\{\{")
 _CONTROLS = (
     ':is(a:not([href]), a[href^="javascript"], a[href="#"], a[href=""], button, [onclick], [class*=more])'
 )
@@ -103,6 +106,8 @@ def _is_for_content(tag: str | None, name: str) -> bool | None:
 def _in_text(tree: LexborHTMLParser, page: FlatPage) -> list[str]:
     short = [line.text for line in page.lines if len(line.text) < 80 and _ANY_FURTHER.search(line.text)]
     signs = ["?placeholder"] if any(map(_PLACEHOLDER.fullmatch, short)) else []
+    if sum(len(_SECTION.findall(text)) for text in short) > 1 and _has_tabs_without_panes(tree, page):
+        signs.append("?tabs")
     has_label = any(map(_FURTHER.search, short))
     for control in tree.css(_CONTROLS)[:300] if has_label else ():
         attributes = control.attributes
@@ -116,3 +121,13 @@ def _in_text(tree: LexborHTMLParser, page: FlatPage) -> list[str]:
         if not re.search("disabled|slide|swiper|carousel|slick", " ".join(map(str, attributes.items()))):
             return [*signs, "pager" if re.search(r"(?i)页|加载|page|load", label) else "?pager"]
     return signs
+
+
+def _has_tabs_without_panes(tree: LexborHTMLParser, page: FlatPage) -> bool:
+    tabs = [
+        tab
+        for tab in tree.css(_TABS)[:50]
+        if _SECTION.search(tab.text()) and 'href="/' not in (tab.html or "")
+    ]
+    found = [*(box.hints for box in page.boxes), *(line.hints for line in page.lines)]
+    return len(tabs) > 1 and sum(bool(each & (hints.PANE | hints.HIDDEN)) for each in found) < len(tabs)

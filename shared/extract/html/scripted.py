@@ -40,7 +40,8 @@ def with_islands_opened(markup: bytes) -> bytes:
         return markup
     if b"<datastore" in markup[:200] and not _ISLAND.search(markup):
         return _rows(markup)
-    parts, at = [], 0
+    parts: list[bytes] = []
+    at = 0
     while (island := _ISLAND.search(markup, at)) and (end := _ISLAND_END.search(markup, island.end())):
         parts += markup[at : island.start()], _rows(markup[island.end() : end.start()])
         at = end.start()  # a stray end tag does no harm

@@ -19,6 +19,7 @@ from shared.fetch import urls
 from shared.fetch.browser.chromium import Chromium
 from shared.fetch.browser.gateway import Gateway, Part, Source
 from shared.fetch.browser.results import Drawn, RenderFailure
+from shared.fetch.failure import FetchFailure
 from shared.fetch.fetcher import Reply
 from shared.privacy.emails import EMAIL
 from shared.settings import Settings
@@ -27,6 +28,7 @@ MOST_TURNS = 500  # of a page's pagers
 MOST_SECONDS = 300  # of pressing, the pauses that a site is owed aside
 LONGEST_PAUSE = 60  # where the delay is longer, nothing is pressed
 FIRST_TIMERS_MS, LATER_TIMERS_MS = 3000, 1000  # the longest timer that is waited for
+PATIENCE = 0.7  # the share of a step's time that is spent waiting for replies
 MOST_ROUNDS = 12  # of requests that lead to requests
 DUDS = 2  # cards in a row that lead nowhere, after which their like are left alone
 
@@ -83,9 +85,9 @@ class _Drawing:
                 self._session.on(event, lambda said: self._pending.discard(said["requestId"]))
             await self._session.send("Network.enable")
             await page.goto(url, wait_until="commit", timeout=0)
-            await self._settle(FIRST_TIMERS_MS)
-            await self._call("keep", self._sent_to[-1:])
-            await self._snapshot()
+        await self._settle(FIRST_TIMERS_MS)
+        await self._call("keep", self._sent_to[-1:])
+        await self._snapshot()
 
     async def explore(self) -> None:
         if self._gateway.order.delay > LONGEST_PAUSE:
@@ -99,9 +101,9 @@ class _Drawing:
                     continue
                 if not await self._has_led_away(label) and await self._call("gather", label):
                     await self._walk([("tab", label)])
-            self.is_whole = not (self._gateway.is_spent or (self._turns and self._gateway.trouble))
+            self.is_whole = not (self._turns and self._gateway.trouble)
         except _Enough:
-            pass
+            self.is_whole = self._gateway.is_spent and not self._turns
         await self._snapshot()
 
     async def _walk(self, trail: list[Press]) -> None:
@@ -154,7 +156,7 @@ class _Drawing:
     async def _press(self, press: Press, source: Source) -> bool:
         if source == "site":
             self._ends_at += self._gateway.order.delay
-        if time.monotonic() > self._ends_at:
+        if time.monotonic() > self._ends_at or self._gateway.is_spent:
             raise _Enough
         self._gateway.before_press(source)
         self._sent_to.clear()
@@ -164,14 +166,20 @@ class _Drawing:
         return True
 
     async def _settle(self, timers_ms: int) -> None:
-        async with asyncio.timeout(self._seconds):
-            for _ in range(MOST_ROUNDS):
-                while self._pending and not self._ended.done():
-                    await asyncio.sleep(0.02)
-                before = self._requests
-                await self._call("settled", timers_ms)
-                if not self._pending and self._requests == before:
-                    return
+        """A page that never stops asking, or asks what is never answered, is taken as it stands."""
+        gives_up_at = time.monotonic() + self._seconds * PATIENCE
+        for _ in range(MOST_ROUNDS):
+            awaited = set(self._pending)
+            while awaited & self._pending and not (self._ended.done() or self._gateway.is_spent):
+                if time.monotonic() > gives_up_at:
+                    self._gateway.trouble = FetchFailure("timeout", f"{self._seconds * PATIENCE:g}")
+                    self._pending.clear()
+                await asyncio.sleep(0.02)
+            before = self._requests
+            await self._call("settled", timers_ms)
+            is_quiet = not self._pending and self._requests == before
+            if is_quiet or self._gateway.is_spent or time.monotonic() > gives_up_at:
+                return
 
     async def _snapshot(self) -> None:
         self.markup = str(await self._call("markup", self._most_characters))[: self._most_characters]

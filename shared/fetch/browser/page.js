@@ -1,7 +1,7 @@
 // Runs in each page before its own scripts. It finds the controls worth pressing, and keeps one copy
 // of the page, to which it adds whatever a press brings. drawing.py calls what is in `__bole`.
 (() => {
-  const NEXT = /^[\s>»›→]*(下一?[页頁]|后一?页|next( page)?)[\s>»›→]*$/i;
+  const NEXT = /^[\s>»›→]*(下一?[页頁]|后一?页|next|(go to )?(the )?next page)[\s>»›→]*$/i;
   const MORE = /^(点击|點擊)?(加载|加載|显示|查看|展开)(更多|全部)|^更多[\s.…>+]*$|^(load|show|see|view) (more|all)\b/i;
   const NEVER = new RegExp(
     "登[录陆錄]|注册|提交|删除|退出|订阅|点赞|收藏|投票|预约|挂号|购买|举报|验证|打印|分享|^(中文|en|english|简体|繁體)$" +
@@ -155,7 +155,13 @@
       piece.prepend(Object.assign(inert.createElement("h2"), { textContent: heading }));
     }
     if (region !== document.body && lastCopy.has(region)) lastCopy.get(region).after(piece);
-    else (lastCopy.get(shared.findLast((node) => lastCopy.has(node))) ?? kept).append(piece);
+    else {
+      const above = shared.slice(0, shared.indexOf(region));
+      const known = above.findLastIndex((node) => lastCopy.has(node));
+      const start = lastCopy.get(above[known] ?? document.body) ?? kept;
+      above.slice(known + 1).reduce((parent, node) => parent.appendChild(copy(node, [])), start).append(piece);
+    }
+    if (heading) lastCopy.get(pressed.row)?.remove(); // its label now heads what it showed
     if (region !== document.body) lastCopy.set(region, piece);
     return true;
   }
@@ -252,7 +258,7 @@
     if (!document.body) return false;
     const found = kind === "next" ? { element: nextControl() } : controls(kind).get(label);
     const control = found?.element;
-    pressed = found?.row && { kind, tag: found.row.localName, text: textOf(found.row) };
+    pressed = found?.row && { kind, row: found.row, tag: found.row.localName, text: textOf(found.row) };
     opened = null;
     place = location.href;
     if (control) (kind === "tab" ? innermost(control) : control).click();
