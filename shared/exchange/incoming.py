@@ -10,11 +10,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from shared.curation import recutting
 from shared.exchange.namesakes import Facts
 from shared.exchange.rows import Patch, Row
 from shared.exchange.typed import country, guess_country
 from shared.extract.profile import Profile
-from shared.privacy.sensitive import cut_sensitive_facts
+from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
 from shared.store import edits
 from shared.store.erasures import bare
 from shared.store.pages import named_address
@@ -39,6 +40,7 @@ class Incoming:
     cells: dict[str, str] = field(default_factory=dict)
     is_text_spare: bool = False
     is_country_guessed: bool = False
+    as_typed: Record | None = None  # of a whole row, if a cut would change what somebody imported or typed
 
 
 def incoming(row: Row, author: str) -> Incoming:
@@ -54,6 +56,7 @@ def incoming(row: Row, author: str) -> Incoming:
     record = _as_record(row, own_id or (_digest(urls) if urls else content_id), urls, author)
     made = Incoming(record, content_id, urls, has_own_id=bool(own_id), is_country_guessed=is_guessed)
     made.is_whole, made.touched = bool(row.pages or row.edits), row.touched if own_id else None
+    made.as_typed = _as_typed(row, record) if made.is_whole else None
     if isinstance(row, Patch):
         made.is_patch, made.cells, made.is_text_spare = True, row.cells, row.is_text_spare
     if row.profile and not own_id:
@@ -107,6 +110,17 @@ def _as_record(row: Row, record_id: str, urls: list[str], author: str) -> Record
         typed = edits.as_fields(title, text, profile)
         record.edits = [Edit(name, value, author, now, "import") for name, value in typed.items() if value]
     return record
+
+
+def _as_typed(row: Row, cut: Record) -> Record | None:
+    """It is held for a curator to decide the cut, as after an upgrade. Identity numbers are never kept."""
+    given = {page.url: page for page in row.pages or ()}
+    pages = [given[page.url] if page.is_imported else page for page in cut.pages]
+    if (pages, row.edits) == (cut.pages, cut.edits):
+        return None
+    typed = replace(cut, pages=pages, edits=list(row.edits), cut="proposed")
+    words = repr([page.fields for page in pages] + [edit.value for edit in typed.edits])
+    return typed if cut_identity_numbers(words) == words and recutting.proposal(typed) else None
 
 
 def _scrubbed(page: Page) -> Page:

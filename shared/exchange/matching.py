@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 import sqlalchemy as sql
 
@@ -131,6 +132,8 @@ def _plan(row: Incoming, known: _Known, author: str) -> Plan:
             return Plan("unchanged", known.records[new.id])
         new.id = records.new_id()
     aliases = [(alias, new.id) for alias in row.aliases if alias != new.id]
+    if row.as_typed:
+        new = replace(row.as_typed, id=new.id, topics=new.topics)
     return Plan("added", new, topics=new.topics, aliases=aliases, has_namesake=bool(same_name))
 
 
@@ -165,8 +168,12 @@ def _names(record: Record) -> set[str]:
 # Keeps an import from bringing back what was erased, deleted or hidden.
 
 
+def _would_show(record: Record) -> bool:
+    return (replace(record, cut="done") if record.awaits_cut else record).is_searchable
+
+
 def hold_twins_of_the_hidden(connection: sql.Connection, plans: list[Plan]) -> None:
-    shown = [each for each in plans if each.outcome == "added" and each.record.is_searchable]
+    shown = [each for each in plans if each.outcome == "added" and _would_show(each.record)]
     twins = withheld.twins(connection, [each.record for each in shown])
     for planned in (each for each in shown if each.record.id in twins):
         record = planned.record

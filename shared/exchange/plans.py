@@ -24,6 +24,10 @@ class Plan:
     has_namesake: bool = False  # a new record that may be a known person
     is_like_hidden: bool = False
 
+    @property
+    def awaits_cut(self) -> bool:
+        return self.outcome == "added" and self.record.awaits_cut
+
 
 def author_for(account: str) -> str:
     """As a history names whoever imported a file."""

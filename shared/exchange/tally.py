@@ -10,6 +10,7 @@ from shared.i18n import N_, _
 
 SHOWN = 8  # examples of each outcome
 _FLAGS = {
+    "awaits_cut": N_("Held until a curator decides a proposed cut of private facts: {count} ({places})."),
     "is_like_hidden": N_("Held for review, being like a hidden record: {count} ({places})."),
     "has_namesake": N_("New records that may be someone who is here already: {count} ({places})."),
     "yields_to_curator": N_("Rows that differ from a curator's edit, which stays: {count} ({places})."),

@@ -63,6 +63,8 @@ def _scrub_person(person: Person, went: Callable[[str], bool] = lambda words: Fa
     for field, value in person.profile.items():
         own_cut = partial(cut, is_subject=field in SUBJECT_FIELDS)
         scrub = partial(_scrub_value, cut=cut_identity_numbers if field in VERBATIM_FIELDS else own_cut)
+        if field in ("papers", "books"):  # the reader may take a form's lines for titles
+            scrub = partial(_scrub_work, went=went)
         if isinstance(value, list):
             kept = [(place, entry) for place, entry in enumerate(map(scrub, value)) if entry]
             old_paths |= {f"{field}.{new}": f"{field}.{old}" for new, (old, _) in enumerate(kept)}
@@ -79,6 +81,10 @@ def _scrub_person(person: Person, went: Callable[[str], bool] = lambda words: Fa
         if words := cut_identity_numbers(words) if is_work else cut_sensitive_facts(words):
             evidence[path] = words
     return Person(cast(Profile, profile), evidence)
+
+
+def _scrub_work(entry: Any, went: Callable[[str], bool]) -> Any:
+    return {} if went(entry.get("text", "")) else _scrub_value(entry, cut_identity_numbers)
 
 
 def _scrub_value(value: Any, cut: Callable[[str], str]) -> Any:

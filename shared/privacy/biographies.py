@@ -13,7 +13,7 @@ from shared.privacy.mending import mended
 from shared.privacy.prose import Paragraph, is_worth_reading
 
 _CARD_LINES = 3  # a name, a post and a contact, above the words about that person
-_SHORT_PAGE, _MOSTLY = 1500, 0.3  # bytes, and their share in biographies
+_SHORT_PAGE, _MOSTLY = 1800, 0.3  # bytes, and their share in biographies
 _BYTES_A_CUE = 330  # a biography has a word for a career about this often
 _CELLS = 20  # of a row, that may tell a career
 _CARD_LINE = 90  # characters
@@ -22,9 +22,13 @@ _GOES_ON = re.compile(
     r"|[他她我其]|本人|工作之|业余|生活中"
 )
 _INTRODUCTION = re.compile(
-    r"(?:(?:[A-Z][\w.'-]+ ){1,3}(?:is|[a-z]+s) |(?:[A-Z][\w.'-]+ ?){2,3},|I am |I'm )[^.]{0,120}"
-    r"|\w{2,7}[,是][^。]{0,24}"
+    r"(?:• )?(?:(?:[A-Z][\w.'-]+ ){1,3}(?:is|[a-z]+s) |(?:[A-Z][\w.'-]+ ?){2,3},|I am |I'm )[^.]{0,120}"
+    r"|(?:• )?\w{2,7}[,是 ][^。]{0,24}"
 )
+_PARTY = re.compile(
+    r"(?:[原被] ?告人?|被?上诉人|被?申请人|第三人|[委托法定诉讼]*代理人)(?:[:(\t ]|\w{2,4},[男女])"
+)
+_OF_ONESELF = re.compile(r"\b(?:I|[Mm]y)\b|我(?!们|国|校|院)|自己")
 _SOMEBODY = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er|I|[Mm]y|is|has|from)\b|[\u4e00-\u9fff]")
 _AUTHORS = re.compile(
     r"(?:• |\[?\d+[\].] ?)?(?:(?:[A-Z]\. ?){1,2}[A-Z][\w-]+(?:,| and) [A-Z]\.|[A-Z][\w-]+, [A-Z]\.[, ])"
@@ -71,7 +75,7 @@ class _Page:
             found.setdefault(number, ([], lines.of_person))[0].append(place - lines.starts[number])
         for number in () if lines.of_person else self._near_careers():
             line = lines.folded[number]
-            if len(line) <= _CARD_LINE or _SOMEBODY.search(line):
+            if len(line) <= _CARD_LINE or _SOMEBODY.search(line) or _INTRODUCTION.match(line):
                 found[number] = cues.places(line, in_biography=True), True
         return found
 
@@ -124,9 +128,18 @@ class _Page:
             return True
         if cues.cases().occur_in(line):
             return False
+        if _PARTY.match(line):
+            return True
         if _GOES_ON.match(line) and self._tells_career(number - 1):
             return True
         if _size(self.lines.folded_text) < 2 * _SHORT_PAGE and self._is_mostly_biography:
             return True
+        is_short = _size(self.lines.folded_text) < 2 * _SHORT_PAGE
+        if (
+            is_short
+            and _OF_ONESELF.search(line)
+            and any(map(self._tells_career, range(len(self.lines.folded))))
+        ):
+            return True  # an interview
         cards = self._cards[bisect_left(self._cards, number - _CARD_LINES) : bisect_left(self._cards, number)]
         return any(map(self._tells_career, cards))

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from shared.privacy.tokens import PERSONAL, PROFESSIONAL, Span, Token, is_chinese, is_verb, tokens
 
 _SENTENCE_END = re.compile(
     r"[.!?。](?:(?<=。)[”\")]?\s*|(?<=[\u4e00-\u9fff].)\s*"
     r"|(?<!\b[A-Zb]\.)(?<!\b(?:Dr|Mr|Ms|St|Jr|Ph|No|no|Mt|Rd|Co|vs)\.)(?<!Prof\.)"
-    r"(?<!\b(?:Mrs|Jan|Feb|Mar|Apr|Aug|Sep|Oct|Nov|Dec|Apt|Ave|Rev)\.)[.!?]{0,2}[”\")]?(?: +(?=[^a-z ])|$))"
+    r"(?<!\b(?:Mrs|Jan|Feb|Mar|Apr|Aug|Sep|Oct|Nov|Dec|Apt|Ave|Rev|Mob|Tel)\.)"
+    r"[.!?]{0,2}[”\")]?(?: +(?=[^a-z ])|$))"
 )
 _COORDINATORS = {"and", "but", "yet", "so"}
 _SUBORDINATORS = {"who", "whom", "whose", "where", "which", "while", "when", "although", "because", "despite"}
@@ -32,7 +34,7 @@ _PHRASES = {
     "origin": rf"(?:{_PLACE}{{1,2}}birth:born |(?:believer:\S+ )?(?:{_ORIGIN}){{1,3}}(?:birth:born )?){{1,2}}"
     r"|(?:sex:(?:fe)?male |(?:orientation:openly )?orientation:\S+ |marital:(?:married|widowed|divorced) "
     r"|illness:(?:blind|deaf|autistic|dyslexic|disabled) )(?!function)",
-    "age": rf"{_NUMBER}age:(?:years?_old|y/o) "
+    "age": rf"{_NUMBER}age:(?:years?_old|y/?o) "
     rf"|(?:function:at (?:function:the )?)?age:aged? (?:function:of )?{_NUMBER}",
     "from": rf"(?:origin:originally_from |function:from ){_PLACE}+$"
     rf"|function:of (?:{_ORIGIN})+origin:\S+ |(?:birth:born|origin:raised_in) (?:\S+:in )?{_PLACE}+",
@@ -85,7 +87,8 @@ class Clause:
     @property
     def is_predicate(self) -> bool:
         """It starts with a verb, and so borrows its subject."""
-        return starts_with_verb(self.words)
+        is_participle = len(self.words) == 2 and self.words[1].kind == "post"  # retired engineer
+        return starts_with_verb(self.words) and not is_participle
 
     @cached_property
     def subject(self) -> list[Token]:
@@ -176,14 +179,31 @@ def _is_conjunction(words: list[Token], index: int, current: list[Token]) -> boo
     if words[index].word not in _COORDINATORS or index + 1 == len(words):
         return False
     rest = words[index + 1 : index + 8]
+    if _is_unknown_verb(rest, current):
+        words[index + 1] = rest[0]._replace(kind="verb")
+        return True
     if not current or starts_with_verb(rest) or rest[0].kind == "pronoun":
         return True
+    if (
+        any(kin.kind == "kin" and of.word == "of" for kin, of in pairwise(current[:4]))
+        and rest[0].word in ("a", "an")
+        and "count" not in {word.kind for word in current}
+    ):
+        return False  # the son of a nurse and a docker
     before, after = {word.kind for word in current}, {word.kind for word in rest}
     if rest[0].kind == "possessive":
         return any(map(is_verb, current)) and any(map(is_verb, rest))
     differ = (before & PROFESSIONAL and after & PERSONAL) or (before & PERSONAL and after & PROFESSIONAL)
     opens = rest[0].word in ("a", "an", "the", "proud", "mother", "father", "mum", "mom", "dad")
     return bool(differ) and (opens or any(word.kind == "post" for word in rest[:2]))
+
+
+def _is_unknown_verb(rest: list[Token], current: list[Token]) -> bool:
+    """She has dyslexia and [mentors] students."""
+    if len(rest) < 2 or rest[0].kind or not re.fullmatch(r"[a-z]{3,}[^su']s", rest[0].word):
+        return False
+    is_followed = rest[1].kind != "mark" and rest[1].word not in ("of", "and", "in")
+    return is_followed and any(map(is_verb, current)) and any(word.kind in PERSONAL for word in current)
 
 
 def _opens_clause(words: list[Token], index: int, current: list[Token]) -> bool:

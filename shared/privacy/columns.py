@@ -61,7 +61,7 @@ def _is_header(cells: list[str]) -> bool:
 
 def _cut_table(lines: Lines, numbers: list[int], has_header: bool) -> None:
     rows = [lines.cells(number) for number in numbers[has_header:][:_SAMPLE]]
-    is_form = sum(bool(kind_of(row[0])) for row in rows) * 2 > len(rows)
+    is_form = sum(bool(kind_of(row[0])) for row in rows) >= min(2, len(rows))
     if not rows or (is_form and not _lists_relatives(rows)):
         return
     header = lines.cells(numbers[0]) if has_header else [""] * len(rows[0])
@@ -80,6 +80,11 @@ def _cut_table(lines: Lines, numbers: list[int], has_header: bool) -> None:
             return
     private = list(_private_columns(header, columns))
     lines.drop((number, column) for number in numbers for column in private)
+    for column in (place for place, label in enumerate(header) if kind_of(label) == "remarks"):
+        for number in numbers[1:]:
+            kinds = {word.kind for word in tokens(lines.cells(number)[column])}
+            if kinds & PERSONAL and not kinds & PROFESSIONAL:
+                lines.rewrite((number, column), "")
     if has_header or private:
         lines.tabled.update(numbers)
 
@@ -135,6 +140,7 @@ def _is_private(value: str) -> bool:
     chances = [each for sentence in Paragraph(value[:200]).sentences for each in sentence.suspects.values()]
     kinds = {word.kind for word in tokens(value)}
     is_answer = bool(kinds) and kinds <= {"ethnic", "member", "believer", "faith", "marital"}
+    is_answer = is_answer or (bool(kinds & {"ethnic", "believer"}) and len(value) < 24)
     return is_answer or any(each.private > 0.5 for each in chances)
 
 

@@ -21,6 +21,15 @@ _MESSENGERS = (
         "qq",
         "Qq",
         "扣扣",
+        "加v",
+        "加V",
+        "加微",
+        "加赖",
+        "加賴",
+        "Line",
+        "Zalo",
+        "Instagram",
+        "IG",
         "企鹅号",
         "钉钉",
         "飞书",
@@ -50,7 +59,7 @@ _MESSENGERS = (
 _ID = re.compile(
     r"(?:/[A-Za-z]{2,8})?"
     r"(?: ?(?:[号號][码碼]?|群号?|[账帐帳][号號]|(?i:id|name|handle|username|number|no\.)))?"
-    r"(?P<gap>\)?(?: ?[:\t\n(] ?| ?[是为為] ?| is | at | me at | ?))"
+    r"(?P<gap>\)?(?: ?[:\t\n(] ?| ?[是为為] ?| is | as | at | me at | ?))"
     r"(?P<id>@?(?:live:)?[A-Za-z0-9][A-Za-z0-9_.#-]{3,38}[A-Za-z0-9])(?![A-Za-z0-9@]|://)"
 )
 

@@ -23,6 +23,9 @@ _BARE_NUMBERS = [
         r"At [1-9]\d,",
         r"b\.(?<!\w..)(?= [A-Z1])",
         r"age \d\d",
+        r"\([MF]\)",
+        r"\* ?\d\d?\.\d\d?\.19",
+        r"年级生",
         r" national[,.;)]",
         r"后(?<=[5-90][05].)",
     )
@@ -30,13 +33,37 @@ _BARE_NUMBERS = [
 # In running text these are mostly something else: they count only as 男, 住某地, 湖南人 and 1972年生 do.
 _EDGE = ",;。、()/|: \n\t"
 _IN_PLACE = re.compile(
-    rf"[男女住人族生的](?:(?<=[年月日\d]生)|(?<![^{_EDGE}].)(?:(?<=住)|(?<=[男女])(?![^{_EDGE}]))"
+    rf"[男女住居人族生的](?:(?<=[年月日\d]生)|(?<![^{_EDGE}].)(?:(?<=[住居])|(?<=[男女])(?![^{_EDGE}]))"
     rf"|(?:(?<=[人族])|(?<=[{_EDGE}]\d\d年的))(?![^{_EDGE}]))"
 )
-_ONLY_IN_BIOGRAPHY = {
-    *("man", "woman", "sex", "gender", "turned", "turns", "age", "citizens", "separated", "roots", "single"),
-    *("marriage", "wedding", "birth", "ethnic", "immigrants", "refugees", "heritage", "residence", "visa"),
-    *(
+_ONLY_IN_BIOGRAPHY = frozenset(
+    [
+        "man",
+        "woman",
+        "sex",
+        "gender",
+        "turned",
+        "turns",
+        "age",
+        "citizens",
+        "separated",
+        "roots",
+        "single",
+        "marriage",
+        "wedding",
+        "birth",
+        "ethnic",
+        "immigrants",
+        "refugees",
+        "heritage",
+        "residence",
+        "visa",
+        "come from",
+        "comes from",
+        "lad",
+        "lass",
+        "yo",
+        "family home",
         "住",
         "籍",
         "群众",
@@ -56,9 +83,23 @@ _ONLY_IN_BIOGRAPHY = {
         "生育",
         "年满",
         "户口",
-    ),
-    *("公民", "少数民族", "共产党", "中国共产党", "移民", "家乡", "长大", "签证", "护照", "结婚", "离婚"),
-}
+        "公民",
+        "少数民族",
+        "共产党",
+        "中国共产党",
+        "移民",
+        "家乡",
+        "长大",
+        "签证",
+        "护照",
+        "结婚",
+        "离婚",
+        "居",
+        "居于",
+        "裔",
+        "",
+    ]
+)
 _SELDOM_A_CAREER = {"work", "works", "team", "staff", "led", "won", "runs", "published", "received", "award"}
 _SELDOM_A_CAREER |= {
     "工作",
@@ -163,7 +204,7 @@ def _terms(*kinds: str) -> set[str]:
 
 @cache
 def _personal() -> Cues:
-    return Cues(_terms(*PERSONAL - {"leisure"}) | {"from", "来自"})
+    return Cues(_terms(*PERSONAL - {"leisure"}) | {"from", "national", "来自"})
 
 
 @cache

@@ -51,6 +51,8 @@ def _continues(every: list[Clause], index: int) -> bool:
     ends_in_cut = before.cut_phrases and before.cut_phrases[-1][1] == before.end
     if not (before.is_cut or (ends_in_cut and clause.kinds == {"place"})):
         return False
+    if ":" in clause.joint or (after and after.joint == ":"):
+        return False  # another field
     if clause.is_chinese:
         if clause.kinds <= {"date", "year"}:
             is_event = after and after.words[0].kind in ("career", "function") and not after.is_cut

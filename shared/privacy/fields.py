@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from shared.privacy import labels
 from shared.privacy.clauses import clauses, sentences
+from shared.privacy.contacts import contact_spans
 from shared.privacy.labels import PRIVATE, SURE, is_value, kind_of
 from shared.privacy.lines import Lines, Place
 from shared.privacy.mending import without
-from shared.privacy.tokens import PROFESSIONAL, Span, tokens
+from shared.privacy.tokens import PARTICULAR, PROFESSIONAL, Span, tokens
 
 _LABEL_END = re.compile(r":(?!//)|】| [-–—] ")
 _WORD_START = re.compile(r"(?<![^\W\d])[^\W\d]|[\u4e00-\u9fff]")
@@ -17,7 +18,10 @@ _ANY_LABEL = re.compile(r"(?<=[ ,;])(?:[\u4e00-\u9fff] +[\u4e00-\u9fff]|[^\W\d][
 _SPACED_OUT = re.compile(r"[性民籍年国生住党宗身体血] +[别族贯龄籍日址派教高重型]|出 +生|政 +治")
 _ADDRESS = frozenset({"name", "place", "number", "years", "street", "dwelling", "district", "mark", "titled"})
 _ADDRESS_LINES, _LONGEST_VALUE = 3, 300
-_LEADING = re.compile(r"(?:• )?([A-Z][a-z]+(?: [a-z]+| [SBGPA][a-z]+){0,2}|DOB|D\.O\.B\.) +(?=[A-Z\d])")
+_GAP = re.compile(r"(?<=[A-Za-z.)]) +(?=[A-Z\d])")
+_PAIR = re.compile(r"([^\d:\t]{2,24}?)(?: ?[:\t] ?| {2,})([^:\t]{2,60})")
+_ID = re.compile(r"(?=(?:\D*\d){4})(?!(?:19|20)\d\d\b)[A-Z\d*][A-Z\d* -]{8,22}")
+_WORK_ID = re.compile(r"(?i:orcid|researcher|scopus|reg|licen[cs]e|bar|staff|din)|[执工编证]|邮")
 _STREET = re.compile(
     r"\d{1,5}[A-Za-z]?,? (?:[A-Z][\w.]+ ){1,3}"
     r"(?:St|Street|Ave|Avenue|Rd|Road|Dr|Drive|Lane|Ln|Court|Close|Way)\b[^•|·\t(@]{0,50}?(?= ?[•|·\t(]|$)"
@@ -36,6 +40,7 @@ def cut_fields(lines: Lines) -> None:
                     lines.rewrite((number, column), without(lines.written((number, column)), cell, spans))
                     if spans[-1][1] == len(line):
                         lines.drop(_rest_of_address(lines, number, cell[spans[-1][0] :]))
+    _among_private_fields(lines)
 
 
 def _labelled_cells(lines: Lines, number: int) -> Iterator[Place]:
@@ -86,8 +91,8 @@ def _rest_of_address(lines: Lines, number: int, value: str) -> Iterator[Place]:
         if (
             re.search(r"[:\t]|\d{3}.\d{4}", line)
             or not kinds <= _ADDRESS
-            or kinds <= {"name"}
-            or ("place" not in kinds and told & {"year", "date"})
+            or (kinds <= {"name"})
+            or ("place" not in kinds and "," not in line and told & {"year", "date"})
         ):
             return
         yield later, 0
@@ -106,8 +111,8 @@ def _with_colons(lines: Lines, number: int, cell: str) -> Iterator[Span]:
             else len(cell)
         )
         value = cell[colon.end() : min(limit, colon.end() + _LONGEST_VALUE)].rstrip(" 【")
-        if "=" in value or label.endswith("'"):
-            continue  # program code
+        if "=" in value or label.endswith("'") or value.count("》") > value.count("《"):
+            continue  # program code, or a title
         value = value[: _value_length(label, value)]
         if (value.strip() or len(colons) > 1) and is_value(
             label, value, of_person=lines.is_near_person(number)
@@ -122,17 +127,28 @@ def _spaced(lines: Lines, number: int, cell: str) -> Iterator[Span]:
             field[1], field[2], of_person=lines.is_near_person(number), is_sure_pair=False
         ):
             yield field.start(), field.end(2)
-    if (
-        len(cell) < 80
-        and ":" not in cell
-        and (label := _LEADING.match(cell))
-        and kind_of(label[1]) in PRIVATE
-    ):
-        value = cell[label.end() :]
-        if label[1] != "Born" and is_value(
-            label[1], value, of_person=lines.is_near_person(number), is_sure_pair=False
-        ):
-            yield 0, label.end() + _value_length(label[1], value)
+    if len(cell) > 80 or ":" in cell or cell[:1].islower():
+        return
+    for gap in reversed(list(_GAP.finditer(cell, 0, labels.LONGEST))[:4]):
+        label, value = cell[: gap.start()], cell[gap.end() :]
+        if kind_of(label) in PRIVATE and (label != "Born" or len(gap[0]) > 1):
+            if is_value(label, value, of_person=lines.is_near_person(number), is_sure_pair=len(gap[0]) > 1):
+                yield 0, gap.end() + _value_length(label, value)
+            return
+
+
+def _among_private_fields(lines: Lines) -> None:
+    """In a form with several private fields, a label that we don't know is judged by its value."""
+    changed = sorted(lines.changed - lines.tabled)
+    near = {each + step for each in changed for step in range(-2, 3)} if len(changed) > 1 else set()
+    for number in near.intersection(range(len(lines.folded))) - lines.changed - lines.tabled:
+        pair = _PAIR.fullmatch(line := lines.folded[number])
+        if not pair or kind_of(pair[1]) in ("other", "name") or contact_spans(line):
+            continue
+        kinds = {word.kind for word in tokens(line.replace("\t", ":"))}
+        is_telling = kinds & (PARTICULAR | {"believer", "patient"}) or _ID.fullmatch(pair[2])
+        if is_telling and kinds.isdisjoint(PROFESSIONAL | {"language", "norm"}) and not _WORK_ID.search(line):
+            lines.drop((number, column) for column in range(len(lines.cells(number))))
 
 
 def _under_name(lines: Lines) -> None:
@@ -182,6 +198,8 @@ def _value_length(label: str, value: str) -> int:
     for clause in every[1:]:
         is_other = clause.kinds & (PROFESSIONAL | {"link", "court", "case"}) and not is_household
         is_short = clause.is_chinese and kind_of(label) == "short" and clause.words[0].kind != "place"
+        if ")" in clause.joint and "(" not in value[:end]:
+            break
         is_apart = clause.joint[-1:] in ("|", "·", "•") or is_short
         if is_other or (is_apart and "(" not in clause.joint) or re.search(r"\d{7}", value[end : clause.end]):
             break

@@ -30,6 +30,7 @@ LABELLED = re.compile(
     (?:身\ *[份分]\ *(?:[证證]件?|(?=[号號]))|[证證]件(?=[号號])|[护護]\ *照|通行[证證]|居[留住][证證]
       |台胞[证證]|回[乡鄉][证證]|[军軍]官[证證]|社保卡?|社[会會]保障卡?|[驾駕][驶駛][证證]|[统統]一[证證][号號]
       |(?<![A-Za-z])(?:passport|SSN|social\ (?:security|insurance)|NI(?=\ n[ou])|NINO|HKID|NRIC
+        |CNIC|NIN|Aadhaar|soc\.?\ sec\.?
         |driver'?s\ licen[cs]e
         |national\ (?:insurance|identity|identification|ID)|(?:resident|citizen|personal|Taiwan|Kong)\ ID
         |(?:identity|ID)\ card|identity(?=\ n[ou])|(?<![A-Za-z]\ )ID(?=\ n[ou]))
@@ -42,6 +43,7 @@ LABELLED = re.compile(
       |\d{3,6}[*×x]{4,14}[\dx]{0,4}
       |[\d*x]{3}[ -][\d*x]{2}[ -]\d{4}|\d{3}[ -]\d{3}[ -]\d{3}  # social security
       |[A-Z]{1,2}\ ?\d{6,7}\ ?\([\dA]\)|\d{7}\(\d\)  # Hong Kong, Macao
+      |\d{4}\ \d{4}\ \d{4}|\d{5}-\d{7}-\d  # India, Pakistan
       |[A-Z]{2}(?:\ \d\d){3}\ [A-D]
       |(?:[A-Z]{1,3}[ -]?)?\d{6,20}[A-Z]?  # passports, Taiwan
     )(?![\dA-Za-z])

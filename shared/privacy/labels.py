@@ -14,6 +14,7 @@ _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _NOTHING = re.compile(
     r"[\W_]*|n/a|none|无|否|是|yes|no|good|excellent|fair|良好|一般|[mf汉回满蒙藏壮苗]", re.I
 )
+_QUALIFIER = re.compile(r"(?:usual|current|present|full|exact|personal) |本人|目前|个人|现", re.IGNORECASE)
 _FLAT = re.compile(r"\d ?单元|小区|家园|新村|公寓|\b(?:apt|apartment|flat)\b\.? ?#?\w?\d", re.IGNORECASE)
 UNSET = re.compile(
     r"不限|均可|以[上下内]|不超过|优先|请|\d ?(?:[-~–至]|to) ?\d\d?(?![\d./-])|\d\+|%|\b(?:any|all)\b"
@@ -42,9 +43,11 @@ def _kind_of(words: str) -> str:
     chinese = "".join(_CHINESE.findall(words))  # 性　别, 性别 (Sex)
     if kind := _kinds().get(chinese or " ".join(re.findall("[a-z]+", words.lower()))):
         return kind
+    if qualifier := _QUALIFIER.match(words):
+        return _kind_of(words[qualifier.end() :])
     parts = re.split(r"/|&| and |[及与、(]", words)  # 身高/体重, Age (years)
     first, second = map(_kind_of, parts) if len(parts) == 2 else ("", "")
-    if first in PRIVATE and ("(" in words or second in PRIVATE):
+    if first in PRIVATE and ("(" in words or second in PRIVATE or "&" in words):
         return first
     return next((each for each in (first, second) if each in SURE and "/" in words), "")
 
@@ -68,6 +71,8 @@ def is_value(label: str, value: str, *, of_person: bool, is_sure_pair: bool = Tr
     asked = {word.kind for word in tokens(label.lower())}
     if value != "健康" and (kind_of(value) or (":" in value and kind_of(value.partition(":")[0]))):
         return bool(kinds & {"marital", "kin"}) and is_sure_pair
+    if "kin" in asked and of_person and re.fullmatch(r"(?:[A-Z][\w.'-]*(?:,? (?:and )?|$)){1,8}", value):
+        return is_sure_pair or kinds <= {"name", "honorific", "mark", "function"}
     if kinds & {"link", "norm", "group"} or len(words) > 24 or not (of_person or kind in SURE):
         return False
     if kinds & PROFESSIONAL and not (

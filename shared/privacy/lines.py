@@ -39,6 +39,10 @@ class Lines:
     def is_changed(self) -> bool:
         return bool(self._changes)
 
+    @property
+    def changed(self) -> set[int]:
+        return set(self._changes)
+
     @cached_property
     def starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.folded)]

@@ -78,6 +78,13 @@ def _goes_whole(every: list[Clause]) -> bool:
     kept = [each for each in every if not each.is_cut]
     if len(kept) == len(every):
         return False
+    if (
+        every[0].is_cut
+        and not every[0].is_chinese
+        and "marital" in every[0].kinds
+        and all(each.is_name for each in kept)
+    ):
+        return True  # [Survivors include a daughter,] Karen Mills
     if len(kept) == 1 and kept[0] is every[0] and not kept[0].is_chinese and every[1].joint != ":":
         if kept[0].is_name:
             return any(each.is_predicate for each in every[1:] if each.words[0].kind != "birth")
@@ -152,7 +159,12 @@ def _clauses(text: str, sentence: Sentence, somebody: str) -> list[Change]:
             joint = left[:1] + joint if left[:1] in ("%", ".", "”", "]") else joint
         elif not before:
             joint, end = _opening(text, every[: places[-1] + 1], after, right if opened else "")
-            if joint == _CAPITAL and after.is_predicate and first.words[0].word == "the":
+            if (
+                joint == _CAPITAL
+                and after.is_predicate
+                and first.words[0].word == "the"
+                and "name" not in first.kinds
+            ):
                 joint = f"{somebody} "  # [The son of refugees, 38,] now employs…
         elif closed or opened:
             joint = right if (opened and "(" in after.joint) or ")" in after.joint else left

@@ -13,8 +13,9 @@ DIGITS = re.compile(r"[0-9](?:[ ()./-]{0,3}[0-9]){6,}")
 _TRUNK_REGIONS = ("CN", "GB", "TW", "JP", "KR", "DE", "FR", "AU", "IN")  # these dial a 0 first
 _OTHER_REGIONS = ("HK", "SG", "IN", "ES", "IT", "BR", "RU", "MX", "DK", "NO", "PL")
 _LABEL_WORDS = (
-    r"[电電]\s{0,2}[话話]|手\s{0,2}[机機]|[传傳]\s{0,2}真|[座总總分][机機]|[联聯][系繫絡络]|[热熱专專][线線]|致[电電]|[拨撥]打|宅电"
-    r"|\b(?:tel|(?:tele)?phone|ph|mob(?:ile)?|cell|fax|call|ring|dial|voice|whatsapp|landline|hotline)\b|[☎☏✆📞📱]"
+    r"[电電]\s{0,2}[话話]|手\s{0,2}[机機]|[传傳]\s{0,2}真|[座总總分][机機]|[联聯][系繫絡络]|[热熱专專][线線]|致[电電]|[拨撥]打|宅电|行[动動](?=:)"
+    r"|\b(?:tel|(?:tele)?phone|ph|mob(?:ile)?|cell|fax|fon|gsm"
+    r"|contact(?= (?:on|at|no|me|us|him|her))|call|ring|dial|voice|whatsapp|landline|hotline)\b|[☎☏✆📞📱]"
 )
 _LABEL = re.compile(
     rf"(?:(?:{_LABEL_WORDS})[^\d\n]{{0,14}}"
@@ -26,7 +27,7 @@ _LABEL_AFTER = re.compile(
     r" ?\((?:办|宅|传真|手机|微信|office|home|work|mobile|cell|fax|[ohfm]\))", re.IGNORECASE
 )
 _NUMBER = re.compile(
-    r"(?:\(?\+ ?\(?|\()?[0-9](?:[ ().-]{0,3}[0-9]"
+    r"(?:\(?\+ ?\(?|\()?[0-9](?:[ ().-]{0,3}[0-9]|(?<=\d{3}) / \d(?=\d \d)"
     r"|(?<=\b0\d\d)/\d|(?<=\b0\d{3})/\d|(?<=\b[2-9]\d\d)/(?=\d{3}-)\d){6,}"
 )
 _EXTENSION = re.compile(
@@ -137,6 +138,8 @@ def _is_phone(written: str, is_whole_run: bool) -> bool:
     digits = re.sub(r"\D", "", written)
     if not SHORTEST < len(digits) <= LONGEST + 4:
         return False
+    if re.fullmatch(r"([6-9]\d)\d{3}-(?!\1)\d{5}", written):  # an Indian mobile, and no span of pages
+        return True
     if _NORTH_AMERICAN.fullmatch(written) or _CHINESE.fullmatch(written):
         return True
     is_international = "+" in written or digits.startswith("00")

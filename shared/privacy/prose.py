@@ -73,9 +73,13 @@ class Sentence:
             "" in clause.kinds or "titled" in clause.kinds
         )
         if is_title or (is_listed and index):
-            return chances.private > (0.6 if self.names_somebody and not is_listed else 0.85)
+            return (
+                chances.private_in_biography > 0.7
+                if self.names_somebody and not is_listed
+                else chances.private > 0.85
+            )
         if not clause.kinds.isdisjoint(PROFESSIONAL - {"post"}):
-            return chances.private > 0.5
+            return chances.private > 0.5 or (self.names_somebody and chances.private_in_biography > 0.65)
         return chances.private_in_biography > 0.5 if self.names_somebody else chances.private > LIKELY
 
     @cached_property

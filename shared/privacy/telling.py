@@ -2,7 +2,7 @@
 
 from shared.privacy.clauses import Clause, starts_with_verb
 from shared.privacy.labels import PRIVATE, kind_of
-from shared.privacy.tokens import PARTICULAR, PERSONAL
+from shared.privacy.tokens import PARTICULAR, PERSONAL, is_verb
 
 _TELLING = PERSONAL - {"leisure"} | {"cohort"}
 _NUMBERS = frozenset({"years", "date", "year", "month", "number"})
@@ -13,8 +13,10 @@ def is_telling(every: list[Clause], index: int) -> bool:
     clause = every[index]
     kinds, word = clause.kinds, clause.words[0].word
     beside = every[max(0, index - 1) : index + 2]
-    is_heading = len(clause.words) == 1 and kind_of(word) in PRIVATE and word not in ("born", "married")
-    if clause.is_name or is_heading:
+    is_heading = len(clause.words) == 1 and (
+        word == "man" or (kind_of(word) in PRIVATE and word not in ("born", "married"))
+    )
+    if clause.is_name or is_heading or _is_about_a_body(every):
         return False
     if kinds & _TELLING == {"dwelling"} and not (clause.is_chinese or clause.has_verb):
         return any("street" in each.kinds for each in beside)
@@ -24,6 +26,16 @@ def is_telling(every: list[Clause], index: int) -> bool:
     if kinds <= _NUMBERS:
         return index > 0 and _is_age_or_birth(every[index - 1], clause, every[index + 1 : index + 2])
     return bool(kinds & _TELLING) or (_chinese_shape if clause.is_chinese else _english_shape)(clause)
+
+
+def _is_about_a_body(every: list[Clause]) -> bool:
+    """The College was born in 1887."""
+    openings = (each.words[:3] for each in every[:3] if len(each.words) > 2)
+    is_body = any(
+        first.word == "the" and body.kind == "organization" and is_verb(verb)
+        for first, body, verb in openings
+    )
+    return is_body and not any(word.kind in ("pronoun", "name") for each in every for word in each.words[:1])
 
 
 def _is_age_or_birth(before: Clause, clause: Clause, after: list[Clause]) -> bool:
@@ -56,7 +68,10 @@ def _english_shape(clause: Clause) -> bool:
     said = [word.word for word in clause.words]
     if clause.words[-1].kind == "years" and len(said) < 5:
         return not {"at", "now", "is", "was", "i'm", "am"}.isdisjoint(said)
-    return ("from" in said and "place" in clause.kinds) or (said[0] == "b" and 1 < len(said) < 5)
+    is_from = (
+        "from" in said and "place" in clause.kinds and clause.kinds.isdisjoint({"degree", "organization"})
+    )
+    return is_from or (said[0] == "b" and 1 < len(said) < 5)
 
 
 def stands_alone(clause: Clause) -> bool:

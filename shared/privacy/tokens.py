@@ -44,10 +44,11 @@ _PIECE = re.compile(
     r"|(?:19|20)\d\d[./-](?:1[0-2]|0?\d)(?:[./-]\d\d?)?(?!\d)|\d\d?[./-]\d\d?[./-](?:19|20)\d\d)"
     rf"|(?P<year>{_YEAR} ?年(?!代)|(?:1[89]|20)\d\d(?!\d))"
     rf"|(?P<item>\([{_NUMERAL}]{{1,3}}\)|第[{_NUMERAL}百千]{{1,8}}条)"
-    r"|(?P<cohort>[5-90][05]后)"
+    r"|(?P<cohort>[5-90][05]后|[四五六七八九]年级生)"
     r"|(?P<phone>\+?\d(?:[ ().-]{0,2}\d){8,})|(?P<amount>\d+(?:,\d{3})+|[\d.]{1,6}%|[$£€¥]\d+)"
     rf"|(?P<number>\d+(?:\.\d+)?(?:st|nd|rd|th)?|[{_NUMERAL}]{{1,3}}(?=[多余]?周?岁))"
-    r"|(?P<latin>y/o\b|(?:[A-Z]\.){2,3}|[A-Za-zÀ-ɏ]+(?:'[A-Za-z]+)?)"
+    r"|(?P<latin>(?i:[ysdwr]/o)\b|y\.o\.|(?<=\()[MF](?=\))|\*(?= ?\d\d?\.\d\d?\.19)"
+    r"|(?:[A-Z]\.){2,3}|[A-Za-zÀ-ɏ]+(?:'[A-Za-z]+)?)"
     r"|(?P<title>《[^《》]{1,200}》|「[^「」]{5,200}」"
     r'|“(?!I\b|My |我)[^“”]{12,300}”|"(?!I\b|My )[^"]{12,300}")'
     rf"|(?P<han>[\u3400-\u9fff](?:(?!{_NUMBERED})[\u3400-\u9fff])*)"
@@ -127,6 +128,12 @@ def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> T
             word, end, after = term, several[-1].end(), index + len(several)
             break
     kind = known.get(word) or known.get(word.removesuffix("'s"), "")
+    if word == "national" and before and before.kind == "demonym" and written.islower():
+        kind = "citizen" if after == len(pieces) or pieces[after].lastgroup == "mark" else kind
+    if written == "*" or piece.string[piece.start() - 1 : end + 1] in ("(M)", "(F)"):  # * 21.06.1966
+        return Token(
+            *{"*": ("born", "birth"), "M": ("male", "sex"), "F": ("female", "sex")}[written], *piece.span()
+        )
     if not kind and word.endswith(("ologist", "iatrist", "ician", "icist", "ographer")):
         kind = "post"
     if (

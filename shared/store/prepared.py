@@ -38,7 +38,7 @@ def insert(dialect: sql.Dialect, table: sql.Table, rows: Sequence[Mapping[str, A
 def whole_records(dialect: sql.Dialect, added: Sequence[Record]) -> list[Insert]:
     """With their pages and edits. The caller adds their topics, and tells the index."""
     rows = {
-        tables.records: [{name: getattr(each, name) for name in records.COLUMNS} for each in added],
+        tables.records: [{name: getattr(each, name) for name in (*records.COLUMNS, "cut")} for each in added],
         tables.pages: [page.columns() | {"record_id": each.id} for each in added for page in each.pages],
         tables.edits: [edit.columns() | {"record_id": each.id} for each in added for edit in each.edits],
     }

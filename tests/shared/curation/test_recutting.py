@@ -126,3 +126,12 @@ def test_any_command_does_the_work_and_the_whole_export_is_as_it_was(desk, bole,
     whole = {row["id"]: row["text"] for row in bole.export("--all")}
     assert whole == {record_id: PRIVATE, desk["news"].id: f"报告人简介：{CUT}"}
     assert [row["id"] for row in bole.export()] == [desk["news"].id]
+
+
+def test_importing_a_whole_export_holds_typed_text_as_an_upgrade_does(desk, bole, overrides, tmp_path):
+    bole.set(**overrides)
+    record_id = typed(desk)
+    (file := tmp_path / "all.jsonl").write_text(bole.run("export", "--all").stdout, "utf-8")
+    desk.run(records.delete, [record_id])
+    assert "proposed cut" in "".join(map(str, vars(bole.run("import", file)).values()))
+    assert (desk[record_id].text, desk[record_id].is_searchable) == (PRIVATE, False)
