@@ -26,8 +26,13 @@ def scrub_reading(reading: Reading) -> Reading:
     content.title = cut(content.title)
     uncut, content.text = content.text, cut(content.text)
 
+    before, after = (
+        ("".join(each.split()) for each in (uncut, content.text)) if content.text != uncut else ("", "")
+    )
+
     def went(words: str) -> bool:
-        return content.text != uncut and words in uncut and words not in content.text
+        squeezed = "".join(words.split())  # the reader joins lines
+        return squeezed in before and squeezed not in after
 
     if content.text != uncut:
         lines = set(content.text.split("\n"))
