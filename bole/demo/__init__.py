@@ -21,8 +21,15 @@ from shared.topic.topic import Seed, Topic
 
 SITE = Path(__file__).parent / "site"
 SCAN = "law/scanned-judgment.pdf"  # no page links to it, since its errors must not be learnt from
-QUERIES = ("固态电池", "machine learning", "合同")
-_HARMLESS = {"BOLE_LANGUAGE", "BOLE_PORT", "BOLE_LISTEN", "BOLE_RATE_LIMIT", "BOLE_PROBE_SECONDS"}
+QUERIES = ("做固态电池的博导，副教授以上", "law professor", "machine learning", "合同")
+_HARMLESS = {
+    "BOLE_LANGUAGE",
+    "BOLE_PORT",
+    "BOLE_LISTEN",
+    "BOLE_RATE_LIMIT",
+    "BOLE_PROBE_SECONDS",
+    "BOLE_MEANING_MODEL",
+}
 log = logging.getLogger(__name__)
 
 _UNFINISHED = sql.select(tables.addresses.c.id).where(

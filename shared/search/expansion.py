@@ -87,6 +87,8 @@ def _recognise(span: Span) -> None:
     span.is_term = len(span.places) > 1 and bool(span.equivalents) and not names.is_chinese_name(span.text)
     if subject := subjects.named(span.text):
         translations = (subject.english if is_chinese(span.text) else subject.chinese)[:MAX_SUBJECT_NAMES]
+        if not is_chinese(span.text):  # the dictionary also has a battery of guns, and assault and battery
+            span.guesses = [each for each in span.equivalents if is_chinese(each)]
         span.equivalents = span.sure_equivalents + translations + span.guesses
         span.guesses = [each for each in span.guesses if each not in translations]
         span.subject, span.is_term, span.is_common_word = subject, True, True

@@ -37,6 +37,7 @@ class Narrowing:
     fitting: tuple[Node, ...] = ()  # each of which a record that fits matches
     unstated: Node = NOTHING  # the records that don't fit, and don't fail either
     closeness: tuple[Node, ...] = ()  # ranks those
+    preference: tuple[Node, ...] = ()  # ranks the ones that fit
 
 
 class Group(NamedTuple):
@@ -135,7 +136,7 @@ class _Listing:
                 self.counts[group] = found.total
                 self.groups |= dict.fromkeys(found.scores, group)
             else:
-                tree = scored(matching, ranking if fits else ranking + narrowing.closeness)
+                tree = scored(matching, ranking + (narrowing.preference if fits else narrowing.closeness))
                 found = index.search(tree, max(lacking, RERANKED))
                 self.counts[group] = found.total
                 self.groups |= dict.fromkeys(

@@ -94,7 +94,10 @@ class _Request:
         others = Bool(must=(*mentions, *given), must_not=(PEOPLE,)) if mentions else NOTHING
         unstated = Bool(must=(either([people, others]), *self.restriction), must_not=(each_of(fitting),))
         closeness = [Constant(each, scoring.CONDITION) for each in (*fitting, *mentions)]
-        return Narrowing((*fitting, *self.restriction), unstated, tuple(closeness))
+        # "Law professor" lets all three ranks through, but means a full one first.
+        is_any_professor = any(ways[0].startswith("professor") for ways in brief.wordings)
+        preference = [Constant(filtering.fitting("rank", ["professor"]), scoring.WORKS_ON)] * is_any_professor
+        return Narrowing((*fitting, *self.restriction), unstated, tuple(closeness), tuple(preference))
 
 
 def search(
