@@ -59,7 +59,11 @@ def _neighbours(record: Record) -> dict[str, Any]:
     institution = FACETS["organization"].values(Career(record, Register(index.database)))
     try:
         hits = search(index, "", like=record.id, size=ALIKE).hits
-        alike = [(shown(hit.record, "name").get("name") or hit.title.text, hit) for hit in hits]
+        alike = [
+            (shown(hit.record, "name").get("name") or hit.title.text, hit)
+            for hit in hits
+            if hit.has_every_word
+        ]
         together = [
             (each.record, shown(each.record, "name", "organization"), visible(each.papers, record, **reader))
             for each in coauthors.listed(index, record)

@@ -11,16 +11,10 @@ from shared.index.tree import Bool, Constant, Everything, any_of, either
 from shared.store import audit, records
 from shared.store import institutions as stored
 from shared.store.institutions import Register
-from shared.text import institutions, pinyin, words
+from shared.text import institutions, words
 
 MOST = 5000  # institutions that are listed and compared
 _FIELDS = [name for name, facet in FACETS.items() if facet.kind == "institution"]
-_KINDS = {
-    "大学": "university", "学院": "college", "医院": "hospital", "理工学院": "institute technology",
-    "理工大学": "university technology", "工业大学": "university technology",
-    "科技大学": "university science technology",
-    "师范大学": "normal university", "医科大学": "medical university", "农业大学": "agricultural university",
-}  # fmt: skip
 
 
 def counts(index: Index) -> dict[str, int]:
@@ -34,7 +28,7 @@ def counts(index: Index) -> dict[str, int]:
 
 
 def proposals(names: list[str]) -> list[tuple[str, str]]:
-    """A name and its likely heir: its words in another order, its pinyin, or what its initials stand for."""
+    """A name and its likely heir: its words in another order, its or what its initials stand for."""
     alike: defaultdict[str, list[str]] = defaultdict(list)
     for name in names:
         for key in set(_likenesses(name)):
@@ -51,11 +45,7 @@ def proposals(names: list[str]) -> list[tuple[str, str]]:
 
 def _likenesses(name: str) -> Iterator[str]:
     if words.HAN_RUN.fullmatch(name):
-        for kind in (each for each in _KINDS if name.endswith(each)):
-            sound = "".join(
-                reading for each in name.removesuffix(kind) for reading in pinyin.readings(each)[:1]
-            )
-            yield " ".join(sorted([sound, *_KINDS[kind].split()]))
+        yield " ".join(sorted(institutions.romanised_key(name).split())) or name
     elif name.isupper() and name.isalpha():
         yield name
     else:

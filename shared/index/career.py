@@ -209,6 +209,8 @@ class Career:
                 found |= {
                     institutions.key_of(name): named.name for name in names if not institutions.listed(name)
                 }
+                if not institutions.listed(named.name) and (key := institutions.romanised_key(own.name)):
+                    found[key] = named.name
         return found
 
     def _affiliation(self, written: str) -> Affiliation:

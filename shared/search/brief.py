@@ -89,7 +89,9 @@ def _read_places(index: Index, register: Register, reading: Reading, is_seeking:
             facet = role.facet(first)
             alike = [each for each in role.places if role.facet(each) == facet]
             names = (name for each in alike for name in each.names)
-            reading.take(facet, [each.value for each in alike], role.start, role.end, *names)
+            reading.take(
+                facet, [value for each in alike for value in each.values], role.start, role.end, *names
+            )
 
 
 def _subject_matter(reading: Reading, operators: list[Place]) -> str:

@@ -1,6 +1,7 @@
 """Finds the institutions and countries in a brief, and whether each is an employer or a school."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -82,7 +83,7 @@ _ENGLISH_NAME = re.compile(
 class Named(NamedTuple):
     start: int
     end: int
-    value: str
+    values: tuple[str, ...]
     names: tuple[str, ...]  # by which a text would mention it
     is_country: bool = False
     is_sure: bool = True
@@ -115,7 +116,8 @@ def _countries() -> tuple[re.Pattern[str], dict[str, str]]:
 def countries(folded: str) -> list[Named]:
     pattern, codes = _countries()
     return [
-        Named(*each.span(), codes[each[0]], (each[0],), is_country=True) for each in pattern.finditer(folded)
+        Named(*each.span(), (codes[each[0]],), (each[0],), is_country=True)
+        for each in pattern.finditer(folded)
     ]
 
 
@@ -126,9 +128,9 @@ def find(index: Index, register: Register, text: str, left: str) -> list[Named]:
     for institution, start, end, is_sure in institutions.find_institutions(unread):
         if is_sure or not text[start].islower():
             names = (institution.name, *institution.other_names)
-            found.append(Named(start, end, register.heir(institution).name, names, is_sure=is_sure))
+            found.append(Named(start, end, (register.heir(institution).name,), names, is_sure=is_sure))
     for group in _GROUP.finditer(left):
-        found.append(Named(*group.span(), group[1].upper() if group[1] else "Ivy League", (group[0],)))
+        found.append(Named(*group.span(), (group[1].upper() if group[1] else "Ivy League",), (group[0],)))
     found += _unlisted(index, register, text, left)
     found += (
         each
@@ -168,13 +170,18 @@ def _unlisted(index: Index, register: Register, text: str, left: str) -> Iterato
         return
     # A register has an institution for nearly any three capitals.
     imported = register.imported([key for key, span in keys.items() if span not in short])
-    known = {key: register.heir(each).name for key, each in imported.items()}
-    aliases = index.count_values(Constant(any_of("institution_keys", keys), 0), [ALIASES], 50)[ALIASES]
-    for alias in sorted(aliases, key=aliases.__getitem__):
+    known = [(key, register.heir(each).name) for key, each in imported.items()]
+    # Until a curator merges 青岚大学 and Qinglan University, either name asks for both.
+    romanised = {institutions.romanised_key(left[slice(*span)]): span for span in spans[:MAX_CANDIDATES]}
+    having = any_of("institution_keys", filter(None, keys | romanised))
+    for alias in index.count_values(Constant(having, 0), [ALIASES], 50)[ALIASES]:
         key, _, name = alias.partition("=")
-        known[key] = name
-    for key in keys.keys() & known.keys():
-        yield Named(*keys[key], known[key], (left[slice(*keys[key])], known[key]))
+        known += [(key, name)] * (key in keys or (key in romanised and name.isascii()))
+    named: defaultdict[tuple[int, int], set[str]] = defaultdict(set)
+    for key, name in known:
+        named[keys.get(key) or romanised[key]].add(name)
+    for span, names in named.items():
+        yield Named(*span, tuple(sorted(names)), (left[slice(*span)], *sorted(names)))
 
 
 def roles(found: list[Named], left: str) -> Iterator[Role]:

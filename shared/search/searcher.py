@@ -125,7 +125,9 @@ def search(
     brief = _like(index, like) if like else request.brief(text)
     query, chosen = request.query(brief), request.chosen(brief)
     if like:
-        query = replace(query, partial=Bool(must=(query.partial, PEOPLE), must_not=(any_of("id", [like]),)))
+        query = replace(
+            query, partial=Bool(must=(query.partial, _working_on(query)), must_not=(any_of("id", [like]),))
+        )
     if query.is_empty and (brief.is_pasted or not (chosen or request.restriction or brief.ignored)):
         return Results(0, [], ignored=brief.ignored)
     narrowing = request.narrowing(brief, chosen, with_unstated=with_unstated)
@@ -159,6 +161,14 @@ def search(
         unconditioned=brief.unconditioned,
         ignored=brief.ignored,
         about=brief.text.split("; ") if brief.is_pasted else [],
+    )
+
+
+def _working_on(query: Query) -> Node:
+    """The people with some term of it as their own, not in passing."""
+    terms = [term for analyzed in query.analyses for term in analyzed.terms]
+    return either(
+        [*map(matching.in_expertise, terms), *map(matching.of_subject, terms), any_of("phrases", query.near)]
     )
 
 

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from shared.text import glosses, words
+from shared.text import glosses, pinyin, words
 from shared.text.fold import fold, fold_aligned
 from shared.text.phrases import Phrases
 from shared.text.simplified import simplifier
@@ -57,6 +57,12 @@ _SEPARATORS = " ,，、;；-–—|/·()（）"
 _DEFINED = re.compile(
     r"^(\S+) (\S{2,}(?:大学|学院|研究院|研究所)) \[[A-Z][^\]]*\] /([A-Z][^/(,;]+)", re.MULTILINE
 )
+_KINDS = {
+    "大学": "university", "学院": "college", "医院": "hospital", "理工学院": "institute technology",
+    "理工大学": "university technology", "工业大学": "university technology",
+    "科技大学": "university science technology",
+    "师范大学": "normal university", "医科大学": "medical university", "农业大学": "agricultural university",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +98,13 @@ def _units(folded: str) -> list[tuple[str, int, int]]:
 def key_of(name: str) -> str:
     """The same for The University of Zürich and Universität Zurich."""
     return " ".join(unit for unit, _, _ in _units(fold(name)))
+
+
+def romanised_key(chinese: str) -> str:
+    """The key of its likeliest English name: 青岚大学 would be Qinglan University. Empty if there is none."""
+    kind = max((each for each in _KINDS if chinese.endswith(each)), key=len, default="")
+    sounds = [sound for each in chinese.removesuffix(kind) for sound in pinyin.readings(each)[:1]]
+    return f"{''.join(sounds)} {_KINDS[kind]}" if kind and 2 <= len(sounds) <= 3 else ""
 
 
 @cache

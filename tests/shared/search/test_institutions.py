@@ -57,6 +57,7 @@ def test_a_curator_merges_two_names_and_takes_that_back(index, stocked):
         two=person("Ada Quill", "Qinglan University", education=studied),
     )
     assert institutions.proposals(list(institutions.counts(index))) == [("青岚大学", "Qinglan University")]
+    assert search(index, "青岚大学 kelp").matches == search(index, "kelp at Qinglan University").matches == 2
     institutions.merge(index, "Qinglan University", "青岚大学", "curator")
     index.catch_up()
     assert (facet(index, "organization"), facet(index, "doctorate_school")) == (
