@@ -120,12 +120,8 @@ def _plan(row: Incoming, known: _Known, author: str) -> Plan:
             (each, match[1].id) for each in filed if match[1].id not in known.bearers.get(each, ())
         ]
         return planned
-    if (
-        row.loose_id
-        and _employer(row)
-        and new.id == row.content_id
-        and not (row.is_shared or same_name or new.pages)
-    ):
+    is_alone = row.loose_id and new.id == row.content_id and not (row.is_shared or same_name or new.pages)
+    if is_alone and _employer(row):
         new.id = row.loose_id  # so that it stays out once it is deleted, however the row changes
     if new.id in known.records:  # taken by a record of another address
         if new.status == "merged":
