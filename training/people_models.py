@@ -13,7 +13,7 @@ import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,7 +39,7 @@ from shared.extract.people.names import find_name, name_candidates
 from shared.extract.people.page import PersonPage
 from shared.extract.people.sections import heading_candidates
 from shared.extract.people.weights import LEARNED, score, weights
-from shared.extract.reading import NOTHING_KNOWN, Content, Known, line_key
+from shared.extract.reading import NOTHING_KNOWN, Content, Known, line_key, name_mark
 from shared.text.word_lists import lists, words
 
 CREDIT = "# Written by training/people_models.py. docs/people.md credits the data that it was learned from.\n"
@@ -57,7 +57,7 @@ SETS = {
     "chinese": (3.0, 1),
 }
 MADE_UP_SITES = 200
-LEAN = 0.4  # log-odds. A curator can hide a stray page, but never sees a profile that was missed.
+LEAN = 0.2  # log-odds. A curator can hide a stray page, but never sees a profile that was missed.
 Row = dict[str, Any]
 
 
@@ -113,13 +113,17 @@ def as_in_a_crawl(samples: list[Sample]) -> None:
     for sample in samples:
         if sample.source in ("modern", "made-up") and sample.row["is_profile"]:
             sites[sample.row["site"]].append(sample)
+    for sample in [each for each in samples if each.source == "made-up" and not each.row["is_profile"]][::12]:
+        sample.content.known = Known(
+            name_mark(sample.row["about"])
+        )  # a name also links to news of its bearer
     for own in sites.values():
         shared = frozenset.intersection(
             *(frozenset(line_key(b.text) for b in each.content.blocks) for each in own)
         )
         for other, sample in zip(own[::2], own[1::2], strict=False):
             owner = "".join(other.row["organization"][:1])
-            sample.content.known = Known(sample.row["name"], shared, owner)
+            sample.content.known = Known(name_mark(sample.row["name"]), shared, owner)
 
 
 def plain(value: str) -> str:
@@ -174,6 +178,11 @@ def glance_choices(samples: list[Sample]) -> Iterator[Choice]:
     for sample in samples:
         text, headings = sample.opening
         right = [sample.row["is_profile"]]
+        if (
+            sample.source == "made-up" and not right[0]
+        ):  # they speak of people, so only their structure can tell
+            yield sample.choice([verdict.glance_features(sample.content, text, headings)], right, 0.15)
+            continue
         yield sample.choice([verdict.glance_features(sample.content, text, headings)], right)
         if text.isascii():  # as bare text too, so that lacking markup says nothing either way
             lead = next(menus) if sample.source.startswith("profiles") else sample.content.title
@@ -204,13 +213,16 @@ def page_choices(samples: list[Sample]) -> Iterator[Choice]:
         if (
             sample.source == "made-up"
         ):  # a glance knows their wording by heart, and would leave nothing to learn
-            glanced = number % 7 - (1.0 if sample.row["is_profile"] else 2.0)
+            glanced = number % 7 - 2.0
         if glanced > verdict.WORTH_A_LOOK - 1:
-            page = PersonPage(replace(sample.content, known=NOTHING_KNOWN))
+            page = PersonPage(sample.content)
             name_logit, found = find_name(page)
             page.name = found.value.value if found else ""
             features = verdict.page_features(page, glanced, name_logit, found)
-            yield sample.choice([features], [sample.row["is_profile"]])
+            if sample.source != "web":
+                yield sample.choice([features], [sample.row["is_profile"]])
+            elif sample.row["is_profile"] or "has education" not in features:  # it files CVs under "other"
+                yield sample.choice([features], [sample.row["is_profile"]], 0.4)
 
 
 def _people(samples: list[Sample], field: str) -> Iterator[tuple[Sample, PersonPage]]:
@@ -303,7 +315,7 @@ MODELS = {
         (1.0, 3.0, 10.0),
         "(glance|name|kinds|i|he)>=.*|has .*|alone.*|name: (?!linked|in the).*|cv|declared|is spoken of"
         "|headed|bytes>.*",
-        "(others|title|heading|repeated|events|institution|bytes above|we>|you>).*|unseen|unlikely"
+        "(others|title|heading|repeated|events|institution|bytes above|we>|you>).*|unseen|unlikely|nameless"
         "|dateline|questions|name: (linked|in the.*)",
     ),
     "employer": Recipe(

@@ -153,7 +153,7 @@ class Site:
         return (
             above
             + heading.format(self.random.choice(forms))
-            + "".join(f"<p>{line}</p>" for line in lines if self.chance(0.75))
+            + "".join(f"<p>{line}</p>" for line in lines if line == title or self.chance(0.7))
         )
 
     def profile(self) -> dict[str, Any]:
@@ -161,7 +161,8 @@ class Site:
         where = self.random.choice(["card", "section", "prose", "prose"])
         body = f"<h2>{self.say('general title')}</h2>" * (self.number % 4 == 0 and self.host != "self")
         body += self.card(areas * (where == "card"), self.name)
-        if has_bio := self.chance(0.8):
+        is_brief = self.chance(0.3)  # many a page is a card and little else
+        if has_bio := self.chance(0.3 if is_brief else 0.85):
             body += self.heading.format(self.say("bio heading")) * self.chance(0.5)
             body += f"<p>{self.say('bio')} {self.say('interests') * (where == 'prose')}</p>"
         body += f"<p>{self.say('remark')}</p>" * self.chance(0.3)
@@ -170,7 +171,7 @@ class Site:
                 [area.capitalize() for area in areas]
             )
         kinds = self.random.sample(SECTIONS, self.random.randint(0, 6) if self.trade == "academic" else 1)
-        for kind in dict.fromkeys(kinds):
+        for kind in dict.fromkeys([] if is_brief else kinds):
             items = [self.say("job"), self.say("past job")] if kind == "job" else []
             for _ in range(0 if items else self.random.randint(1, 6 if kind == "citation" else 4)):
                 self.facts.pop("paper", "")
@@ -189,7 +190,7 @@ class Site:
             body += heading + note + self.listed(items)
         if has_bio and self.chance(0.08):  # as a document or an annual report has it
             body, areas, papers = f"<p>{self.own_bio()}</p>", [], []
-        title = self.facts["name"] if self.chance(0.7) else self.say("general title")
+        title = self.facts["name"] if self.chance(0.6) else self.say("general title")
         row = self.row(title, body)
         return row | {
             "is_profile": True,
@@ -211,7 +212,11 @@ class Site:
                 if is_bare
                 else self.card(areas, heading) + f"<p>{self.say('bio')}</p>" * with_bios
             )
-            if is_prose:
+            if self.number % 6 == 0:
+                labels, values = self.words["labels"].split("|"), (self.facts["name"], self.facts["title"])
+                pairs = [*zip(labels, values, strict=False), (labels[-1], self.facts["areas"])]
+                card = self.pair[0].format("".join(self.pair[1].format(*pair) for pair in pairs))
+            elif is_prose:
                 card = f"<p>{self.own_bio()}</p>"
             cards.append(f'<div class="member">{card}</div>')
         title = self.say("roster title")
@@ -251,10 +256,11 @@ class Site:
             "site": f"made-up {self.number}",
             "lang": "zh" if self.is_chinese else "en",
             "is_profile": False,
+            "about": self.facts["name"],
             "html": html,
         }
 
 
 def made_up_rows(sites: int) -> Iterator[dict[str, Any]]:
     for site in map(Site, range(sites)):
-        yield from (site.profile(), site.profile(), site.roster(), site.other(), site.other())
+        yield from (site.profile(), site.profile(), site.profile(), site.roster(), site.other(), site.other())

@@ -273,6 +273,10 @@ EN = {
     "|{employer} welcomes {name}#We are pleased to announce that {name} has joined us as {title}.#{bio}"
     "|In memoriam: {name}#{name} passed away on May 6.#{bio}"
     "|{ward}#Our team treats {areas}. Call us to make an appointment.#Our doctors#{person}#{person}"
+    "|{word} and {word}#Interests#{areas}#What decides whether {word} grows? The group builds models"
+    " of {word}."
+    "|Join us#About me#I work on {areas}.#PhD positions#Applicants should send a CV and transcripts."
+    "#Requirements#A degree in {major}."
     "|Open positions#We are looking for students interested in {areas}. Write to {name}.#Requirements"
     "#A degree in {major}.",
 }

@@ -4,6 +4,7 @@ Body text is plain text with one block a line: a list item starts with `BULLET`,
 row are joined by `CELL`, and a heading is a line that is also in `headings`.
 """
 
+import re
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -15,6 +16,11 @@ from shared.extract.profile import Profile
 BULLET = "• "
 CELL = "\t"
 BOLD = 7  # the rank of a line that is set off, but is no <h1> to <h6>
+
+_NAME_OPENING = re.compile(
+    r"([一-鿿])\s*([一-鿿])(?![一-鿿]{7})|(?:(?:Dr|Prof|Professor|Mr|Ms)\.? )*(?:\w\. ?)*"
+    r"(\w[\w'-]+),? (?:\w\.? )*(\w[\w'-]+)"
+)
 
 FileType = Literal["html", "pdf", "docx", "doc", "rtf", "txt", "png", "jpeg", "tiff"]
 Zone = Literal["own", "margin", "menu", "footer"]  # a margin holds the few words of a masthead or a sidebar
@@ -49,13 +55,20 @@ ALL_OF_LINKS = LinkNeeds()
 class Known(NamedTuple):
     """What a crawl knows of a page before reading it."""
 
-    link_text: str = ""  # of the link that led here; on a roster, the person's name
+    link_mark: int = 0  # the `name_mark` of the link that led here; a roster's links are names
     template: frozenset[int] = frozenset()  # the `line_key`s that the site's other people's pages all have
     owner: str = ""  # the employer of most of those people
     person: str = ""  # whose own page led here, as to their publications or CV
 
 
 NOTHING_KNOWN = Known()
+
+
+def name_mark(text: str) -> int:
+    """The same for 王明 and 王 明 教授. Too short to say who is meant; 0 for what is no name."""
+    if len(text) > (45 if text.isascii() else 24) or not (opening := _NAME_OPENING.match(text)):
+        return 0
+    return 1 + line_key("".join(sorted(word.lower() for word in opening.groups() if word))) % 0xFFF
 
 
 def line_key(text: str) -> int:
@@ -129,3 +142,7 @@ class Reading:
     is_profile: bool = False
     confidence: float = 0.0  # that this is one person's own profile or CV, 0 to 1
     person: Person | None = None
+    # The rest is of a profile alone, and for the crawl.
+    sub_pages: list[str] = field(default_factory=list)  # the addresses of more of the person's own
+    edge_lines: frozenset[int] = frozenset()  # the `line_key`s of its first and last lines
+    fingerprint: str = ""  # of all that it shows, whatever a reader makes of that

@@ -18,6 +18,7 @@ from shared.extract.html.page import FlatPage, Menu, Row
 from shared.extract.html.prune import named, unseen
 from shared.extract.html.tabs import sections_in_tabs
 from shared.extract.people.layout import LISTING_KINDS, footer_start, label_kind
+from shared.extract.people.names import is_likely_name, names_in
 from shared.extract.people.verdict import OPENING
 from shared.extract.reading import BOLD, CELL, Block, Known, Zone, line_key
 
@@ -188,10 +189,15 @@ class Outline:
         lengths = layout.over_boxes(np.fromiter(map(len, layout.texts), float, layout.count))
         is_list = (layout.over_boxes(layout.plain) < 0.25 * layout.box_size) & (heights > 2)
         is_list &= lengths < _LONGEST_LINK * layout.over_boxes((layout.linked > 0.5).astype(float))
-        labelled = np.zeros(layout.count)
+        labelled, heads = np.zeros((2, layout.count))
         for number in np.flatnonzero(layout.depth_in(is_list)).tolist():
             labelled[number] = _is_pair(layout.texts[number])
-        return layout.depth_in(is_list & (layout.over_boxes(labelled) < 2)) > 0
+            heads[number] = layout.heading[number] and any(
+                map(is_likely_name, names_in(layout.texts[number]))
+            )
+        # A card may be one link, from its name to its last field.
+        is_card = (layout.over_boxes(labelled) > 1) | ((layout.over_boxes(heads) == 1) & (heights <= _CARD))
+        return layout.depth_in(is_list & ~is_card) > 0
 
     def _under_a_label(self) -> Mask:
         """A list of areas or papers may be all links, which elsewhere is the mark of a menu."""

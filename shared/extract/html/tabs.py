@@ -4,15 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from selectolax.lexbor import LexborHTMLParser
 
 from shared.extract.html import hints
-from shared.extract.html.page import Box, FlatPage
+from shared.extract.html.page import Box, FlatPage, Menu
 from shared.extract.people.layout import SECTION_KINDS, label_kind
 
 _SWITCHED = hints.PANE | hints.HIDDEN
 _TARGETS = ("aria-controls", "data-target", "data-bs-target", "href")
+_STAYS = re.compile("#|javascript:|$", re.IGNORECASE)
 _MOST_TABS = 12
 _LONGEST_NAME = 40  # characters
 
@@ -41,12 +43,15 @@ def sections_in_tabs(tree: LexborHTMLParser, page: FlatPage) -> tuple[list[range
     bars = []
     panes: dict[range, str] = {}
     children = _children(page, set(range(len(page.boxes))))
+    leading_away = _leading_away(page)
     numbers = {id(box): number for number, box in enumerate(page.boxes)}
     for siblings in children.values():
         for place, bar in enumerate(siblings[:-1]):
             names = _names(page, bar) if bar.end - bar.start <= _MOST_TABS else []
             if len(names) < 2 or 2 * sum(label_kind(name) in SECTION_KINDS for name in names) <= len(names):
                 continue
+            if any(bar.start <= line < bar.end for line in leading_away):
+                continue  # a menu
             after = siblings[place + 1 : place + 2 + _MOST_TABS]
             inside = children.get(numbers.get(id(after[0]), -1), [])
             for found in inside, after:
@@ -54,13 +59,30 @@ def sections_in_tabs(tree: LexborHTMLParser, page: FlatPage) -> tuple[list[range
                 if all(line.linked > 0.5 for pane in found for line in page.lines[pane.start : pane.end]):
                     continue  # more of a menu
                 are_panes = any(pane.end > pane.start + 1 or pane.hints & _SWITCHED for pane in found)
-                if len(found) == len(names) and are_panes and (alike or found[-1].hints & _SWITCHED):
+                are_panes &= alike or bool(found[-1].hints & _SWITCHED)
+                if are_panes and len(found) == len(names) and all(map(partial(_fits, page), found, names)):
                     bars.append(range(bar.start, bar.end))
                     panes |= {
                         range(pane.start, pane.end): name for pane, name in zip(found, names, strict=True)
                     }
                     break
     return bars, panes or _pointed_at(tree, page)
+
+
+def _leading_away(page: FlatPage) -> set[int]:
+    """The lines whose links mostly go to other pages."""
+    lines = set()
+    for pointer in page.pointers:
+        nodes = pointer.anchors if isinstance(pointer, Menu) else [pointer.node]
+        if 2 * sum(not _STAYS.match(node.attrs.get("href") or "") for node in nodes) > len(nodes):
+            lines.add(pointer.line)
+    return lines
+
+
+def _fits(page: FlatPage, pane: Box, name: str) -> bool:
+    """A pane is not the page's head, and is not headed otherwise."""
+    first = page.lines[pane.start]
+    return label_kind(first.text) == label_kind(name) or not 0 < first.heading < 3
 
 
 def _pointed_at(tree: LexborHTMLParser, page: FlatPage) -> dict[range, str]:

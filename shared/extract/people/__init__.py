@@ -14,11 +14,13 @@ from shared.extract.people.identifiers import find_identifiers
 from shared.extract.people.interests import find_research_areas
 from shared.extract.people.names import other_names
 from shared.extract.people.page import PersonPage
+from shared.extract.people.sub_pages import find_sub_pages
 from shared.extract.people.verdict import WORTH_A_LOOK, find_subject, glance
-from shared.extract.reading import Content, Reading, Subject
+from shared.extract.reading import Content, Reading, Subject, line_key
 
 __all__ = ["read_person"]
 
+_EDGE = 80  # lines
 _WORTH_READING = -0.7  # log-odds below which a page is clearly no profile, and its fields aren't looked for
 
 
@@ -42,6 +44,11 @@ def read_person(content: Content) -> Reading:
             and name.split()[-1] not in content.title
         ):
             content.title = name  # and not 师资队伍, as all of its colleagues' pages are called
+    if reading.is_profile:
+        edges = (*content.blocks[:_EDGE], *content.blocks[-_EDGE:])
+        reading.edge_lines = frozenset(line_key(block.text) for block in edges)
+        reading.sub_pages = [] if content.known.person else find_sub_pages(content)
+        reading.fingerprint = f"{line_key(''.join(content.visible_text.split())):x}"
     return reading
 
 

@@ -40,7 +40,7 @@ _SENTENCE_END = re.compile(
 _COMMA = re.compile(r"[,;] (?=[A-Z\d]|in |accepted|to appear)|[，；]|,(?=[一-鿿])")
 _EDGE = re.compile(r"(?:[\s.,，。;；:：/]|[(（]?(?:19|20)\d\d[a-z]?[)）]?(?=[\s.,，。:]|$)|\[[A-Z/]{1,4}\])*")
 _VENUE_LEAD = re.compile(
-    r"(?:(?:to appear|accepted|published|forthcoming)(?: (?:in|at|by|to))?:? |[Ii]n:? |the "
+    r"(?:(?:to appear|accepted|published|forthcoming)(?: (?:in|at|by|to))?:? |[Ii]n:? |the |载于?|发表于"
     r"|[A-Z][a-z]+ \d{4} )*",
     re.I,
 )
@@ -48,7 +48,7 @@ _VENUE_END = re.compile(
     r"[,，;；。(（\[\n\t:：]|\.? (?:[Vv]ol|pp)\b|(?<=\D{3})(?<!of the )['’ ]?\d+(?![a-z\d])"
     r"|(?<=[a-z]{6})\. |\.$"
 )
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>，。；）\]?#]{3,100}")
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>，。；）\]?#]{2,100}")
 _PAPER_LINK = re.compile(
     r"/(?:publications?|papers?|pubs?|lwcg)/[^#?]{4}|doi\.org/|arxiv\.org/|openreview\.net/forum"
     r"|ieeexplore\.|dl\.acm\.org"
@@ -71,7 +71,12 @@ def find_authors(text: str, name: str = "") -> Authors:
     starts = [tag.end() if tag else 0, *(match.end() for match in _AUTHORS_START.finditer(text, 0, 400))]
     for start in starts[:6]:
         end, number, is_sure = start, 0, False
-        while (author := _AUTHOR().match(text, end)) and not _is_words(author):
+        while author := _AUTHOR().match(text, end):
+            is_amid_names = number > 1 and (author["more"] or text.endswith(" and ", 0, end))
+            if _is_words(author) and not (
+                is_amid_names and author[0].count(" ") < 4 and not names_a_venue(author[0])
+            ):
+                break
             is_sure |= bool(author["initialled"] and "." in author[0]) or bool(name and name in author[0])
             is_sure |= (
                 not author[0].isascii() and start == starts[0] and text.startswith((".", "．"), author.end())

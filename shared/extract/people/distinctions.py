@@ -59,7 +59,7 @@ def find_held_honours(page: PersonPage) -> list[tuple[Entry, str]]:
             )
             is_others = _OTHERS.search(
                 clause[max(0, start - 60) : start].rpartition("，" if kind else "\0")[2][-60:]
-            ) and not re.search("本人|入选|[荣曾]获|^获", before)
+            ) and not re.search(r"本人|^[\d年月并曾荣于 ]*(?:获|入选|当选)", before)
             if (
                 is_judged
                 or is_others

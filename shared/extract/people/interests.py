@@ -70,7 +70,8 @@ _JOINED = re.compile(r"(?<=.{3})(?<![饱调共涉普以中柔亲])[和及](?=.{3
 _ADJECTIVE = re.compile(r"(?:al|ic|ive|ed|ary|ar|ous|ern|ent|-)$")  # applied and computational mathematics
 _CLAUSE = re.compile(
     r"\b(?:I|we|my|our|he|she|his|her|is|are|was|which|that|where|how|who|to(?! [A-Z]))\b"
-    r"|经验|发表|主持|承担|欢迎|招收|曾|现任|获|本人|负责|取得|提出|先后|近年|目前|担任|并|^在|^已"
+    r"|经验|发表|主持|承担|欢迎|招收|曾|现任|获|本人|负责|取得|提出|先后|近年|目前|担任|并|^[在已其]"
+    r"|^旨在|^its "
     r"|^针对|^美国|担任|会员|现为|致力|\d{4}|[:：@]|http"
 )
 _FUNDER = re.compile(
@@ -177,8 +178,10 @@ def _from_card(page: PersonPage) -> Iterator[tuple[str, str, str]]:
     """A list of topics may stand under the name with no label."""
     for block in page.card[1:]:
         text = re.sub(r"https?://\S+", "", block.text)
-        if re.search("[、,\t]", text) and not re.search(
-            r"[\d@:：|]|Univ|Dep|School|Institute|大学|学院|杰青|人才", text
+        if (
+            re.search("[、,\t]", text)
+            and not _SENTENCE.search(text)
+            and not re.search(r"[\d@:：|]|Univ|Dep|School|Institute|大学|学院|杰青|人才", text)
         ):
             is_other = (
                 has_post(text)
@@ -217,7 +220,9 @@ def _from_prose(page: PersonPage) -> Iterator[tuple[str, str, str]]:
 
 def _split(listing: str, is_prose: bool) -> Iterator[tuple[str, bool]]:
     """The items of a list, and whether it had turned into a sentence before each."""
-    listing = listing[:600]
+    listing = re.split(
+        r",? (?:and (?:is|has been) )?(?:generously )?(?:supported|funded|sponsored) by", listing[:600]
+    )[0]
     if is_prose and (
         end := re.search(
             r"等(?![离级温])[^，,；]*|(?:研究|方面|领域|工作)(?=[，,](?![^，]{2,12}(?:[，、等]|$)))", listing

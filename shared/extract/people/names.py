@@ -11,9 +11,9 @@ from shared.extract.people.facts import Found
 from shared.extract.people.layout import label_kind
 from shared.extract.people.page import PersonPage
 from shared.extract.people.weights import Candidate, at_least, best, flags
-from shared.extract.reading import BOLD, line_key
+from shared.extract.reading import BOLD, line_key, name_mark
 from shared.text.simplified import fold_words
-from shared.text.word_lists import pattern
+from shared.text.word_lists import pattern, words
 
 _BREAK = re.compile(
     r"\s[-–—/@]\s|[|｜:：,，·•(（)）\[\]【】\t、;；_>]\s|[|｜：,，(（)）\[\]【】\t、；_]|['’]s\b"
@@ -84,6 +84,8 @@ def name_candidates(page: PersonPage) -> list[Candidate[Found]]:
         *in_prose,
         *(Candidate(found, []) for key, found in spelled.items() if key not in told),
     ]:
+        if found.value.rpartition(" ")[2].lower() in words("english.group_titles", "english.companies"):
+            continue
         name, where = found.value, places.get(key_of(found.value), set())
         if chinese.is_han(name):
             features, script = chinese.features(name, page.text), "han"
@@ -95,9 +97,13 @@ def name_candidates(page: PersonPage) -> list[Candidate[Found]]:
             *at_least("places", len(where), 1, 3, 5),
         ]
         features += [f"{place} likely={is_likely_name(name)}" for place in where]
+        mark = page.content.known.link_mark
+        features += flags(link=mark and mark == name_mark(page.as_written(name)))
         features += flags(in_footer=name in footer, in_window_title=key_of(name) in key_of(page.window_title))
         candidates.append(Candidate(found, features))
-    return candidates
+    # A roster's link says which of the names on the page is its own.
+    linked = [each for each in candidates if "link" in each.features and key_of(each.value.value) in places]
+    return [each for each in linked if is_likely_name(each.value.value)] or candidates
 
 
 def _placed(page: PersonPage) -> Iterator[tuple[str, Found]]:
@@ -147,13 +153,10 @@ def _placed(page: PersonPage) -> Iterator[tuple[str, Found]]:
         "window title": page.window_title,
         "author": content.meta.get("author", ""),
         "site": content.meta.get("og:site_name", ""),
-        "link": content.known.link_text,
     }
     for place, line in declared.items():
         for order, name in enumerate(names_in(fold_words(line)[:_LONGEST_LINE])):
-            # A link's words are no evidence of their own: the page must bear them out.
-            if place != "link" or key_of(name) in key_of(f"{page.window_title}{page.text[:3000]}"):
-                yield place if order == 0 else f"later in {place}", Found(name, fold_words(line))
+            yield place if order == 0 else f"later in {place}", Found(name, fold_words(line))
 
 
 def other_names(page: PersonPage) -> list[Found]:

@@ -88,6 +88,8 @@ def _heading_kind(block: Block, current: Section) -> str:
         in_an_item = box and box[0][1] == "li" and box == current.blocks[-1].boxes[-1:]
         if block.linked > 0.5 or (in_an_item and head and box[0] not in head.boxes) or _BADGE.search(text):
             return ""  # a paper's "Code" button, or its prize
+        if re.match(r"\W?\d\d", text) and LIST_MARK.match(text):
+            return ""
     kind = label_kind(text)
     is_announced = text.endswith((":", "："))
     if kind == "degree" and (block.heading or is_announced):

@@ -65,8 +65,9 @@ def find_subject(content: Content, glanced: Subject) -> Subject:
     declared = structured.find_person(content) if content.structured else None
     if declared and declared[1]:
         return Subject(_SURE, *(structured.read_facts(declared[0]).name or ()))
-    if content.known.person and _is_part(page, found):
-        return Subject(_SURE, content.known.person, content.known.link_text)
+    if (person := fold_words(content.known.person)) and _is_theirs(page, found, person):
+        is_named = found and is_same_name(found.value.value, person)
+        return Subject(_SURE, *found.value) if found and is_named else Subject(_SURE, person, person)
     if len(page.text) < _SHORTEST:
         return Subject(-_SURE)
     page.name = found.value.value if found else ""
@@ -74,24 +75,15 @@ def find_subject(content: Content, glanced: Subject) -> Subject:
     return Subject(logit, *found.value) if found else Subject(logit)
 
 
-def _is_part(page: PersonPage, found: Candidate[Found] | None) -> bool:
-    """A page that a person's own links to as theirs is theirs, if it names them and heads nobody else."""
-    person = fold_words(page.content.known.person)
-
-    def is_same(name: str) -> bool:
-        return is_same_name(name, person)
-
-    if found and is_same(found.value.value):
+def _is_theirs(page: PersonPage, found: Candidate[Found] | None, person: str) -> bool:
+    """Of a page that a person's own links to as more of theirs: it names them, and is nobody else's."""
+    if found and is_same_name(found.value.value, person):
         return True
-    is_anothers = (
-        found
-        and is_likely_name(found.value.value)
-        and not {"title", "label", "own h1"}.isdisjoint(found.features)
-    )
-    masthead = (block.text for block in page.blocks[:40] if block.zone != "footer" and len(block.text) < 80)
-    return not is_anothers and any(
-        map(is_same, (name for line in (page.window_title, *masthead) for name in names_in(line)))
-    )
+    if found and is_likely_name(found.value.value) and {"label", "title", "own h1"} & set(found.features):
+        return False
+    heads = page.window_title, *(block.text for block in page.blocks[:40])
+    is_headed = any(is_same_name(name, person) for line in heads for name in names_in(line))
+    return is_headed or page.text.count(person.split()[-1]) > 1
 
 
 def glance_features(content: Content, opening: str, headings: list[str]) -> set[str]:
@@ -177,6 +169,7 @@ def page_features(
         *_headline_features(page),
         *_other_people(page),
     ]
+    features += flags(nameless=not name or name_logit < -3)
     if name:
         placed = (
             "label",
@@ -193,11 +186,19 @@ def page_features(
         features += [f"name: {place}" for place in placed if place in name.features]
         features += _name_features(page)
         is_alone = not any(
-            each.startswith(("others alike", "others with", "others described", "repeated"))
+            each.startswith(
+                ("others alike", "others with", "others described", "others labelled", "repeated")
+            )
             for each in features
         )
         is_headed = page.name_block in page.own[:4] or "label" in name.features
-        if is_alone and is_headed and name_logit > 0 and not any("headline" in each for each in features):
+        if is_alone and is_headed and name_logit > -1 and not any("headline" in each for each in features):
+            # Many sites give every person's page the title of their roster.
+            features = [
+                each
+                for each in features
+                if not each.startswith(("title names", "title says more, named=False"))
+            ]
             features += [
                 "alone at the top",
                 *at_least("alone with kinds", len(told) + ("has a post" in features), 1, 2, 3),
@@ -260,7 +261,11 @@ def _other_people(page: PersonPage) -> Iterator[str]:
     shown = [block for block in page.blocks if block.zone != "footer"][:400]
     for block, below in pairwise([*shown, *shown[-1:]]):
         names = names_in(block.text)
-        if not names or not is_likely_name(names[0]) or names[0] not in block.text[:30]:
+        if (
+            not names
+            or not is_likely_name(names[0])
+            or not re.match(rf"[^:：]{{0,20}}{re.escape(names[0])}", block.text)
+        ):
             continue
         if page.name and (
             page.name in names or (block in page.card[:4] and is_same_name(names[0], page.name))
@@ -279,6 +284,11 @@ def _other_people(page: PersonPage) -> Iterator[str]:
             groups["listed"].add(names[0])
             if has_post(block.text) or has_post(below.text):
                 groups["with posts"].add(names[0])
+    groups["labelled"] = {
+        pair.value
+        for pair in page.labelled("name")
+        if page.name not in pair.value and is_likely_name(pair.value)
+    }
     text = page.text[:6000]
     surname = page.name.split()[-1] if page.name else "\0"
     if page.name and page.is_chinese:

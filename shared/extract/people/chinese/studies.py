@@ -64,7 +64,11 @@ def _won_together(statement: str) -> list[Study]:
     """于2011年和2014年分别在甲大学和乙大学获学士、硕士学位: each list runs in step with the degrees."""
     last = statement.rstrip("，,").rpartition("，")[2]
     degrees = list(_LEVEL.finditer(last))
-    if len(degrees) < 2 or _SOMEBODY_ELSE.search(last) or not re.search("获|毕业|取得", statement):
+    if (
+        len({degree[0][:2].replace("本科", "学士") for degree in degrees}) < 2
+        or _SOMEBODY_ELSE.search(last)
+        or not re.search("获|毕业|取得", statement)
+    ):
         return []
     if "分别" not in statement and any(
         find_period(last[a.end() : b.start()]) or "大学" in last[a.end() : b.start()]

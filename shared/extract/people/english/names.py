@@ -51,11 +51,11 @@ def unusual_name_in(heading: str) -> str:
 
 
 def is_likely(name: str) -> bool:
-    kinds = [_kind(token) for token in (name.title() if name.islower() else name).split()]
+    kinds = [_kind(token) for token in name.split()]
     is_worded = kinds.count("Word") > (len(kinds) < 4) or (
         name.endswith(("tion", "ics", "ogy", "ment", "ing")) and kinds[-1] == "Word"
     )
-    return ("Name" in kinds or (name.isupper() and "Capitals" in kinds)) and not is_worded
+    return len(kinds) > 1 and ("Name" in kinds or (name.isupper() and "Capitals" in kinds)) and not is_worded
 
 
 def shape_features(name: str) -> list[str]:
