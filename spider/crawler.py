@@ -219,7 +219,10 @@ class Crawler:
         conditions = {} if afresh else storing.validators(connection, address.url, address.visited_at)
         parent = address.parent_id and frontier.url_of(connection, address.parent_id)
         referer = urls.referer(parent, address.url) if parent else {}
-        return Visit(crawl, address, self._crawls.rules.of(address.host), robots, conditions, referer)
+        rule = self._crawls.rules.of(address.host)
+        return Visit(
+            crawl, address, rule, robots, conditions, referer, *storing.owner_of(connection, address)
+        )
 
 
 def _by_topic(runs: list[list[Visit]]) -> Counter[int]:

@@ -44,6 +44,8 @@ class Visit:
     robots: Robots | None  # None: this visit fetches robots.txt instead, and the address keeps its turn
     validators: dict[str, str] = field(default_factory=dict)
     referer: dict[str, str] = field(default_factory=dict)
+    part_of: str | None = None  # the address of the person whose sub-page it is
+    person: str = ""
 
     requested_at: float | None = None  # when the request ended; None if none was made
     failure: FetchFailure | None = None
@@ -224,8 +226,12 @@ def _read(visit: Visit, reader: Reader, rendering: Rendering, ocr: Literal["now"
     is_list = crawl.topic.mode == "index" and visit.address.role != "page"
     needs = LinkNeeds(crawl.topic.selector if is_list else None, context=not crawl.model.is_idle)
 
+    known = crawl.sites.known(reply.url)._replace(link_mark=visit.address.link_mark, person=visit.person)
+
     def read(body: bytes, content_type: str | None) -> Reading:
-        return reader.read(body, url=reply.url, content_type=content_type, link_needs=needs, ocr=ocr)
+        return reader.read(
+            body, url=reply.url, content_type=content_type, link_needs=needs, ocr=ocr, known=known
+        )
 
     reading = rendering.improved(visit, read(reply.body, reply.content_type), read)
     content, directives = reading.content, header_directives(reply.headers)
@@ -235,6 +241,8 @@ def _read(visit: Visit, reader: Reader, rendering: Rendering, ocr: Literal["now"
     if soft_error == "maintenance":
         raise FetchFailure("maintenance")
     visit.reading = reading
+    if not visit.part_of:
+        crawl.sites.note(reply.url, reading)
     if soft_error not in (None, "no_text", "forwards"):  # a wall's noindex is not about the page behind it
         visit.reason = soft_error
     elif content.noindex or "noindex" in directives:

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sql
 
-from shared.extract.reading import Content, Link
+from shared.extract.reading import Content, Link, name_mark
 from shared.fetch import urls
 from shared.fetch.downloads import named_as_other_download, named_as_picture
 from shared.fetch.robots import Robots
@@ -25,6 +25,7 @@ MAX_STEPS = 4  # off-topic pages in a row: university, list of schools, school, 
 MAX_HOPS = 8  # redirects in a row
 MAX_SITEMAPS = 50  # named by one robots.txt
 SITEMAP_PRIORITY = 0.3
+SUB_PAGE_PRIORITY = 0.02
 HUB_WORTH, HUB_LINKS = 0.9, 5  # what an off-topic page is worth with this many good new links
 
 _KEEP_LINKS = sql.text(
@@ -63,6 +64,16 @@ class Follower:
         self._keep_links([*targets, *ids.values()], unfollowed)
         return worth
 
+    def sub_pages(self, written: list[str]) -> None:
+        """A person's own. They wait behind every promising link, so a small budget still brings people."""
+        crawl, parent = self.crawl, self.parent
+        if crawl.topic.preset != "talent":
+            return
+        found = (url for url in map(urls.normalise, written) if url and url != parent.url)
+        allowed = [url for url in dict.fromkeys(found) if not crawl.scope.refusal(url, by_patterns=True)]
+        ids, _ = self._offer([Offer(url, SUB_PAGE_PRIORITY) for url in allowed])
+        frontier.claim_parts(self.connection, crawl.topic.id, parent.id, ids.values())
+
     def sitemap(self, sitemap: Sitemap) -> float:
         ids, worth = self._follow(list(page_analysis.of_sitemap(sitemap, self.crawl.scope)), "off", True)
         self._keep_links(ids.values())
@@ -91,6 +102,7 @@ class Follower:
             steps=source.steps,
             hops=source.hops + 1,
             stale=source.stale,
+            link_mark=source.link_mark,
         )
         ids, added = self._offer([heir])
         self._keep_links(ids.values())
@@ -138,6 +150,7 @@ class Follower:
                 ):
                     continue
                 old = best.setdefault(new.url, new)
+                old.link_mark = new.link_mark = old.link_mark or new.link_mark  # a portrait links there too
                 if (new.state == "waiting", new.priority) > (old.state == "waiting", old.priority):
                     best[new.url] = new
         dupefilter, added = self._offer(list(best.values()))
@@ -159,6 +172,8 @@ class Follower:
         # Entries go before the list's next page, so that a small budget brings records.
         priority *= 0.9 if lead.role == "list" else 1
         offer = Offer(url, priority, lead.role, features=" ".join(features), steps=steps, stale=not is_new)
+        if crawl.topic.preset == "talent":
+            offer.link_mark = name_mark(lead.link.anchor)
         if lead.link.nofollow and lead.role != "list":
             offer.state, offer.reason = "set_aside", "nofollow"
         elif steps > MAX_STEPS:

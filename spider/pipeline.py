@@ -189,8 +189,10 @@ def _follow_links(follower: link_following.Follower, visit: Visit, reason: str) 
     if visit.robots:
         follower.sitemaps_of(visit.robots)
     is_new = visit.crawl.traps.observe(address.url, content) or address.role == "seed"
-    is_wanted = bool(visit.verdict and visit.verdict.on_topic) and reason != "deleted"
+    is_wanted = bool(visit.verdict and visit.verdict.on_topic) and reason != "deleted" and not visit.part_of
     as_a_hub = follower.page(content, on_topic=is_wanted and not visit.is_doubted, is_new=is_new)
+    if is_wanted and reason != "copy" and visit.reading.sub_pages and not content.nofollow:
+        follower.sub_pages(visit.reading.sub_pages)
     is_find = (
         is_wanted and reason != "copy" and "own" not in address.features.split()
     )  # not more of one person

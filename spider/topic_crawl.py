@@ -8,6 +8,7 @@ from shared.topic.scope import Scope
 from shared.topic.topic import Topic
 from spider.dupefilter import DupeFilter
 from spider.link_prediction import LinkModel
+from spider.site_memory import SiteMemory
 from spider.traps import Traps
 
 
@@ -19,6 +20,7 @@ class TopicCrawl:
         self.relevance = Relevance(topic)
         self.model = LinkModel(topic, learnt)
         self.traps = Traps()
+        self.sites = SiteMemory()
         self.mapped_origins: set[str] = set()  # whose sitemaps have been queued
         self.guessed: set[str] = set()  # folders over people's pages
         self.dupefilter = DupeFilter(by_words=not self.model.is_idle)

@@ -315,7 +315,8 @@ MODELS = {
         (1.0, 3.0, 10.0),
         "(glance|name|kinds|i|he)>=.*|has .*|alone.*|name: (?!linked|in the).*|cv|declared|is spoken of"
         "|headed|bytes>.*",
-        "(others|title|heading|repeated|events|institution|bytes above|we>|you>).*|unseen|unlikely|nameless"
+        "(others|title|heading|repeated|events|institution|bytes above|we>|you>).*|unseen|unlikely"
+        "|nameless|only an author"
         "|dateline|questions|name: (linked|in the.*)",
     ),
     "employer": Recipe(

@@ -19,6 +19,7 @@ HEADINGS = [
 ]
 # Around the list, around an item, and between an item's lines.
 LISTS = [
+    ("<table>{}</table>", "<tr><td>{}</td></tr>", "</td><td>"),
     ("<ul>{}</ul>", "<li>{}</li>", "<br>"),
     ("{}", "<p>{}</p>", "<br>"),
     ("{}", "<p>[#] {}</p>", ", "),

@@ -36,7 +36,7 @@ ZH = {
         "{authors}. {paper}[J]. {venue}, {year}, 42(3): 11-{n}."
         "|{authors}，{paper}，{venue}，{year}年第{n}期|《{paper}》，《{venue}》{year}年第{n}期"
         "|“{paper}”，载《{venue}》，{year}|{authors}：《{paper}》，{venue}，{year}（CSSCI）"
-        "|{paper}，{venue}，{year}，第一作者|{paper}，{word}教育，{year}，获优秀论文奖"
+        "|{paper}，{venue}，{year}，第一作者|{year}#{paper}#{venue}|{paper}，{word}教育，{year}，获优秀论文奖"
     ),
     "grant": (
         "国家自然科学基金面上项目，{paper}，{year}.01-2026.12，{n}万元，主持"
@@ -182,7 +182,8 @@ EN = {
         "{authors} ({year}). {paper}. {venue}, 12(3), 11-{n}.|{authors}. {paper}. In {venue}, {year}."
         '|"{paper}," {venue} {n} ({year})|{paper} (with {person}), {venue}, forthcoming'
         "|{paper}#{authors}#{venue}, {year}|{authors}#{paper}#{venue} {year}|{paper}. {venue}, {year}"
-        "|{paper}#with {person}|{surname}, {surname}, and {surname}. {paper}, {venue} ({year})."
+        "|{paper}#with {person}|{year}#{paper}#{venue}|{surname}, {surname}, and {surname}. {paper},"
+        " {venue} ({year})."
         "|{paper}, ICXE {year}, {place}, May 14-20: 42-{n} (Best Paper Award)"
     ),
     "grant": (
@@ -275,6 +276,7 @@ EN = {
     "|{ward}#Our team treats {areas}. Call us to make an appointment.#Our doctors#{person}#{person}"
     "|{word} and {word}#Interests#{areas}#What decides whether {word} grows? The group builds models"
     " of {word}."
+    "|Publications#{citation}#{citation}#{citation}"
     "|Join us#About me#I work on {areas}.#PhD positions#Applicants should send a CV and transcripts."
     "#Requirements#A degree in {major}."
     "|Open positions#We are looking for students interested in {areas}. Write to {name}.#Requirements"

@@ -105,6 +105,16 @@ def revisit(topic_id: int) -> Any:
     return _back(topic_id)
 
 
+@blueprint.post("/read-afresh")
+def read_afresh(topic_id: int) -> Any:
+    with current_index().database.write() as connection:
+        topic = required_topic(connection, topic_id)
+        count = frontier.read_people_afresh(connection, topic_id)
+        log(connection, N_("Had the people of {topic} read afresh"), topic=topic.name)
+    flash(_("{count} addresses wait to be fetched again. Curators' edits stay.", count=count), "done")
+    return _back(topic_id)
+
+
 @blueprint.post("/retry")
 def retry(topic_id: int) -> Any:
     host = text_param("host", most=300)

@@ -28,6 +28,9 @@ def crawl(
     max_pages: Annotated[int | None, typer.Option(min=1, help=_("Stop after this many pages."))] = None,
     delay: Delay = None,
     again: Annotated[bool, typer.Option("--again", help=_("Revisit every page now, due or not."))] = False,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help=_("Fetch and read the topic's people afresh."))
+    ] = False,
 ) -> None:
     from shared.store import frontier, topics
     from spider.crawler import Crawler, CrawlJob
@@ -37,6 +40,8 @@ def crawl(
         database = index.database
         with database.write() as connection:
             topic = topics.named(connection, name)
+            if afresh:
+                frontier.read_people_afresh(connection, topic.id)
             if again:
                 frontier.revisit(connection, topic.id, everything=True)
         if not topic.seeds:

@@ -145,4 +145,4 @@ class Reading:
     # The rest is of a profile alone, and for the crawl.
     sub_pages: list[str] = field(default_factory=list)  # the addresses of more of the person's own
     edge_lines: frozenset[int] = frozenset()  # the `line_key`s of its first and last lines
-    fingerprint: str = ""  # of all that it shows, whatever a reader makes of that
+    checksum: str = ""  # of all that it shows, whatever a reader makes of that

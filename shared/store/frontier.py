@@ -43,6 +43,7 @@ class Offer:
     steps: int = 0
     hops: int = 0
     stale: bool = False
+    link_mark: int = 0
 
     def columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__slots__}
@@ -50,7 +51,9 @@ class Offer:
 
 _c = addresses.c
 _NAMED = _c.topic_id == sql.bindparam("topic"), _c.url.in_(sql.bindparam("urls", expanding=True))
-_KNOWN = sql.select(_c.id, _c.url, _c.state, _c.priority, _c.steps, _c.stale, _c.attempts).where(*_NAMED)
+_KNOWN = sql.select(
+    _c.id, _c.url, _c.state, _c.priority, _c.steps, _c.stale, _c.attempts, _c.link_mark
+).where(*_NAMED)
 _URL = sql.select(_c.url).where(_c.id == sql.bindparam("address"))
 _ADD = addresses.insert().returning(_c.url, _c.id)
 _BY_ID = addresses.update().where(_c.id == sql.bindparam("address"))
@@ -98,6 +101,7 @@ def offer(
             if _improves(each := fresh.pop(known.url), known):
                 better.append(each.columns() | {"address": known.id, "parent_id": parent_id})
                 better[-1] |= {"steps": min(each.steps, known.steps), "stale": each.stale and known.stale}
+                better[-1]["link_mark"] = known.link_mark or each.link_mark
         change_unclaimed(connection, better)
         shared = {"topic_id": topic_id, "parent_id": parent_id, "due_at": 0.0}
         if rows := [each.columns() | shared | {"host": urls.host(url)} for url, each in fresh.items()]:
@@ -208,6 +212,24 @@ def revisit(connection: sql.Connection, topic_id: int, *, everything: bool = Fal
     due = [] if everything else [_c.due_at <= time.time()]
     finished = _c.state.in_(["done", "failed"])
     return requeue(connection, topic_id, finished, *due, priority=REVISIT_PRIORITY, hops=0)
+
+
+def read_people_afresh(connection: sql.Connection, topic_id: int) -> int:
+    """Queue the topic's profiles, and the pages that were refused as none. Returns how many."""
+    pages = tables.pages
+    known = sql.select(_c.url).where(_c.topic_id == topic_id)
+    connection.execute(pages.update().where(pages.c.is_profile, pages.c.url.in_(known)).values(checksum=None))
+    people = _c.url.in_(sql.select(pages.c.url).where(pages.c.is_profile)) | (_c.reason == "not_a_profile")
+    return requeue(connection, topic_id, _c.state == "done", people, priority=REVISIT_PRIORITY, hops=0)
+
+
+def claim_parts(connection: sql.Connection, topic_id: int, owner_id: int, ids: Collection[int]) -> None:
+    """These are a person's sub-pages. One that was refused for being no profile is fetched once more."""
+    free = _c.id.in_(ids), _c.part_of.is_(None), _c.role == "page"
+    requeue(connection, topic_id, *free, _c.state == "done", _c.reason == "not_a_profile", reason="queued")
+    connection.execute(
+        addresses.update().where(*free, _c.state.in_(["waiting", "set_aside"])).values(part_of=owner_id)
+    )
 
 
 def reschedule(connection: sql.Connection, topic: Topic) -> None:

@@ -1,6 +1,7 @@
 """Stores what the spider read. Copies, and a page that has moved, stay one record."""
 
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import cycle
 from typing import Any, Literal
@@ -52,17 +53,27 @@ def find(connection: sql.Connection, url: str) -> sql.Row[Any] | None:
 
 
 def save(
-    connection: sql.Connection, erasure_key: bytes, page: Page, *, topic_id: int, relevance: float, hold: bool
+    connection: sql.Connection,
+    erasure_key: bytes,
+    page: Page,
+    *,
+    topic_id: int,
+    relevance: float,
+    hold: bool,
+    part_of: str | None = None,
 ) -> Change:
+    """`part_of` is the address of the person's page, if this is one of their sub-pages."""
     old = find(connection, page.url)
     if old and old.is_imported and _makes_way(connection, old, page):
         old = None
     if bar := _bar(connection, erasure_key, page, old):
         return bar
-    record_id, change = _revisit(connection, page, old) if old else _add(connection, page, hold)
+    record_id, change = _revisit(connection, page, old) if old else _add(connection, page, hold, part_of)
     if change == "stored":
         connection.execute(_JOIN, {"record_id": record_id, "topic_id": topic_id, "relevance": relevance})
         records.enqueue(connection, [record_id])
+    elif part_of:  # the person's own page says how relevant they are
+        records.mark_changed(connection, [record_id] * (change != "unchanged"))
     elif records.join_topic(connection, record_id, topic_id, relevance) or change != "unchanged":
         records.mark_changed(connection, [record_id])
     return change
@@ -160,7 +171,7 @@ def _succeed(connection: sql.Connection, old: sql.Row[Any], page: Page, page_id:
     """The page takes the place of what the old one said, which is not dropped unseen."""
     if old.is_imported:
         _keep_imported(connection, old, page)
-    elif old.has_edits or old.status == "kept":
+    elif (old.has_edits or old.status == "kept") and not revisions.is_only_read_anew(old, page):
         revisions.note(connection, old, page, page_id)
     if (changes := job_changes.carried(Page.of_row(old), page)) or old.job_changes:
         connection.execute(_UPDATE, {"page": page_id, "job_changes": changes})
@@ -216,22 +227,25 @@ def _update(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> None:
         records.mark_changed(connection, [record_id])
 
 
-def _add(connection: sql.Connection, page: Page, hold: bool) -> tuple[str, Change]:
+def _add(connection: sql.Connection, page: Page, hold: bool, part_of: str | None) -> tuple[str, Change]:
     shingles = copies.shingles(page.text)
     keys = copies.sketch(shingles)
     candidates = _candidates(connection, page, keys)
     moved = next((each for each in candidates if each.moved_to == page.url and _continues(page, each)), None)
     kin = moved or next((each for each in candidates if _is_twin(page, shingles, each)), None)
-    record_id = kin.record_id if kin else records.create(connection, "crawl", held=hold)
     is_copy = bool(kin) and not moved
+    owner = find(connection, part_of) if part_of and not kin else None
+    kin = kin or owner
+    record_id = kin.record_id if kin else records.create(connection, "crawl", held=hold)
     values = page.columns() | {"record_id": record_id, "part_id": kin and kin.part_id, "is_copy": is_copy}
-    page_id = connection.execute(_INSERT, values).scalar_one()
+    with revisions.unnoticed(connection, record_id) if owner and owner.has_edits else nullcontext():
+        page_id = connection.execute(_INSERT, values).scalar_one()
     if is_copy:
         return record_id, "copy"
     connection.execute(_INSERT_SKETCHES, [{"key": key, "page_id": page_id} for key in keys])
     if moved and (old := find(connection, moved.url)):
         _succeed(connection, old, page, page_id)
-    return record_id, "updated" if moved else "stored"
+    return record_id, "updated" if kin else "stored"
 
 
 def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple[str, Change]:
@@ -262,7 +276,9 @@ def _revisit(connection: sql.Connection, page: Page, old: sql.Row[Any]) -> tuple
                 record_id, page = _split_off(connection, record_id), replace(page, part_id=None)
     values = page.columns() | {"record_id": record_id, "is_copy": is_copy, "first_seen": old.first_seen}
     del values["job_changes"]  # which `_succeed` has brought up to date
-    connection.execute(_UPDATE, values | {"page": old.id})
+    is_quiet = old.has_edits and revisions.is_only_read_anew(old, page)
+    with revisions.unnoticed(connection, record_id) if is_quiet else nullcontext():
+        connection.execute(_UPDATE, values | {"page": old.id})
     if changed and not is_copy:
         keys = copies.sketch(shingles)
         connection.execute(sketches.delete().where(sketches.c.page_id == old.id))

@@ -39,6 +39,7 @@ class Page:
     language: str | None = None
     date: str | None = None
     canonical: str | None = None
+    checksum: str | None = ""  # of all that a profile showed; None if it is to be read afresh
     etag: str | None = None
     last_modified: str | None = None
     is_copy: bool = False

@@ -1,7 +1,8 @@
 """Changes at the source that a curator has yet to see: to a curated record's pages, or under a field."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ import sqlalchemy as sql
 from shared.store import edits, records
 from shared.store.database import batches
 from shared.store.record import Edit, Page, Part, Record, effective
+from shared.store.tables import edits as edit_rows
 from shared.store.tables import pages
 from shared.store.tables.curation import revisions
 from shared.text import copies
@@ -47,6 +49,38 @@ def note(connection: sql.Connection, old: sql.Row[Any], page: Page, page_id: int
         forget(connection, page_id)
         said = {"title": old.title, "text": old.text, "profile": old.profile}
         connection.execute(revisions.insert(), said | {"page_id": page_id, "changed_at": time.time()})
+
+
+def is_only_read_anew(old: sql.Row[Any], page: Page) -> bool:
+    """Whether a profile differs only by a later release's reader, or by what the crawl had learnt."""
+    if old.is_imported or not old.is_profile:
+        return False
+    if old.checksum is not None:
+        return bool(old.checksum) and old.checksum == page.checksum
+    # With nothing to compare, the page has changed if it no longer says what the record's chief values were.
+    said = (str((old.profile or {}).get(name, "")) for name in ("name", "title", "organization", "email"))
+    return not page.is_profile or not any(
+        value in old.text and value not in f"{page.title} {page.text}" for value in said
+    )
+
+
+@contextmanager
+def unnoticed(connection: sql.Connection, record_id: str) -> Iterator[None]:
+    """What is written meanwhile is no news under the record's edits. Differences that it had already stay."""
+
+    def open_ones() -> dict[tuple[str, str], Difference]:
+        found = (
+            each for record in records.load(connection, [record_id]).values() for each in differences(record)
+        )
+        return {(each.part.id, each.field): each for each in found if each.part}
+
+    before = open_ones()
+    yield
+    c = edit_rows.c
+    for (part_id, name), difference in open_ones().items():
+        if (part_id, name) not in before and difference.part and (edit := _overlay(difference.part, name)):
+            own = c.record_id == part_id, c.field == name, c.change == edit.change, c.action == edit.action
+            connection.execute(edit_rows.update().where(*own).values(over=edits.digest(difference.now)))
 
 
 def _seen_at(status: str, histories: list[list[Edit]]) -> float | None:

@@ -48,7 +48,7 @@ def read_person(content: Content) -> Reading:
         edges = (*content.blocks[:_EDGE], *content.blocks[-_EDGE:])
         reading.edge_lines = frozenset(line_key(block.text) for block in edges)
         reading.sub_pages = [] if content.known.person else find_sub_pages(content)
-        reading.fingerprint = f"{line_key(''.join(content.visible_text.split())):x}"
+        reading.checksum = f"{line_key(''.join(content.visible_text.split())):x}"
     return reading
 
 

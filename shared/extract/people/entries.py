@@ -54,7 +54,7 @@ _CUES = {
     "pages": r"\d ?[(（]\d{1,3}[)）]|\d{1,5} ?[-–]+ ?\d{1,5}\.?$|\bpp?\. ?\d|\b[Vv]ol\b|第\d+期|\d+期",
     "coauthored": r"(?:[\n(]|[Jj]oint(?: work)? )[Ww]ith [A-Z]",
     "blurb": (
-        r"^[^\s,]{2,40}(?:/\S+| \S+)?: (?:[a-z]|[A-Z][a-z]* [a-z-]+ [a-z])[^\d]*$"
+        r"^[^\s,]{2,40}(?:/\S+| \S+)?: (?:[a-z]|[A-Z][a-z]* [a-z-]+ [a-z])(?!.*\d{4})"
     ),  # a tool, and what it does
     "address": r"\w@\w|\b(?:[Oo]ffice|[Ee]-?mail)\b:?",
     "typed": r"\[[JC]\]",
@@ -149,6 +149,8 @@ def _kind(listed: Listed, has: set[str], logit: float) -> str:
 
 def _is_published(has: set[str]) -> bool:
     """Outside a list of papers, a title is not enough."""
+    if "cited neighbours>=1" not in has and not {"cited", "named", "year"} <= has:
+        return False
     if has & {"blurb", "address", "patent"} or not has & {"year", "named", "coauthored", "leads_to_a_paper"}:
         return False
     return {"cited", "authors>=2", "year", "named"} <= has or (

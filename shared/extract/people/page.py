@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from shared.extract.people.layout import Pair, footer_start, read_pairs
+from shared.extract.people.periods import YEAR
 from shared.extract.people.sections import Section, read_sections
 from shared.extract.reading import BOLD, BULLET, Block, Content
 from shared.text.simplified import fold_words
@@ -60,7 +61,7 @@ class PersonPage:
             block
             for block in self.blocks[:400]
             if block.zone in ("own", "margin") and len(block.text) < len(name) + 60
-            if name and name in "".join(block.text.split())
+            if name and name in "".join(block.text.split()) and (block.heading or not YEAR.search(block.text))
         ]
         early = {id(block) for block in self.own[:25]}
         ranked = (block for block in naming if block.zone == "margin" or id(block) in early or block.heading)

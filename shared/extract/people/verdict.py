@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from shared.extract.people import structured
 from shared.extract.people.chinese import names as chinese
@@ -66,7 +66,11 @@ def find_subject(content: Content, glanced: Subject) -> Subject:
     if declared and declared[1]:
         return Subject(_SURE, *(structured.read_facts(declared[0]).name or ()))
     if (person := fold_words(content.known.person)) and _is_theirs(page, found, person):
-        is_named = found and is_same_name(found.value.value, person)
+        is_named = (
+            found
+            and chinese.is_han(found.value.value) != chinese.is_han(person)
+            and is_same_name(found.value.value, person)
+        )
         return Subject(_SURE, *found.value) if found and is_named else Subject(_SURE, person, person)
     if len(page.text) < _SHORTEST:
         return Subject(-_SURE)
@@ -215,6 +219,15 @@ def _name_features(page: PersonPage) -> Iterator[str]:
         unseen=at < 0 and not head,
         unlikely=not is_likely_name(page.name),
     )
+    works = (line for each in page.sections if each.kind in ("papers", "books") for line in each.lines[:20])
+    if (
+        not (head and head.heading)
+        and page.name not in page.window_title
+        and any(
+            head.text == line if head else page.name in line and page.text.find(line) <= at for line in works
+        )
+    ):
+        yield "only an author"
     if re.search(
         rf"{re.escape(page.name.split()[-1])}(?:, [\w.]+,?)? (?:is|received|joined|has)\b|I(?: am|['’]m) ",
         page.text[:OPENING],
@@ -251,12 +264,24 @@ def _headline_features(page: PersonPage) -> Iterator[str]:
 def _other_people(page: PersonPage) -> Iterator[str]:
     """A roster sets many names alike. A person's students and co-authors stand in sections of their own."""
     head = page.name_block
+    # A list of colleagues may stand beside a person's page, but then the name heads that page.
+    is_headed = head and head.zone == "own" and not head.linked
+    is_headed = (
+        is_headed
+        and head
+        and (head.heading or page.name in page.window_title or any(has_post(each.text) for each in page.card))
+    )
     apart = {
         id(block)
         for each in page.sections
         if each.kind in (*LISTING_KINDS, *ASIDE_KINDS, "service") and not each.is_inline
         for block in each.blocks
     }
+    apart -= (
+        {id(block) for block in takewhile(lambda block: block is not head, page.own)}
+        if head and head.zone == "own"
+        else set()
+    )
     groups: dict[str, set[str]] = {kind: set() for kind in ("listed", "alike", "with posts", "beside")}
     shown = [block for block in page.blocks if block.zone != "footer"][:400]
     for block, below in pairwise([*shown, *shown[-1:]]):
@@ -272,7 +297,7 @@ def _other_people(page: PersonPage) -> Iterator[str]:
         ):
             continue
         if block.zone != "own":
-            groups["beside"].update(names[:1] if not head or head.zone != "own" or head.linked else ())
+            groups["beside"].update(() if is_headed else names[:1])
             continue
         if (
             head

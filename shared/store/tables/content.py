@@ -46,6 +46,7 @@ pages = Table(
     Column("gone_at", Double),
     Column("moved_to", Text, index=True),  # where its address redirects for good
     Column("canonical", Text, index=True),
+    Column("checksum", Text),  # of all that a profile showed; null if it is to be read afresh
     Column("etag", Text),
     Column("last_modified", Text),
     Column("file_type", Text),
@@ -70,7 +71,7 @@ sketches = Table(
 )
 
 edits = Table(
-    "edits",  # only ever added to; the last effective one of a field lies over its source's value
+    "edits",  # added to, and only `over` is ever changed; the last effective one lies over its source
     metadata,
     serial_id(),
     owner("record_id", "records.id", index=True),

@@ -69,6 +69,8 @@ addresses = Table(
     required("priority", Double),
     required("features", Text, ""),  # what link prediction saw
     Column("parent_id", BigInteger),
+    required("link_mark", Integer, 0),  # the `name_mark` of the link that led here
+    Column("part_of", BigInteger),  # the address of the person whose sub-page it is
     required("steps", Integer, 0),  # off-topic pages in a row that led here
     required("hops", Integer, 0),  # redirects in a row that led here
     required("stale", Boolean, False),  # only pages that brought nothing new link here

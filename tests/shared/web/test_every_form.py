@@ -44,6 +44,7 @@ UNVERSIONED = {
         operate.acknowledge operate.silence operate.end_silence mailed_incident institutions.unmerge
     """,
     "starts work, or hands out a file": """
+        sources.topics.read_afresh
         sources.seeds.find sources.sites.afresh sources.topics.revisit sources.topics.retry terms.building.start
         transfer.export shortlists.export proofreading.review proofreading.download
     """,
@@ -52,7 +53,7 @@ UNVERSIONED = {
 }
 # Forms that only an upgrade, a crawl, an upload, a lexicon, an outage or a mailed link leads to.
 OUT_OF_REACH = """
-    cuts.decide cuts.decide_all institutions.unmerge
+    cuts.decide cuts.decide_all institutions.unmerge sources.topics.read_afresh
     sources.seeds.accept sources.seeds.find sources.sites.afresh sources.topics.revisit sources.topics.retry
     transfer.go_on proofreading.review proofreading.download joining.reset setup.first_account
     joining.ask_for_reset operate.acknowledge operate.end_silence mailed_incident
