@@ -135,14 +135,15 @@ def is_near(one: str, other: str, times: float = 2) -> bool:
     return bool(short) and short in long and len(long) <= times * len(short)
 
 
-def common_words(samples: list[Sample]) -> list[str]:
+def common_words(data: Path) -> list[str]:
     lower: dict[str, set[str]] = defaultdict(set)
     capitalised: dict[str, set[str]] = defaultdict(set)
-    for sample in (each for each in samples if each.source != "made-up"):
-        text = "\n".join(block.text for block in sample.content.blocks)[:30000]
+    for row in (row for source in SETS if source != "made-up" for row in rows_of(data, source)):
+        lines = flatten(parse(row["html"].encode(errors="replace"))).lines
+        text = "\n".join(line.text for line in lines)[:30000]
         # Only words between spaces: mailboxes and paths write names in lower case.
         for word in set(re.findall(r"(?<= )[A-Za-z][a-z]+(?=[,.:]? )", text)):
-            (lower if word.islower() else capitalised)[word.lower()].add(sample.row["site"])
+            (lower if word.islower() else capitalised)[word.lower()].add(row["site"])
     common = {word for word, sites in lower.items() if len(sites) >= max(5, 0.3 * len(capitalised[word]))}
     listed = words(*(f"english.{name}" for name in ("not_names", "honorifics", "posts", "subjects", "units")))
     return sorted(common | {word for word in listed if word.isalpha()} | {"a", "i"})
@@ -382,8 +383,8 @@ def learn(name: str, samples: list[Sample], learned: dict[str, list[Model]], fol
 
 
 def main(data: Path, folds: Path | None = None) -> None:
+    write(LEARNED / "common_words.txt", common_words(data))  # first, since all else reads it
     samples = load(data)
-    write(LEARNED / "common_words.txt", common_words(samples))
     as_in_a_crawl(samples)
     learned: dict[str, list[Model]] = {}
     for name in MODELS:
