@@ -1,16 +1,15 @@
-"""Score and time `read_person`, and check that its time grows in step with the page.
+"""Score and time the profile reader, and check that its time grows in step with the page.
 
-    python benchmarks/people.py DATA
+    python training/people_models.py DATA FOLDS
+    python benchmarks/people.py DATA FOLDS [SET...]
 
-DATA holds the gzipped JSON Lines files described in docs/people.md.
+DATA holds the sets that docs/people.md describes. Each page is read by the models that never met its site.
 """
 
-import gzip
-import json
 import re
 import sys
 import time
-import unicodedata
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean, median
@@ -18,14 +17,34 @@ from typing import Any
 
 from shared.extract.html import read_html
 from shared.extract.people import read_person
-from shared.extract.reading import Content, Reading
+from shared.extract.people.weights import weights
+from shared.extract.reading import Content
+
+sys.path.append(str(Path(__file__).parents[1] / "training"))
+from people_fitting import FOLDS, fold_of
+from people_models import SETS, is_near, plain, rows_of
 
 Row = dict[str, Any]
-SETS = ("articles", "chinese", "nonarticle", "directories", "web")
-LABELLED = {
-    "profiles-resume-zh": ("name", "title", "organization", "degree", "major"),
-    "profiles-faculty-en": ("name",),
+Read = list[tuple[Row, Row | None]]  # a page, and its profile if it was accepted
+OLDER_FIELDS = {
+    "profiles-resume-zh": ("title", "organization", "degree", "major"),
     "profiles-homepage-en": ("title", "organization", "email", "school", "major"),
+}
+Same = Callable[[str, str], bool]
+DOCTORATE = re.compile(r"博士(?![后後])|doctor|\b(?:ph\.? ?d|d\.? ?phil|dr)\b", re.IGNORECASE)
+JUNIOR = re.compile("副|助理|associate|assistant", re.IGNORECASE)
+MIDDLE = re.compile(r"\(.*?\)|\b[A-Z]\b")
+SAME: dict[str, Same] = {
+    "name": lambda value, gold: plain(MIDDLE.sub("", value)) == plain(MIDDLE.sub("", gold)),
+    "title": lambda value, gold: (
+        is_near(value, gold, 9) and JUNIOR.findall(value.lower()) == JUNIOR.findall(gold.lower())
+    ),
+    "organization": lambda value, gold: is_near(value, gold) or plain(value).startswith(plain(gold)),
+    "research_areas": lambda value, gold: any(
+        is_near(value, part) for part in (gold, *re.split("[和与及&]| and ", gold))
+    ),
+    "schools": lambda value, gold: is_near(value, gold, 3),
+    "phd_year": str.__eq__,
 }
 CHINESE = "陆远舟，男，教授，博士生导师，2003年毕业于南江大学，获博士学位。现任副院长。"
 ENGLISH = "Maren Oakhill\nI am a professor. I received my Ph.D. in 2006. My research interests are broad. "
@@ -46,78 +65,119 @@ GROWING = {
 }
 
 
-def seconds(content: Content) -> float:
-    start = time.process_time()
-    read_person(content)
-    return time.process_time() - start
+def read_set(data: Path, folds: Path, name: str) -> Read:
+    rows, read, times = list(rows_of(data, name)), [], []
+    for fold in range(FOLDS):
+        for file in (folds / str(fold)).glob("*.tsv"):
+            lines = (line.split("\t") for line in file.read_text("utf-8").splitlines()[1:])
+            weights(file.stem).clear()
+            weights(file.stem).update((feature, float(weight)) for feature, weight in lines)
+        for row in (row for row in rows if fold_of(row["site"]) == fold):
+            start = time.process_time()
+            reading = read_person(read_html(row["html"].encode("utf-8-sig", "replace")))
+            times.append(time.process_time() - start)
+            profile = dict(reading.person.profile) if reading.person else {}
+            read.append((row, profile if reading.is_profile else None))
+    counts = Counter((row["is_profile"], profile is not None) for row, profile in read)
+    right, missed, wrong = counts[True, True], counts[True, False], counts[False, True]
+    print(
+        f"{name}: accepts {right} of {right + missed} profiles and {wrong} of"
+        f" {len(read) - right - missed} others"
+    )
+    print(f"  from bytes to a profile: median {1000 * median(times):.1f} ms")
+    return read
 
 
-def measure(data: Path, name: str) -> list[tuple[Row, Reading]]:
-    with gzip.open(data / f"{name}.jsonl.gz", "rt", encoding="utf-8") as file:
-        rows = [json.loads(line) for line in file]
-    contents = [read_html(row["html"].encode("utf-8-sig", "replace"), url="") for row in rows]
-    readings = [read_person(content) for content in contents]  # and warms the caches
-    times = [1000 * seconds(content) for content in contents]
-    accepted = fmean(reading.is_profile for reading in readings)
-    cost = f"ms mean {fmean(times):.2f}, median {median(times):.2f}"
-    print(f"{name}: {len(rows)} pages, accepted {accepted:.3f}, {cost}")
-    return list(zip(rows, readings, strict=True))
-
-
-def plain(value: str) -> str:
-    return re.sub(r"^the\b|[\W_]", "", unicodedata.normalize("NFKC", value).lower())
-
-
-def alike(first: str, second: str) -> bool:
-    short, long = sorted((plain(first), plain(second)), key=len)
-    return short in long and 2 * len(short) >= len(long)
-
-
-def values(reading: Reading, field: str, chinese: bool) -> set[str]:
-    profile: Row = dict(reading.person.profile) if reading.person else {}
-    parts = [profile, *profile.get("positions", []), *profile.get("education", [])]
-    # The Chinese labels count a school as an organisation.
-    keys = (field, "school") if chinese and field == "organization" else (field,)
-    return {plain(part[key]) for part in parts for key in keys if key in part}
-
-
-def field_f1(pages: list[tuple[Row, Reading]], field: str, chinese: bool) -> float:
-    pairs = [(set(row["gold"].get(field, [])), values(reading, field, chinese)) for row, reading in pages]
-    precision = fmean(any(alike(value, gold) for gold in golds) for golds, got in pairs for value in got)
-    recall = fmean(any(alike(value, gold) for value in got) for golds, got in pairs for gold in golds)
+def f1(pairs: list[tuple[list[str], list[str]]], same: Same, any_one: bool = False) -> float:
+    """Of labels and values, page by page. With `any_one`, a page's labels are alternatives."""
+    precision = fmean(any(same(value, gold) for gold in golds) for golds, got in pairs for value in got)
+    hits = [[any(same(value, gold) for value in got) for gold in golds] for golds, got in pairs if golds]
+    recall = fmean(map(any, hits) if any_one else (hit for page in hits for hit in page))
     return 2 * precision * recall / (precision + recall)
 
 
-def accuracy(pages: list[tuple[Row, Reading]], field: str, same: Callable[[str, str], bool]) -> float:
-    return fmean(
-        any(same(str(reading.person.profile.get(field, "")), gold) for gold in golds) if reading.person else 0
-        for row, reading in pages
-        if (golds := row["gold"].get(field))
-    )
+def as_list(value: object) -> list[str]:
+    return value if isinstance(value, list) else [str(value)] if value else []
+
+
+def modern_values(profile: Row, field: str) -> list[str]:
+    studies = profile.get("education", [])
+    if field == "schools":
+        return list({study["school"] for study in studies if "school" in study})
+    if field == "phd_year":
+        doctorates = (study for study in studies if DOCTORATE.search(study.get("degree", "")))
+        return re.findall(r"\d{4}", " ".join(study.get("end", "") for study in doctorates))[:1]
+    return as_list(profile.get(field))
+
+
+def score_modern(read: Read) -> None:
+    for language in "zh", "en":
+        people = [
+            (row, profile or {}) for row, profile in read if row["is_profile"] and row["lang"] == language
+        ]
+        scores = {
+            field: f1(
+                [(as_list(row[field]), modern_values(profile, field)) for row, profile in people],
+                same,
+                any_one=field not in ("research_areas", "schools"),
+            )
+            for field, same in SAME.items()
+        }
+        counts = [(row["papers"], len(profile.get("papers", []))) for row, profile in people]
+        scores["papers"] = fmean(2 * min(pair) / sum(pair) for pair in counts if any(pair))
+        scores["mean"] = fmean(scores.values())
+        accepted = f"accepts {sum(bool(profile) for _, profile in people)} of {len(people)}"
+        print(
+            f"  {language}: {accepted};", ", ".join(f"{field} {each:.3f}" for field, each in scores.items())
+        )
+
+
+def score_older(name: str, read: Read) -> None:
+    for field, same in ("name", lambda a, b: plain(a) == plain(b)), ("organization", is_near):
+        labelled = [(row[field], (profile or {}).get(field, "")) for row, profile in read if row[field]]
+        if labelled:
+            print(
+                f"  {field} right:"
+                f" {fmean(any(same(got, gold) for gold in golds) for golds, got in labelled):.3f}"
+            )
+    for field in OLDER_FIELDS.get(name, ()):
+        # The Chinese labels count a school as an organisation.
+        keys = (field, "school") if name.endswith("zh") and field == "organization" else (field,)
+        pairs = []
+        for row, profile in read:
+            parts = [profile, *profile.get("positions", []), *profile.get("education", [])] if profile else []
+            pairs.append(
+                (
+                    row["gold"].get(field, []),
+                    list({part[key] for part in parts for key in keys if key in part}),
+                )
+            )
+        print(f"  {field}: F1 {f1(pairs, is_near):.3f}")
+
+
+def seconds(text: str) -> float:
+    start = time.process_time()
+    read_person(Content("txt", text=text, visible_text=text))
+    return time.process_time() - start
 
 
 def growth() -> None:
     for name, (opening, piece) in GROWING.items():
-        texts = [opening + piece * (size // len(piece)) + "." for size in (20_000, 200_000)]
-        contents = [Content("txt", text=text, visible_text=text) for text in texts]
-        small, large = (seconds(content) for content in contents)
+        small, large = (seconds(opening + piece * (size // len(piece)) + ".") for size in (20_000, 200_000))
         print(f"{name}: {1000 * small:.0f} ms, and {1000 * large:.0f} ms at ten times the size")
 
 
-def main(data: Path) -> None:
-    for name in SETS:
-        measure(data, name)
-    for name, fields in LABELLED.items():
-        pages = measure(data, name)
-        for field in fields:
-            if field == "name":
-                print(f"  name: accuracy {accuracy(pages, field, lambda a, b: plain(a) == plain(b)):.3f}")
-            else:
-                print(f"  {field}: F1 {field_f1(pages, field, name.endswith('zh')):.3f}")
-        if name == "profiles-faculty-en":
-            print(f"  organization: accuracy {accuracy(pages, 'organization', alike):.3f}")
-    growth()
+def main(data: Path, folds: Path, names: list[str]) -> None:
+    for name in names or [*SETS, "growth"]:
+        if name == "growth":
+            growth()
+            continue
+        read = read_set(data, folds, name)
+        if name == "modern":
+            score_modern(read)
+        elif name.startswith("profiles"):
+            score_older(name, read)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
