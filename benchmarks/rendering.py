@@ -1,6 +1,6 @@
 """What rendering costs on a mixed site: never, where it pays, and on every page.
 
-    python benchmarks/rendering.py [--news 100] [--people 20]
+    python benchmarks/rendering.py [--news 60] [--people 10]
 
 The site is made up and served on loopback. Its news is plain, under a template with a script and an empty
 box. Its roster is drawn by a script, five to a page, and so is each person's page.
@@ -83,8 +83,8 @@ def crawl(seed: str, render: bool | None) -> tuple[int, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--news", type=int, default=100)
-    parser.add_argument("--people", type=int, default=20)
+    parser.add_argument("--news", type=int, default=60)
+    parser.add_argument("--people", type=int, default=10)
     site = made_up_site(**vars(parser.parse_args()))
 
     class Handler(BaseHTTPRequestHandler):

@@ -62,7 +62,6 @@ class Rendering:
                 raise NoBrowser
             if visit.rule.render or is_due or self._policy.wants(address.url, signs):
                 return self._drawn(page, read)
-            visit.reason = "no_text" if notice else None
         except NoBrowser as error:
             if error.cause and error.cause != self._told:
                 self._told = error.cause
@@ -73,6 +72,8 @@ class Rendering:
         except RenderFailure:
             self._policy.learn(address.url, signs, set())
             _give_up(page, "render_failed")
+        if notice and not visit.reason:
+            visit.reason = "no_text"
         return plain
 
     def _drawn(self, page: _Page, read: Read) -> Reading:

@@ -204,6 +204,20 @@ def test_a_list_is_previewed_and_then_crawled_as_it_was_shown(admin, database, s
     assert (topic.mode, topic.selector, topic.seeds[0].url) == ("index", "li:first-child", fields["url"])
 
 
+def test_a_crawl_that_lacks_a_browser_says_so_and_a_seedless_topic_can_be_paused(admin, database, site):
+    site.pages["/"] = '<div id="app"></div><script src="/app.js"></script>'
+    send(admin, "/sources/sites/rule?site=127.0.0.1", render="never")
+    assert "Never rendered" in words(admin.get("/sources/sites"))
+    topic = create(admin, seeds=site.url).location
+    send(admin, f"{topic}/start")
+    run_spider(database)
+    shown = words(admin.get(topic))
+    assert "Nothing found" in shown and "need a browser to be read in full: 1" in shown
+    assert f"{site.url}/" in words(admin.get(f"{topic}/addresses?state=done&reason=needs_scripts"))
+    send(admin, f"{topic}/seeds/remove", url=f"{site.url}/")
+    assert "Pause" in words(admin.get(topic))
+
+
 def test_a_site_is_blocked_slowed_and_fetched_afresh(admin, database, crawled, kelp):
     rule = f"?site={kelp.url}/kelp"
     send(admin, f"/sources/sites/rule{rule}", blocked="y", delay="2.5")
