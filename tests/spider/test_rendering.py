@@ -129,6 +129,17 @@ def test_load_more_is_pressed_politely_with_the_sites_cookie_and_no_form_is_sent
     assert not [path for path in site.paths if path.startswith(("/search", "/about"))]
 
 
+def test_handlers_that_work_out_an_address_are_followed(crawl, site):
+    script = "function show(id) { window.open('/p/' + id) } function go(n) { location.href = '/?page=' + n }"
+    for at, path in (0, "/"), (2, "/?page=2"):
+        cards = "".join(f'<li onclick="show({n})">{NAMES[n]}</li>' for n in (at, at + 1))
+        site.pages[path] = shell(
+            script, f"<ul>{cards}</ul>" + '<a href="javascript:go(2)">下一页</a>' * (not at)
+        )
+    site.pages |= {f"/p/{at}": chinese_profile(name) for at, name in enumerate(NAMES)}
+    assert crawl(f"{site.url}/", mode="index") == sorted(NAMES[:4])
+
+
 @pytest.mark.usefixtures("example_hosts")
 def test_a_page_has_no_way_out_but_the_fetcher(crawl, site, new_site, database):
     closed, blocked, cdn = new_site(), new_site(), new_site()

@@ -26,6 +26,10 @@ _DRAWS = re.compile(  # one first character makes it several times faster
     r"|(?:html|text|write|writeln|load|replaceChildren|render|mount)\()"
 )
 _WRITES_CONTENT = re.compile(r"<(?:li|p|td|dd|h[1-4])[ >]|<a [^<>]{0,80}href|new Vue|createApp\(")
+_LEADS = re.compile(
+    r"function (\w+)\s*\([^)]+\)\s*\{[^}]{0,400}?(?:location(?:\.href)?\s*=[^=]|window\.open\()"
+)
+_HANDLED = ':is([onclick], a[href^="javascript"])'
 _HOLES = ":is(div, ul, ol, dl, tbody, table, section, main, article):blank"
 _CONTENT = re.compile(
     r"list|content|^(?:app|root)\b|main|data|result|detail|info|pane|tab|teacher|staff|people|member|faculty"
@@ -54,13 +58,14 @@ _CONTROLS = (
 
 
 def read_signs(tree: LexborHTMLParser, page: FlatPage) -> list[str]:
-    has_own_file, drawing = _scripts(page)
+    has_own_file, drawing, leading = _scripts(page)
+    signs = ["?handlers"] if leading and _has_handlers_that_lead(tree, leading) else []
     if not (has_own_file or drawing):
-        return []
+        return signs + _in_text(tree, page) if leading else []
     loading = [code for code in drawing if _LOADS.search(code)]
     writing = loading + [code for code in drawing if _WRITES_CONTENT.search(code)]
     is_thin = sum(len(line.text) for line in page.lines if line.linked < 0.5) < THIN_PAGE
-    signs = _in_text(tree, page) + ["?bare"] * (has_own_file and is_thin and len(page.lines) < 5)
+    signs += _in_text(tree, page) + ["?bare"] * (has_own_file and is_thin and len(page.lines) < 5)
     for hole in tree.css(_HOLES)[:200]:
         attributes = hole.attributes
         name = attributes.get("id") or (attributes.get("class") or "").strip().partition(" ")[0]
@@ -79,9 +84,11 @@ def read_signs(tree: LexborHTMLParser, page: FlatPage) -> list[str]:
     return list(dict.fromkeys(alike))[:MOST_SIGNS]
 
 
-def _scripts(page: FlatPage) -> tuple[bool, list[str]]:
-    """Whether there is a program of the site's own that we can't look into, and the code that draws."""
-    has_own_file, drawing = False, []
+def _scripts(page: FlatPage) -> tuple[bool, list[str], set[str]]:
+    """Whether there is a program of the site's own that we can't look into; the code that draws; and the
+    functions that go to an address.
+    """
+    has_own_file, drawing, leading = False, [], set()
     for script in page.notes["script"]:
         attributes = script.attributes
         kind = attributes.get("type") or "script"
@@ -90,9 +97,17 @@ def _scripts(page: FlatPage) -> tuple[bool, list[str]]:
         elif "script" in kind or kind == "module":
             if len(code := script.text()) > LONGEST_SCRIPT:
                 has_own_file = True
-            elif ("new Vue" in code or _DRAWS.search(code)) and "PageHTML" not in code:
-                drawing.append(code)
-    return has_own_file, drawing
+            elif "PageHTML" not in code:
+                drawing += [code] if "new Vue" in code or _DRAWS.search(code) else []
+                leading.update(_LEADS.findall(code) if "location" in code or "open(" in code else ())
+    return has_own_file, drawing, leading
+
+
+def _has_handlers_that_lead(tree: LexborHTMLParser, functions: set[str]) -> bool:
+    calls = {
+        node.attributes.get("onclick") or node.attributes.get("href") or "" for node in tree.css(_HANDLED)
+    }
+    return sum(not functions.isdisjoint(re.findall(r"(\w+)\([^)]", call[:200])) for call in calls) > 1
 
 
 @lru_cache(2000)

@@ -118,6 +118,7 @@ class _Drawing:
             if self._turns.bit_count() == 1:  # should the page hang, this much is kept
                 await self._snapshot()
             await self._open_cards(trail := [*trail, ("next", "")])
+        await self._call("leadOn", self._sent_to[-1:])  # "next" may go to another address
 
     async def _open_cards(self, trail: list[Press]) -> None:
         """Learn where they lead. No request goes out for a card, so pressing one changes nothing."""

@@ -181,6 +181,7 @@
     const label = textOf(element);
     return !(
       (link && addressOf(link)) ||
+      element.closest("form")?.querySelector("[type=password], [type=email], textarea") ||
       (button?.form && button.type !== "button") ||
       element.closest(`[disabled], [aria-disabled=true], [class~=disabled], [class*=-disabled], ${WIDGET}`) ||
       (label.length < 16 && NEVER.test(label))
@@ -286,8 +287,12 @@
     return target;
   }
 
+  function leadOn([sentTo]) {
+    if (opened || sentTo) add(kept, "link", { rel: "next", href: opened || sentTo });
+  }
+
   const api = {
-    settled, keep, gather, labels, press, comeBack,
+    settled, keep, gather, labels, press, comeBack, leadOn,
     mark: () => void mark(),
     shows: (label) => controls("card").has(label),
     markup: (most) => `<!doctype html>${kept.outerHTML}`.slice(0, most),
