@@ -11,6 +11,7 @@ from typing import Literal
 from w3lib.encoding import html_to_unicode
 
 from shared.errors import BoleError
+from shared.extract.documents.docx_pictures import pasted_scans
 from shared.extract.formats import tell_format
 from shared.extract.limits import Limits
 from shared.extract.ocr.pool import recognise
@@ -112,15 +113,13 @@ def read(data: bytes, limits: Limits, max_characters: int, progress: Progress = 
     file_type = "doc" if is_web_archive(data) else tell_format(data, "text/plain")
     if file_type == "docx":
         document = Document(word_file.text_of(data, max_characters + 1), data, "docx")
+        if pasted_scans(data, document.text):
+            scanned = _in_a_worker(data, limits, progress)
+            document = scanned if scanned.places else document
         if not document.text.strip():
             raise Unreadable("image_only" if b"media/" in data else "empty")
     elif file_type not in ("txt", "html"):
-        with closing(Workers(f"{__name__}:extracted", 1, limits)) as worker:
-            try:
-                document = worker.call(data, limits, None)
-            except NeedsOcr as needed:
-                scans = recognise(data, needed, limits, progress, with_strips=True)
-                document = worker.call(data, limits, scans)
+        document = _in_a_worker(data, limits, progress)
     else:
         encoding, _text = html_to_unicode("text/plain", data)
         text = _STRAY_BYTE.sub("\ufffd", _decoded(data, encoding)[1])
@@ -128,6 +127,15 @@ def read(data: bytes, limits: Limits, max_characters: int, progress: Progress = 
             text = web_page.text_of(text, max_characters + 1)
         document = Document(text, data, "text", encoding, is_markup)
     check_length(document.text, max_characters)
+    return document
+
+
+def _in_a_worker(data: bytes, limits: Limits, progress: Progress) -> Document:
+    with closing(Workers(f"{__name__}:extracted", 1, limits)) as worker:
+        try:
+            document: Document = worker.call(data, limits, None)
+        except NeedsOcr as needed:
+            document = worker.call(data, limits, recognise(data, needed, limits, progress, with_strips=True))
     return document
 
 

@@ -46,5 +46,23 @@ def on_a_page(picture):
     return f"q 595 0 0 842 0 0 cm BI {image} EI Q\n"
 
 
+def docx(*pictures, caption=""):
+    """Stored under names in the opposite order."""
+    names = [f"media/image{9 - number}.png" for number in range(len(pictures))]
+    relations = f"{documents.SCHEMAS}/officeDocument/2006/relationships"
+    shown = (
+        f'<w:p><w:r><w:pict><v:shape><v:imagedata xmlns:r="{relations}" r:id="p{number}"/></v:shape></w:pict></w:r></w:p>'
+        for number in range(len(pictures))
+    )
+    listed = "".join(
+        f'<Relationship Id="p{number}" Type="{relations}/image" Target="{name}"/>'
+        for number, name in enumerate(names)
+    )
+    parts = {f"word/{name}": saved(each, "PNG") for name, each in zip(names, pictures, strict=True)}
+    namespace = f"{documents.SCHEMAS}/package/2006/relationships"
+    parts["word/_rels/document.xml.rels"] = f'<Relationships xmlns="{namespace}">{listed}</Relationships>'
+    return documents.docx(documents.paragraph(caption), *shown, parts=parts)
+
+
 def pdf(*pictures):
     return documents.pdf(*map(on_a_page, pictures))

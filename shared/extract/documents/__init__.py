@@ -38,14 +38,15 @@ def read_draft(data: bytes, file_type: FileType, limits: Limits, scans: Scans) -
     if file_type in ("docx", "doc"):
         from shared.extract.documents.word import read_word
 
-        return read_word(data, file_type, limits)
+        return read_word(data, file_type, limits, scans)
     if file_type == "rtf":
         from shared.extract.documents.rtf import read_rtf
 
         return read_rtf(data)
-    from shared.extract.documents.pdf import read_picture
+    from shared.extract.documents.pdf import read_pictures
+    from shared.extract.ocr.pictures import count_pages
 
-    return read_picture(data, scans)
+    return read_pictures(count_pages(data), scans)
 
 
 # Reads plain text, keeping its lines.

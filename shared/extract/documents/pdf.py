@@ -37,12 +37,10 @@ def read_pdf(data: bytes, limits: Limits, scans: Scans) -> Draft:
     return draft
 
 
-def read_picture(data: bytes, scans: Scans) -> Draft:
-    """A picture file is laid out as a PDF of scanned pages is."""
-    from shared.extract.ocr.pictures import count_pages
-
+def read_pictures(count: int, scans: Scans) -> Draft:
+    """Pictures are laid out as a PDF of scanned pages is."""
     blank = PdfPage(0, 0, has_drawings=True, may_be_scan=True)
-    return _draft(_with_scans([blank] * count_pages(data), scans))
+    return _draft(_with_scans([blank] * count, scans))
 
 
 def _draft(pages: list[PdfPage]) -> Draft:

@@ -12,15 +12,18 @@ from shared.extract.documents.characters import tidy
 from shared.extract.documents.containers import check_doc, check_docx, mended_doc
 from shared.extract.documents.doc_lists import labelled_paragraphs
 from shared.extract.documents.docx_markup import spelt_out
+from shared.extract.documents.docx_pictures import pasted_scans
 from shared.extract.documents.draft import PAGE_NUMBER, Draft, Line
 from shared.extract.documents.word_boxes import boxes_in_order
 from shared.extract.documents.word_lines import Node, Walk
 from shared.extract.limits import Limits
+from shared.extract.ocr.scan import Scans
 from shared.extract.reading import CELL
 from shared.extract.unreadable import Unreadable
 
 
-def read_word(data: bytes, file_type: Literal["docx", "doc"], limits: Limits) -> Draft:
+def read_word(data: bytes, file_type: Literal["docx", "doc"], limits: Limits, scans: Scans) -> Draft:
+    sent = data
     if file_type == "docx":
         has_pictures, data = check_docx(data, limits), spelt_out(data)
     else:
@@ -40,7 +43,18 @@ def read_word(data: bytes, file_type: Literal["docx", "doc"], limits: Limits) ->
     headers = list(_margins(sections, "header", said))
     footers = list(_margins(sections, "footer", said))
     stated_date = about.get("modified") or about.get("created") or ""
-    return Draft(headers + body + footers, about.get("title") or "", stated_date, has_pictures)
+    draft = Draft(headers + body + footers, about.get("title") or "", stated_date, has_pictures)
+    if (
+        file_type == "docx"
+        and scans != {}
+        and (pasted := pasted_scans(sent, "".join(each.text for each in body)))
+    ):
+        from shared.extract.documents.pdf import read_pictures
+
+        if (scanned := read_pictures(len(pasted), scans)).sources:
+            draft.lines = headers + body + scanned.lines + footers
+            draft.sources = [*(line.text for line in headers + body), *scanned.sources]
+    return draft
 
 
 def _reason(complaint: str) -> str:

@@ -1,4 +1,4 @@
-"""Opens a page of a PDF, PNG, JPEG or TIFF file as a picture. Call it only in a worker process."""
+"""Opens a page of a PDF, .docx, PNG, JPEG or TIFF file as a picture. Call it only in a worker process."""
 
 import contextlib
 import math
@@ -9,6 +9,7 @@ from io import BytesIO
 import pypdfium2 as pdfium
 from PIL import Image, ImageOps
 
+from shared.extract.documents import docx_pictures
 from shared.extract.formats import tell_format
 from shared.extract.unreadable import Unreadable
 
@@ -26,6 +27,8 @@ def page_picture(data: bytes, number: int) -> Image.Image:
     """In RGB, on white, and of at most `PIXELS`."""
     if tell_format(data) == "pdf":
         return _rendered(data, number)
+    if tell_format(data) == "docx":
+        data, number = docx_pictures.picture(data, number), 0
     with _opened(data) as stored:
         stored.seek(number)
         _check_size(stored)

@@ -14,6 +14,7 @@ from shared.extract.ocr.scan import NeedsOcr
 from shared.extract.ocr.seals import without_seals
 from shared.extract.reader import Reader
 from shared.extract.unreadable import Unreadable
+from shared.proofread.documents import read as to_proofread
 from tests.support import documents, scans
 
 TYPED = documents.column(["This page was typed, and needs no recognition at all."])
@@ -36,6 +37,22 @@ def test_a_page_is_read_into_paragraphs_however_it_lies(reader, turn, kind):
     picture = scans.chinese().rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
     content = reader.read(scans.saved(picture, kind)).content
     assert (content.text, content.ocr, content.file_type) == (scans.TEXT, True, kind.lower())
+
+
+def test_scans_pasted_into_word_are_read_in_their_order(reader):
+    pasted = scans.docx(scans.chinese(), scans.english("Mara Quill, Professor"), caption="附件一")
+    content = reader.read(pasted).content
+    assert (content.text, content.ocr) == (f"附件一\n{scans.TEXT}\nMara Quill, Professor", True)
+    assert reader.read(pasted, ocr="never").content.text == "附件一"
+    assert not reader.read(scans.docx(scans.chinese(), caption="正文。" * 40), ocr="ask").content.ocr
+
+
+def test_a_word_file_is_proofread_as_a_scan_only_if_its_pictures_have_text():
+    document = to_proofread(scans.docx(scans.chinese(), caption="附件一"), Limits(), 1000)
+    assert (document.text, document.form) == (f"附件一\n{scans.TEXT}\n", "extracted")
+    assert document.text.index("则") in document.places
+    with_a_blank = scans.docx(Image.new("RGB", (80, 80), "white"), caption="附件一")
+    assert to_proofread(with_a_blank, Limits(), 1000).form == "docx"
 
 
 def test_a_seal_is_taken_off_and_coloured_text_is_not(reader):
