@@ -11,10 +11,11 @@ from shared.privacy.contacts import mask_contacts
 from shared.proofread.citations import Citation, Reading, Span, citations
 from shared.proofread.finding import CitedArticle, Finding
 from shared.proofread.findings import as_written
-from shared.proofread.quotations import Comparison, Passage, Wording, compare, passages
-from shared.statutes.articles import Number
+from shared.proofread.quotations import Comparison, Passage, Wording, compare, passages, turns_the_sense
+from shared.statutes.articles import Number, last_item
 from shared.statutes.library import Article, Law, Library
 from shared.text.fold import fold_aligned
+from shared.text.numerals import in_chinese
 from shared.text.words import HAN_RUN
 
 _NO_ARTICLE = N_("《{law}》 has no {label}. As stored, it ends with {last}.")
@@ -22,6 +23,7 @@ _NO_INSERTED_ARTICLE = N_("《{law}》 as stored has no {label}.")
 _DIFFERS = N_("{label} of 《{law}》 has “{enacted}”, not “{quoted}”.")
 _OTHER_ARTICLE = N_("The quoted words stand in {other} of 《{law}》, not in {label}.")
 _OTHER_LAW = N_("The quoted words stand in {other} of 《{other_law}》, not in 《{law}》.")
+_NO_SUBDIVISION = N_("{label} of 《{law}》 has no {part}. As stored, the last is {last}.")
 _NOT_THERE = N_("The quoted words are not in {label} of 《{law}》.")
 
 # The likeness from which words are taken for a quotation of an article, however they differ from it.
@@ -70,12 +72,14 @@ class _Checker:
             return None
         law = self._law(named.key, number)
         is_at_hand = law.is_unbroken and (
-            not named.year or any(named.year in each.date for each in law.copies)
+            not named.year or any(each.is_of(named.year) for each in law.copies)
         )
         if not law.articles.get(number):
             is_past = number > law.last or (number.inserted and law.articles.get(number._replace(inserted=0)))
             return [self._missing(citation, law)] if is_at_hand and law.is_whole and is_past else None
         found = self._of_quotation(citation, law)
+        if not any(each.fault in (_OTHER_ARTICLE, _OTHER_LAW) for each in found):
+            found += self._of_subdivisions(citation, law.articles[number])
         may_be_cut = number == law.last and not law.is_whole
         return found if not found or (is_at_hand and not may_be_cut) else None
 
@@ -86,6 +90,38 @@ class _Checker:
         nearest = law.articles[law.last if is_past else citation.number._replace(inserted=0)][0]
         fault = _NO_ARTICLE if is_past else _NO_INSERTED_ARTICLE
         return self._finding(citation, citation.span, None, fault, nearest, last=law.last.label)
+
+    def _of_subdivisions(self, citation: Citation, versions: list[Article]) -> list[Finding]:
+        """A paragraph or an item that no version has, or a paragraph other than the one that is quoted."""
+        found, article = [], versions[0]
+        for part in citation.subdivisions:
+            counts = [
+                len(each.paragraphs) if part.unit == "款" else last_item(each.text) for each in versions
+            ]
+            if all(counts) and max(part.numbers) > max(counts):
+                cited, last = (f"第{in_chinese(max(each))}{part.unit}" for each in (part.numbers, counts))
+                found.append(
+                    self._finding(citation, part.span, None, _NO_SUBDIVISION, article, part=cited, last=last)
+                )
+        named = [part for part in citation.subdivisions if part.unit == "款"]
+        if len(named) != 1 or named[0].numbers[1:] or citation.listed_with or citation.manner == "reported":
+            return found
+        quoted, (number,) = self._passages(citation), named[0].numbers
+        holding = [self._paragraphs_with(quoted, each) for each in versions]
+        if not all(len(each) == 1 and number not in each for each in holding):
+            return found
+        labels = {"label": citation.number.label + f"第{in_chinese(number)}款"}
+        meant = f"第{in_chinese(holding[0][0])}款"
+        labels["other"] = citation.number.label + meant
+        return [self._finding(citation, named[0].span, meant, _OTHER_ARTICLE, article, **labels)]
+
+    def _paragraphs_with(self, quoted: list[Passage], article: Article) -> list[int]:
+        """The numbers of those that have some of the words."""
+        telling = [each.wording.tokens for each in quoted if len(each.wording.tokens) >= _TELLING]
+        worded = [Wording.of(each).tokens for each in article.paragraphs] if telling else []
+        if not all(any(words in each for each in worded) for words in telling):
+            return []
+        return [n for n, each in enumerate(worded, 1) if any(words in each for words in telling)]
 
     def _of_quotation(self, citation: Citation, law: Law) -> list[Finding]:
         quoted, manner = self._passages(citation), citation.manner
@@ -98,7 +134,12 @@ class _Checker:
         is_alike = own.likeness >= _ALIKE[manner]
         is_verbatim = manner in ("quoted", "set out")
         if is_alike and (manner == "reported" or (manner == "mentioned" and own.differences[1:])):  # reworded
-            return []
+            if own.likeness < _ALIKE["mentioned"] or own.length < _TELLING:
+                return []
+            if self._among(quoted, _every(law), exactly=True):  # it may go on to a like rule nearby
+                return []
+            found = self._differences(citation, quoted, article)
+            return [each for each in found if turns_the_sense(each.found, each.details.get("enacted", ""))]
         other = self._among(quoted, _every(law), exactly=is_alike or not is_verbatim)
         if not other and own.likeness < 0.8 and is_verbatim:
             other = self._in_other_laws(quoted, exactly=is_alike)
@@ -185,6 +226,7 @@ class _Checker:
             label = f"第{other.number.main}条{label.partition('条')[2]}"
         if any(copy.record.id == other.copy.record.id for copy in law.copies):
             meant = label if written.endswith("条") or "之" in written else label[1:].replace("条", "")
+            meant = label + written if written.endswith("款") else meant
             return self._finding(citation, citation.span, meant, _OTHER_ARTICLE, other, marked, other=label)
         start, end = citation.law.span
         details = {"other": label, "other_law": other.copy.name}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise
 
 from shared.text.fold import fold_aligned
 from shared.text.numerals import value_of
@@ -22,6 +22,14 @@ _SENTENCE = re.compile("[^。;:\0]+")
 _PAUSE = re.compile(r"[,。;:\n]")
 _STOP = re.compile("[。;:]")
 _NEGATIONS = "不非未无"
+_SENSES = (
+    ("must", "应当 应 应该 必须 须"),
+    ("may", "可以 可 有权"),
+    ("may not", "不得 不能 不应 不可以 禁止 无权"),
+    ("over", "以上"),
+    ("under", "以下 以内"),
+)
+_OPPOSED = {frozenset(each) for each in (*combinations(("must", "may", "may not"), 2), ("over", "under"))}
 _TRIED = 3  # sentences of an article, for one passage
 _FIRST_NUMBER = 0xF0000  # each number is one private character
 _NUMBERS = 0xFFF0
@@ -102,6 +110,23 @@ class Comparison:
             sum(each.distance for each in every),
             differences,
         )
+
+
+def turns_the_sense(quoted: str, enacted: str) -> bool:
+    """Whether no rewording would put the one for the other: 可以 for 应当, 以下 for 以上, another figure."""
+    ours, theirs = (Wording.of(each).tokens for each in (quoted, enacted))
+    while ours and theirs and ours[-1] == theirs[-1] and _is_a_number(ours[0]):
+        ours, theirs = ours[:-1], theirs[:-1]
+    if len(ours) == len(theirs) == 1 and _is_a_number(ours) and _is_a_number(theirs):
+        return True
+    senses = [
+        next((sense for sense, words in _SENSES if each in words.split()), "") for each in (ours, theirs)
+    ]
+    return frozenset(senses) in _OPPOSED
+
+
+def _is_a_number(token: str) -> bool:
+    return ord(token) >= _FIRST_NUMBER
 
 
 def passages(packed: str, span: Span) -> Iterator[Passage]:

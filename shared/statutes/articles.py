@@ -16,8 +16,13 @@ _HEADING = re.compile(
 )
 _CLOSING = re.compile(
     r"本[^,。]{1,12}[自从于][^。]{1,30}(?:施行|生效|实施|执行|试行)|同时废止|负责解释|以本.{1,4}为准"
+    r"|(?:施行|实施|[发公]布)(?:之日|[之以]?[前后]).*(?:适用本|不再适用)|抵触.*不再适用|再审.*不适用本|首都是北京"
 )
 _SUPPLEMENT = re.compile(r"附\s*[则則]\**$", re.MULTILINE)
+_OF_A_COURT = re.compile("^最高人民(?:法院|检察院)")
+_GOES_ON = re.compile(r"下一?页|未完|待续|余下全文|[(\[]\d+(?:/\d+)?[)\]]$|第.{1,3}页")
+_ITEM = re.compile(rf"[(（]({NUMERAL})[)）]|{NUMERAL}[、.．]")
+_ON_ONE_PAGE = 10_000  # characters; sites spread longer texts, and those in chapters, over several
 _LONGEST_LAST = 2000  # characters; a page's footer follows it
 
 
@@ -41,7 +46,7 @@ class Number(NamedTuple):
 class Split(NamedTuple):
     preamble: str
     articles: list[tuple[Number, str]]
-    has_the_end: bool  # its last article reads like the last of a law
+    has_the_end: bool  # of the law: the last article here is its last
 
 
 def split(title: str, text: str) -> Split:
@@ -56,8 +61,38 @@ def split(title: str, text: str) -> Split:
         for (number, _start, start), end in zip(labels, ends, strict=True)
     ]
     is_in_supplement = _SUPPLEMENT.search(text, labels[0][1], labels[-1][1])
-    has_the_end = bool(is_in_supplement or _CLOSING.search(fold_aligned(articles[-1][1])))
-    return Split(text[: labels[0][1]], articles, has_the_end)
+    preamble, last = text[: labels[0][1]], fold_aligned(articles[-1][1])
+    has_the_end = is_in_supplement or _CLOSING.search(last) or _needs_no_closing(title, text, last)
+    return Split(preamble, articles, bool(has_the_end))
+
+
+def _needs_no_closing(title: str, text: str, last: str) -> bool:
+    """A court's interpretation takes effect by its announcement, and may simply stop."""
+    is_cut = not last.endswith("。") or _GOES_ON.search(last) or _GOES_ON.search(fold_aligned(title))
+    return (
+        bool(_OF_A_COURT.match(title))
+        and len(text) < _ON_ONE_PAGE
+        and not is_cut
+        and not _HEADING.search(text)
+    )
+
+
+def paragraphs(article: str) -> list[str]:
+    """Its 款, each with its items. Empty if its lines are those of a printed page."""
+    found: list[str] = []
+    for line in filter(None, (line.strip(" \t\u3000\xa0\u200b\r") for line in article.split("\n"))):
+        if found and _ITEM.match(line):
+            found[-1] += "\n" + line
+        elif line.endswith(("。", "：", ":", "”")):
+            found.append(line)
+        else:
+            return []
+    return found
+
+
+def last_item(words: str) -> int:
+    """The number of the last 项, or 0."""
+    return max((value_of(each[1]) or 0 for each in _ITEM.finditer(words) if each[1]), default=0)
 
 
 def _labels(text: str) -> Iterator[tuple[Number, int, int]]:

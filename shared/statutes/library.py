@@ -55,6 +55,15 @@ class Copy:
         page = self.record.main_page
         return (page and page.date) or date.fromtimestamp(self.record.created_at).isoformat()
 
+    def is_of(self, year: str) -> bool:
+        """`year` is from `versions`. A law is also known by the day when it took effect."""
+        return self.date.startswith(year[:4]) or f"自{year}起" in self.articles[-1].text
+
+    @cached_property
+    def keeps_paragraphs(self) -> bool:
+        """Some sources run each article into one line."""
+        return any("。\n" in text for _number, text in self.split.articles[:-1])
+
     @cached_property
     def articles(self) -> list["Article"]:
         return [Article(self, number, text) for number, text in self.split.articles]
@@ -65,6 +74,11 @@ class Article:
     copy: Copy
     number: Number
     text: str
+
+    @property
+    def paragraphs(self) -> list[str]:
+        """Empty if they can't be told apart."""
+        return articles.paragraphs(self.text) if self.copy.keeps_paragraphs else []
 
 
 class Law:

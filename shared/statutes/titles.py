@@ -33,7 +33,10 @@ _PART = re.compile(
     rf"(?<=.[法典例定释则程)])(?:(?<!^民法)总则|分则|附则|第{_NUMERAL}(?:[编章页].*|条(?:之.)?)|\(\d+\))$"
 )
 _BOOK = re.compile("(?<=法典).{2,6}编$")
-_PADDING = re.compile('中华人民共和国|^(?:最高人民(?:法院|检察院)[、,]?)+(?=关于)|[《》〈〉<>“”"、,]')
+_PADDING = re.compile('中华人民共和国|^(?:最高人民(?:法院|检察院)[、,]?)+(?=关于)|[《》〈〉<>«»‹›“”"、,·]')
+_INNER_TITLE = re.compile(r"(?<=关于适用)[(\[〔]([^()]{2,30})[)\]〕]")  # for want of 〈〉
+_OF_LAW = re.compile("^(关于适用.{2,12}法若干问题的)规定")  # 公司法解释（三） is such a 规定
+_SEQUEL = re.compile("(?<=解释|规定)([一二三四五六])$")
 _OF_INTERPRETATION = re.compile("^关于适用|有关|若干问题|(?:的|司法)(?=解释)")
 _SITES_PARTS = re.compile(r"[_|｜丨—–【】]|(?<!\d)-|-(?!\d)")
 _IS_A_LAW = re.compile(rf"(?:{KINDS})(?:\([^()]{{1,4}}\))?$")
@@ -42,6 +45,7 @@ _IS_A_LAW = re.compile(rf"(?:{KINDS})(?:\([^()]{{1,4}}\))?$")
 def key_of(title: str) -> str:
     """Equal for 中华人民共和国民事诉讼法（2023修正） and 民诉法, and for a code and each of its books."""
     key = _PADDING.sub("", "".join(fold(title).split()))
+    key = _SEQUEL.sub(r"(\1)", _OF_LAW.sub(r"\1解释", _INNER_TITLE.sub(r"\1", key)))
     for _ in range(2):  # in either order
         key = _EDITION.sub("", key) if "修正案" not in key else key
         key = _BOOK.sub("", _PART.sub("", key))
