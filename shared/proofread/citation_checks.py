@@ -29,6 +29,7 @@ _NOT_THERE = N_("The quoted words are not in {label} of 《{law}》.")
 # The likeness from which words are taken for a quotation of an article, however they differ from it.
 _ALIKE = {"quoted": 0.6, "set out": 0.75, "mentioned": 0.85, "reported": 0.5}
 _NEARLY = 0.9
+_SLIP = 6  # tokens by which a rule that is copied, not retold, differs from its article
 _TELLING = 10  # tokens; fewer may stand anywhere
 MOST = 2000  # citations of one text that are checked, and laws that are looked for
 _CLOSEST = 3  # articles of a law that are compared in full
@@ -113,7 +114,7 @@ class _Checker:
         labels = {"label": citation.number.label + f"第{in_chinese(number)}款"}
         meant = f"第{in_chinese(holding[0][0])}款"
         labels["other"] = citation.number.label + meant
-        return [self._finding(citation, named[0].span, meant, _OTHER_ARTICLE, article, **labels)]
+        return [self._finding(citation, named[0].span, meant, _OTHER_ARTICLE, article, (), **labels)]
 
     def _paragraphs_with(self, quoted: list[Passage], article: Article) -> list[int]:
         """The numbers of those that have some of the words."""
@@ -134,7 +135,7 @@ class _Checker:
         is_alike = own.likeness >= _ALIKE[manner]
         is_verbatim = manner in ("quoted", "set out")
         if is_alike and (manner == "reported" or (manner == "mentioned" and own.differences[1:])):  # reworded
-            if own.likeness < _ALIKE["mentioned"] or own.length < _TELLING:
+            if own.distance > _SLIP or own.length < _TELLING:
                 return []
             if self._among(quoted, _every(law), exactly=True):  # it may go on to a like rule nearby
                 return []

@@ -186,10 +186,11 @@ class _Reader:
 
     def _goes_on(self, label: re.Match[str]) -> bool:
         """Whether it is of the same law as the label or the title before it."""
-        last, (start, end) = self._last, label.span()
+        last, start, end = self._last, label.start(), self._past_subdivisions(label.end())
         is_a_heading = "\n" in self._reading.gap_before(start) and (
             self._reading.gap_before(end)
-            or self._packed.startswith((":", "【"), end)
+            or self._packed.startswith(":", end)
+            or self._packed.startswith("【", label.end())
             or self._opens_an_article(start, end)
         )
         if is_a_heading and last:  # one article after another is set out, as at the end of a judgment
@@ -208,6 +209,10 @@ class _Reader:
         )
         is_quoting = last and last.manner == "quoted" and not is_a_heading
         return bool(between and ("。" not in between[0] or is_quoting))
+
+    def _past_subdivisions(self, place: int) -> int:
+        run = _SUBDIVISIONS.match(self._packed, place, place + 80)
+        return run.end() if run else place
 
     def _opens_an_article(self, start: int, end: int) -> bool:
         """Whether a label heads a line, with the article's words close behind it."""
@@ -254,8 +259,7 @@ class _Reader:
 
     def _completed(self, citation: Citation, place: int) -> Citation:
         """With the paragraphs, items and quotation that follow from there."""
-        run = _SUBDIVISIONS.match(self._packed, place, place + 80)
-        self._reached = run.end() if run else place
+        self._reached = self._past_subdivisions(place)
         for each in _SUBDIVISION.finditer(self._packed, place, self._reached):
             numbers = tuple(value_of(numeral) or 0 for numeral in re.findall(NUMERAL, each["numerals"]))
             citation.subdivisions.append(Subdivision(each["unit"], numbers, each.span()))

@@ -10,7 +10,7 @@ _PAUSE = re.compile("[,;:]")
 
 
 @cache
-def _pairs() -> dict[tuple[str, str], tuple[list[str], list[str]]]:
+def _pairs() -> dict[tuple[str, str], tuple[re.Pattern[str], re.Pattern[str]]]:
     """By the word found and the word meant, what calls for each."""
     pairs = {}
     for line in (DATA / "confused_words.txt").read_text("utf-8").splitlines():
@@ -18,7 +18,7 @@ def _pairs() -> dict[tuple[str, str], tuple[list[str], list[str]]]:
             (meant, *for_meant), (found, *for_found) = (
                 half.replace(":", "").split() for half in line.split("|")
             )
-            pairs[found, meant] = for_found, for_meant
+            pairs[found, meant] = re.compile("|".join(for_found)), re.compile("|".join(for_meant))
     return pairs
 
 
@@ -29,7 +29,7 @@ def weight(sentence: str, start: int, end: int, meant: str) -> float:
         if cues := _pairs().get((sentence[first : first + 2], changed[first : first + 2])):
             before, after = _PAUSE.split(sentence[:first])[-1], _PAUSE.split(sentence[first + 2 :])[0]
             for_found, for_meant = cues
-            is_found_apt = any(cue in sentence[:first] or cue in sentence[first + 2 :] for cue in for_found)
+            is_found_apt = for_found.search(f"{sentence[:first]}~{sentence[first + 2 :]}")
             if len(changed) == len(sentence) and not is_found_apt:
-                return _CALLED_FOR if any(cue in before or cue in after for cue in for_meant) else 1.0
+                return _CALLED_FOR if for_meant.search(f"{before}~{after}") else 1.0
     return 1.0

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 from opencc import OpenCC
 
+from shared.proofread import confused_words
 from shared.proofread.correcting import Corrector
 from shared.proofread.findings import find
 from shared.proofread.lines import context
@@ -57,6 +58,23 @@ def test_a_right_word_in_the_wrong_place_is_told_by_its_clause(corrector):
     assert (finding.found, finding.suggestion, finding.kind) == ("权力", "权利", "word")
     assert corrected(corrector, "应当双倍返还订金。") == "应当双倍返还定金。"
     assert find(corrector, "行政机关享有处罚的权力。被告支付了订金。") == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "found", "meant", "is_called_for"),
+    [
+        ("民警依法询问了犯罪嫌疑人", "询问", "讯问", True),
+        ("被告人到店里询问了价格", "询问", "讯问", False),
+        ("原告向物业反应漏水", "反应", "反映", True),
+        ("被告遇情况反应不及", "反应", "反映", False),
+        ("被告不服,提起上述", "上述", "上诉", True),
+        ("原告在起诉时提出上述主张", "上述", "上诉", False),
+        ("原告有权行驶解除权", "行驶", "行使", True),
+    ],
+)
+def test_a_cue_counts_only_on_its_own_side_of_the_word(sentence, found, meant, is_called_for):
+    start = sentence.index(found)
+    assert (confused_words.weight(sentence, start, start + 2, meant) > 1) == is_called_for
 
 
 def test_errors_of_several_lengths_in_one_sentence(corrector):
