@@ -2,7 +2,8 @@
 
     python benchmarks/privacy.py SET.jsonl[.gz] [--wrong] [--text]
 
-Each line of the set is an object:
+privacy.jsonl.gz, beside this file, is model-written and model-labelled. Nothing was tuned on it; keep it so.
+Each line of a set is an object:
 
     kind      profile, roster or team (people's pages); or news, judgment, general or any other word
     html      the whole page
