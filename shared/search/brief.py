@@ -17,10 +17,12 @@ from shared.store.record import Record
 from shared.text import subjects, words
 
 PASTED_CHARACTERS, PASTED_WORDS = 50, 30  # of Chinese, and of other text; half will do with a word about pay
+LONGEST_TYPED = 500  # characters of any kind
 MAX_SUBJECTS, MAX_WORDS = 8, 12  # that a pasted text is searched by
 
 _DEMAND = re.compile("要求|[须需应]|具有|具备|must|should|required")
 _WISH = re.compile("优先|更佳|加分|prefer|desirable|a plus")
+_ADVERTISING = re.compile(r"。|\w{3}\. |聘|招|\b(?:we|our|hiring|invites?)\b")
 _SEEKING = re.compile(r"(?<![^ ,\0])[做搞找]|方向|领域|从事|谁|\bwho\b|\bwork(?:s|ing)? on\b|学家")
 _ASKING = re.compile(r"什么|怎[么样]|如何|多少|是否|何时|哪[年里个]|吗|^(?:what|when|where|why|how)\b")
 
@@ -42,32 +44,52 @@ class Brief:
 
 def read(index: Index, register: Register, typed: str) -> Brief:
     text = query_parser.tidied(typed)
-    reading, operators = Reading(text), query_parser.operator_places(text)
+    reading = Reading(text)
     length = len("".join(words.HAN_RUN.findall(text))) / PASTED_CHARACTERS
     length += len(re.findall("[a-z]+", reading.left)) / PASTED_WORDS
-    is_long = length >= 1 or (length >= 0.5 and bool(brief_words.errands(reading.left)))
-    if is_long and not query_parser.is_deliberate(text):
-        return _of_pasted(index, reading)
+    has_errands = bool(brief_words.errands(reading.left))
+    if length < (0.5 if has_errands else 1) and len(text) < LONGEST_TYPED:
+        return _of_typed(index, register, reading) or Brief.plain(typed)
+    if query_parser.is_deliberate(text):
+        return Brief.plain(typed)
+    # One long sentence may still be a recruiter's own.
+    if (
+        length < 2
+        and len(text) < LONGEST_TYPED
+        and not has_errands
+        and not _ADVERTISING.search(reading.left.rstrip(". 。"))
+    ):
+        own = _of_typed(index, register, Reading(text))
+        if own and own.conditions:
+            return own
+    return _of_pasted(index, register, reading)
+
+
+def _of_typed(index: Index, register: Register, reading: Reading) -> Brief | None:
+    """None if it is no brief."""
+    operators = query_parser.operator_places(reading.text)
     for place in operators:
         reading.blank(*place)
     said = {word for word, _, _ in brief_words.words_beside_subjects(reading.left)}
     has_verb = bool(_SEEKING.search(reading.left)) or not said.isdisjoint(("做", "搞"))
     is_seeking = (has_verb and reading.has_subject) or not said.isdisjoint(listed("people"))
     if _ASKING.search(reading.left) and not is_seeking:
-        return Brief.plain(typed)
+        return None
     conditions.ignore_personal(reading)
     conditions.read_standing(reading)
-    _read_places(index, register, reading, is_seeking or bool(reading.conditions))
+    _read_places(index, register, reading, is_seeking=is_seeking or bool(reading.conditions))
     conditions.read_degree(reading)
     if not (is_seeking or reading.conditions or reading.ignored):
-        return Brief.plain(typed)
+        return None
     rest = _subject_matter(reading, operators)
     if not (rest or reading.conditions or reading.ignored) or _is_a_name(index, rest):
-        return Brief.plain(typed)
+        return None
     return Brief(rest, rest, reading.conditions, reading.wordings, reading.ignored)
 
 
-def _read_places(index: Index, register: Register, reading: Reading, is_seeking: bool) -> None:
+def _read_places(
+    index: Index, register: Register, reading: Reading, *, is_seeking: bool, only_past: bool = False
+) -> None:
     found = [
         each
         for each in places.find(index, register, reading.text, reading.left)
@@ -85,7 +107,7 @@ def _read_places(index: Index, register: Register, reading: Reading, is_seeking:
             is_meant = (
                 first.is_sure or role.is_cued or (is_seeking and not reading.left[first.start].isascii())
             )
-        if is_meant:
+        if is_meant and not (only_past and role.name == "present"):
             facet = role.facet(first)
             alike = [each for each in role.places if role.facet(each) == facet]
             names = (name for each in alike for name in each.names)
@@ -103,7 +125,7 @@ def _subject_matter(reading: Reading, operators: list[Place]) -> str:
     kept = [" " if now == TAKEN else was for was, now in zip(reading.text, reading.left, strict=True)]
     for start, end in operators:
         kept[start:end] = reading.text[start:end]
-    parts = [part for part in re.split(r"[\s,;。?]+", "".join(kept)) if any(map(str.isalnum, part))]
+    parts = [part for part in re.split(r"[\s,;。、?]+", "".join(kept)) if any(map(str.isalnum, part))]
     while parts and parts[-1] in words.stop_words():
         parts.pop()
     return re.sub(r"^(?:(?:或者?|or|and) )+", "", " ".join(parts))
@@ -116,7 +138,7 @@ def _is_a_name(index: Index, text: str) -> bool:
     return bool(whole) and not subjects.named(text) and index.count(matching.bearers(whole[0])) > 0
 
 
-def _of_pasted(index: Index, reading: Reading) -> Brief:
+def _of_pasted(index: Index, register: Register, reading: Reading) -> Brief:
     """The post on offer and its employer are no conditions on the person. Only outright demands are."""
     conditions.ignore_personal(reading)
     whole = reading.left
@@ -127,6 +149,7 @@ def _of_pasted(index: Index, reading: Reading) -> Brief:
         if _WISH.search(clause[0]):
             reading.blank(*clause.span())
     conditions.read_standing(reading, only_demands=True)
+    _read_places(index, register, reading, is_seeking=False, only_past=True)
     reading.left, unconditioned = whole, reading.text
     for start, end in sorted(reading.read, reverse=True):
         unconditioned = unconditioned[:start] + unconditioned[end:]

@@ -153,7 +153,8 @@ def _add_known_terms(index: Index, analyzed: AnalyzedText) -> None:
 def _add_spellings(index: Index, analyzed: AnalyzedText) -> None:
     """Of the terms and their translations: those that some record has."""
     for span in analyzed.terms:
-        own = spellings.other_spellings(span.text)
+        stems = words.units(span.text)  # modelling has that of modeling already
+        own = [form for form in spellings.other_spellings(span.text) if words.units(form) != stems]
         others = (
             form for each in span.main_senses if each.islower() for form in spellings.other_spellings(each)
         )

@@ -154,7 +154,7 @@ def _unlisted(index: Index, register: Register, text: str, left: str) -> Iterato
     ]
     said = list(re.finditer(rf"[^\W_{words.HAN}]+", left))
     if _ENGLISH_NAME.search(left):
-        for at, first in enumerate(said):
+        for at, first in enumerate(said[:MAX_CANDIDATES]):
             for last in said[at : at + 7]:
                 span = first.start(), last.end()
                 is_cued = left.endswith(("at ", "from "), 0, span[0])

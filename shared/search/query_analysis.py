@@ -127,6 +127,7 @@ def cut(typed: str, max_words: int) -> AnalyzedText:
     found.sort(key=lambda each: each[1])
     if len(found) > max_words:
         folded, found = folded[: found[max_words][1]], found[:max_words]
+    is_longer = len([word for word, _ in found if word not in words.stop_words()]) > 1
     spans = []
     for first, (_, start) in enumerate(found):
         for last, (word, at) in enumerate(found[first : first + MAX_SPAN], first):
@@ -136,19 +137,21 @@ def cut(typed: str, max_words: int) -> AnalyzedText:
             spans.append(Span(text, range(first, last + 1)))
             if last - first < MAX_NAME_SPAN:
                 spans[-1].written_keys = [names.key_of(names.without_honorifics(text))]
-            spans[-1].anchors = anchors(folded, start) if is_lone_character(text) else []
+            spans[-1].anchors = anchors(folded, start) if is_lone_character(text) and is_longer else []
     analyzed = AnalyzedText(folded, [word for word, _ in found], spans)
     analyzed.find_terms()
     return analyzed
 
 
 def anchors(text: str, at: int) -> list[str]:
-    """The character at this place with each neighbour that is no stop word."""
-    near = (
-        (text[max(0, at - 1) : at], text[max(0, at - 1) : at + 1]),
-        (text[at + 1 : at + 2], text[at : at + 2]),
-    )
-    return [pair for other, pair in near if is_chinese(other) and other not in words.stop_words()]
+    """The character at this place with each neighbour; with a stop word only if it has no other."""
+    before, after = text[:at].rstrip()[-1:], text[at + 1 :].lstrip()[:1]
+    pairs = {
+        pair: other
+        for pair, other in ((before + text[at], before), (text[at] + after, after))
+        if is_chinese(other)
+    }
+    return [pair for pair, other in pairs.items() if other not in words.stop_words()] or list(pairs)
 
 
 def _chinese_words(run: str) -> list[str]:

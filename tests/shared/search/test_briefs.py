@@ -21,6 +21,9 @@ BRIEFS = {
     "2010到2015年间获得博士学位的统计学家": "统计学 | doctorate_year=2010..2015",
     "非北大的 哲学，不要博士后": "哲学 | rank=!postdoc organization=!北京大学",
     "哈工大本科 NLP": "NLP | school=哈尔滨工业大学",
+    "我想找一位目前在国内高校任职的、2015年以后在美国获得博士学位的、长期做三维重建或者神经渲染方向研究的副教授以上的老师": (
+        "三维重建或者神经渲染 | rank=associate.. doctorate_year=2015.. country=CN doctorate_country=US"
+    ),
     "ex-Google researchers working on speech": "speech | past_organization=Google",
     "associate or full professors in robotics, Europe": "robotics | rank=associate,professor country=150",
     "postdocs in Germany working on galaxies": "galaxies | rank=postdoc country=DE",
@@ -113,11 +116,12 @@ def test_a_term_is_a_term(index, stocked, keys):
     stocked(
         english=person("Ada Quill", "She trains LLMs."), pieces=person("甲一", "南开大学，语言与经济模型"),
         character=person("乙二", "南开大学"), lab=person("Bo Reed", "Head of the Embodied Artificial Intelligence Lab"),
-        cells="single-cell sequencing", tooth="种植水稻，西班牙",
+        cells="single-cell sequencing", farm="种植水稻，西班牙",
     )  # fmt: skip
     results = search(index, "大语言模型", with_facets=True)
     assert keys("大语言模型") == ["english", "pieces"] and (results.matches, results.loose) == (1, 1)
     assert keys("具身智能") == ["lab"] and keys("电池 -锂") == []
+    assert search(index, "牙 水稻").matches == 0
     assert search(index, "大数定律").total == search(index, "种植牙").matches == 0
 
 
