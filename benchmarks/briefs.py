@@ -32,9 +32,9 @@ def fill(index: Index, data: Path) -> None:
             for page in rows(data / "modern.jsonl.gz")
         }
     people = [
-        Row(url=SITE + key, title=each.title, text=each.text, profile=each.profile)
+        Row(url=SITE + key, title=each.content.title, text=each.content.text, profile=each.person.profile)
         for key, each in read.items()
-        if each.is_profile
+        if each.is_profile and each.person
     ]
     import_rows(index.database, people, lambda _: None)
     index.catch_up()
