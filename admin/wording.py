@@ -18,6 +18,7 @@ STATUS_NAMES = {
 }
 EVIDENCE_NAMES = {
     "email": N_("The same e-mail address"),
+    "identifier": N_("The same ORCID, Google Scholar or DBLP page"),
     "link": N_("One names the other as its home page"),
     "homepage": N_("The same home page"),
     "paper": N_("The same paper"),

@@ -50,7 +50,14 @@ def undoable(history: Sequence[Edit]) -> list[Edit]:
     """The edits that nothing later lies over: the last of each field, and the last that stands."""
     last = {edit.field: edit for edit in history}
     standing = [*effective(history).values(), *effective(history, imported=True).values()]
-    return [*last.values(), *(edit for edit in standing if edit is not last[edit.field])]
+    free = [*last.values(), *(edit for edit in standing if edit is not last[edit.field])]
+    # An erasure takes the other record out of the history, and with it the way back into that record.
+    moves = {edit.change for edit in history if edit.field == "pages"}
+    return [edit for edit in free if edit.change in moves or not _is_of_a_stub(edit)]
+
+
+def _is_of_a_stub(edit: Edit) -> bool:
+    return edit.field == "status" and "merged" in (edit.value, edit.over)
 
 
 def _undo(connection: sql.Connection, ids: list[str], change: Change) -> list[str]:
@@ -103,8 +110,7 @@ def _may_move_back(
     if parties - made.keys():
         return False
     for record_id, own in made.items():
-        is_or_was_a_stub = any("merged" in (edit.value, edit.over) for edit in own)
-        must_be_free = {"pages", "status"} if is_or_was_a_stub else {"pages"}
+        must_be_free = {"pages", "status"} if any(map(_is_of_a_stub, own)) else {"pages"}
         if must_be_free & {edit.field for edit in own} - {edit.field for edit in free[record_id]}:
             return False
         if not (shown := records.heir(connection, record_id)) or shown.status == "deleted":

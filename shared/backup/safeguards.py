@@ -7,6 +7,7 @@ import sqlalchemy as sql
 
 from shared.backup import copying
 from shared.curation import decisions
+from shared.store import merges
 from shared.store.accounts import ROLES
 from shared.store.database import Database, batches
 from shared.store.edits import Change
@@ -17,7 +18,7 @@ from shared.store.tables import api_tokens, pages, records, removal_requests, us
 class Safeguards:
     """As they stand in the database that is about to be replaced."""
 
-    hidden_ids: set[str]
+    hidden_ids: set[str]  # with their parts'
     hidden_urls: set[str]  # a page may have had a record of its own before a merge
     requests: list[dict[str, Any]]
     accounts: dict[tuple[int, float], sql.Row[Any]]  # by id and birth, since a restore frees later ids
@@ -33,8 +34,9 @@ class Safeguards:
         stored = sql.Table(removal_requests.name, sql.MetaData(), autoload_with=connection, resolve_fks=False)
         asked = (each for each in stored.c if each.name in removal_requests.c and each.name != "id")
         accounts = sql.select(*users.c["id", "created_at", "password_hash", "role"])
+        hidden = set(connection.scalars(sql.select(records.c.id).where(is_hidden)))
         return cls(
-            set(connection.scalars(sql.select(records.c.id).where(is_hidden))),
+            hidden | {stub for stub, heir in _last_heirs(connection).items() if heir in hidden},
             set(connection.scalars(sql.select(pages.c.url).join(records).where(is_hidden))),
             [dict(row) for row in connection.execute(sql.select(*asked).order_by(stored.c.id)).mappings()],
             {(row.id, row.created_at): row for row in connection.execute(accounts)},
@@ -49,10 +51,12 @@ class Safeguards:
             self._withdraw_access(connection)
             self._repeat_requests(connection)
             shown = sql.select(records.c.id, pages.c.url).outerjoin(pages)
+            heirs = _last_heirs(connection)
+            hidden = {heirs.get(each, each) for each in self.hidden_ids}
             ids = {
                 record_id
                 for record_id, url in connection.execute(shown.where(records.c.status.in_(["new", "kept"])))
-                if record_id in self.hidden_ids or url in self.hidden_urls
+                if record_id in hidden or url in self.hidden_urls
             }
         return decisions.decide(staged, sorted(ids), "hide", Change("Bole", "bulk"))
 
@@ -80,3 +84,15 @@ class Safeguards:
             elif request["closed_at"]:  # or what was cleared from it would be back
                 same = removal_requests.c.receipt_hash == request["receipt_hash"]
                 connection.execute(removal_requests.update().where(same).values(values))
+
+
+def _last_heirs(connection: sql.Connection) -> dict[str, str]:
+    """By each stub, the record in which it is shown."""
+    heirs, last = merges.heirs(connection), {}
+    for stub, heir in heirs.items():
+        line = {stub}
+        while heir in heirs and heir not in line:  # an imported history may hold a circle
+            line.add(heir)
+            heir = heirs[heir]
+        last[stub] = heir
+    return last

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import sqlalchemy as sql
@@ -12,9 +12,9 @@ from shared.curation.likeness import Evidence, Traits
 from shared.extract.profile import Profile
 from shared.i18n import N_
 from shared.progress import Advance, unwatched
-from shared.store import audit, erasures, index_purges, ledger_file, records, removal_requests
+from shared.store import audit, edits, erasures, index_purges, ledger_file, merges, records, removal_requests
 from shared.store.database import Database
-from shared.store.record import Record
+from shared.store.record import WITHHELD, Record
 
 COPIES_LEFT = N_("An erasure does not reach these copies of the database. Delete them on the server: {files}")
 _OFFICE_MAILBOX = re.compile(r"(office|info|admin|contact|dept|department|secretary|webmaster|hr|bgs)@")
@@ -41,7 +41,7 @@ class _Marks(NamedTuple):
         return cls(
             {_own_print(key, "erased", record), *erasures.fingerprints(key, _page_urls(record), None)},
             _person_prints(key, record),
-            {_own_print(key, "spared", record)},
+            {_own_print(key, "spared", each) for each in record.family},
             set(erasures.deletion_prints(key, [], "", record.id)),
             set(erasures.deletion_prints(key, _page_urls(record), "")),
         )
@@ -49,6 +49,12 @@ class _Marks(NamedTuple):
     @property
     def every(self) -> set[str]:
         return set().union(*self)
+
+    def is_erased(self, known: set[str]) -> bool:
+        return bool(self.erased & known or (self.personal & known and not self.spared & known))
+
+    def is_discarded(self, known: set[str]) -> bool:
+        return bool(self.discarded & known or (self.addresses and self.addresses <= known))
 
 
 def lookalikes(database: Database, record: Record) -> list[Lookalike]:
@@ -63,7 +69,7 @@ def lookalikes_of(connection: sql.Connection, found: Collection[Record]) -> list
     people = [Traits(each) for each in found]
     alike = (
         Lookalike(other.record, evidence, _is_telling(evidence, person, other))
-        for other in proposals.sharing_a_key(connection, people)
+        for other in proposals.sharing_a_key(connection, [Traits(each, with_former=True) for each in found])
         for person in people
         if other.record.status != "merged" and person.may_be_called_like(other)
         if (evidence := likeness.evidence(person, other)) or person.has_name_of(other)
@@ -92,7 +98,6 @@ def erase(database: Database, ids: Collection[str], author: str, *, answering: C
                         connection, "requests", author, N_("Answered request {number}"), number=request_id
                     )
             _erase(connection, database, found)
-            erasures.note_the_time(connection)
             audit.log(
                 connection, "requests", author, N_("Erased a person. Records: {count}"), count=len(found)
             )
@@ -106,18 +111,40 @@ def reapply(database: Database, advance: Advance = unwatched) -> int:
         prints = ledger_file.read(database.settings)
         erasures.remember(connection, prints - erasures.erased_among(connection, prints))
     for batch in records.every(database):
-        marks = [_Marks.of(key, record) for record in batch]
         with database.write() as connection:
+            whole = (each for each in batch if not (each.merged_into and records.heir(connection, each.id)))
+            found = [each for record in whole for each in _parted_as_since(connection, key, record)]
+            marks = [_Marks.of(key, record) for record in found]
             known = erasures.erased_among(connection, [each for own in marks for each in own.every])
-            for record, own in zip(batch, marks, strict=True):
-                if own.erased & known or (own.personal & known and not own.spared & known):
+            for record, own in zip(found, marks, strict=True):
+                if own.is_erased(known):
                     _erase(connection, database, [record], again=True)
-                    count += 1
-                elif own.discarded & known or (own.addresses and own.addresses <= known):
+                elif own.is_discarded(known):
                     bin.discard(connection, database, [record])
-                    count += 1
+                else:
+                    continue
+                count += record.status != "merged"
         advance(len(batch))
     return count
+
+
+def _parted_as_since(connection: sql.Connection, key: bytes, record: Record) -> list[Record]:
+    """A record goes with all its parts. So if the ledger names only some, they were split off later."""
+    if not record.stubs:
+        return [record]
+    marks = {
+        each.id: _Marks.of(key, replace(each, pages=part.pages, stubs=[]))
+        for each, part in zip(record.family, record.parts, strict=True)
+    }
+    known = erasures.erased_among(connection, [each for own in marks.values() for each in own.every])
+    fates = {each: (bool(own.erased & known), own.is_discarded(known)) for each, own in marks.items()}
+    leaving = [stub.id for heir in record.family for stub in heir.stubs if fates[stub.id] != fates[heir.id]]
+    change = edits.Change("Bole", "split")
+    for stub_id in reversed(leaving):
+        merges.part_with(connection, stub_id, change)
+    if record.status in WITHHELD:
+        edits.decide(connection, leaving, record.status, change)
+    return list(records.load(connection, [record.id, *leaving]).values())
 
 
 def _erase(
@@ -127,22 +154,26 @@ def _erase(
     *,
     again: bool = False,
 ) -> None:
-    key, people = database.erasure_key, [Traits(each) for each in traces.with_stubs(connection, found)]
+    key = database.erasure_key
+    people = [Traits(each, with_former=True) for each in traces.with_stubs(connection, found)]
     others = proposals.sharing_a_key(connection, people)
     urls = {url for each in people for url in (*_page_urls(each.record), *_own_homepages(each, others))}
     prints = set(erasures.fingerprints(key, urls, None))
     for person in people:
         prints |= {_own_print(key, "erased", person.record), *bin.prints_of(key, person.record)}
         if not again:  # the first time settled what is theirs alone
-            prints.update(*(erasures.prints_left_by(key, each) for each in _profiles(person.record)))
+            prints.update(
+                *(erasures.prints_left_by(key, each) for each in _named(person.profiles, person.record))
+            )
     for email in {email for person in people for email in person.emails}:
         if _OFFICE_MAILBOX.match(email) or any(email in other.emails for other in others):
             prints -= set(erasures.fingerprints(key, [], {"email": email}))  # it would bar colleagues
     if not again:
         namesakes = [each.record for each in others if _person_prints(key, each.record) & prints]
-        prints |= {_own_print(key, "spared", record) for record in namesakes}
+        prints |= {_own_print(key, "spared", each) for record in namesakes for each in record.family}
     traces.remove(connection, people, urls)
     index_purges.request(connection)
+    erasures.note_the_time(connection)
     erasures.add(connection, database, prints)
 
 
@@ -169,10 +200,11 @@ def _own_print(key: bytes, fate: str, record: Record) -> str:
 
 
 def _person_prints(key: bytes, record: Record) -> set[str]:
-    return {found for each in _profiles(record) for found in erasures.fingerprints(key, [], each)}
+    profiles = _named(record.profiles, record)
+    return {found for each in profiles for found in erasures.fingerprints(key, [], each)}
 
 
-def _profiles(record: Record) -> list[Profile]:
+def _named(profiles: list[Profile], record: Record) -> list[Profile]:
     """Each with all of the record's names, whichever page or edit gave them."""
     names = likeness.names_of(record)
-    return [each | {"other_names": names} for each in record.profiles]
+    return [each | {"other_names": names} for each in profiles]

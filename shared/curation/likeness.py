@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from shared.fetch import urls
-from shared.store.erasures import bare, bare_url, institution
+from shared.store.erasures import bare, bare_url, identifiers, institution
 from shared.store.record import DOCUMENT_TYPES, Record
 from shared.text import institutions, names
 
-Kind = Literal["email", "link", "homepage", "paper", "phone", "organization", "language", "document"]
+Kind = Literal[
+    "email", "identifier", "link", "homepage", "paper", "phone", "organization", "language", "document"
+]
 WEIGHTS: dict[Kind, int] = {
     "email": 4,
+    "identifier": 4,  # ORCID, Google Scholar or DBLP
     "link": 4,  # one gives the other's address as its home page
     "paper": 3,
     "homepage": 2,
@@ -40,8 +43,8 @@ def names_of(record: Record) -> list[str]:
 class Traits:
     """What a record says of its person, in forms that compare."""
 
-    def __init__(self, record: Record) -> None:
-        profiles = record.profiles
+    def __init__(self, record: Record, *, with_former: bool = False) -> None:
+        self.profiles = profiles = record.profiles + (record.former_profiles if with_former else [])
         self.record = record
         self.names = names_of(record)[:10]
         self.terms = names.name_terms(*self.names)
@@ -54,6 +57,7 @@ class Traits:
         named = ((institutions.affiliation(each).institution, each) for each in self.organizations.values())
         self.institutions = {known.name: written for known, written in named if known}
         self.homepages = {bare_url(each["homepage"]) for each in profiles if each.get("homepage")} - {""}
+        self.identifiers = {found for each in profiles for found in identifiers(each)}
         self.addresses = {bare_url(page.url) for page in record.pages}
         self.sites = {urls.site(page.url) for page in record.pages}
         papers = (paper.get("text", "") for paper in (record.profile or {}).get("papers", [])[:50])
@@ -68,7 +72,7 @@ class Traits:
         employers = {*self.organizations, *self.institutions, *map(institution, self.organizations.values())}
         details = [*employers, *self.sites, *self.phones, *sorted(self.papers)[:_PAPERS]]
         facts = [f"{name} {detail}" for name in list(sounds)[:_SPELLINGS] for detail in details]
-        return _keys([*facts, *self.emails, *self.homepages, *self.addresses])
+        return _keys([*facts, *self.emails, *self.identifiers, *self.homepages, *self.addresses])
 
     def title_keys(self) -> set[int]:
         """By which a hidden record is found again where no person is recognised in it."""
@@ -113,6 +117,7 @@ def _keys(facts: Iterable[str]) -> set[int]:
 def _in_common(first: Traits, second: Traits) -> Iterator[Evidence]:
     shared: dict[Kind, list[str]] = {
         "email": sorted(first.emails & second.emails),
+        "identifier": sorted(first.identifiers & second.identifiers),
         "link": sorted((first.homepages & second.addresses) | (second.homepages & first.addresses)),
         "homepage": sorted(first.homepages & second.homepages - first.addresses - second.addresses),
         "paper": [text for key, text in first.papers.items() if key in second.papers],

@@ -200,4 +200,6 @@ def apply_ledger(connection: sql.Connection, key: bytes, rows: list[Incoming], p
 
 
 def _prints(key: bytes, record: Record) -> set[str]:
-    return erasures.of_person(key, record.profile, [page.url for page in record.pages])
+    own = erasures.of_person(key, record.profile, [page.url for page in record.pages])
+    outranked = (page.profile for page in record.pages if page.profile != record.profile)
+    return own.union(*(erasures.fingerprints(key, [], each) for each in outranked))

@@ -7,7 +7,7 @@ from shared.exchange.matching import plan, topic_speller
 from shared.exchange.staging import Batch
 from shared.exchange.tally import Tally
 from shared.i18n import _
-from shared.store import edits, pages, prepared, records, tables, topics
+from shared.store import edits, merges, pages, prepared, records, tables, topics
 from shared.store.database import upsert
 from shared.topic.topic import Topic
 
@@ -30,6 +30,9 @@ class Writing:
             prepared.insert(connection.dialect, tables.aliases, aliases),
         ]
         self._added = [each.record.id for each in added]
+        self._merged = [
+            each.record.id for each in added if any(edit.field == "pages" for edit in each.record.edits)
+        ]
         self._changed = {each.record.id for each in known if each.rows or each.topics}
         self._changed |= {row["record_id"] for each in known for row in each.rows}
         self._hidden = [each.record.id for each in updated if each.hides]
@@ -56,6 +59,7 @@ class Writing:
             self._join_topics(connection)
         records.enqueue(connection, self._added)
         records.mark_changed(connection, self._changed)
+        merges.gather(connection, self._merged)
         edits.set_status(connection, self._hidden, "hidden", self._author)
         for page in self._pages:
             pages.refresh(connection, erasure_key, page)

@@ -30,7 +30,7 @@ def fingerprint(key: bytes, fact: str) -> str:
 
 
 def fingerprints(key: bytes, urls: Collection[str], profile: Profile | None) -> list[str]:
-    """Keyed hashes of the addresses, the e-mail, and each name with the organisation: never a name alone."""
+    """Keyed hashes of the addresses, the e-mail, and each name with its organisation or ids: never alone."""
     person = profile or {}
     facts = [f"url {bare_url(url)}" for url in urls]
     if email := person.get("email"):
@@ -38,7 +38,15 @@ def fingerprints(key: bytes, urls: Collection[str], profile: Profile | None) -> 
     if organization := person.get("organization"):
         own, whole = bare(organization), institution(organization)
         facts += _named(person, [f"at {own}", f"within {whole}" if own == whole else f"at {whole}"])
+    # With the name, since a page may be misread to give a co-author's.
+    facts += _named(person, [f"known as {each}" for each in identifiers(person)])
     return [fingerprint(key, fact) for fact in facts]
+
+
+def identifiers(person: Profile) -> list[str]:
+    """Their pages at the services that follow a researcher from one employer to the next."""
+    given = person.get("orcid"), person.get("google_scholar"), person.get("dblp")
+    return [bare_url(each) for each in given if each]
 
 
 def of_person(key: bytes, profile: Profile | None, urls: Collection[str] = ()) -> set[str]:
@@ -52,7 +60,7 @@ def prints_left_by(key: bytes, person: Profile) -> list[str]:
 
     A department and its university match either way round. Two departments don't: that may be a namesake.
     """
-    prints = fingerprints(key, [], {"email": person.get("email", "")})
+    prints = fingerprints(key, [], person | {"organization": ""})
     if organization := person.get("organization"):
         places = [f"at {bare(organization)}", f"within {institution(organization)}"]
         prints += (fingerprint(key, fact) for fact in _named(person, places))

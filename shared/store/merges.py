@@ -6,7 +6,7 @@ import sqlalchemy as sql
 
 from shared.store import edits, records, saved_searches, shortlist_entries, tables
 from shared.store.edits import Change
-from shared.store.record import Record, Status
+from shared.store.record import Edit, Record, Status
 
 
 def join(connection: sql.Connection, giver_id: str, taker_id: str, change: Change) -> None:
@@ -16,9 +16,8 @@ def join(connection: sql.Connection, giver_id: str, taker_id: str, change: Chang
         place(connection, [page.url for page in part.pages], line[-1].id, part.id)
     _note(connection, change, giver, "merged", giver_id, taker_id)
     records.inherit_topics(connection, giver_id, line[-1].id)
-    if giver.awaits_cut:  # its words come along
-        heir = tables.records.update().where(tables.records.c.id == line[-1].id)
-        connection.execute(heir.values(cut="proposed"))
+    if giver.awaits_cut:
+        _hold_for_a_cut(connection, line[-1].id)
     for holder in line:
         shortlist_entries.follow(connection, giver_id, holder.id)
     saved_searches.follow_merge(connection, giver_id, line[-1].id)
@@ -37,6 +36,31 @@ def part_with(connection: sql.Connection, stub_id: str, change: Change) -> None:
     staying = [[each.id for each in holder.family if each.id not in leaving] for holder in line]
     shortlist_entries.go_back(connection, stub.id, staying)
     _note(connection, change, stub, _status_before(stub), line[0].id, stub.id)
+
+
+def gather(connection: sql.Connection, ids: Collection[str]) -> None:
+    """For imported stubs and heirs, which come in any order: an heir has changed with each of its parts."""
+    shown = {heir.id: heir for each in ids if (heir := records.heir(connection, each))}
+    for heir in shown.values():
+        if any(each.awaits_cut for each in heir.family) and not heir.awaits_cut:
+            _hold_for_a_cut(connection, heir.id)
+    records.mark_changed(connection, shown)
+
+
+def _hold_for_a_cut(connection: sql.Connection, heir_id: str) -> None:
+    """It shows its parts' words."""
+    connection.execute(tables.records.update().where(tables.records.c.id == heir_id).values(cut="proposed"))
+
+
+def heirs(connection: sql.Connection) -> dict[str, str]:
+    """By each stub, the record that it was merged into. It reads only columns that every release has."""
+    stubs: dict[str, Record] = {}
+    told = sql.select(*tables.edits.c["record_id", "field", "value", "change"]).join(tables.records)
+    wanted = tables.records.c.status == "merged", tables.edits.c.field.in_(["status", "pages"])
+    for stub_id, name, value, change in connection.execute(told.where(*wanted).order_by(tables.edits.c.id)):
+        stub = stubs.setdefault(stub_id, Record(stub_id, "merged", False, "hand", 0, 0, 0, 0))
+        stub.edits.append(Edit(name, value, "", 0, change=change))
+    return {stub.id: stub.merged_into for stub in stubs.values() if stub.merged_into}
 
 
 def place(connection: sql.Connection, urls: Collection[str], record_id: str, part_id: str) -> None:

@@ -35,6 +35,7 @@ STATUSES: tuple[Status, ...] = ("new", "kept", "hidden", "deleted", "merged")
 WITHHELD: tuple[Status, ...] = ("hidden", "deleted")  # a curator has taken it out of search
 DISTINCT_FIELD = "distinct."  # how the field of an edit starts that says: this record is someone else
 _ALSO_SHOWN = [PROFILE_FIELD + name for name in ("title", "organization", "email", "phone", "homepage")]
+_TELLS_PEOPLE_APART = [PROFILE_FIELD + name for name in ("organization", "email")]
 
 
 @dataclass
@@ -207,6 +208,16 @@ class Record:
         if self.edits:
             found += (values.profile_of(each) for part in self.parts for each in (part.fields, part.imported))
         return list(filter(None, found))
+
+    @property
+    def former_profiles(self) -> list[Profile]:
+        """The employers that its pages used to name, and what earlier imports said, each with its name."""
+        jobs = (change["before"] for page in self.pages for change in page.job_changes or ())
+        said: list[Any] = [{"organization": job["organization"]} for job in jobs]
+        imports = (edit for part in self.parts for edit in part.edits if edit.is_imported)
+        said += (values.profile_of({e.field: e.value}) for e in imports if e.field in _TELLS_PEOPLE_APART)
+        name = (self.profile or {}).get("name", "")
+        return [each | {"name": name} for each in said if name and any(each.values())]
 
     @cached_property
     def contacts(self) -> list[str]:

@@ -1,9 +1,11 @@
 """A curator's work on the store, with pages named by the last part of their address."""
 
+import sqlalchemy as sql
+
 from admin import upkeep
 from admin.changes import entering, merging, undo
 from shared.curation import decisions, proposals, queues, summaries
-from shared.store import edits, pages, records, topics
+from shared.store import edits, pages, records, tables, topics
 from shared.store.record import Page
 from shared.topic.topic import Topic
 from tests.support.site import filler
@@ -88,6 +90,14 @@ class Desk:
     def teach(self):
         summaries.catch_up(self.database)
         upkeep.teach(self.database)
+
+
+def rows_holding(desk, *words):
+    dump = {
+        name: repr(desk.run(sql.Connection.execute, table.select()).all())
+        for name, table in tables.metadata.tables.items()
+    }
+    return {(name, word) for name, text in dump.items() for word in words if word.lower() in text.lower()}
 
 
 def files_holding(folder, *words):

@@ -2,28 +2,19 @@ import shutil
 import time
 
 import pytest
-import sqlalchemy as sql
 
 from shared.curation import bin, erasing, purging, traces
 from shared.errors import BoleError
 from shared.search.searcher import search
 from shared.search.suggest import suggest
 from shared.settings import load_settings
-from shared.store import audit, ledger_file, removal_requests, shortlists, tables
+from shared.store import audit, ledger_file, removal_requests, shortlists
 from shared.store.database import Database
 from tests.support import stock
-from tests.support.desk import Desk, files_holding
+from tests.support.desk import Desk, files_holding, rows_holding
 from tests.support.site import filler
 
 ZORA = {"name": "Zorabel Quixley", "organization": "Marlow College", "email": "zq77@marlow.example"}
-
-
-def rows_holding(desk, *words):
-    dump = {
-        name: repr(desk.run(sql.Connection.execute, table.select()).all())
-        for name, table in tables.metadata.tables.items()
-    }
-    return {(name, word) for name, text in dump.items() for word in words if word.lower() in text.lower()}
 
 
 def purge(index):
