@@ -1,5 +1,6 @@
 """Walks the three web apps from their first pages, and tries every form that it meets."""
 
+import io
 from collections import Counter
 from urllib.parse import urljoin, urlsplit
 
@@ -7,23 +8,32 @@ import pytest
 
 from admin.app import create_app as create_admin
 from frontend.app import create_app as create_frontend
+from monitor import operating
 from monitor.app import create_app as create_monitor
+from monitor.state import Incident
 from monitor.watch import Watch
 from shared.lexicon import decisions
 from shared.store import (
     accounts,
     api_tokens,
+    edits,
+    found_sites,
+    frontier,
+    institutions,
     removal_requests,
     saved_searches,
+    secret_links,
     shortlists,
     sites,
     synonyms,
     tables,
     topics,
 )
+from shared.topic import metasearch
 from shared.topic.topic import Seed, Topic
 from shared.web import versions
-from tests.support import stock
+from tests.support import laws, stock
+from tests.support.command import eventually
 from tests.support.desk import Desk
 from tests.support.screen import Screen
 
@@ -51,13 +61,6 @@ UNVERSIONED = {
     "asks for a password, or uses up a link": "account.change_password account.delete joining.reset setup.first_account",
     "refuses by itself what has been overtaken": "accounts.reject review.undo.take_back review.merges.split transfer.go_on",
 }
-# Forms that only an upgrade, a crawl, an upload, a lexicon, an outage or a mailed link leads to.
-OUT_OF_REACH = """
-    cuts.decide cuts.decide_all institutions.unmerge sources.topics.read_afresh
-    sources.seeds.accept sources.seeds.find sources.sites.afresh sources.topics.revisit sources.topics.retry
-    transfer.go_on proofreading.review proofreading.download joining.reset setup.first_account
-    joining.ask_for_reset operate.acknowledge operate.end_silence mailed_incident
-"""
 RESHAPING = {"fill", "add", "remove", "paste", "gather"}  # buttons that only show a form again
 # What makes a form change something, where typing into its first field doesn't.
 CHANGES = {
@@ -70,8 +73,8 @@ CHANGES = {
 
 
 @pytest.fixture
-def overrides(mailbox):
-    return {"smtp_url": mailbox.url}
+def overrides(mailbox, site, either_database):
+    return {"smtp_url": mailbox.url, "searxng_url": site.url} | either_database
 
 
 @pytest.fixture
@@ -80,10 +83,26 @@ def admin(database):
 
 
 @pytest.fixture
-def starts(index, database, admin, site):
+def starts(index, database, settings, admin, site):
     """Something of every kind, and the pages that no link leads to."""
     desk = Desk(database)
-    sea = desk.run(topics.add, Topic(name="sea", seeds=(Seed(site.url),)))
+    sea = desk.run(
+        topics.add, Topic(name="sea", preset="talent", keywords={"kelp": 1}, seeds=(Seed(site.url),))
+    )
+    desk.run(frontier.plant, sea)
+    desk.run(
+        lambda connection: connection.execute(tables.hosts.update().values(reason="timeout", failures=1))
+    )
+    desk.run(found_sites.keep, sea.id, [metasearch.Site("https://found.example/", "Found")])
+    desk.run(institutions.merge, "Fenn College", "Marlow College")
+    uncut = desk.enter({"name": "王明"})
+    desk.run(edits.append, uncut, {"text": "王明，男，苗族，1972年3月生。"}, "ada")
+    held = tables.records.update().where(tables.records.c.id == uncut).values(cut="proposed")
+    desk.run(lambda connection: connection.execute(held))
+    incident = Incident(subject="spider", trouble="stuck", evidence=None, started_at=1)
+    with Watch(settings).file.changing() as state:
+        state.incidents.append(incident)
+        operating.silence(state, "admin", 3600, "ada")
     desk.run(topics.add, Topic(name="land", seeds=(Seed(site.url),), active=False))
     desk.crawl("ada", ADA), desk.crawl("cv", ADA), desk.crawl("bo", {"name": "Bo Reed"}), desk.crawl("bo-cv")
     desk.edit("ada", title="Dean"), desk.crawl("ada", ADA | {"title": "Reader"}), desk.merge("bo", "bo-cv")
@@ -99,15 +118,21 @@ def starts(index, database, admin, site):
     desk.run(shortlists.add, calls, ada, "On Friday")
     desk.run(saved_searches.save, admin, "kelp", {}, True, [])
     accounts.register(database, "applicant@bole.example", stock.PASSWORD, "")
+    laws.install(index)
     index.catch_up()
     stop = desk.run(saved_searches.owned_by, admin)[0].stop_token
     return {
-        "admin": [f"/record/{ada}", f"/record/{desk['bo'].id}", f"/sources/{sea.id}/seeds", f"/sources/{sea.id}/seeds/preview"],
+        "admin": [
+            f"/record/{ada}", f"/record/{desk['bo'].id}", f"/setup/{desk.run(secret_links.new_setup_token)}",
+            f"/sources/{sea.id}", f"/sources/{sea.id}/seeds", f"/sources/{sea.id}/seeds/preview",
+            f"/sources/sites/rule?site={urlsplit(site.url).netloc}",
+        ],
         "frontend": [
             "/?q=Ada", "/proofread/allowed", f"/saved/stop/{stop}",
+            f"/reset/{desk.run(secret_links.new_reset_token, admin.id, 1)}",
             f"/shortlists/{calls.id}/take-off/{ada}", f"/shortlists/{calls.id}/notes/{ada}",
         ],
-        "monitor": [],
+        "monitor": [f"/incidents/{incident.key}"],
     }  # fmt: skip
 
 
@@ -122,9 +147,19 @@ def endpoint_of(app, address, method):
     return app.url_map.bind("localhost").match(urlsplit(address).path, method)[0]
 
 
+def answers(client):
+    """The pages that only a form leads to."""
+    if client.application.name == "admin":
+        table = io.BytesIO(b"Name,Organization\nCy Fenn,Marlow College"), "list.csv"
+        path = stock.post(client, "/transfer/import", "/transfer", file=table).location
+        yield eventually(lambda: not (screen := Screen.at(client, path)).all("progress") and screen)
+    if client.application.name == "frontend":
+        yield Screen(client, stock.post(client, "/proofread", text=laws.spoilt()))
+
+
 def walk(client, starts):
-    """Each route's forms, one for each set of inputs, from a few pages of each kind."""
-    app, queue, seen, visits, found = client.application, ["/", *starts], set(), Counter(), {}
+    """A few pages of each kind."""
+    app, queue, seen, visits = client.application, ["/", *starts], set(), Counter()
     for path in queue:
         endpoint = endpoint_of(app, path, "GET")
         if path in seen or (visits[endpoint] >= 3 and path not in starts):
@@ -132,11 +167,18 @@ def walk(client, starts):
         seen.add(path), visits.update([endpoint])
         if (reply := client.get(path, follow_redirects=True)).mimetype != "text/html":
             continue
-        screen = Screen(client, reply)
+        yield (screen := Screen(client, reply))
         links = (urljoin(screen.path, each.attributes["href"]) for each in screen.tree.css("a[href]"))
         queue += [each.partition("#")[0] for each in links if each.startswith("/") and "lang=" not in each]
+
+
+def forms_on(screens):
+    """Each route's, one for each set of inputs."""
+    found = {}
+    for screen in screens:
         for form in (each for each in screen.forms() if each.method == "post"):
-            found.setdefault((endpoint_of(app, form.action, "POST"), frozenset(form.values())), form)
+            endpoint = endpoint_of(screen.client.application, form.action, "POST")
+            found.setdefault((endpoint, frozenset(form.values())), form)
     return [(endpoint, form) for (endpoint, _names), form in found.items()]
 
 
@@ -166,9 +208,12 @@ def with_an_ended_sign_in(form, admin):
     client = form.screen.client.application.test_client()  # whose cookie has expired
     passwords = dict.fromkeys(form.names("password"), SECRET)
     asking = Screen(client, client.post(form.action, data=sent | passwords))
-    assert asking.status == 401 and TYPED not in asking.text
-    offer = asking.press("Sign in", email=admin.email, password=stock.PASSWORD)
-    again = offer.form("Send the form")
+    if any(sent.get("typed_by", ())):
+        assert asking.status == 401 and TYPED not in asking.text
+        offer = asking.press("Sign in", email=admin.email, password=stock.PASSWORD)
+    else:  # a visitor's
+        offer = asking
+    again = offer.form("Send it again" if offer is asking else "Send the form")
     assert again.action == form.action and (not typed or TYPED in offer.text)
     kept = {name: values for name, values in sent.items() if name not in ("csrf_token", *passwords)}
     assert again.values() == kept | {"csrf_token": again.values()["csrf_token"]}
@@ -184,18 +229,16 @@ def test_every_form_refuses_a_stale_version_and_outlasts_an_ended_sign_in(
     )  # for speed
     client = app.test_client()
     stock.post(client, "/sign-in", email=admin.email, password=stock.PASSWORD)
-    forms = walk(client, starts[app.name])
+    forms = forms_on([*walk(client, starts[app.name]), *answers(client)])
+    visitor = app.test_client()
+    forms += forms_on(walk(visitor, ["/sign-in"]))
     unversioned = " ".join(UNVERSIONED.values()).split()
     routes = {
         rule.endpoint
         for rule in app.url_map.iter_rules()
         if "POST" in rule.methods and not rule.rule.startswith("/api/")
     }
-    unmet = (
-        routes
-        - {endpoint for endpoint, _form in forms}
-        - {"sign_in", "joining.register", *OUT_OF_REACH.split()}
-    )
+    unmet = routes - {endpoint for endpoint, _form in forms}
     assert not unmet, "give `starts` what these routes' forms need in order to show"
     versioned = {endpoint for endpoint, form in forms if {"shown", "version"} & {*form.names("hidden")}}
     assert not routes - versioned - {*unversioned}, "these neither check a version, nor stand in UNVERSIONED"
@@ -206,7 +249,7 @@ def test_every_form_refuses_a_stale_version_and_outlasts_an_ended_sign_in(
             saves = not RESHAPING & form.pressed.keys()
             if saves and endpoint not in unversioned and {"shown", "version"} & {*form.names("hidden")}:
                 with_a_stale_version(endpoint, form, monkeypatch)
-            if endpoint != "sign_out":
+            if endpoint not in ("sign_in", "sign_out", "mailed_incident"):  # which need no sign-in
                 with_an_ended_sign_in(form, admin)
             assert contents(database) == before, "it changed something"
         except (AssertionError, StopIteration) as error:
