@@ -16,13 +16,10 @@ _HEADING = re.compile(
 )
 _CLOSING = re.compile(
     r"本[^,。]{1,12}[自从于][^。]{1,30}(?:施行|生效|实施|执行|试行)|同时废止|负责解释|以本.{1,4}为准|[发公]布施行"
-    r"|(?:施行|实施|[发公]布)(?:之日|[之以]?[前后]).*(?:适用本|不再适用)|抵触.*不再适用|再审.*不适用本|首都是北京"
+    r"|(?:施行|实施|[发公]布)(?:之日|[之以]?[前后]).*(?:适用本|不再适用)|(?:抵触|不一致).*(?:不再适用|[按照]本..(?:执行|办理))|再审.*不适用本|首都是北京"
 )
 _SUPPLEMENT = re.compile(r"附\s*[则則]\**$", re.MULTILINE)
-_OF_A_COURT = re.compile("^最高人民(?:法院|检察院)")
-_GOES_ON = re.compile(r"下一?页|未完|待续|余下全文|[(\[]\d+(?:/\d+)?[)\]]$|第.{1,3}页")
 _ITEM = re.compile(rf"[(（]({NUMERAL})[)）]|{NUMERAL}[、.．]")
-_ON_ONE_PAGE = 10_000  # characters; sites spread longer texts, and those in chapters, over several
 _LONGEST_LAST = 2000  # characters; a page's footer follows it
 
 
@@ -62,19 +59,8 @@ def split(title: str, text: str) -> Split:
     ]
     is_in_supplement = _SUPPLEMENT.search(text, labels[0][1], labels[-1][1])
     preamble, last = text[: labels[0][1]], fold_aligned(articles[-1][1])
-    has_the_end = is_in_supplement or _CLOSING.search(last) or _needs_no_closing(title, text, last)
+    has_the_end = is_in_supplement or _CLOSING.search(last)
     return Split(preamble, articles, bool(has_the_end))
-
-
-def _needs_no_closing(title: str, text: str, last: str) -> bool:
-    """A court's interpretation takes effect by its announcement, and may simply stop."""
-    is_cut = not last.endswith("。") or _GOES_ON.search(last) or _GOES_ON.search(fold_aligned(title))
-    return (
-        bool(_OF_A_COURT.match(title))
-        and len(text) < _ON_ONE_PAGE
-        and not is_cut
-        and not _HEADING.search(text)
-    )
 
 
 def paragraphs(article: str) -> list[str]:
