@@ -88,7 +88,8 @@ def _scripts(page: FlatPage) -> tuple[bool, list[str], set[str]]:
     """Whether there is a program of the site's own that we can't look into; the code that draws; and the
     functions that go to an address.
     """
-    has_own_file, drawing, leading = False, [], set()
+    has_own_file, drawing = False, []
+    leading: set[str] = set()
     for script in page.notes["script"]:
         attributes = script.attributes
         kind = attributes.get("type") or "script"
