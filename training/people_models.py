@@ -184,7 +184,8 @@ def glance_choices(samples: list[Sample]) -> Iterator[Choice]:
         ):  # they speak of people, so only their structure can tell
             yield sample.choice([verdict.glance_features(sample.content, text, headings)], right, 0.15)
             continue
-        yield sample.choice([verdict.glance_features(sample.content, text, headings)], right)
+        share = 4 if sample.source == "chinese" else 1  # these few stand for most of the Chinese web
+        yield sample.choice([verdict.glance_features(sample.content, text, headings)], right, share)
         if text.isascii():  # as bare text too, so that lacking markup says nothing either way
             lead = next(menus) if sample.source.startswith("profiles") else sample.content.title
             yield sample.choice([verdict.glance_features(Content("txt"), f"{lead} {text}", [])], right, 0.3)

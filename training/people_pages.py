@@ -236,6 +236,10 @@ class Site:
 
     def row(self, title: str, body: str) -> dict[str, Any]:
         site = {"employer": self.employer, "lab": self.lab, "self": self.facts["name"]}[self.host]
+        if (
+            self.number % 10 == 1 and self.employer in body
+        ):  # the page of a guest, an alumnus or a board's member
+            site = self.facts["school"] if self.chance(0.3) else self.say("university")
         self.facts["site"] = site
         window = ("-" if self.is_chinese else " | ").join(
             dict.fromkeys(filter(None, [title, site * self.chance(0.75)]))

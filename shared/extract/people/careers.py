@@ -140,7 +140,11 @@ def _labelled_studies(page: PersonPage) -> list[Study]:
     study, evidence, told = Study(), [], []
     for kind in "degree", "school", "major":
         for pair in page.labelled(kind)[:1]:
-            if kind == "degree" and (len(pair.value) > 12 or not is_han(pair.value)):
+            if kind == "degree" and (
+                len(pair.value) > 12
+                or not is_han(pair.value)
+                or re.search("大学(?!本|专|学)|学院", pair.value)
+            ):
                 told += [each for each in read_row([pair.value], page.name, "education")[1] if each.degree]
             elif kind == "school" and re.search("毕业|学位|[博硕学]士|[、，]", pair.value):
                 told += read_row([pair.value], page.name, "education")[1]

@@ -12,17 +12,17 @@ from shared.text.word_lists import pattern
 
 _UP = "[A-ZÀ-ÖØ-ÞĆČŁŠŽ]"
 _WORD = rf"{_UP}[^\W\d_一-鿿]{{1,20}}(?:[-'’][^\W\d_一-鿿]{{1,20}})?"
-_INITIALS = rf"(?:{_UP}\.(?: ?-?{_UP}\.){{0,3}}|{_UP}(?:-?{_UP}){{0,2}}\b)"
+_INITIALS = rf"(?:{_UP}\.(?: ?-?{_UP}\.){{0,3}}|{_UP}(?:[- ]?{_UP}){{0,2}}\b)"
 _PARTICLE = "(?:van|von|de[rn]?|d[aiu]|la|le)"
 _MARKS = r"(?: ?[*†‡#^∗§✉+]| ?[(（](?:\*|通讯作者|通信作者|第一作者|corresponding author)[)）]){0,3}"
 _AUTHOR = pattern(
-    rf"(?:(?P<initialled>(?:{_PARTICLE} )?{_WORD}(?: {_WORD})?,? {_INITIALS}(?! {_WORD}[,.*;]"
-    rf"| {_WORD} and| {_WORD}$)"
+    rf"(?:(?P<initialled>(?:{_PARTICLE} )?{_WORD}(?: {_WORD})?,? {_INITIALS}"
+    rf"(?!\.? {_WORD}(?:[,.*;]| and|$))"
     rf"|{_INITIALS} ?(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} )?{_WORD})?)"
     rf"|(?P<spelled>{_WORD}(?: (?:{_INITIALS}|{_PARTICLE}|{_WORD}|\({_WORD}\))){{0,2}} {_WORD}"
     rf"|{_WORD}, {_WORD}(?=\*?;))"
     rf"|<chinese.surnames>[一-鿿]{{1,2}}?){_MARKS}"
-    r"(?:(?P<more> ?[,，、;；] ?(?:and |& )?| ?(?:and|&) )|(?=[.:：。\n\t]| ?[(（“\"]| et\.? al|等|$"
+    r"(?:(?P<more> ?[,，、;；] ?(?:and |& )?| ?(?:and|&) )|(?=[.．:：。\n\t]| ?[(（“\"]| et\.? al|等|$"
     r"| \d{4})|(?<=\.) )"
 )
 _SURNAMES = re.compile(rf"{_WORD}(?:(?:,? and|,| &) {_WORD}){{0,8}}(?P<others>,? et\.? al)?(?=\.| \()")
@@ -31,6 +31,9 @@ _AUTHORS_START = re.compile(r"[.。”\"?\]】\t\n][ ,，]*|\bwith |\bby |[:：]
 _TAG = re.compile(r"(?:[\[【][^\]】]{1,30}[\]】] ?:? ?)*")
 _VENUE = pattern(
     r"(?<![A-Za-z])<english.venues>(?![a-z])|<chinese.venues>|\[[JC]\]|\b[A-Z]{2,}[a-z]* ?['’]?\d\d\b"
+)
+_COAUTHORS = re.compile(
+    r" ?[(（](?:(?:joint(?: work)? )?with:? [A-Z]|合作者|与.{2,20}合[作著])[^()（）]*[)）]"
 )
 _QUOTED = re.compile(r"[“\"《]\s?([^“”\"《》\n]{4,300}?)[,.，]?\s?[”\"》]")
 _SENTENCE_END = re.compile(
@@ -126,11 +129,12 @@ def find_doi(text: str, links: Iterable[str] = ()) -> str:
 
 def title_and_venue(text: str, name: str = "", heading: str = "") -> Entry:
     """`text` has a line break wherever the page set the parts apart. `heading` is a line set as a title."""
+    text = _COAUTHORS.sub(" ", text.replace("．", "."))
     tag = _TAG.match(text)
     authors = find_authors(text, name)
     before = text[tag.end() if tag else 0 : authors.start].strip().removesuffix("with").removesuffix(" by")
     rest = _trimmed(f"{_trimmed(before)}\n{_trimmed(text[max(authors.end, tag.end() if tag else 0) :])}")
-    quoted = _QUOTED.match(rest) or (_QUOTED.search(rest) if rest.isascii() else None)
+    quoted = _QUOTED.match(rest) or (_QUOTED.search(rest) if not re.search("[一-鿿]", rest) else None)
     if heading and heading in rest:
         title, rest = heading, rest.replace(heading, "", 1)
     elif quoted:
@@ -152,7 +156,9 @@ def title_and_venue(text: str, name: str = "", heading: str = "") -> Entry:
     entry = Entry()
     if len(title := title.strip(' .,，。;“”"')) > 3:
         entry["title"] = title
-        if 1 < len(venue) < 150 and not re.match(r"https?|doi\b|\d+$|pdf\b", venue, re.IGNORECASE):
+        if 1 < len(venue) < 150 and not re.match(
+            r"https?|doi\b|10\.\d|oral$|\d+$|pdf\b", venue, re.IGNORECASE
+        ):
             entry["venue"] = venue
     return entry
 

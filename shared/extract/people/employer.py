@@ -33,7 +33,7 @@ _BEFORE = {
     ),
     "studied": (
         r"\b(?:Ph\.? ?D(?!\.? (?:[Ss]tudent|[Cc]andidate))|[BM]\.? ?(?:Sc?|A)\b|degree|from|received"
-        r"|graduated?|attended|earned)|毕业|获|考入"
+        r"|graduated?|attended|earned)|毕业|获|考入|学[历位]"
     ),
     "now": (
         r"\b(?:am|I['’]m|is|[Cc]urrently|[Nn]ow|joined|joining|since)\b|现任|现为|目前|至今|加入|就职|任职"
@@ -102,7 +102,11 @@ def employer_candidates(page: PersonPage, posts: list[Post], studies: list[Study
         found = Found(institution.called("zh" if page.is_chinese else "en"), domain)
         spelled = named[key_of(found.value)].spellings
         spelled.update({} if spelled else {found.value: found})
-    schools = {key_of(study.school) for study in studies if study.school and study.end}
+    schools = {
+        key_of(study.school)
+        for study in studies
+        if study.school and (study.end or (study.degree and not study.start))
+    }
     most = max((organization.mentions for organization in named.values()), default=0)
     told = " ".join([page.window_title, *(post.title for post in present_posts(posts)[:2])])
     trade = next((trade for trade, cue in _TRADES.items() if cue.search(told)), "scholar")

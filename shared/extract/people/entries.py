@@ -84,7 +84,7 @@ def find_entries(page: PersonPage) -> dict[str, list[Entry]]:
         items = list(alike)
         logits = [score("paper", features) for _, features in items]
         # The items of one list vouch for each other.
-        support = min(fmean(logits), _MOST_SUPPORT) if len(items) > 3 else 0.0
+        support = min(fmean(logits), _MOST_SUPPORT) if len(items) > 2 else 0.0
         for (listed, features), logit in zip(items, logits, strict=True):
             if kind := _kind(listed, set(features), logit + max(support, 0.0)):
                 entry = _entry(listed, kind, page.name)
@@ -132,7 +132,8 @@ def _kind(listed: Listed, has: set[str], logit: float) -> str:
         if section in ENTRY_KINDS:
             return "papers" if is_paper and "authors>=2" in has else section
         return "papers" if is_paper else ""
-    if "tally" in has and not has & {"cited", "pages"}:
+    is_prose = "tally" in has or ("speaker" in has and not has & {"year", "quoted", "authors>=1"})
+    if is_prose and not has & {"cited", "pages"}:
         return ""
     if not has & {"typed", "chapter", "pages"} or "[M]" in listed.text:
         if "book" in has and ("venue" not in has or not listed.text.isascii()):

@@ -175,7 +175,7 @@ def _english_row(lines: list[str], section: str) -> tuple[list[Post], list[Study
         if not school and mentions:
             school = text[mentions[0].start : mentions[0].end]
         major = english_studies.major_in(after.replace("\n", ", "), school)
-        if degrees or schools:
+        if degrees or (schools and not re.search("Hospital|Clinic|Medical Cent", school)):
             return [], [Study(degrees[0][0] if degrees else "", major, school * (school != major))]
     posts = []
     for place, title in enumerate(titles[:3]):

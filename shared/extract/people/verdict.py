@@ -48,6 +48,9 @@ _TITLED = re.compile(
 _DATELINE = re.compile(
     r"\b(?:Published|Posted)\b[ :]*(?:on|by|[A-Z][a-z]+ \d)|min(?:ute)?s? read|来源[:：]|作者[:：]"
 )
+_HOURS = re.compile("(?:周|星期)[一二三四五六日][上下]午")  # of a clinic, and no event
+_LEAD = re.compile("[^:：]{0,20}")  # what may stand before a listed name; a label may not
+_SUBJECT = re.compile(r"(\w+)(?:, [\w.]+,?)? (?:is|received|joined|has)\b|(I)(?: am|['’]m) ")
 _PRONOUNS = {"i": "i", "my": "i", "me": "i", "he": "he", "his": "he", "she": "he", "her": "he"}
 _PRONOUNS |= {"we": "we", "our": "we", "you": "you", "your": "you"}
 _STEPS = (1, 2, 3, 5, 8)
@@ -112,6 +115,8 @@ def glance_features(content: Content, opening: str, headings: list[str]) -> set[
             at_least("characters of the title", len(content.title) * (content.title in title), 8, 12, 18)
         )
         kinds = short_line_kinds(opening)
+        if len(kinds) < 2 and found.isdisjoint({"named", "introduced", "life>=5", "a name above a post"}):
+            found.add("no sign of a person")
         return found | {f"label={kind}" for kind in kinds} | set(at_least("labels", len(kinds), *_STEPS))
     body = _shapes(opening)
     found.update(_card_features(opening, title))
@@ -145,7 +150,9 @@ def page_features(
     fields = Counter(pair.kind for pair in page.pairs[:200])
     told = kinds.keys() - ASIDE_KINDS | fields.keys() - {"ignored"} - ASIDE_KINDS
     pronouns = Counter(filter(None, map(_PRONOUNS.get, _shapes(opening))))
-    events = set(_EVENT().findall(opening.lower())) | set(_CHINESE_CUES["event"]().findall(opening))
+    events = set(_EVENT().findall(opening.lower())) | set(
+        _CHINESE_CUES["event"]().findall(_HOURS.sub("", opening))
+    )
     features = [
         "bias",
         *at_least("glance", glanced, -3, -2, -1, 0, 1, 2, 3, 4),
@@ -228,9 +235,9 @@ def _name_features(page: PersonPage) -> Iterator[str]:
         )
     ):
         yield "only an author"
-    if re.search(
-        rf"{re.escape(page.name.split()[-1])}(?:, [\w.]+,?)? (?:is|received|joined|has)\b|I(?: am|['’]m) ",
-        page.text[:OPENING],
+    if any(
+        speaker or surname == page.name.split()[-1]
+        for surname, speaker in _SUBJECT.findall(page.text, 0, OPENING)
     ):
         yield "is spoken of"
     if any(has_post(block.text) for block in page.card):
@@ -289,7 +296,7 @@ def _other_people(page: PersonPage) -> Iterator[str]:
         if (
             not names
             or not is_likely_name(names[0])
-            or not re.match(rf"[^:：]{{0,20}}{re.escape(names[0])}", block.text)
+            or not _LEAD.fullmatch(block.text.partition(names[0])[0])
         ):
             continue
         if page.name and (

@@ -44,6 +44,7 @@ _RELATIVE = pattern(
     r"(?<![^\s，。；：的])<chinese.relatives>[^。；\n]*?(?=[。；\n]|，(?:本人|[他她现]|\d{4})|$)"
 )
 _DESCRIPTION = pattern(rf"{_SEX}|<chinese.ranks>|博士|现任")
+_ADVISER = re.compile("(?:(?<![生士])导师|师从|指导教[师授])[为是:： ]*([一-鿿]{2,8})")
 _OPENING = 1500
 
 
@@ -79,7 +80,7 @@ def features(name: str, text: str) -> list[str]:
             dotted="·" in bare,
             word=_NOT_NAME().search(bare),
             institution=_NOT_A_PERSON().search(bare),
-            adviser=re.search(rf"(?:导师|师从|指导教[师授])[为是:： ]*{re.escape(bare)}", text[:_OPENING]),
+            adviser=any(after.startswith(bare) for after in _ADVISER.findall(text, 0, _OPENING)),
         ),
     ]
 

@@ -33,7 +33,10 @@ def find_organizations(line: str) -> Iterator[Mention]:
     for run in _RUN.finditer(line):
         floor = run.start()
         while end := _END.search(line, floor, run.end()):
-            before = _BEFORE().match(line[max(floor, end.start() - 30) : end.start()])
+            left = line[max(floor, end.start() - 30) : end.start()]
+            before = _BEFORE().match(
+                re.sub("(?:律师|会计师|建筑师)(?:[（(].*)?$", "", left) if end[0] == "事务所" else left
+            )
             start = max(floor, end.start() - 30) + (before.end() if before else 0)
             stop = floor = end.end()
             if end.start() - start < (0 if end[0] in ("中科院", "社科院") else 2) or _UNNAMED.match(

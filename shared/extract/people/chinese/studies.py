@@ -108,7 +108,12 @@ def _level(study: Study) -> str:
 
 def _is_row(sentence: str) -> bool:
     """2001-2005，某大学，物理学，学士: each fact has a clause of its own."""
-    return len(sentence) < 70 and sentence[:4].isdigit() and bool(_DEGREE().search(sentence[-8:]))
+    return (
+        len(sentence) < 70
+        and not re.search("[在于].*获", sentence)
+        and sentence[:4].isdigit()
+        and bool(_DEGREE().search(sentence[-8:]))
+    )
 
 
 def _read_clause(found: list[Study], clause: str, tabular: bool) -> None:

@@ -24,6 +24,7 @@ _LINE = pattern(
     r"(?:,? (?:[JS]r\.?|I{2,3}|Esq\.?|Ph\.? ?D\.?|M\.?D\.?))?(?i:(?:['’]s?)? (?:personal |academic )?"
     r"(?:home ?page|web ?site|web ?page|cv))?[.!]?"
 )
+_SUFFIX = re.compile(r",? (?:[JS]r\b\.?|I{2,3}\b|IV\b)")
 _OPENING = 1800
 
 
@@ -70,8 +71,8 @@ def completed(name: Found, opening: str, heads: Iterable[str]) -> Found:
         if len(head) > len(parts) and (head[0], head[-1]) == (parts[0], parts[-1]):
             name = Found(" ".join(head), " ".join(head))
             break
-    if suffix := re.search(re.escape(name.value) + r",? (?:[JS]r\b\.?|I{2,3}\b|IV\b)", opening):
-        return Found(suffix[0], name.evidence)
+    if suffix := _SUFFIX.match(opening.partition(name.value)[2]):
+        return Found(name.value + suffix[0], name.evidence)
     if inverted := re.match(r"([A-Z][a-z]+), ", opening):
         is_surname = inverted[1].lower() not in common_words() and inverted[1] not in name.value
         if is_surname and opening.startswith(name.value, inverted.end()):

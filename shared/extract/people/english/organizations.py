@@ -144,6 +144,10 @@ def _phrase(keyword: re.Match[str], floor: int, not_words: frozenset[str]) -> Me
             before = before[place + 1 :]
             break
     start = keyword.start() - sum(len(each) + 1 for each in before)
+    if joined_on := re.search(
+        r"(?:[A-Z]\w+-)+$", line[max(floor, start - 40) : start]
+    ):  # Humboldt-Universität
+        start -= len(joined_on[0])
     is_proper = any(
         each.lower() not in words("english.subjects", "english.unit_qualifiers") for each in before
     )

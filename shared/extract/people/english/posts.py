@@ -20,6 +20,7 @@ _CUE = re.compile(
     r"|\b(?P<plain>been|became|appointed|promoted to|(?:joined|joining) [^.]{1,70} as))"
     r"(?: (?:also|currently|now|presently|previously|formerly))*(?: (?:an?|the))?"
     r"(?: (?:\w+[ -]year|tenured|tenure[ -]track|full-time|incoming|board-certified|experienced"
+    r"|(?:board[ -]certified |licensed )?(?:family|trial|[a-z]{3,12}(?:al|ic|ive))"
     r"|(?:[A-Z][\w.]* ?){1,6}))? $"
 )
 _INTRODUCED = re.compile(r"\b(\w+) ?, an? $")  # "I am Ann Lee, a lecturer"

@@ -23,7 +23,8 @@ _EARNED = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_DEGREE = re.compile(
-    r"['’]|\W{0,2}(?:students?|candidates?|thes[ie]s|dissertations?|program|advis|supervis|position|committee"
+    r"['’]|com\b|\W{0,2}(?:students?|candidates?|thes[ie]s|dissertations?|program|advis|supervis"
+    r"|position|committee"
     r"|course|project|fellowship|scholarship|applica|alumni|graduates|level|defen|Word|Office|Windows|DOS"
     r"|\d{1,3}\b|\d{5})",
     re.IGNORECASE,

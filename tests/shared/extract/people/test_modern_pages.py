@@ -337,3 +337,20 @@ def test_sub_pages_lie_within_the_persons_own_addresses(url, own, others):
     links = "".join(f'<a href="{path}">Publications</a> ' for path in own + others)
     reading = read_person(read_html(f"{EN}<p>{links}</p>".encode(), url=f"http://uni.example{url}"))
     assert reading.sub_pages == [f"http://uni.example{path}" for path in own]
+
+
+def test_a_chinese_lawyers_firm_is_the_sites_and_not_a_school():
+    page = "<title>程雨眠 - 专业人员 - 正衡律师事务所</title><h1>程雨眠</h1><p>高级合伙人 | 上海</p>"
+    page += "<h3>业务领域</h3><a href=/a>公司并购</a><a href=/b>争议解决</a><h3>教育背景</h3><p>南江政法大学 法学学士</p>"
+    found = read_person(read_html(page.encode())).person.profile
+    assert (found["organization"], found["research_areas"]) == ("正衡律师事务所", ["公司并购", "争议解决"])
+
+
+@pytest.mark.parametrize(
+    "authors", ["Oakhill M J, Li X.", "Maren J. Oakhill, Pin Ann Lin, and Ivo Tarnell.", "Oakhill et al."]
+)
+def test_authors_are_no_part_of_a_title(profile, authors):
+    [paper] = profile(
+        f"{EN}<h2>Papers</h2><p>{authors} Slow surfaces in wet air. Example Letters, 2017.</p>"
+    )["papers"]
+    assert paper["title"] == "Slow surfaces in wet air"
