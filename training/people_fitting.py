@@ -47,7 +47,9 @@ class Problem:
         )
         index = {name: place for place, name in enumerate(self.names)}
         rows = [
-            [index[each] for each in features if each in index] for c in choices for features in c.candidates
+            sorted(index[each] for each in features if each in index)
+            for c in choices
+            for features in c.candidates
         ]
         columns, ends = np.array([each for row in rows for each in row]), np.cumsum([0, *map(len, rows)])
         self.matrix = sparse.csr_array((np.ones(len(columns)), columns, ends), (len(rows), len(index)))
