@@ -164,7 +164,7 @@ class Follower:
         if lead.role == "sitemap":
             return Offer(url, SITEMAP_PRIORITY, "sitemap", hops=parent.hops + 1)
         features = [] if model.is_idle else model.features.of(parent.url, parent.id, kind, lead)
-        if features and parent.role == "seed":
+        if features and parent.role == "seed" and crawl.scope.is_on_site(url):
             features.append("seed's")
         is_step = lead.relation == "other" and not model.is_idle and not is_promising(features)
         steps = 0 if kind == "on" else parent.steps + is_step
