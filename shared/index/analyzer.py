@@ -150,11 +150,11 @@ def profile_lines(record: Record) -> list[str]:
     return [value for value in dict.fromkeys(_strings(said)) if value not in text and value != record.title]
 
 
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
+def _strings(nested: dict[str, Any] | list[Any]) -> Iterator[str]:
+    for item in nested.values() if isinstance(nested, dict) else nested:
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, list | dict):
             yield from _strings(item)
 
 

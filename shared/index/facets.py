@@ -133,9 +133,10 @@ def is_showable(value: str, record: Record) -> bool:
     return 0 < len(value) <= MAX_VALUE and not contact_spans(value, record.contacts)
 
 
-def facet_values(career: Career) -> dict[str, list[str]]:
+def facet_values(career: Career, names: Iterable[str] = FACETS) -> dict[str, list[str]]:
     values = {}
-    for name, facet in FACETS.items():
+    for name in names:
+        facet = FACETS[name]
         tidy = dict.fromkeys(" ".join(value.split()) for value in facet.values(career) if value)
         values[name] = [each for each in tidy if not facet.is_free_text or is_showable(each, career.record)]
     return values
@@ -143,6 +144,4 @@ def facet_values(career: Career) -> dict[str, list[str]]:
 
 def stated(values: Mapping[str, list[str]]) -> list[str]:
     """The conditions on which a page with these values has spoken. A dean's page leaves her rank open."""
-    return [
-        name for name, facet in FACETS.items() if facet.condition and values[name] not in ([], ["executive"])
-    ]
+    return [name for name in values if FACETS[name].condition and values[name] not in ([], ["executive"])]

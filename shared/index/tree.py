@@ -87,13 +87,18 @@ class Constant:
 NOTHING = Bool()
 
 
+def _each_once(nodes: Iterable[Node]) -> tuple[Node, ...]:
+    """Comparing whole subtrees would cost more than the few that repeat."""
+    return tuple({id(node) if isinstance(node, Bool) else node: node for node in nodes}.values())
+
+
 def either(nodes: Iterable[Node]) -> Node:
-    some = tuple(dict.fromkeys(node for node in nodes if node is not NOTHING))
+    some = _each_once(node for node in nodes if node is not NOTHING)
     return Bool(should=some) if some[1:] else some[0] if some else NOTHING
 
 
 def each_of(nodes: Iterable[Node]) -> Node:
-    some = tuple(dict.fromkeys(nodes))
+    some = _each_once(nodes)
     return Bool(must=some) if some[1:] else some[0] if some else NOTHING
 
 

@@ -33,6 +33,7 @@ _GROUPS = {
         中南 国防科大 中大 华工 川大 重庆大学 电子科大 西工大 西农 兰大""",
     "Ivy League": "Harvard Yale Princeton Columbia Cornell UPenn Brown Dartmouth",
 }
+_ACADEMICIAN = ["academician"]
 _YEARS = tuple(map(str, range(1900, 2100)))
 
 
@@ -112,6 +113,8 @@ def fitting_all(chosen: Filters, *, but: str | None = None) -> list[Node]:
 
 def not_failing(name: str, values: Sequence[str]) -> Node:
     """Those who fit, and the people whose page doesn't say."""
+    if list(values) == _ACADEMICIAN:  # any professor may be one
+        values = ["professor"]
     match FACETS[name].condition:
         case "one":
             return either([fitting(name, values), Bool(must=(PEOPLE,), must_not=(any_of("stated", [name]),))])
@@ -122,11 +125,12 @@ def not_failing(name: str, values: Sequence[str]) -> Node:
 
 def left_open(career: Career, chosen: Filters) -> tuple[str, ...]:
     """The conditions on which the page of a person who fails none doesn't speak."""
-    values = facet_values(career)
+    values = facet_values(career, chosen)
     spoken, found = stated(values), []
     for name in chosen:
         wanted, condition = _terms(name, chosen[name])[0], FACETS[name].condition
-        is_open = name not in spoken if condition == "one" else bool(condition and wanted)
+        is_one = condition == "one" and wanted != _ACADEMICIAN
+        is_open = name not in spoken if is_one else bool(condition and wanted)
         if is_open and set(wanted).isdisjoint(values[name]):
             found.append(name)
     return tuple(found)

@@ -21,13 +21,12 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
 
     def shown(text: str) -> str:
         # Before anything is looked for, or the place of a snippet would confirm a guess at a contact detail.
-        return text if may_see_contacts else mask_contacts(text, contacts)
+        return text if may_see_contacts or not text else mask_contacts(text, contacts)
 
     highlights = query.highlights
     if _is_named(record, query):
         highlights += tuple(analyzer.names_of(record) or [record.title])
     areas = shown("\n".join(expertise.areas_of(record)))
-    papers = shown("\n".join(map(expertise.title_of, expertise.works_of(record))))
     highlights += _within(query.subjects, areas)
     text = shown(analyzer.searchable_text(record).removeprefix(f"{record.title}\n"))
     title = marked(shown(record.title), highlights)
@@ -37,8 +36,15 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
         passage, in_text = snippet(text, highlights, query.typed_highlights)
     # The text holds whatever the profile says, unless that is the title.
     present = highlights if title.marks else in_text
-    fields = _profile_fields(record)
-    places = [name for name, lines in fields.items() if marked(shown("\n".join(lines)), present).marks]
+
+    def fitting(lines: list[str], most: int) -> tuple[Marked, ...]:
+        # Masking is slow, and a line without a mark gains none by it.
+        best = _fitting("\n".join(lines), present)[:most]
+        is_clean = shown(said := "\n".join(each.text for each in best)) == said
+        return best if is_clean else _fitting(shown("\n".join(lines)), present)[:most]
+
+    fields, fitting_areas = _profile_fields(record), _fitting(areas, present)
+    places = [name for name, lines in fields.items() if fitting(lines, 1)] + ["area"] * bool(fitting_areas)
     if title.marks and record.title not in fields.get("name", ()):
         places.append("title")
     if in_text:
@@ -56,8 +62,8 @@ def hit(record: Record, query: Query, *, has_every_word: bool, may_see_contacts:
         by_translation=bool(places) and not has_typed,
         highlights=highlights,
         by_meaning=_near(record, query, present),
-        areas=_fitting(areas, present)[:MAX_FITTING_AREAS],
-        papers=_fitting(papers, present)[:MAX_FITTING_PAPERS],
+        areas=fitting_areas[:MAX_FITTING_AREAS],
+        papers=fitting([expertise.title_of(each) for each in expertise.works_of(record)], MAX_FITTING_PAPERS),
     )
 
 
@@ -70,8 +76,9 @@ def _near(record: Record, query: Query, highlights: Collection[str]) -> tuple[st
 
 def _within(wanted: set[Subject], text: str) -> tuple[str, ...]:
     """The words in which a text names these subjects, or narrower ones."""
-    folded = fold_aligned(text)
-    found = find_subjects(folded) if wanted else ()
+    if not wanted or not text:
+        return ()
+    found = find_subjects(folded := fold_aligned(text))
     named = (
         folded[start:end] for each, start, end in found if not wanted.isdisjoint((each, *each.ancestors))
     )
@@ -99,7 +106,6 @@ def _profile_fields(record: Record) -> dict[str, list[str]]:
         "name": [profile.get("name", ""), *profile.get("other_names", [])],
         "post": [profile.get("title", "")],
         "organization": analyzer.employers(record),
-        "area": profile.get("research_areas", []),
     }
     return {name: lines for name, lines in fields.items() if any(lines)}
 

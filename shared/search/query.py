@@ -1,6 +1,7 @@
 """Turns what was typed, once, into the trees that either engine runs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from shared.index.analyzer import contact_term
 from shared.index.indexer import Index
@@ -50,32 +51,47 @@ class Query:
         return sum(len(analyzed.terms) for analyzed in self.loose)
 
 
-def parse(index: Index, text: str, *, may_see_contacts: bool, expand: bool, of_people: bool = False) -> Query:
+class _Manner(NamedTuple):
+    may_see_contacts: bool
+    expand: bool
+    of_people: bool
+    is_pasted: bool
+
+
+def parse(
+    index: Index,
+    text: str,
+    *,
+    may_see_contacts: bool,
+    expand: bool,
+    of_people: bool = False,
+    is_pasted: bool = False,
+) -> Query:
     """Only `of_people` weighs what people work on, which an index without any is spared."""
-    typed = query_parser.parse(text)
-    query = _fitted(index, typed, may_see_contacts, expand, of_people)
+    typed, manner = query_parser.parse(text), _Manner(may_see_contacts, expand, of_people, is_pasted)
+    query = _fitted(index, typed, manner)
     # In a question, quotes are often mere punctuation.
     if (
         query.question_words
         and (loose := query_parser.loosened(typed)) != typed
         and not index.count(query.partial)
     ):
-        return _fitted(index, loose, may_see_contacts, expand, of_people)
+        return _fitted(index, loose, manner)
     return query
 
 
-def _fitted(index: Index, typed: Typed, may_see_contacts: bool, expand: bool, of_people: bool) -> Query:
+def _fitted(index: Index, typed: Typed, manner: _Manner) -> Query:
     """The query, cut down until a cluster would take it."""
     max_words, max_equivalents = MAX_WORDS, 16
-    analyses = _analyses(index, typed, max_words, expand)
+    analyses = _analyses(index, typed, max_words, manner.expand)
     plain = [
         analyses[group[0]]
         for group in typed.groups
         if not group[1:] and group[0].is_plain and group[0] in analyses
     ]
-    near = nearness.of(index, plain) if expand and of_people else Nearness()
+    near = nearness.of(index, plain) if manner.expand and manner.of_people else Nearness()
     while True:
-        query = _query(typed, analyses, may_see_contacts, of_people, near)
+        query = _query(typed, analyses, manner, near)
         largest = max(
             clauses(Bool(must=(query.full, *query.full_ranking))),
             clauses(Bool(must=(query.partial, query.full, *query.partial_ranking))),
@@ -87,7 +103,7 @@ def _fitted(index: Index, typed: Typed, may_see_contacts: bool, expand: bool, of
             max_equivalents //= 2
         else:
             max_words = max_words * 3 // 4
-            analyses = _analyses(index, typed, max_words, expand)
+            analyses = _analyses(index, typed, max_words, manner.expand)
         for analyzed in analyses.values():
             for span in analyzed.spans + analyzed.senses:
                 del span.equivalents[max_equivalents:]
@@ -148,10 +164,8 @@ def _required_and_wanted(
     return required, wanted
 
 
-def _query(
-    typed: Typed, analyses: dict[Item, AnalyzedText], may_see_contacts: bool, of_people: bool, near: Nearness
-) -> Query:
-    required, wanted = _required_and_wanted(typed, analyses, may_see_contacts)
+def _query(typed: Typed, analyses: dict[Item, AnalyzedText], manner: _Manner, near: Nearness) -> Query:
+    required, wanted = _required_and_wanted(typed, analyses, manner.may_see_contacts)
     excluded = (item for item in typed.excluded if item in analyses)
     prohibited = tuple(dict.fromkeys(_is_prohibited_by(item, analyses[item]) for item in excluded))
 
@@ -161,50 +175,49 @@ def _query(
     items = [item for group in typed.groups for item in group if item in analyses and item.field != "site"]
     searched = [analyses[item] for item in dict.fromkeys(items)]
     loose = [analyses[item] for item in dict.fromkeys(item for group in wanted for item in group)]
-    same = near.real if len(wanted) == 1 else NOTHING
-    full = unless_prohibited(
-        required + [either([*(_has(item, analyses[item]) for item in group), same]) for group in wanted]
-    )
-    has_parts = len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces)
-    can_be_partial = (
-        len(wanted) > 1 or has_parts or (of_people and len(loose) == 1 and loose[0].terms[0].subject)
-    )
-    can_be_partial = can_be_partial or (loose and near.cosines)
-    partial: Node = NOTHING
-    if can_be_partial:
-        partial = unless_prohibited([*required, either([*map(matching.some_word, loose), near.loose])])
-    as_typed = each_of(either(_as_typed(analyses[item], of_people) for item in group) for group in wanted)
-    asking = sorted(QUESTION_WORDS.intersection(word for analyzed in loose for word in analyzed.words))
-    own_page = scoring.own_page_tiers(searched)
     typed_highlights = [text for item in items for text in _highlights(item, analyses[item])]
     also_searched = {
         span.text: span.sure_equivalents for analyzed in searched for span in _shown_senses(analyzed)
     }
-    expertise = (scoring.expertise_score(searched), *near.ranking) if of_people else ()
     equivalents = [fold(each) for terms in also_searched.values() for each in terms]
-    return Query(
-        full=full,
-        question_words=tuple(map(matching.literal, asking)) if can_be_partial else (),
-        full_ranking=(
-            Constant(as_typed, scoring.AS_TYPED),
-            *own_page,
-            *scoring.verbatim_tier(loose, of_people=of_people),
-            *([scoring.works_on_tier(loose)] if of_people else []),
-            *expertise,
-            scoring.text_score(searched, scoring.TITLE_WITH_EVERY_WORD),
-        ),
-        partial=partial,
-        partial_ranking=(*own_page, *expertise, scoring.text_score(searched, scoring.TITLE))
-        if can_be_partial
-        else (),
+    query = Query(
         analyses=tuple(searched),
         loose=tuple(loose),
         is_empty=not (required or wanted or prohibited),
+        is_pasted=manner.is_pasted,
         near=near.cosines,
         also_searched=also_searched,
         typed_highlights=tuple(dict.fromkeys(typed_highlights)),
         highlights=tuple(dict.fromkeys(typed_highlights + equivalents)),
     )
+    own_page = [] if manner.is_pasted else scoring.own_page_tiers(searched)
+    expertise = (scoring.expertise_score(searched), *near.ranking) if manner.of_people else ()
+    has_parts = bool(wanted[1:]) or (len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces))
+    if has_parts or (loose and (manner.is_pasted or near.cosines or (manner.of_people and query.subjects))):
+        asking = sorted(QUESTION_WORDS.intersection(word for analyzed in loose for word in analyzed.words))
+        text_score = scoring.text_score(searched, scoring.TITLE, by_characters=not manner.is_pasted)
+        query = replace(
+            query,
+            question_words=tuple(map(matching.literal, asking)),
+            partial=unless_prohibited([*required, either([*map(matching.some_word, loose), near.loose])]),
+            partial_ranking=(*own_page, *expertise, text_score),
+        )
+    if manner.is_pasted:
+        return query
+    same = near.real if len(wanted) == 1 else NOTHING
+    every = [either([*(_has(item, analyses[item]) for item in group), same]) for group in wanted]
+    as_typed = each_of(
+        either(_as_typed(analyses[item], manner.of_people) for item in group) for group in wanted
+    )
+    full_ranking = (
+        Constant(as_typed, scoring.AS_TYPED),
+        *own_page,
+        *scoring.verbatim_tier(loose, of_people=manner.of_people),
+        *([scoring.works_on_tier(loose)] if manner.of_people else []),
+        *expertise,
+        scoring.text_score(searched, scoring.TITLE_WITH_EVERY_WORD),
+    )
+    return replace(query, full=unless_prohibited(required + every), full_ranking=full_ranking)
 
 
 def _as_typed(analyzed: AnalyzedText, of_people: bool) -> Node:

@@ -25,7 +25,9 @@ class Plan:
 
 
 def plan(index: Index, query: Query) -> Plan:
-    budget, holding = _measured(index, [query.full, query.partial, *query.full_ranking])
+    budget, holding = _measured(
+        index, [query.full, query.partial, *(query.full_ranking or query.partial_ranking)]
+    )
 
     def cost(node: Node) -> int:
         return sum(holding(leaf.field, term) for leaf in leaves(node) for term in leaf.terms)
@@ -36,7 +38,7 @@ def plan(index: Index, query: Query) -> Plan:
         rare, common = _cheapest(parts, cost, budget)
         return (*tiers, *rare), common
 
-    full_ranking, _ = split(query.full_ranking)
+    full_ranking = split(query.full_ranking)[0] if query.full_ranking else ()
     if not query.partial_ranking:
         return Plan(replace(query, full_ranking=full_ranking))
     partial_ranking, rest = split(query.partial_ranking)

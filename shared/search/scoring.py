@@ -39,7 +39,7 @@ def split(score: float) -> tuple[float, float]:
     return divmod(score, TIER)
 
 
-def text_score(analyses: list[AnalyzedText], title_weight: float) -> Node:
+def text_score(analyses: list[AnalyzedText], title_weight: float, *, by_characters: bool = True) -> Node:
     text = "\n".join(analyzed.text for analyzed in analyses)
     telling = (analyzed.words[at] for analyzed in analyses for at in analyzed.telling)
     stems = [words.stem(word) for word in telling if not is_chinese(word)]
@@ -47,7 +47,8 @@ def text_score(analyses: list[AnalyzedText], title_weight: float) -> Node:
     units, pairs = stems + list("".join(words.HAN_RUN.findall(words.alike(text)))), words.pairs(text)
     senses = {span.text: span for analyzed in analyses for span in analyzed.senses}.values()
     translated = [mark for span in senses for mark in analyzer.telling_terms(span.equivalents[0])[1]]
-    nodes = [*_weighted("body", units, 1), *_weighted("pairs", pairs, CHINESE_PAIR)]
+    nodes = [*_weighted("body", units if by_characters else stems, 1)]
+    nodes += _weighted("pairs", pairs, CHINESE_PAIR if by_characters else 1)
     for field, weight in ("title", title_weight), ("headings", title_weight * HEADINGS):
         nodes += _weighted(field, stems, weight)
         nodes += _weighted(field, pairs, weight * CHINESE_TITLE)

@@ -62,16 +62,14 @@ class _Request:
         return briefs.read(self.index, self.register, text) if is_read else Brief.plain(text)
 
     def query(self, brief: Brief) -> Query:
-        query = queries.parse(
+        return queries.parse(
             self.index,
             brief.text,
             may_see_contacts=self.may_see_contacts,
             expand=self.expand,
             of_people=self.of_people,
+            is_pasted=brief.is_pasted,
         )
-        if brief.is_pasted and query.partial == NOTHING:  # it came down to one word
-            query = replace(query, partial=query.full, partial_ranking=query.full_ranking)
-        return replace(query, is_pasted=brief.is_pasted)
 
     def chosen(self, brief: Brief) -> dict[str, list[str]]:
         return filtering.chosen_values(self.register, self.filters, brief.conditions)

@@ -98,6 +98,9 @@ def test_who_fits_comes_first_then_whose_page_does_not_say(index, stocked, keys)
     assert [hit.unstated for hit in results.hits] == [(), ("doctorate_year",), ("rank", "doctorate_year")]
     assert (results.matches, results.unstated, results.unconditioned) == (1, 2, "三维重建")
     assert dict(results.facets["doctorate_year"]) == {"2015..2019": 1, "2015..": 1, "2005..2009": 1}
+    assert {hit.unstated for hit in search(index, "院士").hits} == {("rank",)} and "junior" not in keys(
+        "院士"
+    )
     assert keys(text, with_unstated=False) == ["fits"] and matching_ids(index, text) == [ids["fits"]]
     assert [key for at in range(3) for key in keys(text, offset=at, size=1)] == ["fits", "half", "silent"]
 
