@@ -52,7 +52,21 @@ def empty(database: Database, ids: Sequence[str], author: str) -> int:
 def discard(connection: sql.Connection, database: Database, doomed: Collection[Record]) -> None:
     whole = traces.with_stubs(connection, doomed)
     prints = [each for record in whole for each in prints_of(database.erasure_key, record)]
-    records.delete(connection, [record.id for record in whole])
+    ids, aliases = [record.id for record in whole], tables.aliases
+    borne = {
+        alias
+        for batch in batches(ids)
+        for alias in connection.scalars(sql.select(aliases.c.alias).where(aliases.c.record_id.in_(batch)))
+    }
+    records.delete(connection, ids)
+    # A row that found its record by an alias would now make a new one with that as its id.
+    for batch in batches(borne):
+        namesakes = sql.union(
+            sql.select(aliases.c.alias).where(aliases.c.alias.in_(batch)),
+            sql.select(tables.records.c.id).where(tables.records.c.id.in_(batch)),
+        )
+        for alias in set(batch) - set(connection.scalars(namesakes)):
+            prints += erasures.deletion_prints(database.erasure_key, [], "", alias)
     terms.forget(connection)
     index_purges.request(connection)
     erasures.add(connection, database, prints, purge=False)

@@ -6,7 +6,7 @@ import pytest
 
 from admin import history
 from shared.backup import restoring, saving
-from shared.curation import erasing, recutting
+from shared.curation import bin, erasing, recutting
 from shared.errors import BoleError
 from shared.search.searcher import search
 from shared.settings import load_settings
@@ -162,3 +162,35 @@ def test_an_identifier_with_the_name_finds_and_bars_a_person_at_another_employer
     moved = {"name": ZORA["name"], "organization": "Fenn College", field: address}
     assert desk.crawl("https://fenn.example/her", moved) == "erased"
     assert desk.crawl("co-author", TOM | {field: address}) == "stored"
+
+
+@pytest.mark.parametrize(
+    ("rewritten", "his", "hers"),
+    [
+        ("ring Reed\n\nwants 90k\n\nring Quixley", "ring Reed", "wants 90k\n\nring Quixley"),
+        ("ring Reed\r\n\r\nwants 95k\r\nring Quixley\r\nnew", "ring Reed\n\nnew", "wants 95k\nring Quixley"),
+        ("ring Quixley, but not before Monday noon\nring Reed", "ring Reed", "ring Quixley, but not before Monday noon"),
+        ("ring Reed", "ring Reed", "wants 90k\n\nring Quixley"),
+    ],
+)  # fmt: skip
+def test_a_note_that_was_rewritten_while_they_were_one_goes_back_line_by_line(desk, rewritten, his, hers):
+    tom, zora = arrive(desk, "page", TOM), arrive(desk, "typed", ZORA)
+    calls = desk.run(shortlists.create, stock.add_account(desk.database, "member"), "calls")
+    desk.run(shortlists.add, calls, tom, "ring Reed")
+    desk.run(shortlists.add, calls, zora, "wants 90k\n\nring Quixley")
+    desk.merge(tom, zora)
+    desk.run(shortlists.add, calls, tom, rewritten)
+    desk.split(zora)
+    assert desk.run(shortlists.notes_in, calls) == {tom: his, zora: hers}
+
+
+def test_a_mended_row_stays_out_once_the_bin_is_emptied_and_a_namesake_stays_in(desk, exchange):
+    row = "Name,Organization,Email\nTom Reed,Tarn Institute,{}@tarn.example".format
+    exchange.load(row("tmo")), exchange.load(row("tom"))
+    (record,) = stock.every_record(desk.database)
+    desk.decide("delete", record.id)
+    bin.empty(desk.database, [record.id], "ada")
+    assert [exchange.load(row(each)) for each in ("tmo", "tom", "another")] == [{"deleted": 1}] * 2 + [
+        {"added": 1}
+    ]
+    assert erasing.reapply(desk.database) == 0
