@@ -69,6 +69,8 @@ def read_set(data: Path, folds: Path, name: str) -> Read:
     rows, read, times = list(rows_of(data, name)), [], []
     for fold in range(FOLDS):
         for file in (folds / str(fold)).glob("*.tsv"):
+            if file.stem == "section":
+                continue  # it learns from lists of labels, so its folds are not of sites
             lines = (line.split("\t") for line in file.read_text("utf-8").splitlines()[1:])
             weights(file.stem).clear()
             weights(file.stem).update((feature, float(weight)) for feature, weight in lines)

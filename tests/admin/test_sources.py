@@ -9,7 +9,7 @@ from shared.store import edits, tables, topics
 from shared.web.versions import version_of
 from spider.crawler import Crawler
 from tests.support import documents, stock
-from tests.support.site import HTML, page
+from tests.support.site import HTML, chinese_profile, page
 
 
 @pytest.fixture
@@ -262,3 +262,15 @@ class TestOnPostgreSQL:
     test_site_rules = staticmethod(test_a_site_is_blocked_slowed_and_fetched_afresh)
     test_metasearch = staticmethod(test_only_sites_that_metasearch_found_are_accepted_and_they_open_nothing)
     test_deleting = staticmethod(test_deleting_a_topic_spares_what_a_curator_kept)
+
+
+def test_a_topic_of_people_can_be_read_afresh(admin, database, site):
+    site.pages["/"] = 200, HTML | {"ETag": '"1"'}, chinese_profile("陆远舟")
+    path = create(admin, preset="talent", seeds=site.url).location
+    send(admin, f"{path}/start")
+    run_spider(database)
+    assert "Read its people afresh" in admin.get(path).text
+    send(admin, f"{path}/read-afresh")
+    assert "1 addresses wait" in words(admin.get(path))
+    run_spider(database)
+    assert site.paths == ["/", "/"] and "If-None-Match" not in site.requests[-1].headers

@@ -130,10 +130,10 @@ def _kind(listed: Listed, has: set[str], logit: float) -> str:
     if section not in ("papers", "books"):
         is_paper = logit > _LIKELY_ELSEWHERE and _is_published(has)
         if section in ENTRY_KINDS:
-            return "papers" if is_paper and "authors>=2" in has else section
+            return "papers" if is_paper and has & {"authors>=2", "pages"} else section
         return "papers" if is_paper else ""
-    is_prose = "tally" in has or ("speaker" in has and not has & {"year", "quoted", "authors>=1"})
-    if is_prose and not has & {"cited", "pages"}:
+    is_prose = "tally" in has or ("speaker" in has and not has & {"year", "quoted", "authors>=3"})
+    if is_prose and "pages" not in has and not {"cited", "year"} <= has:
         return ""
     if not has & {"typed", "chapter", "pages"} or "[M]" in listed.text:
         if "book" in has and ("venue" not in has or not listed.text.isascii()):

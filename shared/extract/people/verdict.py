@@ -272,12 +272,8 @@ def _other_people(page: PersonPage) -> Iterator[str]:
     """A roster sets many names alike. A person's students and co-authors stand in sections of their own."""
     head = page.name_block
     # A list of colleagues may stand beside a person's page, but then the name heads that page.
-    is_headed = head and head.zone == "own" and not head.linked
-    is_headed = (
-        is_headed
-        and head
-        and (head.heading or page.name in page.window_title or any(has_post(each.text) for each in page.card))
-    )
+    is_named = page.name in page.window_title or any(has_post(each.text) for each in page.card)
+    is_headed = head and head.zone == "own" and not head.linked and (head.heading or is_named)
     apart = {
         id(block)
         for each in page.sections
