@@ -27,6 +27,7 @@ from shared.extract.limits import MEGABYTE, Limits
 from shared.home import OWN_WORDS, default_home
 from shared.i18n import _
 from shared.private_files import write_privately
+from shared.text.mailboxes import is_mailbox
 
 Service = Literal["frontend", "admin", "spider", "monitor"]
 SERVICES: tuple[Service, ...] = ("frontend", "admin", "spider", "monitor")
@@ -55,7 +56,7 @@ def _split(value: Any) -> Any:
 
 def _mailbox(text: str) -> str:
     """`a@b.example` or `Name <a@b.example>`."""
-    if not text.isprintable() or not re.fullmatch(r"[^\s@]+@[^\s@]+", parseaddr(text)[1]):
+    if not text.isprintable() or not is_mailbox(parseaddr(text)[1]):
         raise ValueError(_("it must be an e-mail address such as ops@campus.example"))
     return text.strip()
 

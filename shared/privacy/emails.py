@@ -20,15 +20,25 @@ EMAIL = re.compile(
 )
 
 _GAP = r"[^\S\n]{0,2}"
-_OPEN, _CLOSE = r"[(\[{<【「/|*_-]{1,2}", r"[)\]}>】」/|*_-]{1,2}"
-_DOT = rf"(?:\.|{_GAP}{_OPEN}{_GAP}(?:dot|\.|点|點){_GAP}{_CLOSE}{_GAP}| dot | \. |{_GAP}[点點]{_GAP}|[。·])"
+_OPEN, _CLOSE = r"""[(\[{<【「/|*_~="'“‘-]{1,2}""", r"""[)\]}>】」/|*_~="'”’-]{1,2}"""
+_DOT_WORD = "(?:d[o0]t|period|point|punkt|punto|点|點)"
+_DOT = (
+    rf"(?:\.dot\.|\.|{_GAP}{_OPEN}{_GAP}(?:{_DOT_WORD}|\.){_GAP}{_CLOSE}{_GAP}| d[o0]t | \. "
+    rf"| {_DOT_WORD} (?=(?:com|edu|org|net|ac|fr|es|de)\b)"
+    rf"|{_GAP}[点點]{_GAP}|[。·]|(?-i:DOT))"
+)
+_AT_WORD = "(?:at[ -](?:sign|symbol|mark)|ät|arroba|arobase|chez|艾特|小老鼠)"
+_SYMBOLS = "★☆◎※●○◆◇▲△■□⊙©♥♦♠♣§"
+_ASIDE = r"(?:[(\[][a-z ]{4,16}[)\]])?"  # ada(remove this)@
 _SURE_AT = (
-    rf"@\n?|%40|{_OPEN}{_GAP}(?:at|ät|@|艾特){_GAP}{_CLOSE}"
-    r"|[(\[{<【](?:a|#|在)[)\]}>】]|艾特|圈[aA]|@@|[★☆◎※●○◆◇▲△■□⊙©]"
+    rf"\n?{_ASIDE}@{_ASIDE}\n?|%40|&#0?64;|{_OPEN}{_GAP}(?:{_AT_WORD}|at|@){_GAP}{_CLOSE}|\.at\.(?=\w+\.)"
+    rf"|[(\[{{<【](?:a|#|在)[)\]}}>】]|(?<![a-z]){_AT_WORD}|艾特|小老鼠|圈[aA]|@@|[{_SYMBOLS}]"
 )
 _DISGUISED = re.compile(
-    rf"(?P<mailbox>{_MAILBOX}(?:{_DOT}[a-z0-9]{{1,30}}){{0,2}}|[{{\[(][a-z0-9._ ,;|/-]{{1,300}}[}}\])])"
-    rf"(?:{_GAP}(?P<sure>{_SURE_AT}){_GAP}| at | 在 |{_GAP}#{_GAP}|(?<=\w{{3}})[*&$]|(?-i:AT))"
+    rf"(?P<mailbox>{_MAILBOX}(?:(?:{_DOT}| underscore )[a-z0-9]{{1,30}}){{0,2}}"
+    r"|[{\[(][a-z0-9._ ,;|/-]{1,300}[}\])])"
+    rf"(?:{_GAP}(?P<sure>{_SURE_AT}){_GAP}| {{1,2}}at {{1,2}}"
+    rf"| 在 |{_GAP}#{_GAP}|(?<=\w{{3}})[*&$%^]|(?-i:AT))"
     rf"(?!www\.)(?P<host>(?:[a-z0-9-]{{1,63}}{_DOT}){{1,6}}[a-z]{{2,24}})(?![a-z0-9])",
     re.IGNORECASE | re.ASCII,
 )
@@ -38,23 +48,45 @@ _LABELLED = re.compile(
     r"(?P<address>[a-z0-9][^\n\t,;:@]{3,70}?[^a-z0-9\n](?:com|edu|org|net|gov|ac|example)(?:\W{1,3}[a-z]{2})?)\b",
     re.IGNORECASE | re.ASCII,
 )
-_WITHOUT_DOT = re.compile(rf"{_MAILBOX} ?[(\[{{]at[)\]}}] ?[a-z][a-z0-9-]{{1,62}}", re.IGNORECASE | re.ASCII)
-_LABEL = re.compile(r"mail|箱|[邮郵]|contact|write|reach|联系|聯[絡繫]", re.IGNORECASE)
+# With a host that is cut short, or whose dots have become something else.
+_LOOSE = re.compile(
+    rf"{_MAILBOX}(?: ?[(\[{{]at[)\]}}] ?[a-z][a-z0-9-]{{1,62}}"
+    r"|(?: ?@ ?| at )(?:gmail|hotmail|(?-i:outlook|qq|163(?=\W*$)))\b(?!\.\w)"
+    r"|(?:@ ?| @ | at (?=[a-z]+ [a-z]+ (?:edu|ac)\b))(?-i:(?:[a-z0-9-]{1,30}(?:[,.] ?| )){1,3}"
+    r"(?:com|edu|org|net|gov|ac|example)(?:[,. ] ?(?:cn|uk|tw|hk|jp|kr|au|sg))?)\b"
+    r")|(?-i:\b[a-z]{1,30}\.[a-z]{2,30}@[a-z]{2,30})(?![\w.@-])"
+    r"|\b(?:\w ){2,30}@(?: [\w.]){4,60}\b",
+    re.IGNORECASE | re.ASCII,
+)
+# The mailbox alone, with the host told in words: "Email: aquill (at this domain)".
+_MAILBOX_ALONE = re.compile(
+    r"(?:mail|邮箱|郵箱|信箱) ?[:\t] ?(?P<address>(?-i:[a-z])[\w.-]{2,30})(?= ?[(\[]| at | ?\+|$)",
+    re.IGNORECASE | re.ASCII | re.MULTILINE,
+)
+_LABEL = re.compile(
+    r"(?:mail|箱|[邮郵]|contact|write to|reach|联系|聯[絡繫])(?:.{0,16}:| (?:\w+ )?(?:at|on|is))? ?\Z", re.I
+)
 # Each starts with fixed characters, which are found many times faster than the patterns above.
 _SIGNS = [
-    re.compile(rf"{sign}(?=[-_*/|\s)\]}}>】」]{{0,5}}(?i:[a-z0-9-]{{1,63}}{_DOT}[a-z0-9]))")
+    re.compile(rf"{sign}(?=[-_*/|~=.\"'”’\s)\]}}>】」]{{0,5}}(?i:[a-z0-9-]{{1,63}}{_DOT}[a-z0-9]))")
     for sign in (
         "%40",
-        r"[#*&$★☆◎※●○◆◇▲△■□⊙©艾在]特?",
+        rf"[#*&$%^{_SYMBOLS}艾在鼠](?:特|#0?64;)?",
+        "ar(?:roba|obase)",
+        "chez",
         r"a[)\]}>]",
         "ät",
         "圈[aA]",
         "AT",
-        "[aA]t(?<![A-Za-z]..)(?![A-Za-z])",
+        "[aA]t(?<![A-Za-z]..)(?![A-Za-z])(?:[ -](?:sign|symbol|mark))?",
     )
-] + [re.compile("@"), re.compile(r"[aA][tT][)\]}]")]
+] + [
+    re.compile("@"),
+    re.compile(r"[aA][tT][)\]}]"),
+    re.compile(r" at (?:gmail|hotmail|\w+ \w+ (?:edu|ac)\b)"),
+]
 _NO_MAILBOX = re.compile(
-    r"\w+(?:ed|ing|ly)|available|online|looks?|us|me|site|page|here|more|out|up|code|live"
+    r"\w{4,}(?:ed|ly)|\w{3,}ing|used|him|her|found|available|online|looks?|us|me|site|page|here|more|out|up|code|live"
 )
 
 
@@ -70,13 +102,14 @@ def email_spans(text: str) -> Iterator[Span]:
     end = 0
     for sign in sorted(match.start() for pattern in _SIGNS for match in pattern.finditer(text)):
         if sign >= end - 2:  # each line is read once, but with the next if it ends in the sign
-            start, end = text.rfind("\n", 0, sign) + 1, text.find("\n", sign + 2) + 1 or len(text)
+            start, end = text.rfind("\n", 0, max(0, sign - 1)) + 1, text.find("\n", sign + 2) + 1 or len(text)
             yield from (match.span() for match in EMAIL.finditer(text, start, end))
             for match in _DISGUISED.finditer(text, start, end):
                 if _is_address(match):
                     yield match.span()
-            yield from (match.span() for match in _WITHOUT_DOT.finditer(text, start, end))
+            yield from (match.span() for match in _LOOSE.finditer(text, start, end))
     if any(label in text for label in ("ail:", "ail\t", "箱", "邮", "郵")):
+        yield from (match.span("address") for match in _MAILBOX_ALONE.finditer(text))
         yield from (
             match.span("address") for match in _LABELLED.finditer(text) if "@" not in text[match.end() :][:40]
         )
@@ -84,7 +117,7 @@ def email_spans(text: str) -> Iterator[Span]:
 
 def _is_address(match: re.Match[str]) -> bool:
     """ "Hosted at python.org" and "an engineer at Booking.com" are none."""
-    if (match["sure"] and len(match["sure"]) > 1) or match["sure"] == "@":
+    if (match["sure"] and len(match["sure"]) > 1 and match["sure"] != "\n@") or match["sure"] == "@":
         return True
     *_, ending = labels = re.split(_DOT, match["host"].lower())
     if ending != "example" and not _suffixes().publicsuffix(".".join(labels)):
@@ -93,7 +126,12 @@ def _is_address(match: re.Match[str]) -> bool:
     mailbox = match["mailbox"].lower()
     if " at " not in match[0] or " dot " in match[0]:
         return ending not in ("html", "md", "py", "sh", "zip") and not before.endswith("/")
-    if _NO_MAILBOX.fullmatch(mailbox) and not before.rstrip().endswith(":"):
+    if _LABEL.search(before) and mailbox not in ("me", "us", "him", "her", "them", "directly"):
+        return True
+    if _NO_MAILBOX.fullmatch(mailbox):
         return bool(len(labels) > 2 and mailbox.endswith("ing"))  # a name, such as liming
-    is_word = mailbox in classes() or match["host"][0].isupper() or match.string[match.end() :][:1] == "/"
-    return not is_word or (bool(_LABEL.search(before)) and before.rstrip().endswith(":"))
+    if match.string.startswith("/", match.end()):
+        return False
+    if not {"edu", "ac"}.isdisjoint(labels):  # nobody calls a university by its host
+        return classes().get(mailbox) in (None, "demonym", "month", "place", "norm", "verb")
+    return mailbox not in classes() and (not match["host"][0].isupper() or "." in mailbox)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from shared.privacy.cues import Cues
 from shared.privacy.tokens import Span
 
 SHORTEST, LONGEST = 7, 15  # digits
@@ -12,22 +13,38 @@ DIGITS = re.compile(r"[0-9](?:[ ()./-]{0,3}[0-9]){6,}")
 # Where a number without a country code or a label is tried. Between them, they have every usual length.
 _TRUNK_REGIONS = ("CN", "GB", "TW", "JP", "KR", "DE", "FR", "AU", "IN")  # these dial a 0 first
 _OTHER_REGIONS = ("HK", "SG", "IN", "ES", "IT", "BR", "RU", "MX", "DK", "NO", "PL")
-_LABEL_WORDS = (
-    r"[电電]\s{0,2}[话話]|手\s{0,2}[机機]|[传傳]\s{0,2}真|[座总總分][机機]|[联聯][系繫絡络]|[热熱专專][线線]|致[电電]|[拨撥]打|宅电|行[动動](?=:)"
-    r"|\b(?:tel|(?:tele)?phone|ph|mob(?:ile)?|cell|fax|fon|gsm"
-    r"|contact(?= (?:on|at|no|me|us|him|her))|call|ring|dial|voice|whatsapp|landline|hotline)\b|[☎☏✆📞📱]"
+LABEL_WORDS = (
+    r"[电電]\s{0,2}[话話]|手\s{0,2}[机機]|[传傳]\s{0,2}真|[座总總分][机機]|[联聯][系繫絡络]|[热熱专專][线線]|致[电電]|[拨撥请請]打|宅电|行[动動](?=:)"
+    r"|[咨諮][询詢](?=:)|携[帯带]|전화|연락처|[Тт]ел|[☎☏✆📞📱]"
+    r"|\b(?:t[eé]l|t[eé]l[eé](?:fon[oe]?|phone)|tlf|puh|(?:hand|cell)?phone|ph|mob(?:ile?)?"
+    r"|m[oó]vil|handy|portable(?= ?:)"
+    r"|cell?(?:ulare?)?|fax|facsimile|fon|gsm|sms|pager|ddi|direct (?:line|dial)|(?:my|his|her) number"
+    r"|reach(?:ed)?(?=[ a-z]{0,12} (?:at|on) )"
+    r"|contact(?= (?:on|at|no|number|me|us|him|her))|text(?= (?:me|us|him|her))"
+    r"|call|ring|dial|voice|whatsapp|viber|landline|hotline)\b"
 )
+SHORT_LABEL_WORDS = r"分[机機]|[内內][线線]|短[号號]|\bext(?:n|ension)?\b"
 _LABEL = re.compile(
-    rf"(?:(?:{_LABEL_WORDS})[^\d\n]{{0,14}}"
-    r"|\b(?:[tmpfowhc]|office|home|work|direct|lab|contact) ?[:.] ?)\n?$",
+    rf"(?:(?:{LABEL_WORDS})(?: ?\([^()\n]{{1,40}}\))?[^\d\n]{{0,14}}"
+    r"|(?:\b(?:[tmpfowhcd]|mo|hp|wa|office|home|work|direct|lab|contact)|[办辦]公室?) ?[:.] ?"
+    r"|(?<![^ \n])[tmf]/? ?)\n?$",
     re.IGNORECASE | re.ASCII,
 )
-_HEADER = re.compile(_LABEL_WORDS, re.IGNORECASE | re.ASCII)
+_UNIT = re.compile(r"[元部台人次万亿个件户名条](?![\u4e00-\u9fff])|\.\d")
+# Too short for an outside line, so that only a label right before it tells.
+_INTERNAL = re.compile(r"x?\d(?:-?\d){2,5}(?![\w-]|[ .]\d)", re.ASCII)
+_INTERNAL_LABEL = re.compile(
+    rf"(?:(?:{SHORT_LABEL_WORDS})[号號]?[码碼]?\.? ?[:\t]?|(?:\btel|phone|[电電][话話])\.? ?[:\t]) ?",
+    re.I | re.ASCII,
+)
 _LABEL_AFTER = re.compile(
-    r" ?\((?:办|宅|传真|手机|微信|office|home|work|mobile|cell|fax|[ohfm]\))", re.IGNORECASE
+    r" ?\((?:[办辦宅]|[传傳]真|手[机機]|微信(?:同号)?"
+    r"|office|home|work|mobile|cell|fax|[ohfm])\)| 手[机機](?![:\w])",
+    re.IGNORECASE,
 )
 _NUMBER = re.compile(
     r"(?:\(?\+ ?\(?|\()?[0-9](?:[ ().-]{0,3}[0-9]|(?<=\d{3}) / \d(?=\d \d)"
+    r"|(?:(?<=\b0\d\d)|(?<=\b0\d{3})|(?<=\b0\d{4})|(?<=\) \d\d)) / \d"
     r"|(?<=\b0\d\d)/\d|(?<=\b0\d{3})/\d|(?<=\b[2-9]\d\d)/(?=\d{3}-)\d){6,}"
 )
 _EXTENSION = re.compile(
@@ -39,10 +56,10 @@ _INSIDE_CODE = re.compile(
 _DATES = re.compile(
     r"(?:(?:19|20)\d\d(?:[./-]\d\d?){0,2}(?:[ -]+|$)|\d\d?[./-]\d\d?[./-](?:19|20)\d\d(?:[ -]+|$))+\d?\d?"
 )
-_NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\([2-9]\d\d\)[ -]?|[2-9]\d\d[ ./-])\d{3}[ .-]\d{4}")
+_NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .-]?|[2-9]\d\d[ ./-]\d{3}[ .-])\d{4}")
 _CHINESE = re.compile(
     r"(?:\(?86\)?[ -]?)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}|\(?86[ )-]+\d{2,4}[ -]\d{3,4}[ -]?\d{4}"
-    r"|[48]00-\d{3,4}-\d{3,4}"
+    r"|[48]00-\d{3,4}-\d{3,4}|400[016-9]\d{6}"
 )
 # In an address, bare digits may be any id, so a part of the path needs a country code or a phone's grouping.
 _IN_ADDRESS = re.compile(
@@ -59,7 +76,7 @@ _NEXT = re.compile(
     r" ?(?:[/、,;]|或者?|or) ?(?!(?:19|20)\d\d[ .-](?:(?:19|20)\d\d|\d\d?)(?!\d))(\d(?:[ -]?\d){6,11})(?!\d)"
 )
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
-_REACH = 40  # characters before a number, in which its label stands
+_REACH = 60  # characters before a number, in which its label stands
 
 
 def phone_spans(text: str) -> Iterator[Span]:
@@ -82,16 +99,52 @@ def phone_spans(text: str) -> Iterator[Span]:
                     listed_to = following.end()
 
 
+def internal_spans(text: str) -> Iterator[Span]:
+    """Extensions and other numbers of a switchboard."""
+    for place in _internal_cues().places(text):
+        label = _INTERNAL_LABEL.match(text, place)
+        if label and (number := _INTERNAL.match(text, label.end())) and not is_date(number[0]):
+            yield number.span()
+
+
+@cache
+def _internal_cues() -> Cues:
+    return Cues(
+        {
+            "分机",
+            "分機",
+            "内线",
+            "內線",
+            "短号",
+            "短號",
+            "电话",
+            "電話",
+            "ext",
+            "extn",
+            "extension",
+            "tel",
+            "phone",
+        }
+    )
+
+
+def is_date(written: str) -> bool:
+    """Or several, or a span of years."""
+    return bool(_DATES.fullmatch(written))
+
+
+def has_label(text: str, start: int) -> bool:
+    return bool(_LABEL.search(text[max(0, start - _REACH) : start]))
+
+
 def _numbers(text: str, start: int, end: int) -> Iterator[Span]:
     """In a run of digits, which may hold two numbers, or a room's number before one."""
     if text[start] == "(" and ")" not in text[start:end]:
         start += 1
     before, run = text[max(0, start - _REACH) : start], text[start:end]
-    if _DATES.fullmatch(run) and not (
-        before.rstrip().endswith(":") and len(run) < 10 and _LABEL.search(before)
-    ):
+    if is_date(run) and not (before.rstrip().endswith(":") and len(run) < 10 and has_label(text, start)):
         return
-    is_labelled = _LABEL.search(before) or _LABEL_AFTER.match(text, end) or start in _under_headers(text)
+    is_labelled = (has_label(text, start) and not _UNIT.match(text, end)) or _LABEL_AFTER.match(text, end)
     if not is_labelled and _INSIDE_CODE.search(before) and run[0] not in "+(":
         return
     parts = [match.span() for match in re.finditer(r"[^ ]+", run)][:40]
@@ -117,22 +170,6 @@ def _numbers(text: str, start: int, end: int) -> Iterator[Span]:
         yield start, end
 
 
-@lru_cache(maxsize=1)
-def _under_headers(text: str) -> frozenset[int]:
-    """Where the cells start that stand in a table's column of phone numbers."""
-    starts, columns, at = set(), set[int](), 0
-    for line in text.split("\n") if "\t" in text else ():
-        cells = line.split("\t")
-        columns = columns if len(cells) > 1 else set()
-        for column, cell in enumerate(cells):
-            if column in columns:
-                starts.add(at)
-            elif len(cells) > 1 and len(cell) < _REACH and _HEADER.search(cell) and not DIGITS.search(line):
-                columns.add(column)
-            at += len(cell) + 1
-    return frozenset(starts)
-
-
 @lru_cache(maxsize=256)
 def _is_phone(written: str, is_whole_run: bool) -> bool:
     digits = re.sub(r"\D", "", written)
@@ -148,7 +185,10 @@ def _is_phone(written: str, is_whole_run: bool) -> bool:
         and len(digits) > 8
         and not re.fullmatch(r"\d{5}-\d{4}|.*-\d|0\.\d+|0\.\d+ .*", written)
     )
-    if not (is_international or has_trunk or (is_whole_run and re.search("[ )]", written))):
+    has_country = re.fullmatch(
+        r"\([1-9][\d -]{1,5}\) ?\d[\d -]{7,}|[1-9]\d\d?(?:-\d{1,2})?-\d{3,4}-\d{4}", written
+    )
+    if not (is_international or has_trunk or has_country or (is_whole_run and re.search("[ )]", written))):
         return False
 
     import phonenumbers  # most pages have no number that needs it
@@ -165,6 +205,8 @@ def _is_phone(written: str, is_whole_run: bool) -> bool:
         return phonenumbers.is_possible_number(parsed(without_extension, None)) and not re.search(
             r"^\+\d+\.\d+$", written
         )
+    if has_country and len(digits) > 9 and phonenumbers.is_valid_number(parsed(f"+{digits}", None)):
+        return True  # (852) 2358 7000
     if has_trunk:
         # A number in use somewhere, or one of a fitting length that is grouped as phones are.
         is_grouped = re.fullmatch(

@@ -4,7 +4,6 @@ An address has at most one approved account, and a few that wait. So applying wo
 address, and neither it nor signing in afterwards tells who has an account.
 """
 
-import re
 import secrets
 import time
 import unicodedata
@@ -20,14 +19,13 @@ from shared.i18n import _, current_language
 from shared.store import secret_links
 from shared.store.database import Database, upsert
 from shared.store.tables.accounts import api_tokens, reset_links, sessions, setup_links, users
+from shared.text.mailboxes import is_mailbox
 
 Role = Literal["member", "curator", "admin"]
 ROLES: tuple[Role, ...] = ("member", "curator", "admin")  # each may do all that the one before may
 MIN_PASSWORD, MAX_PASSWORD = 10, 200
 MAX_APPLICATIONS = 5  # that wait for one address; signing in tries the password of each
 
-# Nothing that a mail header would read as a second recipient, a name or an encoded word.
-_EMAIL = re.compile(r"(?!.*=\?)[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,190}")
 
 
 class AccountConflict(BoleError):
@@ -54,7 +52,7 @@ class Account:
 
 def clean_email(email: str) -> str | None:
     email = unicodedata.normalize("NFKC", email).strip().lower()  # an input method may type it full-width
-    return email if _EMAIL.fullmatch(email) else None
+    return email if is_mailbox(email) else None
 
 
 def add(connection: sql.Connection, email: str, password: str, role: Role) -> Account:

@@ -1,8 +1,11 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shared.privacy.contacts import MASK, mask_contacts, split_contacts
+from shared.privacy.contacts import MASK, contact_spans, mask_contacts, split_contacts
 
 CONTACTS = [
     "ada.q@marlow.example", "ada＠marlow.example", "ada AT marlow.example", "ada [at] cs [dot] marlow [dot] example",
@@ -20,6 +23,17 @@ def test_contact_details_are_masked(contact):
         mask_contacts(f"请联系{contact}，谢谢。 Or: {contact}; thanks")
         == f"请联系{MASK}，谢谢。 Or: {MASK}; thanks"
     )
+
+
+def test_contact_details_are_masked_as_people_write_them_and_their_likes_stay():
+    wrong = []
+    for line in Path(__file__).with_name("contact_forms.txt").read_text("utf-8").splitlines()[1:]:
+        pieces = re.split("[«»]", line.replace("\\t", "\t").replace("\\n", "\n").replace("\\u200b", "\u200b"))
+        is_secret = [index % 2 and each.isalnum() for index, piece in enumerate(pieces) for each in piece]
+        masked = {place for span in contact_spans("".join(pieces)) for place in range(*span)}
+        if {place for place, each in enumerate(is_secret) if each} - masked or (masked and len(pieces) == 1):
+            wrong.append(line)
+    assert not wrong
 
 
 @pytest.mark.parametrize("label", ["电 话：", "Tel. ", "Phone\n", "办公电话\t"])
