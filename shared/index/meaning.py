@@ -57,7 +57,7 @@ class Meaning:
             uses = [(each, expertise.phrases_of(each) if each.is_searchable else {}) for each in found]
             texts = {key: text for _, own in uses for key, text in own.items()}
             new = texts.keys() - phrases.known_among(connection, self._model, texts)
-        vectors = {}
+        vectors: dict[str, bytes] = {}
         for keys in batches(sorted(new, key=lambda key: len(texts[key])), PHRASES_AT_ONCE):
             rows = self._loaded().encode([texts[key] for key in keys]).astype(np.float16)
             vectors |= {key: row.tobytes() for key, row in zip(keys, rows, strict=True)}

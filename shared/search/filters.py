@@ -89,7 +89,7 @@ def _terms(name: str, values: Sequence[str]) -> tuple[list[str], list[str]]:
 
 def _members(value: str) -> list[str]:
     if value == ABROAD:
-        return [code for code in Locale("en").territories if code.isalpha() and code != "CN"]
+        return [code for code in map(str, Locale("en").territories) if code.isalpha() and code != "CN"]
     members = _GROUPS[value].split() if value in _GROUPS else [value]
     is_of_institutions = value in _GROUPS and value != EUROPE
     return (

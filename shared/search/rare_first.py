@@ -29,6 +29,8 @@ def plan(index: Index, query: Query) -> Plan:
         index, [query.full, query.partial, *(query.full_ranking or query.partial_ranking)]
     )
 
+    budget /= 1 + query.is_pasted  # its subjects, which are outside the budget, do half the work
+
     def cost(node: Node) -> int:
         return sum(holding(leaf.field, term) for leaf in leaves(node) for term in leaf.terms)
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from shared.index import analyzer
 from shared.index.tree import NOTHING, Best, Boost, Constant, Node, Phrase, Terms, each_of, either
 from shared.search import matching
-from shared.search.query_analysis import AnalyzedText, Span, is_chinese, is_lone_character
+from shared.search.query_analysis import SENTENCE_WORDS, AnalyzedText, Span, is_chinese, is_lone_character
 from shared.text import words
 
 # Beside a weight of 1 for each stem and each Chinese character.
@@ -87,13 +87,15 @@ def expertise_score(analyses: list[AnalyzedText]) -> Node:
             " ".join(each for part in parts for each in part.equivalents[:1])
         ]
         forms = [marks for each in (*(term.anchors or [term.text]), *translated) if (marks := _marks(each))]
+        # Among the many terms of a sentence a broader subject adds little, and its list is long.
+        broader = term.subject.broader if term.subject and len(terms) < SENTENCE_WORDS else []
         for field, weight in EXPERTISE.items():
             ways: list[Node] = [
                 Boost(Terms(field, marks), 1 / len(marks)) for marks in forms if field != "subjects"
             ]
             if term.subject:
                 ways.append(matching.of_subject(term, field))
-                ways += (Boost(Terms(field, (each.term,)), BROADER) for each in term.subject.broader)
+                ways += (Boost(Terms(field, (each.term,)), BROADER) for each in broader)
             nodes += [Boost(Best(tuple(ways)), weight)] if ways else []
     return Boost(either(nodes), 1 / max(1, len(terms)))
 

@@ -60,7 +60,7 @@ def save(
         connection.execute(upsert(connection, phrases).on_conflict_do_nothing(), new)
 
 
-def since(connection: sql.Connection, model: str, last: int) -> Sequence[sql.Row[Any]]:
+def since(connection: sql.Connection, model: str, last: int) -> Sequence[sql.Row[Any, Any, Any]]:
     """The row with this id, if it is still there, and the later ones."""
     return connection.execute(_AFTER, {"model": model, "last": last}).all()
 
