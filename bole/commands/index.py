@@ -38,6 +38,7 @@ def check(
     from shared.index import consistency
 
     with open_index() as index:
+        index.verify()
         with progress(_("Indexing")) as advance:
             index.catch_up(advance=advance)
         found = _compared(index)

@@ -1,8 +1,10 @@
 """The embedded engine: tantivy, a folder a generation. It serves one machine."""
 
 import contextlib
+import logging
 import re
 import shutil
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -11,13 +13,27 @@ from typing import Literal
 import tantivy
 
 from shared.i18n import _
+from shared.index import checksums
 from shared.index.analyzer import DATE
 from shared.index.embedded_query import schema, translate
-from shared.index.engine import Change, Counts, Frequencies, IndexMissing, Matches, SearchUnavailable
+from shared.index.engine import (
+    Change,
+    Counts,
+    Frequencies,
+    IndexDamaged,
+    IndexMissing,
+    Matches,
+    SearchUnavailable,
+)
 from shared.index.sampling import LOT
 from shared.index.tree import Node
 
+log = logging.getLogger(__name__)
+
 WRITER_MEMORY = 100_000_000
+CHECK_SECONDS = 0.05  # so that the many questions of one search share one look at the files
+VERIFY_SECONDS = 24 * 3600  # between two readings of every file
+SUSPECT_SECONDS = 60  # ... or while faults make it likely
 _DISK_FULL = re.compile("StorageFull|No space left")
 
 
@@ -25,7 +41,10 @@ _DISK_FULL = re.compile("StorageFull|No space left")
 def _faults() -> Iterator[None]:
     try:
         yield
-    except (ValueError, OSError) as error:  # tantivy raises ValueError for everything
+    except BaseException as error:
+        # tantivy raises ValueError for everything, or panics, with a class that can't be imported.
+        if not isinstance(error, ValueError | OSError) and type(error).__name__ != "PanicException":
+            raise
         if _DISK_FULL.search(str(error)):
             raise SearchUnavailable(
                 _("The disk of the embedded index is full. Changes wait until there is room.")
@@ -50,12 +69,27 @@ class EmbeddedEngine:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._reading: _Reading | None = None
+        self._checked_at = self._verified_at = time.monotonic()
+        self._suspected_at = float("-inf")
+        self._damaged: dict[str, str] = {}  # what is wrong, by generation
 
     def generations(self) -> list[str]:
         return [path.name for path in self._folder.glob("*/")]
 
     def exists(self, generation: str) -> bool:
-        return (self._folder / generation / "meta.json").exists()
+        try:
+            if time.monotonic() - self._verified_at > VERIFY_SECONDS:
+                self.verify(generation)
+            with self._using(generation):
+                self._read(generation)
+        except IndexMissing:
+            return False
+        return True
+
+    def verify(self, generation: str) -> None:
+        self._verified_at = time.monotonic()
+        with _faults():
+            self._open(generation, afresh=True)
 
     def create(self, generation: str) -> None:
         with _faults():
@@ -67,7 +101,7 @@ class EmbeddedEngine:
         shutil.rmtree(self._folder / generation, ignore_errors=True)
 
     def write(self, generation: str, changes: Iterable[Change]) -> dict[str, str]:
-        with _faults():
+        with self._using(generation):
             # Not `with writer`, which commits even after an exception.
             writer = self._open(generation).writer(WRITER_MEMORY, num_threads=1)
             try:
@@ -78,10 +112,11 @@ class EmbeddedEngine:
                 writer.commit()
             finally:
                 writer.wait_merging_threads()  # or merges are lost, and segments pile up
+            self._open(generation)  # checks the new files, so that no search has to
         return {}
 
     def search(self, generation: str, query: Node, limit: int, newest: bool) -> Matches:
-        with _faults():
+        with self._using(generation):
             reading = self._read(generation)
             searcher, translated = reading.searcher, translate(query, reading.holding)
             result = searcher.search(translated, limit=limit, order_by_field=DATE if newest else None)
@@ -90,7 +125,7 @@ class EmbeddedEngine:
 
     def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
         wanted = {field: {"terms": {"field": field, "size": limit}} for field in fields}
-        with _faults():
+        with self._using(generation):
             reading = self._read(generation)
             found = reading.searcher.aggregate(translate(query, reading.holding), wanted)
         return {
@@ -98,7 +133,7 @@ class EmbeddedEngine:
         }
 
     def frequencies(self, generation: str, field: str, terms: Sequence[str]) -> Frequencies:
-        with _faults():
+        with self._using(generation):
             reading = self._read(generation)
             holding = {term: reading.holding(field, term) for term in terms}
             return Frequencies(reading.searcher.num_docs, holding)
@@ -106,20 +141,55 @@ class EmbeddedEngine:
     def close(self) -> None:
         self._reading = None
 
-    def _open(self, generation: str) -> tantivy.Index:
-        if not self.exists(generation):
-            raise IndexMissing(_("The search index is missing."))
-        index = tantivy.Index.open(str(self._folder / generation))
+    @contextlib.contextmanager
+    def _using(self, generation: str) -> Iterator[None]:
+        """A fault may be the first sign of damage."""
+        try:
+            with _faults():
+                yield
+        except SearchUnavailable as error:
+            if error.__cause__ and time.monotonic() - self._suspected_at > SUSPECT_SECONDS:
+                self._suspected_at = time.monotonic()
+                self.verify(generation)
+            raise
+
+    @contextlib.contextmanager
+    def _checked(self, generation: str, afresh: bool = False) -> Iterator[None]:
+        if generation in self._damaged:
+            raise IndexDamaged(self._damaged[generation])
+        try:
+            checksums.check(self._folder / generation, afresh=afresh)
+            yield
+        except FileNotFoundError:
+            raise IndexMissing(_("The search index is missing.")) from None
+        except IndexDamaged as error:
+            log.warning("%s", error)
+            self._damaged, self._reading = {generation: str(error)}, None
+            raise
+
+    def _open(self, generation: str, afresh: bool = False) -> tantivy.Index:
+        with self._checked(generation, afresh):
+            try:
+                index = tantivy.Index.open(str(self._folder / generation))
+            except ValueError as error:  # the two lists of files have no checksum
+                if "corrupt" in str(error).lower():
+                    raise checksums.damage(checksums.META) from error
+                raise
+            if index.schema != schema():
+                raise checksums.damage(checksums.META)
         index.config_reader("manual")
         return index
 
     def _read(self, generation: str) -> _Reading:
         """Reopened after any process's commit. tantivy's own watcher would lag by half a second."""
         try:
-            commit = generation, (self._folder / generation / "meta.json").read_bytes()
+            commit = generation, (self._folder / generation / checksums.META).read_bytes()
         except FileNotFoundError:
             raise IndexMissing(_("The search index is missing.")) from None
         reading = self._reading
         if reading is None or reading.commit != commit:
             reading = self._reading = _Reading(commit, self._open(generation).searcher())
+        elif time.monotonic() >= self._checked_at + CHECK_SECONDS:
+            with self._checked(generation):
+                self._checked_at = time.monotonic()
         return reading

@@ -22,6 +22,10 @@ class IndexMissing(SearchUnavailable):
     pass
 
 
+class IndexDamaged(IndexMissing):
+    """As good as missing, and rebuilt alike."""
+
+
 @dataclass(frozen=True, slots=True)
 class Matches:
     total: int
@@ -42,7 +46,11 @@ class Engine(Protocol):
 
     def generations(self) -> list[str]: ...
 
-    def exists(self, generation: str) -> bool: ...
+    def exists(self, generation: str) -> bool:
+        """A damaged one does not."""
+
+    def verify(self, generation: str) -> None:
+        """Reads all its files. Raises IndexDamaged."""
 
     def create(self, generation: str) -> None: ...
 

@@ -117,6 +117,12 @@ class Index:
             self._pinned = None
         raise IndexMissing(_("The search index is being built."))
 
+    def verify(self) -> None:
+        """Reads all the index's files. If one is damaged, the next `catch_up` rebuilds."""
+        with contextlib.suppress(IndexMissing):
+            if generation := self.generation():
+                self.engine.verify(generation)
+
     def waiting(self) -> int:
         """How many changes the index has yet to take in."""
         with self.database.read() as connection:
@@ -222,7 +228,9 @@ class Index:
         with self.database.lock("index", wait=wait) as got:
             if not got or not (generation := self.generation()):
                 return 0
-            due = outbox.select().where(outbox.c.id <= last, outbox.c.retry_at <= time.time())
+            now = time.time()
+            is_put_off = outbox.c.retry_at.between(now, now + RETRY_SECONDS)  # later: the clock was set back
+            due = outbox.select().where(outbox.c.id <= last, ~is_put_off)
             with self.database.read() as connection:
                 rows = connection.execute(due.order_by(outbox.c.id).limit(DRAIN_ROWS)).all()
             if not rows:

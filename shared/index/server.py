@@ -44,6 +44,9 @@ class ServerEngine:
     def exists(self, generation: str) -> bool:
         return self._cluster.send("GET", f"/{self._prefix}{generation}/_alias", missing_ok=True) is not None
 
+    def verify(self, generation: str) -> None:
+        """A cluster checks its own files."""
+
     def create(self, generation: str) -> None:
         text = {"type": "text", "analyzer": "whitespace"}
         fields = {
