@@ -158,6 +158,7 @@ def _erase(
     people = [Traits(each, with_former=True) for each in traces.with_stubs(connection, found)]
     others = proposals.sharing_a_key(connection, people)
     urls = {url for each in people for url in (*_page_urls(each.record), *_own_homepages(each, others))}
+    urls |= traces.sub_pages(connection, people)
     prints = set(erasures.fingerprints(key, urls, None))
     for person in people:
         prints |= {_own_print(key, "erased", person.record), *bin.prints_of(key, person.record)}

@@ -1,7 +1,8 @@
 """What is known of a person outside their own records, and how it is removed."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from urllib.parse import unquote
 
 import sqlalchemy as sql
 
@@ -13,6 +14,9 @@ from shared.store.erasures import bare_url
 from shared.store.record import Record
 from shared.text.words import HAN
 
+_STARTS = ("http://", "https://", "http://www.", "https://www.")
+_FRONTIER = tables.addresses.c
+_UNSTORED = sql.select(_FRONTIER.url).where(~sql.exists().where(tables.pages.c.url == _FRONTIER.url))
 _MOVES = sql.select(*tables.edits.c["id", "record_id", "change", "value"]).where(
     tables.edits.c.field == "pages"
 )
@@ -54,6 +58,15 @@ def requests_concerning(
     )
 
 
+def sub_pages(connection: sql.Connection, people: Collection[Traits]) -> set[str]:
+    """The addresses that their pages have claimed, and that are not stored yet."""
+    found: set[str] = set()
+    for batch in batches(page.url for each in people for page in each.record.pages):
+        owners = sql.select(_FRONTIER.id).where(_FRONTIER.url.in_(batch))
+        found.update(connection.scalars(_UNSTORED.where(_FRONTIER.part_of.in_(owners))))
+    return found
+
+
 def remove(connection: sql.Connection, people: Collection[Traits], urls: Collection[str]) -> None:
     """Delete the people's records, and everything else that tells of them."""
     ids = {each.record.id for each in people}
@@ -61,7 +74,7 @@ def remove(connection: sql.Connection, people: Collection[Traits], urls: Collect
     cut = _cutter_of(people, urls)
     removal_requests.forget(connection, ids, cut)
     audit.redact(connection, cut)
-    _leave_the_frontier(connection, urls)
+    _leave_the_frontier(connection, {*urls, *_in_their_folders(connection, people)})
     records.delete(connection, ids | _leave_other_histories(connection, ids, set(urls)))
     terms.forget(connection, names)
 
@@ -86,11 +99,21 @@ def _cutter_of(people: Collection[Traits], urls: Collection[str]) -> Callable[[s
     )
 
 
+def _in_their_folders(connection: sql.Connection, people: Collection[Traits]) -> Iterator[str]:
+    """In those named after them: a page of theirs may also be the index of a group's folder."""
+    for person in people:
+        spellings = {*person.terms.parts, *person.terms.written, *person.terms.sounds}
+        for folder in {re.sub(r"/(index|default)\.\w+$", "", each) for each in person.addresses}:
+            name = unquote(folder.rpartition("/")[2]).lower() if "/" in folder else ""
+            if name.startswith("~") or spellings.intersection(re.findall(r"[^\W\d_]+", name)):
+                within = (_FRONTIER.url.startswith(f"{start}{folder}/", autoescape=True) for start in _STARTS)
+                yield from connection.scalars(_UNSTORED.where(sql.or_(*within))).all()
+
+
 def _leave_the_frontier(connection: sql.Connection, urls: Collection[str]) -> None:
     """An address often spells its person's name."""
     addresses, seeds, found_sites = tables.addresses, tables.seeds, tables.sources.found_sites
-    starts = ("http://", "https://", "http://www.", "https://www.")
-    forms = [start + bare_url(url) + end for url in urls for start in starts for end in ("", "/")]
+    forms = [start + bare_url(url) + end for url in urls for start in _STARTS for end in ("", "/")]
     for batch in batches(forms):
         theirs = addresses.delete().where(addresses.c.url.in_(batch) | addresses.c.detail.in_(batch))
         removed = connection.execute(theirs.returning(addresses.c.topic_id, addresses.c.host))

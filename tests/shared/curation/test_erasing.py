@@ -2,16 +2,17 @@ import shutil
 import time
 
 import pytest
+import sqlalchemy as sql
 
 from shared.curation import bin, erasing, purging, traces
 from shared.errors import BoleError
 from shared.search.searcher import search
 from shared.search.suggest import suggest
 from shared.settings import load_settings
-from shared.store import audit, ledger_file, removal_requests, shortlists
+from shared.store import audit, frontier, ledger_file, removal_requests, shortlists, tables
 from shared.store.database import Database
 from tests.support import stock
-from tests.support.desk import Desk, files_holding, rows_holding
+from tests.support.desk import Desk, files_holding, rows_holding, url
 from tests.support.site import filler
 
 ZORA = {"name": "Zorabel Quixley", "organization": "Marlow College", "email": "zq77@marlow.example"}
@@ -90,6 +91,29 @@ def test_a_department_counts_as_its_university_but_not_as_another(desk, erased, 
     desk.crawl("her", {"name": "沈若兰", "organization": erased})
     erasing.erase(desk.database, [desk["her"].id], "ada")
     assert desk.crawl("moved", {"name": "沈若兰", "organization": returning}) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "is_hers"),
+    [
+        ("Zorabel Quixley", "~zq", True),
+        ("Zorabel Quixley", "people/z-quixley", True),
+        ("沈若兰", "shenruolan", True),
+        ("Mei Lin", "linguistics", False),
+    ],
+)
+def test_sub_pages_that_wait_in_the_frontier_go_with_their_person(desk, name, folder, is_hers):
+    home, cv, below, student = map(url, [f"{folder}/index.html", "files/7", f"{folder}/a", f"{folder}/tom"])
+    offers = [frontier.Offer(each, 0.5) for each in (home, cv, below, student, url("other"))]
+    ids, _new = desk.run(frontier.offer, desk.topic.id, None, offers)
+    desk.run(frontier.claim_parts, desk.topic.id, ids[home], [ids[cv], ids[student]])
+    desk.crawl(home, {"name": name}), desk.crawl(student, {"name": "Tom Reed"})
+    erasing.erase(desk.database, [desk[home].id], "ada")
+    left = desk.run(lambda connection: set(connection.scalars(sql.select(tables.addresses.c.url))))
+    assert left == {student, url("other"), *[below] * (not is_hers)}
+    assert (
+        desk.crawl(cv, {"name": name}) == "erased" and desk.crawl(student, {"name": "Tom Reed"}) != "erased"
+    )
 
 
 def test_an_erasure_closes_no_request_unasked_and_takes_the_person_out_of_closed_ones(desk):
