@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bole.terminal import start_log
-from shared.heap import freeze_heap
+from shared import heap
 from shared.i18n import _
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class Process:
         from bole.serving import listen
         from shared.settings import load_settings
 
+        heap.share_one_arena()
         self.settings = load_settings()
         start_log(service)
         self.stop = stop_event()
@@ -45,12 +46,20 @@ class Process:
 
     @contextlib.contextmanager
     def serving(self, app: "Flask") -> Iterator[None]:
+        self.announce()
+        with self.answering(app):
+            yield
+
+    def announce(self) -> None:
+        """Once everything is loaded."""
+        heap.freeze_heap()
+        log.info(_("Listening at {address}", address=self._address))
+
+    def answering(self, app: "Flask", waiting_threads: int = 0) -> contextlib.AbstractContextManager[None]:
         from bole.serving import serving
 
-        freeze_heap()
-        with serving(app, self._listener, self.settings.trusted_proxy):
-            log.info(_("Listening at {address}", address=self._address))
-            yield
+        heap.keep_trimmed()
+        return serving(app, self._listener, self.settings.trusted_proxy, waiting_threads)
 
 
 def is_supervised() -> bool:

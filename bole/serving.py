@@ -2,17 +2,22 @@
 
 import contextlib
 import errno
+import resource
 import socket
 import threading
 from collections.abc import Iterator
+from typing import Any
 
 from flask import Flask
-from waitress import create_server
+from waitress.server import TcpWSGIServer
 
 from shared.errors import BoleError
 from shared.i18n import _
 
 THREADS = 8
+CONNECTIONS = 400  # of one process
+HELD_BYTES = 128 * 2**20  # of requests that are still arriving
+_OPEN_FILES = 4096
 # Each app's own, lower limit on a request gives the friendlier page. A text sent for proofreading
 # must not touch the disk, so only the admin app, which takes imports, spools to temporary files.
 _SIZES = dict.fromkeys(("max_request_body_size", "inbuf_overflow", "outbuf_overflow"), 32 * 2**20)
@@ -32,13 +37,48 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
+class _Server(TcpWSGIServer):
+    """Makes room by closing connections that keep it waiting. Waitress itself would stop accepting."""
+
+    def handle_accept(self) -> None:
+        super().handle_accept()
+        if len(self.active_channels) > CONNECTIONS and (idle := self._waited_for()):
+            min(idle, key=lambda each: each.last_activity).handle_close()
+
+    def maintenance(self, now: float) -> None:
+        super().maintenance(now)
+        sizes = {each: each.request.body_bytes_received for each in self._waited_for() if each.request}
+        held = {each: size for each, size in sizes.items() if 0 < size <= self.adj.inbuf_overflow}
+        while sum(held.values()) > HELD_BYTES:
+            slowest = min(held, key=lambda each: each.last_activity)
+            del held[slowest]
+            slowest.will_close = True
+
+    def _waited_for(self) -> list[Any]:
+        channels: list[Any] = list(self.active_channels.values())
+        return [each for each in channels if not each.requests]
+
+
 @contextlib.contextmanager
-def serving(app: Flask, listener: socket.socket, trusted_proxy: str | None = None) -> Iterator[None]:
+def serving(
+    app: Flask, listener: socket.socket, trusted_proxy: str | None = None, waiting_threads: int = 0
+) -> Iterator[None]:
+    """`waiting_threads` are for requests that wait for another process."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 < allowed < _OPEN_FILES:
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (_OPEN_FILES if most < 0 else min(_OPEN_FILES, most), most)
+        )
     proxy = {"trusted_proxy": trusted_proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
-    server = create_server(
+    server = _Server(
         app,
-        sockets=[listener],
-        threads=THREADS + app.config.get("BOLE_WAITING_THREADS", 0),
+        _sock=listener,
+        bind_socket=False,
+        sockinfo=(listener.family, listener.type, listener.proto, listener.getsockname()),
+        threads=THREADS + waiting_threads,
+        connection_limit=2 * CONNECTIONS,
+        cleanup_interval=1,
+        asyncore_use_poll=True,  # select fails on a file number above 1023
         ident="Bole",
         clear_untrusted_proxy_headers=False,  # never trusted, but they tell /metrics of an undeclared proxy
         **(_ADMIN_SIZES if app.name == "admin" else _SIZES),

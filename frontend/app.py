@@ -10,6 +10,7 @@ from frontend import (
     account,
     api,
     comparing,
+    heavy,
     institutions,
     joining,
     proofreading,
@@ -39,6 +40,7 @@ def create_app(index: Index, address: str | None = None) -> Flask:
     app.request_class = _InMemoryRequest
     app.config["BOLE_ADDRESS"] = address or index.database.settings.url_of("frontend")
     app.before_request(access.guard)
+    app.before_request(heavy.refuse_if_busy)
     app.jinja_env.globals.update(FACETS=FACETS, value_label=value_label)
     for module in (
         search_page,

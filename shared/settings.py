@@ -103,6 +103,7 @@ class Settings(BaseSettings):
     trusted_proxy: str | None = None
     members_only: bool = False
     rate_limit: NonNegativeInt = 120
+    frontend_workers: Annotated[int, Field(ge=1, le=256)] | None = None
 
     bin_days: NonNegativeFloat = 30
 

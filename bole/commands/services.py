@@ -1,4 +1,4 @@
-"""`bole frontend`, `admin` and `spider`: one process each."""
+"""`bole frontend`, `admin` and `spider`."""
 
 import contextlib
 import logging
@@ -19,21 +19,13 @@ log = logging.getLogger(__name__)
 
 
 def frontend(port: Port = None) -> None:
-    from bole import self_test
-    from frontend.app import create_app
-    from frontend.new_matches import mailing
-    from shared.health import gate
-    from shared.health.metrics import StoreCollector
-
     process = Process("frontend", port)
-    with _fresh_index() as index:
+    from bole import search_site
+
+    _start_an_empty_index()
+    with open_index() as index:
         settings = process.settings
-        address = settings.frontend_url or settings.url_of("frontend", port)
-        app = create_app(index, address)
-        gate.install(app, settings, StoreCollector(index.database), self_test.OfFrontend(index))
-        embedding = index.meaning.kept_fresh() if index.meaning else contextlib.nullcontext()
-        with process.serving(app), mailing(index, address), embedding:
-            process.stop.wait()
+        search_site.serve(process, index, settings.frontend_url or settings.url_of("frontend", port))
 
 
 def admin(port: Port = None) -> None:
@@ -86,14 +78,19 @@ def first_account_link(index: "Index", port: int | None = None) -> str | None:
 
 @contextlib.contextmanager
 def _fresh_index() -> Iterator["Index"]:
+    _start_an_empty_index()
+    with open_index() as index, index.kept_fresh():
+        yield index
+
+
+def _start_an_empty_index() -> None:
+    """A new installation's first search shouldn't meet "being built"."""
     from shared.index.engine import SearchUnavailable
     from shared.store import records
 
     with open_index() as index:
         with index.database.read() as connection:
             is_empty = not records.any_exist(connection)
-        if is_empty:  # a new installation's first search shouldn't meet "being built"
+        if is_empty:
             with contextlib.suppress(SearchUnavailable):
                 index.catch_up()
-        with index.kept_fresh():
-            yield index

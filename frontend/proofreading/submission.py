@@ -22,7 +22,7 @@ from shared.web.site import current_index
 
 MAX_CHARACTERS = 200_000
 MAX_MEGABYTES = 20
-AT_ONCE = 6  # texts; the server has a thread for each besides those for searches
+AT_ONCE = 6  # texts
 _SHORT = 1000  # characters, which take about as long as a few searches and need no worker
 
 Checked = tuple[Document, Report]
@@ -35,7 +35,6 @@ class Busy(BoleError):
 def install(app: App) -> None:
     app.extensions["bole_proofreaders"] = Proofreaders(app.extensions["bole"].database.settings)
     app.extensions["bole_proofreading_places"] = threading.BoundedSemaphore(AT_ONCE)
-    app.config["BOLE_WAITING_THREADS"] = AT_ONCE
 
 
 def make_room() -> None:

@@ -23,7 +23,7 @@ class Gate:
     def __init__(
         self, app: Flask, settings: Settings, figures: Collector, self_test: SelfTest | None
     ) -> None:
-        registry = metrics.registry_of(app)
+        registry = metrics.registry_of(app, settings.home)
         registry.register(figures)
         self._metrics = make_wsgi_app(registry)
         self._app = app.wsgi_app

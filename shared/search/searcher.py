@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from shared.index import sampling
@@ -200,10 +201,14 @@ def matching_ids(
     return [record.id for batch in batches(found, MAX_SIZE) for record in searchable(index.database, batch)]
 
 
-def warm_up(index: Index) -> None:
-    """Load the dictionaries now, so that the first search doesn't wait for them."""
+def load_dictionaries(home: Path) -> None:
     words.chinese_words("伯乐")
-    dictionary.load(index.database.settings.home)
+    dictionary.load(home)
     briefs.warm_up()
+
+
+def warm_up(index: Index) -> None:
+    """Load now what the first search would wait for."""
+    load_dictionaries(index.database.settings.home)
     if index.meaning:
         index.meaning.nearest(["伯乐"], 1)

@@ -27,7 +27,6 @@ MIN_PASSWORD, MAX_PASSWORD = 10, 200
 MAX_APPLICATIONS = 5  # that wait for one address; signing in tries the password of each
 
 
-
 class AccountConflict(BoleError):
     """The change would leave two accounts with one address, or none that is an admin."""
 

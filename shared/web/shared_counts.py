@@ -1,4 +1,4 @@
-"""Keeps the counts of rate limits in PostgreSQL, so that a limit holds across any number of frontends."""
+"""The counts of rate limits, kept where all workers see them: in shared memory, or in PostgreSQL."""
 
 import time
 from typing import Any
@@ -9,8 +9,46 @@ from limits.storage import Storage
 from shared.store.database import Database, DatabaseUnavailable, upsert
 from shared.store.secret_links import fingerprint
 from shared.store.tables.accounts import request_counts as counts
+from shared.tallies import Tallies
 
 SWEEP_SECONDS = 60
+CLIENTS = 100_000
+
+
+class MachineCounts(Storage):
+    """Fixed windows, for one process and those forked from it."""
+
+    STORAGE_SCHEME = ["bole-machine"]  # noqa: RUF012 (how `limits` finds the class)
+
+    def __init__(self, uri: str, database: Database, **options: Any) -> None:
+        super().__init__(uri, **options)
+        self._tallies = Tallies(CLIENTS, database.settings.home)
+
+    @property
+    def base_exceptions(self) -> type[Exception]:
+        return OSError
+
+    def incr(self, key: str, expiry: int, amount: int = 1) -> int:
+        return int(self._tallies.add(fingerprint(key), amount, expiry))
+
+    def get(self, key: str) -> int:
+        return int(tally.value) if (tally := self._tallies.get(fingerprint(key))) else 0
+
+    def get_expiry(self, key: str) -> float:
+        tally = self._tallies.get(fingerprint(key))
+        return time.time() + (tally.ends - time.monotonic() if tally else 0)
+
+    def check(self) -> bool:
+        return True
+
+    def clear(self, key: str) -> None:
+        self._tallies.remove(fingerprint(key))
+
+    def reset(self) -> int:
+        names = self._tallies.every()
+        for name in names:
+            self._tallies.remove(name)
+        return len(names)
 
 
 class SharedCounts(Storage):
@@ -30,7 +68,7 @@ class SharedCounts(Storage):
     def incr(self, key: str, expiry: int, amount: int = 1) -> int:
         now = time.time()
         self._sweep(now)
-        is_open = counts.c.expires_at > now
+        is_open = counts.c.expires_at.between(now, now + 2 * expiry)  # later, the clock was set back
         change = {
             "count": sql.case((is_open, counts.c.count + amount), else_=amount),
             "expires_at": sql.case((is_open, counts.c.expires_at), else_=now + expiry),

@@ -13,7 +13,7 @@ from shared.i18n import _
 from shared.store.accounts import clean_email
 from shared.store.database import Database
 from shared.web.app import error_page
-from shared.web.shared_counts import SharedCounts
+from shared.web.shared_counts import MachineCounts, SharedCounts
 
 SUGGESTIONS_PER_SEARCH = 5  # typing asks several times for each search, from an allowance of its own
 
@@ -24,12 +24,13 @@ def install(app: Flask, database: Database, per_minute: int) -> Limiter:
     def allowance() -> str:
         return f"{per_minute * (SUGGESTIONS_PER_SEARCH if _is_suggestion() else 1)}/minute"
 
+    # On SQLite there is one machine, and a write for each search would queue behind the spider's.
+    counts = MachineCounts if database.is_sqlite else SharedCounts
     limiter = Limiter(
         lambda: f"{'suggest' if _is_suggestion() else 'any'} {client()}",
         app=app,
-        # On SQLite there is one frontend, and a write for each search would queue behind the spider's.
-        storage_uri="memory://" if database.is_sqlite else f"{SharedCounts.STORAGE_SCHEME[0]}://",
-        storage_options={} if database.is_sqlite else {"database": database},  # type: ignore[dict-item]
+        storage_uri=f"{counts.STORAGE_SCHEME[0]}://",
+        storage_options={"database": database},  # type: ignore[dict-item]
         application_limits=[allowance] if per_minute else [],
     )
     limiter.request_filter(lambda: request.endpoint in ("static", "healthz"))

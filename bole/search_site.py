@@ -1,0 +1,67 @@
+"""The frontend's processes: workers that answer searches, and one for all that must not hold them up."""
+
+import contextlib
+import os
+import time
+from functools import cache, partial
+
+from bole import prefork, self_test
+from bole.process import Process
+from bole.relay import Relay
+from frontend import heavy
+from frontend.app import create_app
+from frontend.new_matches import mailing
+from shared import heap
+from shared.health import gate
+from shared.health.metrics import StoreCollector
+from shared.index.indexer import Index
+from shared.search.searcher import load_dictionaries
+
+WORKER_MEGABYTES, WITH_MEANING = 150, 700
+NICENESS = 5
+IDLE_SECONDS, IDLE_SHARE = 30, 0.05  # of a core
+GROWTH_MEGABYTES = 50
+
+
+def serve(process: Process, index: Index, address: str) -> None:
+    settings = process.settings
+    app = create_app(index, address)
+    probe = cache(partial(self_test.OfFrontend, index))  # each worker makes its own
+    gate.install(app, settings, StoreCollector(index.database), lambda seconds: probe()(seconds))
+    app.wsgi_app = relay = Relay(app.wsgi_app, partial(heavy.is_heavy, app))  # type: ignore[method-assign]
+
+    def answer_searches() -> None:
+        probe()
+        with process.answering(app, waiting_threads=heavy.AT_ONCE):
+            process.stop.wait()
+
+    def work_in_the_background() -> None:
+        os.nice(NICENESS)
+        heap.keep_trimmed()
+        embedding = index.meaning.kept_fresh() if index.meaning else contextlib.nullcontext()
+        with index.kept_fresh(), mailing(index, address), embedding:
+            growth = _Growth()
+            relay.answer_until(lambda: process.stop.is_set() or growth.is_left_over(relay.is_idle))
+
+    count = settings.frontend_workers or prefork.affordable_workers(
+        WITH_MEANING if index.meaning else WORKER_MEGABYTES
+    )
+    load_dictionaries(settings.home)
+    index.database.engine.dispose()
+    process.announce()
+    prefork.run([work_in_the_background, *[answer_searches] * count], process.stop)
+
+
+class _Growth:
+    """Only by ending does a process give back all that its work took. A fresh fork then takes over."""
+
+    def __init__(self) -> None:
+        self._at_first = heap.peak_megabytes()
+        self._since = time.monotonic(), time.process_time()
+
+    def is_left_over(self, is_idle: bool) -> bool:
+        now, spent = time.monotonic(), time.process_time()
+        if not is_idle or spent - self._since[1] > IDLE_SECONDS * IDLE_SHARE:
+            self._since = now, spent
+        has_grown = heap.peak_megabytes() > self._at_first + GROWTH_MEGABYTES
+        return has_grown and now - self._since[0] > IDLE_SECONDS

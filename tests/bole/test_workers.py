@@ -1,0 +1,101 @@
+"""`bole frontend` as several processes."""
+
+import contextlib
+import os
+import re
+import signal
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+import pytest
+import requests
+
+from bole import prefork, serving
+from frontend import heavy
+from shared.tallies import Tallies
+from tests.support.command import answers, eventually
+
+
+def workers_of(process):
+    """The background worker first."""
+    rows = subprocess.check_output(["ps", "-A", "-o", "nice=,pid=,ppid=,stat="], text=True).splitlines()
+    own = [row.split() for row in rows if int(row.split()[2]) == process.pid and "Z" not in row]
+    return [int(row[1]) for row in sorted(own, key=lambda row: -int(row[0]))]
+
+
+def is_running(pid):
+    return subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout[:1] not in b"Z"
+
+
+@contextlib.contextmanager
+def stopped(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
+def test_workers_share_limits_and_figures_are_replaced_and_die_with_their_parent(bole):
+    bole.set(frontend_workers=2, rate_limit=4)
+    site = bole.serve("frontend")
+    _background, *searching = eventually(lambda: len(found := workers_of(site)) == 3 and found)
+    statuses = []
+    for other in searching:
+        with stopped(other):
+            statuses += [requests.get(f"{site.url}/help").status_code for _ in range(3)]
+    assert statuses == [200] * 4 + [429] * 2
+    assert re.search(r'help\w*",status="200"} 4.0', requests.get(f"{site.url}/metrics").text)
+
+    for pid in searching:
+        os.kill(pid, signal.SIGKILL)
+    eventually(lambda: answers(site.url) and len(workers_of(site)) == 3)
+    assert requests.get(f"{site.url}/help").status_code == 429
+
+    workers = workers_of(site)
+    site.kill()
+    eventually(lambda: not any(map(is_running, workers)))
+    socket.create_server(("127.0.0.1", int(site.url.rpartition(":")[2]))).close()
+
+
+def test_search_goes_on_beside_idle_connections_and_heavy_work_that_hangs(bole):
+    bole.set(frontend_workers=1)
+    site = bole.serve("frontend")
+    address = "127.0.0.1", int(site.url.rpartition(":")[2])
+    with contextlib.ExitStack() as held:
+        threads = held.enter_context(ThreadPoolExecutor(2 * heavy.AT_ONCE))
+        for _ in range(serving.CONNECTIONS + 100):
+            held.enter_context(socket.create_connection(address)).sendall(b"GET / HT")
+        with stopped(workers_of(site)[0]):
+            sent = [
+                threads.submit(requests.post, f"{site.url}/api/proofread", json={"text": "法院"}, timeout=120)
+                for _ in range(heavy.AT_ONCE + 1)
+            ]
+            refused = next(as_completed(sent)).result()
+            assert refused.status_code == 503 and "busy" in refused.json()["error"]
+            assert requests.get(f"{site.url}/api/search?q=kelp", timeout=60).json()["total"] == 0
+        assert sorted(each.result().status_code for each in sent) == [409] * heavy.AT_ONCE + [503]
+    site.terminate()
+    assert site.wait(60) == 0 and "Traceback" not in site.log()
+
+
+@pytest.mark.parametrize(
+    ("cpu", "memory", "count"),
+    [("max 100000", "max", 8), ("150000 100000", "max", 2), ("max 100000", 12 * 2**20, 3), ("max 1", 1, 1)],
+)
+def test_a_containers_limits_bound_the_workers(tmp_path, monkeypatch, cpu, memory, count):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _pid: range(64), raising=False)
+    (tmp_path / "cpu.max").write_text(f"{cpu}\n")
+    (tmp_path / "memory.max").write_text(f"{memory}\n")
+    assert prefork.affordable_workers(1, tmp_path) == count
+
+
+def test_a_flood_of_names_pushes_no_high_count_out_and_counts_end(tmp_path):
+    tallies = Tallies(32, tmp_path)
+    tallies.add("guesser", 9)
+    tallies.add("ended", 5, -1)
+    assert tallies.add("ended", 1) == 1
+    for number in range(1000):
+        tallies.add(str(number), 1)
+    assert tallies.add("guesser", 1) == 10
