@@ -124,7 +124,10 @@ class EmbeddedEngine:
             return Matches(result.count, scores)  # type: ignore[attr-defined]
 
     def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
-        wanted = {field: {"terms": {"field": field, "size": limit}} for field in fields}
+        # Each segment spells out its commonest values, which is most of the cost. A cluster asks for fewer.
+        wanted = {
+            field: {"terms": {"field": field, "size": limit, "segment_size": 3 * limit}} for field in fields
+        }
         with self._using(generation):
             reading = self._read(generation)
             found = reading.searcher.aggregate(translate(query, reading.holding), wanted)

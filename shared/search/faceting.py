@@ -48,7 +48,9 @@ def count_facets(index: Index, scope: list[Node], chosen: Filters, total: int) -
         others = fitting_all(chosen, but=name)
         counts |= count([name], others, SHOWN)
         for value in chosen[name]:
-            if value not in counts[name]:
+            if value not in counts[name] and not chosen[name][1:]:
+                counts[name][value] = round(total / scale)
+            elif value not in counts[name]:
                 matching = Bool(must=(*scope, *others, fitting(name, [value])))
                 counts[name][value] = index.count(matching)
     listed = {name: dict.fromkeys(chosen.get(name, ()), 0) | counts.get(name, {}) for name in FACETS}
