@@ -1,7 +1,6 @@
 """Making one record of two, and two of one. Both are edits, so they have a way back and outlast recrawls."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import sqlalchemy as sql
 
@@ -48,7 +47,8 @@ def split(connection: sql.Connection, record_id: str, piece: str, author: str) -
     elif part.id == record.id:
         own_id, other_id = record.id, _leave_the_others(connection, record, parts, change)
     else:
-        own_id, other_id = _revive(connection, record, part.id, change), record.id
+        own_id, other_id = part.id, record.id
+        merges.revive(connection, record, part.id, change)
     pairs = (own_id, other_id), (other_id, own_id)
     edits.write(connection, [change.row(one, DISTINCT_FIELD + two, True) for one, two in pairs])
     if record.status == "hidden":  # what was hidden as part of another record stays hidden
@@ -103,22 +103,8 @@ def _leave_the_others(connection: sql.Connection, record: Record, parts: list[Pa
     telling = {part.id for part in parts}
     stubs = [stub for stub in record.stubs if any(each.id in telling for each in stub.family)]
     for stub in reversed(stubs):
-        _revive(connection, record, stub.id, change)
+        merges.revive(connection, record, stub.id, change)
     heir, *givers = sorted(records.load(connection, [stub.id for stub in stubs]).values(), key=_precedence)
     for giver in givers:
         merges.join(connection, giver.id, heir.id, change)
     return heir.id
-
-
-def _revive(connection: sql.Connection, record: Record, stub_id: str, change: Change) -> str:
-    """Also takes back what the merge did to the heir, if nothing has been laid over that."""
-    family = {each.id: each for each in record.family}
-    merges.part_with(connection, stub_id, change)
-    heir = family[family[stub_id].merged_into or record.id]
-    joins = {edit.change for edit in heir.edits if edit.field == "pages" and edit.value["from"] == stub_id}
-    made = [edit for edit in heir.edits if edit.action == "merge" and edit.change in joins]
-    copied = (edit for edit in made if edit.is_content)  # by release 0.1
-    edits.write(connection, [replace(change, undoes=e.change).row(heir.id, e.field, None) for e in copied])
-    if heir is record and record.decision in made and len(record.stubs) == 1:
-        edits.decide(connection, [record.id], "new", change)
-    return stub_id

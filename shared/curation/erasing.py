@@ -141,7 +141,7 @@ def _parted_as_since(connection: sql.Connection, key: bytes, record: Record) -> 
     leaving = [stub.id for heir in record.family for stub in heir.stubs if fates[stub.id] != fates[heir.id]]
     change = edits.Change("Bole", "split")
     for stub_id in reversed(leaving):
-        merges.part_with(connection, stub_id, change)
+        merges.revive(connection, record, stub_id, change)
     if record.status in WITHHELD:
         edits.decide(connection, leaving, record.status, change)
     return list(records.load(connection, [record.id, *leaving]).values())

@@ -1,6 +1,7 @@
 """Makes one record a part of another, and a record of its own again. No value is copied or changed."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import sqlalchemy as sql
 
@@ -36,6 +37,19 @@ def part_with(connection: sql.Connection, stub_id: str, change: Change) -> None:
     staying = [[each.id for each in holder.family if each.id not in leaving] for holder in line]
     shortlist_entries.go_back(connection, stub.id, staying)
     _note(connection, change, stub, _status_before(stub), line[0].id, stub.id)
+
+
+def revive(connection: sql.Connection, record: Record, stub_id: str, change: Change) -> None:
+    """Parts with a stub, and takes back what the merge did to the heir, unless something lies over that."""
+    family = {each.id: each for each in record.family}
+    part_with(connection, stub_id, change)
+    heir = family[family[stub_id].merged_into or record.id]
+    joins = {edit.change for edit in heir.edits if edit.field == "pages" and edit.value["from"] == stub_id}
+    made = [edit for edit in heir.edits if edit.action == "merge" and edit.change in joins]
+    copied = (edit for edit in made if edit.is_content)  # by release 0.1
+    edits.write(connection, [replace(change, undoes=e.change).row(heir.id, e.field, None) for e in copied])
+    if heir is record and record.decision in made and len(record.stubs) == 1:
+        edits.decide(connection, [record.id], "new", change)
 
 
 def gather(connection: sql.Connection, ids: Collection[str]) -> None:

@@ -11,10 +11,12 @@ import sqlalchemy as sql
 from alembic import command
 from alembic.config import Config
 
+from shared.backup import restoring, saving
+from shared.curation import erasing
 from shared.store import migrations, records
 from shared.store.database import Database
 from tests.support import stock
-from tests.support.desk import Desk
+from tests.support.desk import Desk, rows_holding
 from tests.support.exchange import Exchange
 
 EXPORT = Path(__file__).with_name("0.1.0-curated.jsonl")
@@ -80,3 +82,16 @@ def test_they_show_as_they_did_and_go_on_as_new_ones_do(opened):
     assert [each["title"] for each in exchange.people() if each["name"] == "沈若兰"] == ["院长"]
     desk.crawl("gu", {"name": "顾言舟", "title": "教授"})
     assert desk["gu"].profile == {"name": "顾言舟", "title": "教授", "phone": "5550199"}
+
+
+def test_a_restore_takes_what_a_merge_copied_from_an_erased_person_out_of_the_other(settings, tmp_path):
+    store_as_then(settings)
+    with Database(settings) as database:
+        desk = Desk(database)
+        saving.save(database, tmp_path / "backup.zip")
+        noor = next(each for each in stock.every_record(database) if each.stubs and each.origin == "hand")
+        desk.split(noor.stubs[0].id)
+        erasing.erase(database, [noor.stubs[0].id], "ada")
+    assert restoring.restore(tmp_path / "backup.zip", settings).erased_again == 1
+    with Database(settings) as desk.database:
+        assert desk[noor.id].text == "Typed first." and not rows_holding(desk, "noor@tarn", "Typed second")
