@@ -50,6 +50,7 @@ def open_index() -> Iterator["Index"]:
 def make_searchable(index: "Index") -> None:
     """An engine that is down is no failure of the command: what it wrote waits in the outbox."""
     from shared.index.engine import SearchUnavailable
+    from shared.store.database import DatabaseBusy
 
     try:
         with progress(_("Indexing"), index.waiting()) as advance:
@@ -57,6 +58,11 @@ def make_searchable(index: "Index") -> None:
     except SearchUnavailable as error:
         say(error)
         say(_("Everything is stored. It becomes searchable when the search engine is back."))
+    except DatabaseBusy as error:
+        holder = error.holder or _("another process")
+        say(
+            _("Everything is stored. It becomes searchable when {holder} lets go of its lock.", holder=holder)
+        )
     embed(index)
 
 

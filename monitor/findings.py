@@ -9,7 +9,7 @@ from shared.i18n import N_, _
 Trouble = Literal[
     "starting",  # never an incident: the round waits for it
     "gone", "frozen", "broken", "stuck", "no_database", "no_search", "cut_off",  # of a process
-    "proxy", "database", "search", "lag", "failures", "low_disk", "full_disk", "erasure_key",
+    "proxy", "database", "locked", "search", "lag", "failures", "low_disk", "full_disk", "erasure_key",
 ]  # fmt: skip
 
 # A subject is one of these. A further spider is "spider ADDRESS".
@@ -36,6 +36,7 @@ _HEADLINES: dict[Trouble, str] = {
     "cut_off": N_("The {process} process can't be reached at its address"),
     "proxy": N_("The reverse proxy does not pass requests on"),
     "database": N_("The database is down"),
+    "locked": N_("The database is locked"),
     "search": N_("The search engine is down"),
     "lag": N_("The search index has fallen behind"),
     "failures": N_("A crawl's failures have jumped"),
@@ -67,6 +68,10 @@ _ADVICE: dict[Trouble, str] = {
     "database": N_(
         "Check that the database server runs and has disk space. If an SQLite file is missing or damaged, "
         "stop Bole and run `bole restore` with the latest backup."
+    ),
+    "locked": N_(
+        "Resume that process (`fg`, or `kill -CONT` with its id), or end it: what it has not finished "
+        "is undone. Searching goes on meanwhile."
     ),
     "search": N_(
         "With a search server, check that it runs and that its health is not red. With the embedded index, "
@@ -114,6 +119,7 @@ class Finding(BaseModel):
     evidence: Words | None = None  # of the trouble; without one, a remark such as the space left
     seconds: float | None = None  # that the answer took
     cause: str | None = None  # the subject whose trouble explains this one
+    holder: str | None = None  # the program that holds the lock
     since: float | None = None  # when the trouble was first seen in this round
 
 

@@ -16,7 +16,9 @@ from shared.index.cluster import Cluster
 from shared.index.engine import SearchUnavailable
 from shared.settings import Settings
 from shared.store import accounts, spiders
-from shared.store.database import Database, DatabaseUnavailable, WrongErasureKey
+from shared.store.database import LONG_WRITE, Database, DatabaseUnavailable, WrongErasureKey
+from shared.store.holders import WRITE
+from shared.store.waiting import BUSY_SECONDS, SHORT_SECONDS
 
 FULL_BYTES = 16 * 2**20  # with less, writes are about to fail
 
@@ -40,11 +42,35 @@ def of_store(database: Database, *, crawl_is_failing: bool) -> tuple[list[Findin
                 sorted({spider.address for spider in spiders.every(connection) if spider.address}),
                 admin_addresses(connection),
             )
-        key = _of_erasure_key(database)
+        key, locks = _of_erasure_key(database), _of_locks(database)
     except DatabaseUnavailable as error:
         return [Finding(subject="database", trouble="database", evidence=verbatim(error))], None
-    findings = [Finding(subject="database", seconds=seconds), _of_lag(waiting, lag, database.settings), crawl]
-    return findings + key, contacts
+    locks.seconds = seconds
+    return [locks, _of_lag(waiting, lag, database.settings), crawl, *key], contacts
+
+
+def _of_locks(database: Database) -> Finding:
+    """An import may hold the write lock for long. Nothing else should, and nothing stopped any lock."""
+    held = database.locks.holders()
+    holder = next((each for each in held if each.is_stopped or each.idle_seconds > BUSY_SECONDS), None)
+    if not holder:
+        patience = min(SHORT_SECONDS, database.settings.probe_deadline_seconds / 3)
+        if not database.is_sqlite or database.try_writing(patience):
+            return Finding(subject="database")
+        holder = database.holder_of(WRITE)
+        with database.lock(LONG_WRITE, wait=False) as is_free:
+            if not is_free:
+                return Finding(subject="database", evidence=Words.of(N_("Saves wait for a long write.")))
+    if not holder:
+        evidence = Words.of(N_("Another process holds its write lock."))
+        return Finding(subject="database", trouble="locked", evidence=evidence)
+    message = (
+        N_("`{program}` (process {id}) holds a lock, and has been stopped, as by Ctrl-Z.")
+        if holder.is_stopped
+        else N_("`{program}` (process {id}) holds a lock, and does not let go.")
+    )
+    evidence = Words.of(message, program=holder.program, id=holder.process)
+    return Finding(subject="database", trouble="locked", evidence=evidence, holder=holder.program)
 
 
 def _of_erasure_key(database: Database) -> list[Finding]:

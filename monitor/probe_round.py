@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 
 from monitor import inspection, probes
-from monitor.findings import Finding, Trouble, Words
+from monitor.findings import Finding, Trouble, Words, kind_of
 from monitor.inspection import Contacts
 from monitor.state import Incident, State
 from shared import deadline
@@ -27,6 +27,7 @@ _EXPLAINS: dict[Trouble, set[Trouble]] = {
     "full_disk": _OF_PROCESSES | {"database", "search", "lag", "failures"},
     "database": _OF_PROCESSES | {"search", "lag", "failures"},
     "erasure_key": {"stuck"},
+    "locked": {"stuck", "lag"},
     "search": {"no_search", "frozen", "lag"},
     "proxy": {"cut_off"},
     "frozen": {"stuck", "lag"},  # it may hold a lock that the others wait for
@@ -55,7 +56,7 @@ class ProbeRound:
                 for name in since.keys() - known
                 if not findings[name].cause and probed_at - since[name] < patience
             } | {name for name in since if findings[name].trouble == "starting"}
-            if not doubtful or stop.wait(probed_at + patience / RECHECKS - time.time()):
+            if not doubtful or stop.wait(patience / RECHECKS - abs(time.time() - probed_at)):
                 break
         return {
             name: each.model_copy(update={"since": since.get(name)})
@@ -166,6 +167,10 @@ def blame(
         symptom.cause = next(
             (causes[each] for each in _EXPLAINS if each in causes and _explains(each, symptom)), None
         )
+    # One of Bole's own that is frozen has its own mail, whatever lock it holds.
+    if (locked := findings.get("database")) and locked.holder:
+        frozen = (each.subject for each in findings.values() if each.trouble == "frozen")
+        locked.cause = next((each for each in frozen if locked.holder == f"bole {kind_of(each)}"), None)
 
 
 def _explains(cause: Trouble, symptom: Finding) -> bool:
@@ -179,4 +184,4 @@ def _lingers(fixed: Incident, symptom: Finding, settings: Settings, now: float) 
     if symptom.trouble == "lag":
         return since < settings.max_lag_seconds
     is_restarting = symptom.trouble in ("gone", "frozen", "stuck")
-    return is_restarting and fixed.trouble in ("database", "full_disk") and since < RESTART_SECONDS
+    return is_restarting and fixed.trouble in ("database", "locked", "full_disk") and since < RESTART_SECONDS

@@ -1,5 +1,6 @@
 """`bole search`."""
 
+import contextlib
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,12 +44,13 @@ def search(
     as_json: Annotated[bool, typer.Option("--json", help=_("Print JSON, as it does into a pipe."))] = False,
 ) -> None:
     from shared.search import searcher as searching
+    from shared.store.database import DatabaseBusy
 
     text, chosen, offset = _query_text(query or []), _chosen(filters or []), (page - 1) * size
     if not text.strip() and not chosen and not like:
         raise BoleError(_("Say what to search for, or give a --filter."))
     with open_index() as index:
-        with progress(_("Indexing")) as advance:
+        with contextlib.suppress(DatabaseBusy), progress(_("Indexing")) as advance:
             index.catch_up(wait=index.generation() is None, advance=advance)
         embed(index, wait=False)
         results = searching.search(

@@ -4,7 +4,6 @@ import contextlib
 import json
 import sqlite3
 import time
-import zlib
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
@@ -12,26 +11,26 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import sqlalchemy as sql
-from filelock import FileLock, Timeout
 from sqlalchemy.dialects import postgresql, sqlite
 
 from shared.errors import BoleError
 from shared.i18n import _
 from shared.settings import Settings
-from shared.store import copies, erasure_key, migrations, occupancy
+from shared.store import copies, erasure_key, holders, migrations, occupancy, old_sqlite, waiting
+from shared.store.holders import Holder
+from shared.store.locks import AdvisoryLocks, FileLocks
+from shared.store.waiting import DatabaseBusy as DatabaseBusy
+from shared.store.waiting import DatabaseUnavailable as DatabaseUnavailable
 
 T = TypeVar("T")
 BATCH = 500
-BUSY_SECONDS: float = 30
+LONG_WRITE = "long-write"
+_LOCK_TIMEOUT = "55P03"  # PostgreSQL's code
 # Deleted text is overwritten, and a log that a large write has grown shrinks again.
 _SQLITE_PRAGMAS = (
     "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA journal_size_limit=67108864;"
     "PRAGMA cache_size=-16384"
 )
-
-
-class DatabaseUnavailable(BoleError):
-    pass
 
 
 class WrongErasureKey(DatabaseUnavailable):
@@ -48,6 +47,8 @@ class Database:
         self.settings = settings
         self.engine = _engine(settings, passive)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self.locks = FileLocks(self.file, self._unavailable) if self.file else AdvisoryLocks(self.connect)
+        self._queue = waiting.Queue()
         self._checked_key = b"", 0.0  # and until when
         with contextlib.ExitStack() as held:
             held.callback(self.engine.dispose)
@@ -127,32 +128,37 @@ class Database:
         """One transaction. What isn't `durable` outlasts a crash, though perhaps not a power cut."""
         with self.connect() as connection:
             if self.is_sqlite:
-                connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
-                self._begin_writing(connection)
+                self._begin_writing(connection, durable)
+            else:
+                seconds = waiting.ROW_SECONDS if waiting.in_request.get() else waiting.BUSY_SECONDS
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = {round(seconds * 1000)}")
             yield connection
+            self.locks.confirm()
             connection.commit()
 
     def long_write(self) -> contextlib.AbstractContextManager[bool]:
-        """Around work that may keep SQLite's one writer's place for minutes. Others wait until it ends."""
-        return self.lock("long-write")
+        """Around work that may keep SQLite's one writer's place for minutes. Commands wait until it ends."""
+        return self.lock(LONG_WRITE)
 
     @contextlib.contextmanager
     def lock(self, name: str, *, wait: bool = True) -> Iterator[bool]:
         """Yield whether this process got the lock. It is freed if the process dies."""
-        with contextlib.ExitStack() as held:
-            if self.is_sqlite:
-                try:
-                    held.enter_context(FileLock(f"{self.engine.url.database}.{name}.lock", blocking=wait))
-                    got = True
-                except Timeout:
-                    got = False
-                except OSError as error:
-                    raise self._unavailable(error) from error
-            else:
-                connection = held.enter_context(self.connect())
-                take = sql.func.pg_advisory_xact_lock if wait else sql.func.pg_try_advisory_xact_lock
-                got = connection.scalar(sql.select(take(zlib.crc32(f"bole {name}".encode())))) is not False
-            yield got
+        with self.locks.attempts_at(name) as attempt:
+            if wait:
+                self._queue.wait(
+                    name, partial(attempt, waiting.TRY_SECONDS), partial(self.holder_of, name), lambda: True
+                )
+            yield wait or attempt(0)
+
+    def holder_of(self, lock: str) -> Holder | None:
+        """On PostgreSQL many write at once: then the one that is likeliest to be in the way."""
+        theirs = (each for each in self.locks.holders() if each.lock == self.locks.key_of(lock))
+        return max(theirs, key=lambda each: (each.is_stopped, each.idle_seconds), default=None)
+
+    def try_writing(self, seconds: float) -> bool:
+        """Whether SQLite's write lock was to be had within this time."""
+        with self.connect() as connection:
+            return _take_write_lock(connection, seconds)
 
     @contextlib.contextmanager
     def connect(self) -> Iterator[sql.Connection]:
@@ -161,21 +167,23 @@ class Database:
             with self.engine.connect() as connection:
                 yield connection
         except sql.exc.DatabaseError as error:
-            # The bare class is how SQLite says that a file is damaged.
-            if isinstance(error, sql.exc.OperationalError) or type(error) is sql.exc.DatabaseError:
+            if getattr(error.orig, "sqlstate", None) == _LOCK_TIMEOUT:
+                raise DatabaseBusy(self.holder_of(holders.WRITE)) from error
+            is_damaged = type(error) is sql.exc.DatabaseError  # as SQLite says it
+            if isinstance(error, sql.exc.OperationalError) or is_damaged or error.connection_invalidated:
                 raise self._unavailable(error.orig) from error
             raise
 
-    def _begin_writing(self, connection: sql.Connection) -> None:
+    def _begin_writing(self, connection: sql.Connection, durable: bool) -> None:
         """Take the write lock first: a read that later turns into a write can lose an update."""
-        while True:
-            try:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                return
-            except sql.exc.OperationalError as error:
-                with self.lock("long-write", wait=False) as is_free:
-                    if is_free or getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
-                        raise
+
+        def is_a_long_write() -> bool:
+            with self.lock(LONG_WRITE, wait=False) as is_free:
+                return not is_free
+
+        connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
+        attempt = partial(_take_write_lock, connection, waiting.TRY_SECONDS)
+        self._queue.wait(holders.WRITE, attempt, partial(self.holder_of, holders.WRITE), is_a_long_write)
 
     def _unavailable(self, cause: object) -> DatabaseUnavailable:
         # With no room for its shared memory, SQLite says only "disk I/O error".
@@ -202,7 +210,7 @@ def _engine(settings: Settings, passive: bool) -> sql.Engine:
     if url.get_backend_name() in ("postgres", "postgresql"):
         url = url.set(drivername="postgresql+psycopg")
         options = {
-            "application_name": "bole (passive)" if passive else occupancy.APPLICATION_NAME,
+            "application_name": occupancy.PASSIVE if passive else holders.session_name(),
             "connect_timeout": 10,
             # Or a server that vanishes without a word would hold a query for two hours.
             "keepalives_idle": 30,
@@ -212,11 +220,29 @@ def _engine(settings: Settings, passive: bool) -> sql.Engine:
         return create(url, pool_pre_ping=True, connect_args=options)
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
         raise BoleError(_("database_url must be postgresql://user:password@host/name or sqlite:///file."))
-    engine = create(url, connect_args={"isolation_level": None, "timeout": BUSY_SECONDS})
+    factory = old_sqlite.Connection if old_sqlite.lacks_returning() else sqlite3.Connection
+    engine = create(
+        url, connect_args={"isolation_level": None, "timeout": waiting.BUSY_SECONDS, "factory": factory}
+    )
+    engine.dialect.insert_returning = engine.dialect.update_returning = engine.dialect.delete_returning = True
     sql.event.listen(engine, "do_connect", lambda *_: _require_file(Path(url.database or "")))
     sql.event.listen(engine, "connect", lambda raw, _: raw.executescript(_SQLITE_PRAGMAS))
     sql.event.listen(engine, "handle_error", _keep_connection)
     return engine
+
+
+def _take_write_lock(connection: sql.Connection, seconds: float) -> bool:
+    driver: Any = connection.connection.driver_connection  # a tenth of the cost
+    driver.execute(f"PRAGMA busy_timeout={round(seconds * 1000)}")
+    try:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    except sql.exc.OperationalError as error:
+        if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    finally:
+        driver.execute(f"PRAGMA busy_timeout={round(waiting.BUSY_SECONDS * 1000)}")
+    return True
 
 
 def _keep_connection(context: sql.engine.ExceptionContext) -> None:

@@ -11,7 +11,7 @@ from shared.errors import BoleError
 from shared.i18n import _
 from shared.settings import unusable_home
 
-APPLICATION_NAME = "bole"  # by which PostgreSQL tells of processes on other machines
+PASSIVE = "bole (passive)"  # the name of a PostgreSQL session that keeps no restore off
 
 
 def shared(home: Path) -> contextlib.AbstractContextManager[None]:
@@ -25,9 +25,9 @@ def alone(home: Path) -> contextlib.AbstractContextManager[None]:
 def refuse_if_connected(connection: sql.Connection) -> None:
     others = sql.text(
         "SELECT count(*) FROM pg_stat_activity "
-        "WHERE datname = current_database() AND application_name = :name"
+        "WHERE datname = current_database() AND application_name ~ '^bole($| [a-z0-9 ]+@)'"
     )
-    if connection.dialect.name == "postgresql" and connection.scalar(others, {"name": APPLICATION_NAME}):
+    if connection.dialect.name == "postgresql" and connection.scalar(others):
         raise _in_use()
 
 

@@ -8,8 +8,9 @@ from flask_limiter import Limiter
 from flask_wtf import CSRFProtect
 
 from shared.index.indexer import Index
+from shared.store import waiting
 from shared.store.accounts import MIN_PASSWORD
-from shared.store.database import DatabaseUnavailable, WrongErasureKey
+from shared.store.database import DatabaseBusy, DatabaseUnavailable, WrongErasureKey
 from shared.web import signin, throttle
 from shared.web.app import base_app, error_page
 
@@ -29,6 +30,17 @@ def site_app(service: Literal["frontend", "admin"], index: Index) -> Flask:
         search_site="" if service == "frontend" else settings.url_of("frontend"),
     )
     signin.identify_requests(app, database)
+
+    @app.before_request
+    def be_impatient() -> None:
+        waiting.in_request.set(True)
+        waiting.is_outsider.set(service != "admin" or not signin.current_member())
+
+    @app.teardown_request
+    def be_patient(_error: object) -> None:
+        waiting.in_request.set(False)
+        waiting.is_outsider.set(False)
+
     limiter = throttle.install(app, database, settings.rate_limit if service == "frontend" else 0)
     app.config["WTF_CSRF_CHECK_DEFAULT"] = False
     csrf = CSRFProtect(app)
@@ -47,6 +59,9 @@ def site_app(service: Literal["frontend", "admin"], index: Index) -> Flask:
 
     @app.errorhandler(DatabaseUnavailable)
     def database_is_down(error: DatabaseUnavailable) -> tuple[Any, int]:
+        if isinstance(error, DatabaseBusy):
+            log.error("%s", error.in_full)
+            return error_page(503, str(error))
         log.error("%s", error)
         is_for_curators = service == "admin" and isinstance(error, WrongErasureKey)
         return error_page(503, str(error) if is_for_curators else None)

@@ -87,7 +87,7 @@ def test_each_fault_is_one_alert_and_one_recovery(bole, site, search_server, tmp
         processes["admin"].send_signal(signal.SIGCONT)
 
     @contextlib.contextmanager
-    def stuck_spider():
+    def locked_database():
         site.pages["/"] = page("Work that is due")
         bole.run("topic", "add", "all", "--seed", site.url)
         with contextlib.closing(sqlite3.connect(home / "bole.db", timeout=60)) as hog:
@@ -111,7 +111,7 @@ def test_each_fault_is_one_alert_and_one_recovery(bole, site, search_server, tmp
             "The frontend process is back",
         ),
         (frozen_admin, "The admin process does not answer", "within 4 seconds", "The admin process is back"),
-        (stuck_spider, "The spider process is stuck", "no progress", "The spider process is back"),
+        (locked_database, "The database is locked", "does not let go", "The database is back"),
         (stopped_engine, "The search engine is down", engine.url, "The search engine is back"),
     ]:
         without_mail.mailbox.stop()

@@ -73,7 +73,7 @@ def test_a_writer_gives_up_on_a_stuck_one_but_outwaits_a_long_write(tmp_path, mo
         with database.write():
             return "written"
 
-    monkeypatch.setattr("shared.store.database.BUSY_SECONDS", 0.01)
+    monkeypatch.setattr("shared.store.waiting.BUSY_SECONDS", 0.01)
     with Database(Settings(home=tmp_path)) as database, ThreadPoolExecutor() as pool:
         with database.write(), pytest.raises(BoleError, match="locked"):
             write()
@@ -85,7 +85,7 @@ def test_a_writer_gives_up_on_a_stuck_one_but_outwaits_a_long_write(tmp_path, mo
 
 
 def test_ctrl_c_within_a_statement_frees_the_write_lock(monkeypatch, settings):
-    monkeypatch.setattr("shared.store.database.BUSY_SECONDS", 0.2)
+    monkeypatch.setattr("shared.store.waiting.BUSY_SECONDS", 0.2)
     touch = tables.installation.update().values(rest_until=1.0).returning(tables.installation.c.id)
 
     def interrupted(cursor, statement, parameters, _context):
