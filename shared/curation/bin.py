@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import sqlalchemy as sql
 
-from shared.curation import purging, traces
+from shared.curation import traces
 from shared.i18n import N_
 from shared.lexicon import terms
 from shared.settings import Settings
@@ -44,8 +44,6 @@ def empty(database: Database, ids: Sequence[str], author: str) -> int:
                 discard(connection, database, binned)
                 audit.log(connection, "records", author, said, count=len(binned))
         count += len(binned)
-    if count:
-        purging.empty_the_log(database)
     return count
 
 
@@ -69,7 +67,7 @@ def discard(connection: sql.Connection, database: Database, doomed: Collection[R
             prints += erasures.deletion_prints(database.erasure_key, [], "", alias)
     terms.forget(connection)
     index_purges.request(connection)
-    erasures.add(connection, database, prints, purge=False)
+    erasures.add(connection, database, prints)
 
 
 def prints_of(key: bytes, record: Record) -> set[str]:

@@ -1,13 +1,14 @@
-"""Clears the database's files of deleted rows.
+"""Clears the database's files of deleted rows."""
 
-SQLite overwrites what is deleted, but now and then a row that once moved between pages has left a stale
-copy behind. That will do for the bin. For an erased person the whole file is rewritten.
-"""
+import subprocess
+import sys
+from pathlib import Path
 
 import sqlalchemy as sql
 
-from shared.store import index_purges, phrases
-from shared.store.database import Database, batches
+from shared.i18n import _
+from shared.store import index_purges, phrases, unused_space
+from shared.store.database import Database, DatabaseUnavailable, batches
 from shared.store.tables import erasures
 
 _OWED = sql.select(erasures.c.fingerprint).where(erasures.c.is_purged == sql.false())
@@ -26,12 +27,11 @@ def purge(database: Database) -> None:
         return
     with database.write() as connection:
         phrases.drop_unused(connection)
-    with database.long_write(), database.connect() as connection:
-        if not database.is_sqlite:
-            connection.execution_options(isolation_level="AUTOCOMMIT")
-        connection.exec_driver_sql("VACUUM")
-        if not empty_the_log(database):
-            return
+    if not database.file:
+        with database.connect() as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("VACUUM")
+    elif not _clear_unused_space(database.file):
+        return
     with database.write() as connection:
         for batch in batches(owed):
             connection.execute(
@@ -39,9 +39,11 @@ def purge(database: Database) -> None:
             )
 
 
-def empty_the_log(database: Database) -> bool:
-    """False if a reader still needs SQLite's write-ahead log."""
-    if not database.is_sqlite:
-        return True
-    with database.connect() as connection:
-        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+def _clear_unused_space(file: Path) -> bool:
+    # In a session of its own, Ctrl-Z can't stop it while it holds the write lock.
+    command = [sys.executable, "-I", "-S", unused_space.__file__, str(file)]
+    done = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
+    if done.returncode not in (0, unused_space.BUSY):
+        cause = done.stderr.strip() or done.returncode
+        raise DatabaseUnavailable(_("The database {place} can't be used: {cause}", place=file, cause=cause))
+    return not done.returncode

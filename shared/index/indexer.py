@@ -136,6 +136,9 @@ class Index:
                     return
                 if not self._is_usable():
                     rebuilding.rebuild(self.database, self.engine, advance)
+        self._drain_all(wait, advance)
+
+    def _drain_all(self, wait: bool, advance: Advance) -> None:
         with self.database.read() as connection:
             last = connection.scalar(sql.select(sql.func.max(outbox.c.id)))
         while last and (drained := self._drain(last, wait)):
@@ -155,9 +158,12 @@ class Index:
         with self.database.lock("rebuild", wait=wait) as got:
             state = self._state()
             if got and state.purges_asked > state.purges_done:
-                self.generation()  # a purge must never be what moves an installation to another engine
                 start = time.monotonic()
-                rebuilding.rebuild(self.database, self.engine, advance)
+                # This also refuses if it would move the installation to another engine.
+                if is_usable := self._is_usable():
+                    self._drain_all(True, advance)
+                if not (is_usable and rebuilding.expunge(self.database, self.engine, state, advance)):
+                    rebuilding.rebuild(self.database, self.engine, advance)
                 rest_until = time.time() + REST * (time.monotonic() - start)
                 with self.database.write() as connection:
                     connection.execute(installation.update().values(rest_until=rest_until))
@@ -206,10 +212,14 @@ class Index:
             if stop.is_set():
                 raise InterruptedError  # the purge stays owed
 
+        seen, rested_at = None, 0.0
         while not stop.wait(seconds):
             try:
                 state = self._state()
-                if state.purges_asked > state.purges_done and time.time() >= state.rest_until:
+                if seen not in (None, state.rest_until):  # timed from now, whatever the clock does later
+                    rested_at = time.monotonic() + state.rest_until - time.time()
+                seen = state.rest_until
+                if state.purges_asked > state.purges_done and time.monotonic() >= rested_at:
                     self.purge(give_way, wait=False)
             except Exception as error:  # this thread must outlive any fault
                 if not stop.is_set() and not self._fault:

@@ -1,20 +1,22 @@
 """Fills a new generation while the old one serves, switches, and deletes the old one whole.
 
-That is also how an erasure is purged: either engine keeps a deleted record's terms in its files until it
-happens to merge them, and tantivy can't be told to.
+Either engine keeps a deleted record's terms in its files until it happens to merge them. So that is also
+how a search server is purged after an erasure; the embedded index rewrites only the segments concerned.
 """
 
 import contextlib
 import secrets
 import shutil
 from collections.abc import Collection, Iterator
+from functools import partial
+from typing import Any
 
 import sqlalchemy as sql
 
 from shared.errors import BoleError
 from shared.index import analyzer
 from shared.index.changes import changes, raise_if_any
-from shared.index.engine import EMBEDDED_FOLDER, Change, Engine
+from shared.index.engine import EMBEDDED_FOLDER, Change, Engine, IndexDamaged
 from shared.progress import Advance
 from shared.store import records
 from shared.store.database import Database, batches
@@ -43,6 +45,29 @@ def rebuild(database: Database, engine: Engine, advance: Advance) -> None:
         shutil.rmtree(database.settings.home / EMBEDDED_FOLDER, ignore_errors=True)
     with database.write() as connection:
         connection.execute(installation.update().values(purges_done=purges))
+
+
+def expunge(database: Database, engine: Engine, state: sql.Row[Any], advance: Advance) -> bool:
+    """False if it takes a rebuild. The caller holds the `rebuild` lock, and has drained since `state`."""
+    if engine.kind != "embedded":
+        return False
+    from shared.index import expunging
+
+    folder = database.settings.home / EMBEDDED_FOLDER / state.generation
+    try:
+        for segment in expunging.segments_with_deletes(folder):
+            advance(1)
+            with database.lock("index"):
+                if not expunging.expunge(folder, segment, partial(changes, database)):
+                    return False
+    except (OSError, ValueError, IndexDamaged):  # a rebuild mends it, or names the cause
+        return False
+    with database.lock("index"):
+        engine.write(state.generation, [])
+    _clear_up(database, engine)
+    with database.write() as connection:
+        connection.execute(installation.update().values(purges_done=state.purges_asked))
+    return True
 
 
 def _everything(database: Database, advance: Advance) -> Iterator[Change]:

@@ -128,12 +128,10 @@ def suppressed(connection: sql.Connection, key: bytes, urls: Collection[str]) ->
     }
 
 
-def add(
-    connection: sql.Connection, database: Database, prints: Collection[str], *, purge: bool = True
-) -> None:
+def add(connection: sql.Connection, database: Database, prints: Collection[str]) -> None:
     """To the table and to the file. Call it last in its transaction, since the file can't roll back."""
     key = database.erasure_key
-    remember(connection, prints, purge=purge)
+    remember(connection, prints)
     erasure_key.bind(connection, key)
     ledger_file.append(database.settings, prints, erasure_key.check_of(key))
 
@@ -147,10 +145,10 @@ def start_a_new_key(database: Database) -> None:
         ledger_file.append(database.settings, [], erasure_key.check_of(key))
 
 
-def remember(connection: sql.Connection, prints: Collection[str], *, purge: bool = True) -> None:
-    """With `purge`, also notes that the database's files must be rewritten."""
+def remember(connection: sql.Connection, prints: Collection[str]) -> None:
+    """Also notes that the database's files must be purged."""
     if prints:
-        owed = {"is_purged": erasures.c.is_purged & (not purge)}
+        owed = {"is_purged": False}
         insert = upsert(connection, erasures).on_conflict_do_update(index_elements=["fingerprint"], set_=owed)
-        values = {"erased_at": time.time(), "is_purged": not purge}
+        values = {"erased_at": time.time(), "is_purged": False}
         connection.execute(insert, [values | {"fingerprint": each} for each in set(prints)])

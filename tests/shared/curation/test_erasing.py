@@ -158,9 +158,7 @@ def test_the_bin_gives_back_until_its_time_is_up_and_then_bars_the_page(desk, in
     with monkeypatch.context() as later:
         later.setattr(time, "time", lambda: due + 1)
         assert bin.empty_what_is_due(desk.database) == 1
-    index.catch_up()
-    index.purge()
-    assert not desk.run(purging.is_owed)  # the bin never stops the writers for a rewrite
+    purge(index)
     assert rows_holding(desk, "xylograph") == files_holding(settings.home, "xylograph") == set()
     assert desk.crawl("spam") == desk.crawl("mirror", text=text) == "deleted"
     assert desk.crawl("her-real-page", ZORA) == "stored"

@@ -1,8 +1,10 @@
 """After an erasure, the engine's own files forget the record."""
 
+import time
+
 import pytest
 
-from shared.store import index_purges, records
+from shared.store import index_purges, records, tables
 from tests.support.command import eventually
 
 
@@ -46,7 +48,9 @@ def test_a_purge_stays_owed_if_it_fails_or_another_erasure_comes(index, database
     assert is_pending(database)
 
 
-def test_a_running_service_purges_unasked(index, database, erased):
+def test_a_running_service_purges_unasked_even_if_the_clock_was_set_back(index, database, erased):
+    with database.write() as connection:
+        connection.execute(tables.installation.update().values(rest_until=time.time() + 86400))
     with index.kept_fresh(0.05):
         eventually(lambda: not is_pending(database))
     assert not is_in_term_dictionary(index, "quillon")

@@ -1,0 +1,144 @@
+"""Searches a second for 1, 8 and 32 clients; or the memory of `bole up` under mixed use (Linux).
+
+    python benchmarks/serving.py FOLDER DATA [--seconds 8] [--bole COMMAND]
+    python benchmarks/serving.py FOLDER DATA --memory ROUNDS
+
+FOLDER is a data folder that `search_speed.py DATA --keep` has filled; the queries are that script's too.
+`--bole` runs another installation's command, to compare. `--memory` needs a lexicon, and erases records:
+each round has searches, four proofreads at once and two erasures. Memory is the sum over all processes of
+PSS, which counts a shared page once, and of RSS, which counts it in each.
+"""
+
+import argparse
+import contextlib
+import http.client
+import itertools
+import json
+import os
+import re
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import quantiles
+from typing import Any
+from urllib.parse import urlencode
+
+from search_speed import BOLE, made_queries, passages
+
+IDLE_SECONDS = 100
+
+
+def ask(connection: http.client.HTTPConnection, path: str, body: str | None = None) -> Any:
+    connection.request("POST" if body else "GET", path, body and body.encode())
+    reply = connection.getresponse()
+    data = reply.read()
+    if reply.status != 200:
+        raise http.client.HTTPException(f"{path}: {reply.status} {data[:200]!r}")
+    return json.loads(data)
+
+
+def connected(port: int) -> contextlib.closing[http.client.HTTPConnection]:
+    return contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=600))
+
+
+@contextlib.contextmanager
+def running(bole: str, command: str, environment: dict[str, str]) -> Iterator[tuple[int, int]]:
+    """Its process and its port, once it answers a search."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1] // 4  # below the ports that the kernel hands out
+    with subprocess.Popen([bole, command, "--port", str(port)], env=environment) as process:
+        try:
+            while process.poll() is None:
+                with contextlib.suppress(OSError, http.client.HTTPException), connected(port) as connection:
+                    ask(connection, "/api/search?q=research")
+                    break
+                time.sleep(0.2)
+            yield process.pid, port
+        finally:
+            process.terminate()
+
+
+def search(port: int, paths: list[str], clients: int, seconds: float) -> str:
+    turns, start = itertools.count(), time.perf_counter()
+
+    def client(_number: int) -> list[float]:
+        taken = []
+        with connected(port) as connection:
+            while (began := time.perf_counter()) < start + seconds:
+                ask(connection, paths[next(turns) % len(paths)])
+                taken.append(1000 * (time.perf_counter() - began))
+        return taken
+
+    with ThreadPoolExecutor(clients) as threads:
+        taken = [each for own in threads.map(client, range(clients)) for each in own]
+    cuts, rate = quantiles(taken, n=20), len(taken) / (time.perf_counter() - start)
+    return f"{clients:2} clients: {rate:6.1f} a second, median {cuts[9]:.0f} ms, p95 {cuts[18]:.0f} ms"
+
+
+def family(pid: int) -> Iterator[int]:
+    yield pid
+    for listed in Path(f"/proc/{pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            for child in listed.read_text().split():
+                yield from family(int(child))
+
+
+def memory(pid: int) -> str:
+    sizes: dict[str, list[int]] = {"Pss": [], "Rss": []}
+    for each in family(pid):
+        with contextlib.suppress(OSError):
+            rollup = Path(f"/proc/{each}/smaps_rollup").read_text()
+            for kind, kilobytes in re.findall(r"^(Pss|Rss): +(\d+)", rollup, re.MULTILINE):
+                sizes[kind].append(int(kilobytes) // 1024)
+    return "; ".join(f"{kind.upper()} {sum(own)} MB {own}" for kind, own in sizes.items())
+
+
+def mixed_use(arguments: argparse.Namespace, environment: dict[str, str], paths: list[str]) -> None:
+    text = (Path(__file__).with_name("judgments.txt").read_text() * 20)[:10_000]
+
+    def proofread(length: int) -> None:
+        with connected(port) as connection:
+            ask(connection, "/api/proofread", text[:length])
+
+    with running(arguments.bole, "up", environment) as (pid, port), ThreadPoolExecutor(4) as threads:
+        print("At the start:", memory(pid), flush=True)
+        for number in range(arguments.memory):
+            proofreads = threads.map(proofread, (500, 900, 5000, len(text)))
+            search(port, paths[number * 200 % len(paths) :], 8, arguments.seconds)
+            list(proofreads)
+            with connected(port) as connection:
+                for hit in ask(connection, "/api/search?q=professor&size=2")["hits"]:
+                    erase = [arguments.bole, "erase", hit["id"], "--yes"]
+                    subprocess.run(erase, env=environment, check=True, capture_output=True)
+            print(f"After round {number + 1}:", memory(pid), flush=True)
+        time.sleep(IDLE_SECONDS)
+        print(f"{IDLE_SECONDS} seconds later:", memory(pid))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--seconds", type=float, default=8)
+    parser.add_argument("--bole", default=BOLE)
+    parser.add_argument("--memory", type=int, metavar="ROUNDS")
+    arguments = parser.parse_args()
+    environment = os.environ | {"BOLE_HOME": str(arguments.folder), "BOLE_RATE_LIMIT": "0"}
+    paths = [
+        f"/api/search?{urlencode({'q': text})}" for _, text in made_queries(passages(arguments.data), 3000)
+    ]
+    if arguments.memory:
+        mixed_use(arguments, environment, paths)
+        return
+    with running(arguments.bole, "frontend", environment) as (pid, port):
+        search(port, paths, 8, arguments.seconds)  # to warm up
+        for clients in 1, 8, 32:
+            print(search(port, paths, clients, arguments.seconds), flush=True)
+        print(memory(pid))
+
+
+if __name__ == "__main__":
+    main()
