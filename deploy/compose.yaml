@@ -42,7 +42,8 @@ services:
     <<: *process
     command: [spider]
     # Docker's own filter forbids the user namespaces from which Chromium builds its stricter sandbox.
-    security_opt: ["no-new-privileges:true", "seccomp:unconfined"]
+    # This one lets those through, and lists what it forbids: mounts, modules, BPF, keyrings and the like.
+    security_opt: ["no-new-privileges:true", "seccomp:./seccomp.json"]
 
   # It waits for the others to start, but not to be well: that is what it reports on.
   monitor:
