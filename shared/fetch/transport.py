@@ -6,7 +6,9 @@ import http.client
 import socket
 import ssl
 import threading
+from collections.abc import Callable
 from contextvars import ContextVar
+from functools import cache
 from http.client import HTTPResponse
 from pathlib import Path
 from typing import Any
@@ -29,6 +31,7 @@ MOST_HEADERS = 500  # some sites send a cookie or a preload for every asset, pas
 
 # What Chrome offers below TLS 1.3. Python's own list lacks the last three, on which old servers depend.
 _BROWSER_CIPHERS = "ECDHE+AESGCM:ECDHE+CHACHA20:ECDHE+AES:kRSA+AESGCM:kRSA+AES:!AESCCM:!PSK:@SECLEVEL=2"
+_CIPHERS = _BROWSER_CIPHERS.replace("!AESCCM", "DHE+aRSA+AES:!AESCCM")  # a few servers have nothing else
 _LEGACY_SERVER_CONNECT = 0x4  # `ssl` names it only from Python 3.12
 _NO_ISSUER = 20  # OpenSSL's "unable to get local issuer certificate"
 
@@ -47,9 +50,9 @@ def tls_context(ca_file: Path | None) -> ssl.SSLContext:
     return context
 
 
-def _browser_context(ca_file: Path | None) -> ssl.SSLContext:
+def _browser_context(ca_file: Path | None, ciphers: str) -> ssl.SSLContext:
     context = tls_context(ca_file)
-    context.set_ciphers(_BROWSER_CIPHERS)
+    context.set_ciphers(ciphers)
     context.options |= _LEGACY_SERVER_CONNECT | ssl.OP_NO_RENEGOTIATION
     # Browsers aren't strict, and a fetched intermediate must never count as a root.
     context.verify_flags &= ~(ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN)
@@ -85,11 +88,20 @@ class GuardedAdapter(Adapter):
 
     def __init__(self, guard: Guard, deadlines: Deadlines, ca_file: Path | None) -> None:
         http.client._MAXHEADERS = MOST_HEADERS  # type: ignore[attr-defined]  # it has no public setting
-        super().__init__(_browser_context(ca_file), pool_connections=OPEN_HOSTS, pool_maxsize=1)
-        self.poolmanager.pool_classes_by_scheme = _pools(guard, deadlines)
-        self._proxy_pools = _pools(None, deadlines)
+        super().__init__(_browser_context(ca_file, _CIPHERS), pool_connections=OPEN_HOSTS, pool_maxsize=1)
+        self.poolmanager.pool_classes_by_scheme = _pools(guard, deadlines, self._without_dhe)
+        self._proxy_pools = _pools(None, deadlines, self._without_dhe)
         self._pool_maxsize = OPEN_HOSTS  # for a proxy, which all hosts share
         self._lock = threading.Lock()
+        self._second_context = cache(lambda: _browser_context(ca_file, _BROWSER_CIPHERS))
+
+    def _without_dhe(self) -> ssl.SSLContext:
+        """For a server that would choose DHE with too small a key. It knows the fetched intermediates too."""
+        context = self._second_context()
+        known = set(context.get_ca_certs(binary_form=True))
+        if fetched := set(self.context.get_ca_certs(binary_form=True)) - known:
+            context.load_verify_locations(cadata=b"".join(fetched))
+        return context
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
         with self._lock:
@@ -122,14 +134,16 @@ def _certificate_shown_to(connection: Any) -> bytes:
     """A failed handshake keeps no certificate, so this one checks none. Nothing is sent over it."""
     context = connection.ssl_context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, connection.cert_reqs = False, ssl.CERT_NONE
-    context.set_ciphers(_BROWSER_CIPHERS)
+    context.set_ciphers(f"{_CIPHERS}:@SECLEVEL=0")
     context.options |= _LEGACY_SERVER_CONNECT
     with contextlib.closing(connection):
         HTTPSConnection.connect(connection)
         return bytes(connection.sock.getpeercert(binary_form=True))
 
 
-def _pools(guard: Guard | None, deadlines: Deadlines) -> dict[str, type[HTTPConnectionPool]]:
+def _pools(
+    guard: Guard | None, deadlines: Deadlines, without_dhe: Callable[[], ssl.SSLContext]
+) -> dict[str, type[HTTPConnectionPool]]:
     class Connection(HTTPConnection):
         response_class = _FinalResponse
 
@@ -166,6 +180,12 @@ def _pools(guard: Guard | None, deadlines: Deadlines) -> dict[str, type[HTTPConn
                 if error.verify_code == _NO_ISSUER:
                     raise UnknownIssuer(_certificate_shown_to(onlooker)) from None
                 raise
+            except ssl.SSLError as error:
+                if error.reason != "DH_KEY_TOO_SMALL":
+                    raise
+                self.close()
+                self.ssl_context = without_dhe()
+                super().connect()
 
     class Pool(HTTPConnectionPool):
         ConnectionCls = Connection

@@ -1,8 +1,11 @@
+import socket
 import ssl
+import threading
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 
 import pytest
+import urllib3
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import rsa
@@ -10,6 +13,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from shared.fetch.failure import FetchFailure
 from shared.fetch.fetcher import Fetcher
+from tests.support.legacy_tls import answer_once
 
 KEY, OTHER_KEY = (rsa.generate_private_key(65537, 2048) for _ in range(2))
 
@@ -77,6 +81,36 @@ def outcome(settings, tmp_path):
 @pytest.mark.parametrize("ciphers", ["AES256-GCM-SHA384", "AES128-SHA", "ECDHE-RSA-AES128-SHA"])
 def test_older_ciphers_are_offered(serve, outcome, ciphers):
     assert outcome(serve(issue("site", ROOT, ca=False), ciphers).url) == "secure"
+
+
+def test_a_server_whose_dhe_key_is_too_small_is_asked_again(serve, outcome, site, monkeypatch):
+    """The refusal is simulated, since some systems' OpenSSL has no DHE."""
+    verified, wrap = [], urllib3.connection.ssl_wrap_socket
+
+    def handshake(**options):
+        wrapped = wrap(**options)
+        if (context := options["ssl_context"]).verify_mode == ssl.CERT_REQUIRED:
+            verified.append(context)
+            if context is verified[0]:
+                wrapped.close()
+                error = ssl.SSLError()
+                error.reason = "DH_KEY_TOO_SMALL"
+                raise error
+        return wrapped
+
+    monkeypatch.setattr("urllib3.connection.ssl_wrap_socket", handshake)
+    middle = issue("middle", ROOT)
+    site.pages["/ca.crt"] = 200, {}, middle.public_bytes(Encoding.DER)
+    secure = serve(issue("site", middle, ca=False, issuer_at=f"{site.url}/ca.crt"))
+    assert outcome(secure.url, site.url) == "secure" and len(verified) == 2
+
+
+def test_a_server_without_secure_renegotiation_is_accepted(outcome):
+    leaf, reply = issue("site", ROOT, ca=False), b"HTTP/1.0 200 OK\r\nContent-Length: 3\r\n\r\nold"
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        arguments = listener, leaf.public_bytes(Encoding.DER), KEY, reply
+        threading.Thread(target=answer_once, args=arguments, daemon=True).start()
+        assert outcome(f"https://127.0.0.1:{listener.getsockname()[1]}") == "old"
 
 
 def test_advice_fits_the_cause(serve, outcome, site):
