@@ -30,6 +30,7 @@ __all__ = ["CrawlJob", "Crawler"]
 
 SIT_OUT_SECONDS = 30  # a foreground crawl waits this long for a retry
 CHORES_SECONDS = 1.0
+WIND_UP_SECONDS = 1.0
 LEAST_PAUSE = 0.02
 LOOK_AGAIN_SECONDS = 0.1
 PAGES_TO_LENGTHEN_RUN = 16
@@ -55,6 +56,7 @@ class Crawler:
         self._robots = RobotsCache()
         self._unprocessed: list[list[Visit]] = []
         self._chores_at = 0.0
+        self._is_winding_up = False
         self._begun: set[int] = set()  # topics
 
     @property
@@ -71,15 +73,28 @@ class Crawler:
         ):
             try:
                 yield
+                with contextlib.suppress(DatabaseUnavailable):  # they are then fetched again
+                    self._wind_up()
             finally:
                 self._crawls.save_models()
+
+    def _wind_up(self) -> None:
+        """Before stopping: write what the runs have brought, unless an answer keeps them waiting."""
+        self._is_winding_up = True
+        self._downloader.recall()
+        until = time.monotonic() + WIND_UP_SECONDS
+        self._turn()
+        while self._downloader.out and (left := until - time.monotonic()) > 0:
+            self._await_arrivals(left)
+            self._turn()
 
     def step(self) -> bool:
         """Write what has arrived, start what is due, and wait for more. False when a job is done."""
         try:
             if time.monotonic() >= self._chores_at:
                 self._liveness.beat()
-                self._crawls.refresh()
+                if self._crawls.refresh():
+                    self._downloader.recall()
                 self._chores_at = time.monotonic() + CHORES_SECONDS
             next_turn = self._turn()
         except DatabaseUnavailable as error:  # what has arrived is held, and written in a later turn
@@ -92,11 +107,14 @@ class Crawler:
         if self.is_idle and self._job:
             return False
         pause = CHORES_SECONDS if next_turn is None else next_turn - time.time()
-        self._unprocessed = self._downloader.arrivals(min(CHORES_SECONDS, max(LEAST_PAUSE, pause)))
+        self._await_arrivals(min(CHORES_SECONDS, max(LEAST_PAUSE, pause)))
+        return True
+
+    def _await_arrivals(self, seconds: float) -> None:
+        self._unprocessed = self._downloader.arrivals(seconds)
         for visit in chain(*self._unprocessed, self._downloader.scans.finished()):
             if visit.fatal:
                 raise visit.fatal
-        return True
 
     def _turn(self) -> float | None:
         """Returns when there may be more to claim."""
@@ -178,7 +196,7 @@ class Crawler:
         for topic_id, crawl in list(crawls.items()):
             own = in_flight[topic_id] + unread[topic_id]  # scans that await OCR use up the budget too
             quota = self._quota(crawl, self._downloader.out + len(runs), own, fetched)
-            if quota.most <= 0:
+            if quota.most <= 0 or self._is_winding_up:
                 continue
             if claimed := self._scheduler.claim(connection, quota):
                 runs += ([self._prepare(connection, crawl, each) for each in run] for run in claimed)
@@ -210,8 +228,12 @@ class Crawler:
         # With pages to spare, other hosts may use the seed's pauses. On a budget they would use up its pages.
         patience = crawl.delay if max_pages or topic.page_budget else 0.0
         # At first each page may change which link is best.
-        run = 0 if crawl.delay else min(LONGEST_RUN // 2, 1 + topic.fetched // PAGES_TO_LENGTHEN_RUN)
-        return Quota(topic.id, min(threads, pages), floor, seed_hosts, patience, run, pages)
+        run = min(LONGEST_RUN // 2, 1 + topic.fetched // PAGES_TO_LENGTHEN_RUN)
+        # A run keeps its thread through the pauses. The pages of many hosts arrive together anyway.
+        idle = self.settings.crawl_threads // 4 - busy
+        return Quota(
+            topic.id, min(threads, pages), floor, seed_hosts, patience, run, pages, idle, crawl.delay
+        )
 
     def _prepare(self, connection: sql.Connection, crawl: TopicCrawl, address: sql.Row[Any]) -> Visit:
         afresh = address.priority >= frontier.AFRESH_PRIORITY

@@ -10,8 +10,9 @@ from os import cpu_count
 from shared.extract.reader import Reader
 from shared.fetch.fetcher import Fetcher
 from shared.settings import Settings
-from spider.fetching import Visit, make_run, read_scan
+from spider.fetching import Visit, read_scan
 from spider.rendering import Rendering
+from spider.runs import Run
 from spider.scans import Scans
 
 MOST_READERS = 8
@@ -31,9 +32,10 @@ class Downloader:
         self.rendering = Rendering(settings, self.fetcher)
         self._reader = Reader(min(cpu_count() or 1, MOST_READERS), settings.read_limits())
         self.scans = Scans(lambda visit: read_scan(visit, self._reader, self.rendering))
-        self._departures: queue.SimpleQueue[list[Visit] | None] = queue.SimpleQueue()
+        self._departures: queue.SimpleQueue[Run | None] = queue.SimpleQueue()
         self._arrivals: queue.SimpleQueue[list[Visit]] = queue.SimpleQueue()
         self._threads = self.out = 0
+        self._recall = threading.Event()
 
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:
@@ -41,6 +43,7 @@ class Downloader:
             try:
                 yield
             finally:
+                self.recall()
                 for _ in range(self._threads):
                     self._departures.put(None)
 
@@ -49,7 +52,12 @@ class Downloader:
         if self.out > self._threads:
             self._threads += 1
             threading.Thread(target=self._work, name="downloader", daemon=True).start()
-        self._departures.put(run)
+        self._departures.put(Run(run, self._recall, self.fetcher, self._reader, self.rendering))
+
+    def recall(self) -> None:
+        """The runs that are out end before their next request."""
+        self._recall.set()
+        self._recall = threading.Event()
 
     def arrivals(self, seconds: float) -> list[list[Visit]]:
         """The finished runs; none if `seconds` pass without one."""
@@ -66,5 +74,5 @@ class Downloader:
 
     def _work(self) -> None:
         while run := self._departures.get():
-            make_run(run, self.fetcher, self._reader, self.rendering)
-            self._arrivals.put(run)
+            run.make()
+            self._arrivals.put(run.visits)

@@ -29,10 +29,6 @@ from spider.topic_crawl import TopicCrawl
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 30  # seconds that a visit may sleep between two requests
-RUN_SECONDS = 0.5  # after which the rest of a run is put off, so that what it has brought gets stored
-MOST_UNREAD = 8
-# The bytes of a page that may wait to be read. A smaller one may well ask us to stop.
-MAY_WAIT = range(16_000, 1_000_000)
 MAX_ATTEMPTS = 5  # only an address on which spiders keep dying gets this far
 
 
@@ -64,13 +60,13 @@ class Visit:
 
     @property
     def delay(self) -> float:
-        return max(self.crawl.delay, self.rule.delay or 0)
+        robots = self.fetched_robots or self.robots
+        return max(self.crawl.delay, self.rule.delay or 0, robots.delay if robots else 0)
 
     @property
     def lets_run_go_on(self) -> bool:
-        """Whether the host may be asked again at once."""
         is_well = not self.failure and (not self.reply or self.reply.status < 400 or self.reason == "gone")
-        return bool(is_well and self.robots and not self.robots.delay and not self.delay)
+        return bool(is_well and self.robots)
 
     @property
     def is_sitemap(self) -> bool:
@@ -94,38 +90,14 @@ class Visit:
         return self.chance < HOLD_BELOW
 
 
-def make_run(run: list[Visit], fetcher: Fetcher, reader: Reader, rendering: Rendering) -> None:
-    """Visits to one host, in order. Reading a few pages together costs less than each as it comes."""
-    ends_at = time.monotonic() + RUN_SECONDS
-    unread: list[Visit] = []
-    for visit in run:
-        with _faults_noted(visit):
-            _fetch(visit, fetcher)
-        if visit.reply and not (visit.reason or visit.failure):
-            unread.append(visit)
-        else:
-            visit.is_put_off = False
-        if not visit.lets_run_go_on:
-            break
-        if len(unread) == MOST_UNREAD or not (visit.reply and len(visit.reply.body) in MAY_WAIT):
-            is_well = _read_all(unread, reader, rendering)
-            unread = []
-            if not is_well:
-                return
-        if time.monotonic() > ends_at:
-            break
-    _read_all(unread, reader, rendering)
+def fetch(visit: Visit, fetcher: Fetcher) -> None:
+    with _faults_noted(visit):
+        _fetch(visit, fetcher)
 
 
-def _read_all(visits: list[Visit], reader: Reader, rendering: Rendering) -> bool:
-    """False at a captcha or a notice of trouble. The rest are likely more of it, and must not count again."""
-    for visit in visits:
-        visit.is_put_off = False
-        with _faults_noted(visit):
-            _read(visit, reader, rendering, "ask" if visit.is_worth_ocr else "never")
-        if visit.failure or visit.fatal or visit.reason == "captcha":
-            return False
-    return True
+def read(visit: Visit, reader: Reader, rendering: Rendering) -> None:
+    with _faults_noted(visit):
+        _read(visit, reader, rendering, "ask" if visit.is_worth_ocr else "never")
 
 
 def read_scan(visit: Visit, reader: Reader, rendering: Rendering) -> None:
@@ -206,7 +178,7 @@ def _fetch(visit: Visit, fetcher: Fetcher) -> None:
 
 def _with_session(visit: Visit, robots: Robots, reply: Reply, fetcher: Fetcher) -> Reply:
     """Some sites serve a page only under a session id in its address, which the frontier never holds."""
-    exact, delay = reply.exact_redirect or reply.url, max(visit.delay, robots.delay)
+    exact, delay = reply.exact_redirect or reply.url, visit.delay
     is_usable = exact != reply.url and urls.host(exact) == urls.host(reply.url) and robots.allow(exact)
     if not is_usable or delay > LONGEST_WAIT:
         return reply

@@ -40,19 +40,24 @@ class Outcome:
 
 def host_values(run: list[Visit]) -> dict[str, Any]:
     """When the host may be asked again, and whether it is well."""
-    visit = max(run, key=lambda each: (not each.is_put_off, each.requested_at or 0))
-    failure, robots = visit.failure, visit.fetched_robots or visit.robots
-    if visit.requested_at is None or (failure and failure.reason == "private_address"):
+    asked_at = max(each.requested_at or 0 for each in run)
+    visit = max(run, key=_gravity)
+    failure, delay = visit.failure, max(each.delay for each in run)
+    if not asked_at or (failure and failure.reason == "private_address"):
         return {}
-    delay = max(visit.delay, robots.delay if robots else 0)
     pause = max(delay, BUSY_SECONDS) if visit.reply and visit.reply.status == 429 else delay
-    values: dict[str, Any] = {"delay": delay, "next_at": visit.requested_at + pause}
+    values: dict[str, Any] = {"delay": delay, "next_at": asked_at + pause}
     if failure and failure.retry_after:
-        until = visit.requested_at + min(failure.retry_after, LONGEST_PAUSE)
+        until = asked_at + min(failure.retry_after, LONGEST_PAUSE)
         return values | {"suspended_until": until, "reason": "retry_after", "detail": ""}
     if not _patience_with_host(visit):
         values |= {"failures": 0, "reason": None, "detail": None, "suspended_until": None}
     return values
+
+
+def _gravity(visit: Visit) -> tuple[float, bool, float]:
+    retry_after = visit.failure and visit.failure.retry_after
+    return retry_after or 0, bool(_patience_with_host(visit)), visit.requested_at or 0
 
 
 def process(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> Outcome:

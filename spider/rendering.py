@@ -38,6 +38,7 @@ class Rendering:
     def __init__(self, settings: Settings, fetcher: Fetcher) -> None:
         self.renderer = Renderer(settings, fetcher)
         self.rules = Rules()
+        self.drawn_hosts: set[str] = set()
         self._settings = settings
         self._policy = RenderPolicy()
         self._told = ""
@@ -79,9 +80,9 @@ class Rendering:
     def _drawn(self, page: _Page, read: Read) -> Reading:
         visit, plain = page.visit, page.plain
         assert visit.reply and visit.robots
-        delay = max(visit.delay, visit.robots.delay)
+        self.drawn_hosts.add(visit.address.host)
         try:
-            drawn = self.renderer.draw(Order(visit.reply, visit.robots, delay, self.rules))
+            drawn = self.renderer.draw(Order(visit.reply, visit.robots, visit.delay, self.rules))
         finally:
             visit.requested_at = time.time()
         reading = read(drawn.markup, DRAWN_TYPE)

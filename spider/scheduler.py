@@ -16,7 +16,8 @@ from shared.store.tables import addresses, hosts, queues
 
 QUICK_SECONDS = 0.5  # a seed's host that takes longer to answer holds up no other
 FAILURES_TO_LOOK_ELSEWHERE = 2
-LONGEST_RUN = 24  # where a host is owed no pause, several addresses share a lease and a commit
+LONGEST_RUN = 24  # addresses that share a lease and a commit
+RUN_SECONDS = 8.0  # after which the rest of a run is put off, so that what it has brought gets stored
 TOP_SCORE = 1.0  # no link that is found later can go before an address with this priority
 IS_CLAIMED = hosts.c.claimed_by > ""  # unlike IS NOT NULL, this always uses the index
 UNCLAIMED = {"claimed_by": None, "claimed_address_id": None, "claimed_at": None}
@@ -87,8 +88,10 @@ class Quota:
     floor: float = 0.0  # the least priority
     seed_hosts: Collection[str] = ()  # other hosts give way to a better link on one of these
     patience: float = 0.0  # ... even while it waits this many seconds for its turn
-    run: int = 0  # addresses to one lease, if a better link may yet be found; 0 where hosts are owed a pause
+    run: int = 0  # addresses to one lease, if a better link may yet be found
     pages: int = 0  # addresses in all, which bounds those runs
+    idle_threads: int = 0  # there are no runs if more hosts than this are due
+    delay: float = 0.0  # the topic's own
 
 
 class Scheduler:
@@ -99,29 +102,38 @@ class Scheduler:
         """The best addresses of each host whose turn has come."""
         now = time.time()
         params = {"topic": quota.topic_id, "floor": quota.floor, "now": now}
-        claimed = []
+        claimed, leases = [], []
         to_beat = None
         free = connection.execute(_FREE, params | {"most": quota.most}).all()
         spare = quota.pages - len(free)
         for host, priority, failures, delay in free:
+            floor = quota.floor
             if quota.seed_hosts and host not in quota.seed_hosts:
                 if to_beat is None:
                     seeds = {"seed_hosts": list(quota.seed_hosts), "soon": now + quota.patience}
                     to_beat = connection.scalar(_BEST_OF_SEEDS, params | seeds) or 0.0
                 if priority < to_beat:
                     continue
+                floor = max(floor, to_beat)
             at_host = params | {"of_host": host}
             if address := _take(connection, at_host, failures):
-                may_run = quota.run and delay == 0 and not (failures or address.attempts)
-                more = _take_more(connection, at_host, address, quota.run, spare) if may_run else []
+                pause, more = max(delay or 0.0, quota.delay), []
+                if (
+                    len(free) <= quota.idle_threads
+                    and delay is not None
+                    and not (failures or address.attempts)
+                ):
+                    most = min(spare, int(RUN_SECONDS / pause)) if pause else spare
+                    more = _take_more(connection, at_host | {"floor": floor}, address, quota.run, most)
                 spare -= len(more)
                 claimed.append([address, *more])
+                # Those who sit out a host's pauses count it slow from its run's last request.
+                last_at = now + min(RUN_SECONDS, len(more) * (pause + QUICK_SECONDS)) * bool(quota.patience)
+                leases.append({"name": host, "claimed_address_id": address.id, "claimed_at": last_at})
             elif frontier.lock(connection, quota.topic_id, wait=False):
                 frontier.refresh_queues(connection, quota.topic_id, [host])
         if claimed:
-            lease = {"claimed_by": self._spider_id, "claimed_at": now}
-            leases = [lease | {"name": run[0].host, "claimed_address_id": run[0].id} for run in claimed]
-            connection.execute(_SET_HOST, leases)
+            connection.execute(_SET_HOST, [lease | {"claimed_by": self._spider_id} for lease in leases])
         return claimed
 
     def free(self, connection: sql.Connection, address: sql.Row[Any], values: Mapping[str, Any]) -> bool:
@@ -149,11 +161,11 @@ def _take(connection: sql.Connection, params: dict[str, Any], failures: int) -> 
 
 
 def _take_more(
-    connection: sql.Connection, params: dict[str, Any], first: sql.Row[Any], run: int, spare: int
+    connection: sql.Connection, params: dict[str, Any], first: sql.Row[Any], run: int, most: int
 ) -> list[sql.Row[Any]]:
-    if first.priority >= TOP_SCORE:
+    if first.priority >= TOP_SCORE and run > 1:  # a topic's first pages show one by one
         run, params = LONGEST_RUN, params | {"floor": max(params["floor"], TOP_SCORE)}
-    count = min(spare, run - 1)
+    count = min(most, run - 1)
     # Not one statement: PostgreSQL may run a limited subquery more than once.
     ids = connection.scalars(_NEXT_BEST, params | {"count": count}).all() if count > 0 else []
     taken = connection.execute(_TAKE_THESE, {"ids": ids}).all() if ids else []

@@ -37,7 +37,9 @@ class TopicCrawls:
         self._rendering = rendering
         self._saved_at = time.monotonic()
 
-    def refresh(self) -> None:
+    def refresh(self) -> bool:
+        """Whether a topic or a site's rule has changed."""
+        before = dict(self.by_topic), self.rules.by_site
         with self._database.read() as connection:
             every = topics.every(connection)
             self.rules = self._rendering.rules = sites.rules(connection)
@@ -53,6 +55,7 @@ class TopicCrawls:
                 crawl = self._brought_up_to(connection, topic, trainings.get(topic.id))
             if crawl:
                 self.by_topic[topic.id] = crawl
+        return before != (self.by_topic, self.rules.by_site)
 
     def still_holds(self, connection: sql.Connection, visit: Visit, version: int | None) -> bool:
         """False if the visit went by a topic that has since changed, and so has to be made again."""

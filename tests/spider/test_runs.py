@@ -1,10 +1,15 @@
-"""Without a delay, several addresses of a host share one lease."""
+"""Several addresses of a host share one lease, whatever the delay."""
 
 import threading
 import time
+from itertools import pairwise
 
 import pytest
 
+from shared.fetch.site_rules import Rule
+from shared.store import sites
+from spider.crawler import Crawler, CrawlJob
+from spider.runs import Run
 from tests.support.site import HTML, page
 
 PAGES = 70
@@ -48,7 +53,7 @@ def test_a_small_notice_ends_a_run_at_once(crawl, many):
 
 
 def test_large_notices_that_were_fetched_ahead_count_as_one(crawl, many, monkeypatch):
-    monkeypatch.setattr("spider.fetching.RUN_SECONDS", 60)
+    monkeypatch.setattr("spider.runs.RUN_SECONDS", 60)
     pages, padding = many.pages, f"<!--{' ' * 20_000}-->"
     notices = iter([page("Notice", text="The site is down for maintenance.") + padding] * 8)
     many.pages = {"/": pages["/"]}
@@ -77,3 +82,47 @@ def test_a_killed_spiders_whole_run_is_taken_up(bole, many, overrides):
     killed.set()
     bole.run("crawl", "all")
     assert sorted(record["url"] for record in bole.export()) == sorted(many.url + path for path in many.pages)
+
+
+def _large(site):
+    site.pages |= {path: markup + f"<!--{' ' * 20_000}-->" for path, markup in site.pages.items()}
+
+
+def _step_until(crawl, done):
+    crawler = Crawler(crawl.database, CrawlJob(crawl.topic.id, delay=0.3))
+    with crawler.running():
+        while not done() and crawler.step():
+            pass
+
+
+def test_pages_share_commits_and_the_delay_holds(crawl, many, monkeypatch):
+    _large(many)
+    lengths, make = [], Run.make
+    monkeypatch.setattr(Run, "make", lambda run: lengths.append(len(run.visits)) or make(run))
+    assert len(crawl(many.url + "/", delay=0.05, max_pages=40)) == 40
+    assert max(lengths) > 1
+    assert min(later.at - earlier.at for earlier, later in pairwise(many.requests)) >= 0.05
+
+
+def test_stopping_keeps_what_a_run_has_fetched(crawl, many, monkeypatch):
+    monkeypatch.setattr("spider.crawler.WIND_UP_SECONDS", 60)
+    _large(many)
+    crawl(many.url + "/", max_pages=34)
+    _step_until(crawl, lambda: len(many.paths) >= 36)
+    assert len(crawl.titles) == len(many.paths) < PAGES
+
+
+def test_blocking_a_site_ends_its_run(crawl, many, database, monkeypatch):
+    monkeypatch.setattr("spider.crawler.CHORES_SECONDS", 0.05)
+    monkeypatch.setattr("spider.runs.RUN_SECONDS", 1000)
+    crawl(many.url + "/", max_pages=20)
+    monkeypatch.setattr("spider.runs.Run._pause", lambda _run: 600)  # only a recall ends the pause
+
+    def block(_request):
+        with database.write() as connection:
+            sites.keep(connection, Rule("127.0.0.1", blocked=True))
+        return page("the last")
+
+    many.pages = dict.fromkeys(many.pages, block)
+    assert crawl.go_on()[-1] == "the last"
+    assert len(many.paths) == 21

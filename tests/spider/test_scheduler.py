@@ -24,7 +24,6 @@ def dozen(site, bole, overrides):
 
 
 def test_after_kill_9_the_next_run_takes_up_the_claimed_address_and_stores_nothing_twice(bole, dozen):
-    bole.set(crawl_delay=0.01)  # one address to a lease
     reached, killed = threading.Event(), threading.Event()
     dozen.pages["/6"] = lambda _: reached.set() or (killed.wait() and page("page 6"))
     bole.run("topic", "add", "all", "--seed", dozen.url)
@@ -42,7 +41,6 @@ def test_after_kill_9_the_next_run_takes_up_the_claimed_address_and_stores_nothi
 
 
 def test_ctrl_c_keeps_what_was_fetched_and_lets_the_rest_wait(bole, dozen):
-    bole.set(crawl_delay=0.01)
     reached, stopped, sixth = threading.Event(), threading.Event(), dozen.pages["/6"]
     dozen.pages["/6"] = lambda _: reached.set() or (stopped.wait() and sixth)
     bole.run("topic", "add", "all", "--seed", dozen.url)
