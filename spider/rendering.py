@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from shared.extract.reading import Reading
@@ -16,11 +17,14 @@ from shared.settings import Settings
 from shared.topic.reasons import RENDERED, browser_advice
 from spider import soft_errors
 from spider.render_policy import RenderPolicy, gain, is_sure
+from spider.script_files import ScriptFiles
 
 if TYPE_CHECKING:
     from spider.fetching import Visit
 
 log = logging.getLogger(__name__)
+
+LONGEST_PAUSE = 10  # where the delay is longer, reading a site's scripts first takes too long
 
 Read = Callable[[bytes, str | None], Reading]
 
@@ -41,6 +45,7 @@ class Rendering:
         self.drawn_hosts: set[str] = set()
         self._settings = settings
         self._policy = RenderPolicy()
+        self._files = ScriptFiles()
         self._told = ""
 
     def is_possible_on(self, host: str) -> bool:
@@ -56,6 +61,8 @@ class Rendering:
             return plain
         is_shell = bool(notice and (content.script_signs or not content.links))
         signs = ["shell"] if is_shell else content.script_signs
+        if not (is_shell or visit.rule.render) and self.is_possible_on(address.host):
+            signs = self._files.signs(content, partial(self._script, visit))
         is_due = address.rendering in RENDERED or ("#" in address.url and bool(signs))
         page = _Page(visit, plain, signs, is_shell or address.rendering in RENDERED)
         try:
@@ -77,12 +84,23 @@ class Rendering:
             visit.reason = "no_text"
         return plain
 
+    def _order(self, visit: "Visit") -> Order:
+        assert visit.reply and visit.robots
+        return Order(visit.reply, visit.robots, visit.delay, self.rules)
+
+    def _script(self, visit: "Visit", url: str) -> bytes | None:
+        if (order := self._order(visit)).delay > LONGEST_PAUSE:
+            return None
+        try:
+            return self.renderer.script(order, url)
+        finally:
+            visit.requested_at = time.time()
+
     def _drawn(self, page: _Page, read: Read) -> Reading:
         visit, plain = page.visit, page.plain
-        assert visit.reply and visit.robots
         self.drawn_hosts.add(visit.address.host)
         try:
-            drawn = self.renderer.draw(Order(visit.reply, visit.robots, visit.delay, self.rules))
+            drawn = self.renderer.draw(self._order(visit))
         finally:
             visit.requested_at = time.time()
         reading = read(drawn.markup, DRAWN_TYPE)

@@ -115,6 +115,8 @@ class Content:
     nofollow: bool = False
     has_scripts: bool = False
     script_signs: list[str] = field(default_factory=list)  # that they would add to the page
+    script_files: list[str] = field(default_factory=list)  # other than well-known libraries
+    empty_boxes: list[str] = field(default_factory=list)  # the names by which those files could fill one
     has_password_field: bool = False
     has_captcha: bool = False
     # The rest helps to find a person, and is never stored.

@@ -76,3 +76,25 @@ def test_a_page_that_lacked_a_browser_says_so_and_is_fetched_again_once_there_is
     database.settings = database.settings.model_copy(update={"render": "auto"})
     crawl.go_on()
     assert "rendered in a browser" in why(database, site.url)[0].by_topic["test"]
+
+
+@pytest.mark.parametrize(
+    ("box", "code", "is_drawn"),
+    [
+        ('<ul id="list"></ul>', "$('.menu').hover(show); $.get('/hits', n => $('#hits').html(n))", False),
+        ('<ul id="list"></ul>', "$('#list').hide()", False),
+        ('<ul id="list"></ul>', "import('./chunk.js')", True),
+        ('<ul id="list"></ul><script>start("list")</script>', "function start(id) {}", True),
+        ('<div id="jsxx"></div>', "$.get('/q', rows => $('#jsxx').html(rows))", True),
+        ('<div id="szdw"><img src="/loading.gif"></div>', "$('#szdw').load('/q')", True),
+        ("", "document.write('<li><a href=/1>x</a>')", True),
+    ],
+)
+def test_a_sites_own_script_is_read_once_and_says_if_a_browser_is_worth_starting(
+    crawl, site, drawn, box, code, is_drawn
+):
+    body = f"{box}{f'<p>{filler(1)}</p>' * 6}<script src='/js/site.js'></script></body>"
+    site.otherwise = lambda request: page(request.path, ["/a", "/b"]).replace("</body>", body)
+    site.pages["/js/site.js"] = 200, {"Content-Type": "text/javascript"}, code
+    crawl(f"{site.url}/")
+    assert bool(drawn) == is_drawn and site.paths.count("/js/site.js") == 1

@@ -96,7 +96,9 @@ def test_a_site_built_with_vue_gives_its_people(crawl, site):
         site.pages[f"/api/people/{at}/0"] = data(
             {"name": name, "lines": [about, f"邮箱：t{at}@qinglan.example"]}
         )
-        site.pages[f"/api/people/{at}/1"] = data({"lines": ["固态电池", "多相催化"]})
+        site.pages[f"/api/people/{at}/1"] = data(
+            {"lines": ["固态电池", ["燃料电池", "电解质", "储能材料", "多相催化"][at]]}
+        )
     crawl(f"{site.url}/", preset="talent")
     found = {record.profile["name"]: record for record in crawl.records}
     assert sorted(found) == sorted(NAMES[:4])
@@ -138,6 +140,33 @@ def test_handlers_that_work_out_an_address_are_followed(crawl, site):
         )
     site.pages |= {f"/p/{at}": chinese_profile(name) for at, name in enumerate(NAMES)}
     assert crawl(f"{site.url}/", mode="index") == sorted(NAMES[:4])
+
+
+GO = "function go(n) { return fetch('/rows/' + n).then(r => r.json()).then(d => list.innerHTML = d) }"
+
+
+@pytest.mark.parametrize(
+    ("controls", "script"),
+    [
+        ('<p><a href="javascript:go(0)">A</a><a href="javascript:go(1)">B</a></p>', "go(0)"),
+        ('<p><button onclick="go(0)">内科</button><button onclick="go(1)">外科</button></p>', "go(0)"),
+        ('<p class="fenye"><b>1</b><a href="javascript:go(1)">2</a></p>', "go(0)"),
+        ('<ul class="tabs"><li class="on">简介<li onmouseover="go(1)">成员</ul>', "go(0)"),
+        ('<form><input name="__VIEWSTATE"><input type="password"><p><a onclick="go(1)">[下一页]</a></form>', "go(0)"),
+        ("", "go(0); onscroll = () => go(1)"),
+        ('<p><b data-n="0">沈知微</b><b data-n="1">陆闻舟</b></p>', "onclick = e => open('/p/' + e.target.dataset.n)"),
+    ],
+    ids=["initials", "filters", "numbers", "hovering", "in a form", "scrolling", "delegated"],
+)  # fmt: skip
+def test_a_roster_is_read_whole_whatever_splits_it(crawl, site, controls, script):
+    likes = """<p><i onclick="fetch('/act', {method: 'POST'})">甲乙</i><i onclick="0">丙丁</i></p>"""
+    site.pages["/"] = shell(f"{GO} {script}", f'<p>{filler(1)}</p>{controls}{likes}<ul id="list"></ul>')
+    for at, name in enumerate(NAMES[:2]):
+        site.pages |= {
+            f"/rows/{at}": data(f'<li><a href="/p/{at}">{name}</a>'),
+            f"/p/{at}": chinese_profile(name),
+        }
+    assert crawl(f"{site.url}/", preset="talent") == sorted(NAMES[:2]) and "/act" not in site.paths
 
 
 @pytest.mark.usefixtures("example_hosts")

@@ -11,7 +11,7 @@ from shared.extract.html.page import FlatPage
 LONGEST_SHELL = 150  # characters outside links
 _DEEPEST = 20
 _ASSIGNED = re.compile(
-    r"""(?:__[A-Za-z_]{2,30}__|(?:[sS]tate|[dD]ata|DATA|STATE))["'\]]{0,2}\s*=\s*(?=[{\[])"""
+    r"""(?:__[A-Za-z_]{2,30}__|(?:[sS]tate|[dD]ata|DATA|STATE))["'\]]{0,2}\s*=\s*(?:JSON\.parse\((?=")|(?=[{\[]))"""
 )
 _NOT_CONTENT = re.compile(
     r"(?i)^[@_]|i18n|locale|messages|translat|config|setting|menu|^nav|footer|header|cookie|consent|token|style"
@@ -47,7 +47,8 @@ def _values(page: FlatPage) -> Iterator[Any]:
             continue
         for start in [0] if "json" in kind else [found.end() for found in _ASSIGNED.finditer(text)][:5]:
             try:
-                yield decoder.raw_decode(text, start)[0]
+                value = decoder.raw_decode(text, start)[0]
+                yield decoder.decode(value) if isinstance(value, str) else value
             except (ValueError, RecursionError):
                 continue
 

@@ -42,7 +42,7 @@ def read_html(
     tree = parse(markup := scripted.with_islands_opened(markup))
     selected = links.select(tree, link_needs.selector)
     page = flatten(tree)
-    script_signs = read_signs(tree, page)
+    scripts = read_signs(tree, page)
     if embedded := embedded_markup(page):
         tree = parse(markup := markup + embedded)
         selected, page = links.select(tree, link_needs.selector), flatten(tree)
@@ -67,7 +67,9 @@ def read_html(
     content.language = metadata.read_language(tree, content.meta, content.text or content.title)
     content.noindex = metadata.robots_forbid(content.meta, "noindex")
     content.nofollow = metadata.robots_forbid(content.meta, "nofollow")
-    content.has_scripts, content.script_signs = bool(page.notes["script"]), script_signs
+    content.has_scripts, content.script_signs = bool(page.notes["script"]), scripts.signs
+    content.script_files = list(filter(None, map(resolver.resolve, scripts.files)))
+    content.empty_boxes = scripts.boxes
     if len(content.text) <= _LONGEST_WALL:
         content.has_password_field = metadata.has_password_field(page)
         content.has_captcha = metadata.has_captcha(tree, page)

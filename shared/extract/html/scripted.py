@@ -8,6 +8,7 @@ from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from shared.extract.reading import Link
+from shared.extract.routes import route_in
 
 PAGES_AHEAD = 5  # of a pager, so that one broken page doesn't end the list
 
@@ -18,7 +19,8 @@ _NEXT_GROUP = re.compile(rb"(?<=<nextgroup><!\[CDATA\[<a )")
 _PAGE = r"""[^\s"'<>]{1,500}\.(?:s?html?|jsp|aspx?|php|do|action|pdf|docx?)(?:[?#][^\s"']{0,500})?"""
 _OPENED = re.compile(
     r"""(?:\b(?:open|assign|navigate|location\.replace)\s*\(|\blocation(?:\.href)?\s*=)\s*["']([^"']+)["'](?!\s*\+)"""
-    rf"""|[(,]\s*["']({_PAGE})["']\s*[,)]""",
+    rf"""|[(,]\s*["']({_PAGE})["']\s*[,)]"""
+    r"""|\b(?i:go|to|jump|open|show|view|link|nav|detail)\w{0,20}\(\s*["']((?:\.{0,2}|https?:/)/[^\s"']+)["']\s*[,)]""",
 )
 _MARGINS = ("nav", "header", "footer")
 _PDF_CALL = re.compile(r"""showVsbpdfIframe\(\s*["']([^"']+)["']""")
@@ -55,7 +57,7 @@ def _rows(island: bytes) -> bytes:
 def opened_by(script: str) -> str | None:
     """The plain address that a handler goes to."""
     found = _OPENED.search(script[:2000]) if "'" in script or '"' in script else None
-    return (found[1] or found[2]) if found else None
+    return (found[1] or found[2] or found[3]) if found else None
 
 
 def behind_viewer(url: str) -> str | None:
@@ -77,13 +79,13 @@ def behind_viewer(url: str) -> str | None:
 def read_scripted_links(
     tree: LexborHTMLParser, markup: bytes, resolve: Resolve, selected: set[int]
 ) -> Iterator[Link]:
-    for node in tree.css("[onclick]"):
+    for node in tree.css(":is([onclick], [data-href]:not([class*=fb-]))"):
         attributes = node.attributes
         written = attributes.get("href") or "#"
         if written[0] != "#" and not written.lower().startswith("javascript"):
             continue
-        href = opened_by(attributes.get("onclick") or "")
-        if href and href != "#" and (url := resolve(href)):
+        href = opened_by(attributes.get("onclick") or "") or (attributes.get("data-href") or "").strip()
+        if href and (href[0] != "#" or route_in(href)) and (url := resolve(href)):
             lines = node.text(separator="\n", strip=True, skip_empty=True)[:200].split("\n")
             anchor = next((line for line in lines if not line.isdigit()), lines[0])
             is_chosen = node.mem_id in selected

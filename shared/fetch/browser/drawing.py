@@ -64,6 +64,8 @@ class _Drawing:
         self._pending: set[object] = set()
         self._requests = self._turns = 0
         self._sent_to: list[str] = []
+        self._waiting: list[str] = []  # cards that lead nowhere but ask for data: filters, or pop-ups
+        self._unfolded: set[str] = set()
         self._is_served = False
         self._ends_at = 0.0
         self._ended: asyncio.Future[None] = asyncio.Future()
@@ -101,6 +103,10 @@ class _Drawing:
                     continue
                 if not await self._has_led_away(label) and await self._call("gather", label):
                     await self._walk([("tab", label)])
+            while self._waiting:
+                label = self._waiting.pop(0)
+                if await self._press(("card", label), "queries") and await self._call("gather", ""):
+                    await self._walk([("card", label)])
             self.is_whole = not (self._turns and self._gateway.trouble)
         except _Enough:
             self.is_whole = self._gateway.is_spent and not self._turns
@@ -123,17 +129,23 @@ class _Drawing:
     async def _open_cards(self, trail: list[Press]) -> None:
         """Learn where they lead. No request goes out for a card, so pressing one changes nothing."""
         duds: dict[str, int] = {}
-        for group, label in await self._call("labels", "card"):
-            if duds.get(group, 0) >= DUDS or self._is_menu_item(label):
+        cards, asking = await self._call("labels", "card"), set()
+        for group, label in cards:
+            if duds.get(group, 0) >= DUDS or self._is_menu_item(label) or label in self._unfolded:
                 continue
             if not await self._press(("card", label), "memory"):
                 continue
+            has_asked = self._gateway.has_asked
             duds[group] = 0 if await self._has_led_away(label) else duds.get(group, 0) + 1
+            if has_asked and duds[group]:
+                asking.add(group)
             for press in trail:  # coming back may have reset the list
                 if await self._call("shows", label):
                     break
                 await self._press(press, "memory_first")
             await self._call("mark")
+        self._waiting += [label for group, label in cards if group in asking and duds[group]]
+        self._unfolded.update(self._waiting)
 
     def _is_menu_item(self, label: str) -> bool:
         """Whether it led to one and the same place from two other pages."""
@@ -155,7 +167,7 @@ class _Drawing:
         return True
 
     async def _press(self, press: Press, source: Source) -> bool:
-        if source == "site":
+        if is_live := source in ("site", "queries"):
             self._ends_at += self._gateway.order.delay
         if time.monotonic() > self._ends_at or self._gateway.is_spent:
             raise _Enough
@@ -163,7 +175,7 @@ class _Drawing:
         self._sent_to.clear()
         if not await self._call("press", *press):
             return False
-        await self._settle(LATER_TIMERS_MS if source == "site" else 0)
+        await self._settle(LATER_TIMERS_MS if is_live else 0)
         return True
 
     async def _settle(self, timers_ms: int) -> None:

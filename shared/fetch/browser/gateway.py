@@ -76,7 +76,8 @@ class Memory:
 
 
 # Whether data comes from the site, from what the page was told before if it can, or from nowhere else.
-Source = Literal["site", "memory_first", "memory"]
+# `queries` is the site, for requests that only ask.
+Source = Literal["site", "queries", "memory_first", "memory"]
 
 
 class Gateway:
@@ -90,6 +91,7 @@ class Gateway:
         self.refused: list[str] = []
         self.trouble: FetchFailure | None = None
         self.is_spent = False
+        self.has_asked = False  # whether the last press wanted data, by a request that only asks
         self._url = order.document.url
         self._source: Source = "site"
         self._told: dict[tuple[str, bytes | None], Reply] = {}
@@ -102,6 +104,7 @@ class Gateway:
         """A press is a new page to the site, so its requests wait out the delay."""
         self._source, self._open_at = source, self._answered_at + self.order.delay
         self._requests += REQUESTS_A_PRESS
+        self.has_asked = False
         self.memory.pressed_at = time.monotonic()
 
     def close(self) -> None:
@@ -118,7 +121,10 @@ class Gateway:
     def answer(self, part: Part) -> Reply | None:
         """None for a refusal. Redirects are followed here, since the browser would follow them unseen."""
         key, is_data = (part.url, part.data), part.kind in _DATA
-        if is_data and self._source != "site" and (key in self._told or self._source == "memory"):
+        is_query = self._only_asks(part)
+        self.has_asked |= is_data and is_query
+        is_closed = self._source == "memory" or (self._source == "queries" and not is_query)
+        if is_data and (is_closed or (self._source == "memory_first" and key in self._told)):
             return self._told.get(key)
         try:
             reply = self._followed(part)
@@ -132,6 +138,11 @@ class Gateway:
             self._bytes -= len(reply.body)
             self._told[key] = reply
         return reply
+
+    def _only_asks(self, part: Part) -> bool:
+        """A GET, or a POST to where the page has had its data from."""
+        path = part.url.partition("?")[0]
+        return part.method == "GET" or any(url.partition("?")[0] == path for url, _data in [*self._told])
 
     def _is_own(self, url: str) -> bool:
         return urls.site(url) == urls.site(self._url)

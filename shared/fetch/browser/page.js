@@ -1,17 +1,18 @@
 // Runs in each page before its own scripts. It finds the controls worth pressing, and keeps one copy
 // of the page, to which it adds whatever a press brings. drawing.py calls what is in `__bole`.
 (() => {
-  const NEXT = /^[\s>»›→]*(下一?[页頁]|后一?页|next|(go to )?(the )?next page)[\s>»›→]*$/i;
-  const MORE = /^(点击|點擊)?(加载|加載|显示|查看|展开)(更多|全部)|^更多[\s.…>+]*$|^(load|show|see|view) (more|all)\b/i;
+  const NEXT = /^[^\p{L}\d]*(下一?[页頁]|后一?页|next|(go to )?(the )?next page)[^\p{L}\d]*$/iu;
+  const MORE = /^\P{L}*(点击|點擊|继续)?(加载|加載|显示|查看|展开)(更多|全部)|^\P{L}*更多|^(load|show|see|view) (more|all)\b|^more\b/iu;
   const NEVER = new RegExp(
-    "登[录陆錄]|注册|提交|删除|退出|订阅|点赞|收藏|投票|预约|挂号|购买|举报|验证|打印|分享|^(中文|en|english|简体|繁體)$" +
-      "|\\b(log ?(in|out)|sign ?(in|up|out)|register|submit|delete|subscribe|like|vote|buy|accept|verify|print|share)\\b",
+    "登[录陆錄]|注册|提交|删除|退出|订阅|赞|关注|收藏|投票|预约|挂号|购买|举报|验证|打印|分享|^(中文|en|english|简体|繁體)$" +
+      "|\\b(log ?(in|out)|sign ?(in|up|out)|register|submit|delete|subscribe|like|follow|vote|buy|accept|verify|print|share)\\b",
     "i",
   );
   const SECTION = /简介|研究|论文|论著|成果|项目|经历|教学|获奖|专利|\b(bio|research|publications|teaching|education|awards)/i;
-  const CURRENT = /(^|[\s_-])(active|on|cur|current|selected)($|\s)/i;
+  const CHOICE = /^([A-Z](\s?[-–~]\s?[A-Z])?|[正副]?(教授|研究员|高级|主任医师)|讲师|博导|硕导)$/;
+  const CURRENT = /(^|[\s_-])(active|on|cur|curr|current|now|this|selected)($|\s)/i;
   const WIDGET = "[class*=swiper], [class*=carousel], [class*=slick], [class*=calendar], [class*=picker]";
-  const PAGER = "[class*=page i], [class*=pagi i], [id*=page i]";
+  const PAGER = "[class*=page i], [class*=pagi i], [id*=page i], [class*=fenye i], [id*=fenye i]";
   const UNSEEN = /^(script|style|noscript|template|svg)$/;
   const QUIET_MS = 60;
 
@@ -24,15 +25,15 @@
 
   const listening = new WeakSet();
   const listen = EventTarget.prototype.addEventListener;
-  let watchesScroll = false;
+  const scrolled = new Set();
   EventTarget.prototype.addEventListener = function (type, ...rest) {
     if (type === "click" && this instanceof Element) listening.add(this);
-    watchesScroll ||= type === "scroll";
+    if (type === "scroll") scrolled.add(this ?? window);
     return listen.call(this ?? window, type, ...rest);
   };
   const observe = IntersectionObserver.prototype.observe;
   IntersectionObserver.prototype.observe = function (target) {
-    watchesScroll = true;
+    scrolled.add(window);
     return observe.call(this, target);
   };
 
@@ -64,7 +65,8 @@
       before = size();
       await new Promise((done) => later(done, QUIET_MS));
       const isDue = [...timers.values()].some((delay) => delay <= longest);
-      if (before === size() && !isDue && document.readyState !== "loading") return;
+      const isBlank = longest > 1000 && !document.links.length && !(document.body?.innerText.length > 20);
+      if (before === size() && !isDue && !isBlank && document.readyState !== "loading") return;
     }
   }
 
@@ -173,23 +175,29 @@
   const isCurrent = (element) =>
     CURRENT.test(classOf(element)) || element.matches("[aria-selected=true], [aria-current]");
   const isClickable = (element) =>
-    listening.has(element) || element.onclick || element.matches("a, button, [role=tab], [role=button], [data-id]");
+    listening.has(element) || element.onclick || element.matches("a, button, [role=tab], [role=button]");
+  // One handler higher up may serve a whole list, and tell its rows apart by such an attribute.
+  const hasKey = (element) =>
+    [...element.attributes].some(({ name, value }) => /^data-(?!aos|wow|v-)|.id$/.test(name) && /[\d/]/.test(value));
   const innermost = (element) => element.querySelector("a, button") ?? element;
 
   function isSafe(element) {
     const [link, button] = [element.closest("a"), element.closest("button, input")];
     const label = textOf(element);
+    const form = element.closest("form");
+    // Some frameworks wrap the whole page in one form, its sign-in box too.
+    const box = form?.querySelector("[name=__VIEWSTATE]") ? element.parentElement : form;
     return !(
       (link && addressOf(link)) ||
-      element.closest("form")?.querySelector("[type=password], [type=email], textarea") ||
+      box?.querySelector("[type=password], [type=email], textarea") ||
       (button?.form && button.type !== "button") ||
       element.closest(`[disabled], [aria-disabled=true], [class~=disabled], [class*=-disabled], ${WIDGET}`) ||
-      (label.length < 16 && NEVER.test(label))
+      (label.length < 16 && element.childElementCount < 3 && NEVER.test(label))
     );
   }
 
   function nextControl() {
-    const small = [...document.body.querySelectorAll("a, button, li, span, div, p, i, input")].filter(
+    const small = [...document.body.querySelectorAll("a, button, li, span, div, p, i, b, em, strong, font, input")].filter(
       (element) => element.childElementCount < 3 && element.textContent.length < 200,
     );
     const named = (pattern) => (element) =>
@@ -198,7 +206,9 @@
       );
     const inPager = small.filter((element) => element.parentElement.closest(PAGER));
     const isNumber = (element) => /^\d{1,4}$/.test(textOf(element));
-    const current = inPager.find((element) => isNumber(element) && isCurrent(element));
+    const numbers = inPager.filter(isNumber);
+    const idle = numbers.filter((each) => !each.childElementCount && !isClickable(each) && !each.closest("a"));
+    const current = numbers.find(isCurrent) ?? (idle.length === 1 ? idle[0] : null);
     for (const find of [
       () => small.filter(named(NEXT)),
       () => inPager.filter((each) => /(^|[\s_-])next($|\s)/i.test(classOf(each)) || /^[>›»]$/.test(textOf(each))),
@@ -220,7 +230,7 @@
     const isBar = /(^|[\s_-])tabs?(?!le)/i.test(`${classOf(item)} ${classOf(item.parentElement)} ${item.parentElement.id}`);
     const isLive = isClickable(element) || (isBar && !element.childElementCount);
     const isMarked = row.some((each) => isCurrent(each) || isCurrent(innermost(each)));
-    return isLive && row.length > 1 && (isBar || isMarked || SECTION.test(label));
+    return isLive && row.length > 1 && (isBar || isMarked || SECTION.test(label) || CHOICE.test(label));
   }
 
   // By label. Cards that share one, such as 详情, go by the text of their rows.
@@ -229,7 +239,7 @@
       (element) => element.textContent.length < 1500 && !UNSEEN.test(element.localName),
     );
     const isCard = (element) =>
-      isClickable(element) && !isTab(element) && !/^[\d\W]*$/.test(textOf(element).replace(/\p{L}/gu, "a"));
+      (isClickable(element) || hasKey(element)) && !isTab(element) && !/^[\d\W]*$/.test(textOf(element).replace(/\p{L}/gu, "a"));
     const found = all
       .filter(kind === "tab" ? isTab : isCard)
       .filter((element) => isSafe(element) && ![...element.querySelectorAll("a")].some(addressOf))
@@ -262,10 +272,17 @@
     pressed = found?.row && { kind, row: found.row, tag: found.row.localName, text: textOf(found.row) };
     opened = null;
     place = location.href;
-    if (control) (kind === "tab" ? innermost(control) : control).click();
-    else if (kind === "next" && watchesScroll) {
+    if (control && kind === "tab") {
+      innermost(control).dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
+      control.dispatchEvent(new MouseEvent("mouseenter"));
+      innermost(control).click();
+    } else if (control) control.click();
+    else if (kind === "next" && (scrolled.size || window.onscroll || document.onscroll)) {
       scrollTo(0, document.documentElement.scrollHeight);
-      for (const target of [window, document]) target.dispatchEvent(new Event("scroll"));
+      for (const target of new Set([window, document, ...scrolled])) {
+        if (target instanceof Element) target.scrollTop = target.scrollHeight;
+        target.dispatchEvent(new Event("scroll"));
+      }
     } else return false;
     return true;
   }

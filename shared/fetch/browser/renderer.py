@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from shared.fetch.browser.gateway import Gateway, Memory, Order
+from shared.fetch.browser.gateway import Gateway, Memory, Order, Part
 from shared.fetch.browser.program import find_chromium
 from shared.fetch.browser.results import Drawn, NoBrowser
 from shared.fetch.fetcher import Fetcher
@@ -48,6 +48,13 @@ class Renderer:
         except NoBrowser as error:
             self._fault, self._retry_at = error.cause, time.monotonic() + RETRY_SECONDS
             raise
+
+    def script(self, order: Order, url: str) -> bytes | None:
+        """One of a page's files, with no browser. Empty if a browser would get none, and None if unsure."""
+        gateway = Gateway(self._fetcher, order, self._memory)
+        gateway.before_press("site")
+        reply = gateway.answer(Part(url, "script", "GET", {"accept": "*/*"}, None))
+        return None if gateway.trouble else reply.body if reply and reply.status == 200 else b""
 
     def __enter__(self) -> Self:
         return self

@@ -23,6 +23,7 @@ def read(markup, **options):
         ("<table><tr onClick='window.open(\"/t?id=1\", \"_blank\")'><td>沈知微</table>", ["/t?id=1"]),
         ("<a href=\"#\" onclick=\"show(this, 'detail.jsp?id=2')\">沈知微</a>", ["/a/detail.jsp?id=2"]),
         ("<a href=\"javascript:go('/3.html')\">沈知微</a>", ["/3.html"]),
+        ("<li data-href='/5'>x<li onclick=\"viewOne('/people/6')\">x<li onclick=\"post('/vote/7')\">x", ["/5", "/people/6"]),
         ("<a href='/4' onclick=\"track('/x.html')\">x</a>", ["/4"]),
         ("<b onclick=\"location.href='/t?id=' + id\">x</b><b onclick=\"toggle('menu')\">x</b>", []),
         ('<a href="#/people/1">x</a><a href="/b#!/c">x</a><a href="#!">x</a><a href="#/">x</a>', ["/a/#/people/1", "/b#!/c"]),
@@ -57,9 +58,12 @@ def test_a_hanweb_list_is_read_where_it_stands_and_leads_to_its_further_rows():
     "script",
     ['<script type="application/json">%s</script>', "<script>window.__INITIAL_STATE__ = %s; go()</script>"],
 )
-def test_embedded_json_is_the_text_of_an_empty_page_alone(script):
+@pytest.mark.parametrize("is_quoted", [False, True])
+def test_embedded_json_is_the_text_of_an_empty_page_alone(script, is_quoted):
     about = "沈知微，博士，现任青岚大学材料学院教授，长期从事固态电池研究，主持国家级项目五项。"
     state = {"i18n": {"a": "请登录"}, "teacher": {"id": "x9_f", "title": "教授", "name": "沈知微", "bio": about}, "others": [{"name": "陆闻舟", "url": "/t/2"}]}  # fmt: skip
+    if is_quoted:
+        script, state = script.replace("= %s", "= JSON.parse(%s)"), json.dumps(state)
     content = read(script % json.dumps(state))
     assert (
         content.title == "沈知微"
@@ -82,6 +86,11 @@ def test_embedded_json_is_the_text_of_an_empty_page_alone(script):
         ("<ul id=list></ul><script>$.get('/q', d => $('#list').html(d))</script>", ["filled", "?script"]),
         ('<p>加载中…</p><script src="/js/site.js"></script>', ["?placeholder"]),
         ('<a onclick="turn(2)">下一页</a><script src="/js/site.js"></script>', ["pager"]),
+        (
+            '<a href="#">1</a> <a href="#">2</a> <a href="#">3</a><script src="/jquery/list.js"></script>',
+            ["?choices"],
+        ),
+        ('<div id="search-results"></div><i id=b></i><script src="/js/site.js"></script>', []),
     ],
 )
 def test_signs_that_scripts_would_add_to_a_page(markup, signs):
