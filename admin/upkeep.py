@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.schedulers.background import BackgroundScheduler
 
 from shared.curation import bin, purging, recutting, summaries
 from shared.errors import BoleError
 from shared.index.indexer import Index
+from shared.scheduling import Scheduler
 from shared.store import classifiers, topics
 from shared.store.database import Database
 
@@ -51,9 +51,7 @@ CHORES: dict[Chore, tuple[float, float]] = {
 @contextlib.contextmanager
 def running(index: Index) -> Iterator[None]:
     """One chore at a time. Each names its own next run, since its rest depends on how long it took."""
-    scheduler = BackgroundScheduler(
-        timezone=UTC, executors={"default": ThreadPoolExecutor(1)}, job_defaults={"misfire_grace_time": None}
-    )
+    scheduler = Scheduler(executors={"default": ThreadPoolExecutor(1)})
 
     at_work = threading.Semaphore()
 

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from flask import Flask
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
 
 from shared.errors import BoleError
@@ -18,7 +20,7 @@ THREADS = 8
 CONNECTIONS = 400  # of one process
 HELD_BYTES = 128 * 2**20  # of requests that are still arriving
 _OPEN_FILES = 4096
-# Each app's own, lower limit on a request gives the friendlier page. A text sent for proofreading
+# Each app has its own, lower limit on a request. A text sent for proofreading
 # must not touch the disk, so only the admin app, which takes imports, spools to temporary files.
 _SIZES = dict.fromkeys(("max_request_body_size", "inbuf_overflow", "outbuf_overflow"), 32 * 2**20)
 _ADMIN_SIZES = {"max_request_body_size": 256 * 2**20}
@@ -37,8 +39,39 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
+class _Parser(HTTPRequestParser):
+    """Passes on a request that is too large without its body, so that the app refuses it in its own words."""
+
+    channel: "_Channel"
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.content_length >= self.adj.max_request_body_size:
+            # A client that is cut off while it sends never reads the answer.
+            self.headers["CONNECTION"] = "close" if self.expect_continue else "keep-alive"
+            self.channel.unwanted, self.content_length = self.content_length, 0
+            self.body_rcv, self.expect_continue = None, False
+
+    def received(self, data: bytes) -> int:
+        if dropped := min(len(data), self.channel.unwanted):
+            self.channel.unwanted -= dropped
+            return dropped
+        return super().received(data)
+
+
+class _Channel(HTTPChannel):
+    unwanted = 0  # bytes still to come of a body that was refused
+
+    def parser_class(self, adjustments: Any) -> _Parser:  # type: ignore[override]
+        parser = _Parser(adjustments)
+        parser.channel = self
+        return parser
+
+
 class _Server(TcpWSGIServer):
     """Makes room by closing connections that keep it waiting. Waitress itself would stop accepting."""
+
+    channel_class = _Channel
 
     def handle_accept(self) -> None:
         super().handle_accept()

@@ -13,10 +13,10 @@ x-process: &process
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   stop_grace_period: 30s
-  network_mode: service:ports
   volumes: ["data:/data", "backups:/backups"]
   env_file: .env
   environment:
+    BOLE_PROBE_HOST: "{process}"
     BOLE_DATABASE_URL: postgresql://bole:${DATABASE_PASSWORD:?set it in .env}@postgresql/bole
     BOLE_SEARCH_URL: http://elasticsearch:9200
     BOLE_SEARCH_USER: elastic
@@ -26,21 +26,13 @@ x-process: &process
     elasticsearch: { condition: service_healthy }
 
 services:
-  # The four processes share this container's network, so 127.0.0.1:8000 to 8003 mean the same
-  # in the monitor's probes and in a browser on the host.
-  ports:
-    <<: *service
-    image: python:3.11-slim
-    init: true
-    user: nobody
-    command: [sleep, infinity]
-    ports: ["127.0.0.1:8000-8003:8000-8003"]
-
-  frontend: { <<: *process, command: [frontend] }
-  admin: { <<: *process, command: [admin] }
+  # Each has a network of its own: after a reboot, Docker starts them in any order.
+  frontend: { <<: *process, command: [frontend], ports: ["127.0.0.1:8000:8000"] }
+  admin: { <<: *process, command: [admin], ports: ["127.0.0.1:8001:8001"] }
   spider:
     <<: *process
     command: [spider]
+    ports: ["127.0.0.1:8002:8002"]
     # Docker's own filter forbids the user namespaces from which Chromium builds its stricter sandbox.
     # This one lets those through, and lists what it forbids: mounts, modules, BPF, keyrings and the like.
     security_opt: ["no-new-privileges:true", "seccomp:./seccomp.json"]
@@ -49,7 +41,8 @@ services:
   monitor:
     <<: *process
     entrypoint: [sh, -c, "sleep 60 && exec bole monitor"]
-    depends_on: [ports]
+    ports: ["127.0.0.1:8003:8003"]
+    depends_on: []
 
   postgresql:
     <<: *service

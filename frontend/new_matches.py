@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from apscheduler.schedulers.background import BackgroundScheduler
+from werkzeug.urls import iri_to_uri
 
 from frontend.move_mail import mail_moves
 from shared import i18n, mail
@@ -18,6 +18,7 @@ from shared.errors import BoleError
 from shared.i18n import _
 from shared.index.indexer import Index
 from shared.privacy.contacts import mask_contacts
+from shared.scheduling import Scheduler
 from shared.search import labels
 from shared.search.searcher import MAX_RESULTS, matching_ids
 from shared.store import accounts, records, saved_searches, shortlists
@@ -35,7 +36,7 @@ MAX_LISTED = 50  # in one mail
 @contextlib.contextmanager
 def mailing(index: Index, site_address: str) -> Iterator[None]:
     """A round now, then one every few minutes."""
-    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
+    scheduler = Scheduler()
     if index.database.settings.smtp_url:
         scheduler.add_job(
             mail_round,
@@ -86,7 +87,7 @@ def _mail_new_matches(index: Index, search: SavedSearch, site_address: str) -> N
         subject, body = _message(search, new, site_address)
     finally:
         i18n.choose_language(None)
-    headers = {"List-Unsubscribe": f"<{_stop_link(search, site_address)}>"}
+    headers = {"List-Unsubscribe": f"<{iri_to_uri(_stop_link(search, site_address))}>"}
     mail.send(database.settings, [owner.email], subject, body, headers=headers)
     with database.write() as connection:
         saved_searches.mark_mailed(connection, search, [record.id for record in new])

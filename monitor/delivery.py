@@ -29,7 +29,7 @@ def enqueue(state: State, alert: Alert) -> None:
 def deliver(file: StateFile, settings: Settings) -> None:
     """Oldest first. An address that the server refuses holds up no other."""
     state, now, fault = file.read(), time.time(), None
-    if not (due := [alert for alert in state.unsent if alert.retry_at <= now]):
+    if not (due := [alert for alert in state.unsent if not now < alert.retry_at <= now + INSISTING_SECONDS]):
         return
     wanted = alerts.recipients(settings, state.admins)  # today's, so that a fixed address gets its mail
     for alert in due:
@@ -46,6 +46,7 @@ def deliver(file: StateFile, settings: Settings) -> None:
         else:
             with file.changing() as state:
                 state.unsent = [each for each in state.unsent if each.id != alert.id]
+                _note_arrival(state, alert)
     with file.changing() as state:
         if fault and not state.mail_fault:
             log.error("%s %s", fault, _("The mail is kept, and tried again."))
@@ -60,10 +61,19 @@ def _send(alert: Alert, recipients: list[str], settings: Settings) -> None:
     log.info(_("Mailed: {subject}", subject=alert.subject))
 
 
+def _note_arrival(state: State, alert: Alert) -> None:
+    """The time to a reminder runs from when the first person has the mail."""
+    for incident in state.incidents:
+        if incident.key == alert.incident_key and incident.mailed_at and not alert.reached:
+            incident.mailed_at = time.time()
+
+
 def _note_refusal(file: StateFile, alert: Alert, reached: list[str], now: float) -> None:
     with file.changing() as state:
         for each in (each for each in state.unsent if each.id == alert.id):
             each.reached += reached
+            if reached:
+                _note_arrival(state, alert)
             if now - each.written_at > INSISTING_SECONDS:
                 each.retry_at = now + INSISTING_SECONDS
 

@@ -54,7 +54,8 @@ def news_of(incident: Incident, state: State, settings: Settings, now: float) ->
     if not incident.mailed_at:
         return "alert"
     is_waiting = any(each.incident_key == incident.key and not each.reached for each in state.unsent)
-    return "reminder" if now - incident.mailed_at >= settings.remind_seconds and not is_waiting else None
+    is_due = abs(now - incident.mailed_at) >= settings.remind_seconds  # the clock may have been set back
+    return "reminder" if is_due and not is_waiting else None
 
 
 def _open(state: State, finding: Finding, trouble: Trouble, settings: Settings, now: float) -> Incident:

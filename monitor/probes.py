@@ -1,6 +1,7 @@
 """Asks a process to prove that it can do its work."""
 
 import contextlib
+import re
 import time
 from dataclasses import dataclass
 from functools import cache
@@ -45,7 +46,7 @@ def own_address(subject: str, settings: Settings) -> str | None:
 def _ask(subject: str, address: str, settings: Settings) -> Answer:
     started = time.monotonic()
     try:
-        status, body = _get(address, settings)
+        status, body = _get(kind_of(subject), address, settings)
     except requests.ReadTimeout:
         return unanswered(subject, address, settings)
     except requests.exceptions.SSLError as error:
@@ -75,12 +76,15 @@ def monitor_answers(settings: Settings) -> bool:
     """At its address, or else on its own port, since the proxy may be what is down."""
     for address in filter(None, [settings.url_of("monitor"), own_address("monitor", settings)]):
         with contextlib.suppress(requests.RequestException):
-            if _get(address, settings)[0] == 200:
+            if _get("monitor", address, settings)[0] == 200:
                 return True
     return False
 
 
-def _get(address: str, settings: Settings) -> tuple[int, bytes]:
+def _get(process: str, address: str, settings: Settings) -> tuple[int, bytes]:
+    if settings.probe_host:
+        host = settings.probe_host.replace("{process}", process)
+        address = re.sub(r"^http://(127\.0\.0\.1|localhost)(?=:)", lambda _: f"http://{host}", address)
     # No outbound proxy stands between Bole's own processes.
     with (
         session_over(Adapter(_tls_context(settings.ca_file))) as session,

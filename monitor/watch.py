@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from apscheduler.schedulers.background import BackgroundScheduler
 from filelock import FileLock, Timeout
 
 from monitor import alerts, delivery, findings, incidents
@@ -16,6 +15,7 @@ from monitor.state import Incident, State, StateFile
 from shared import deadline
 from shared.errors import BoleError
 from shared.i18n import _
+from shared.scheduling import Scheduler
 from shared.settings import SERVICES, Settings
 from shared.store.database import Database
 
@@ -61,10 +61,7 @@ class Watch:
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
-        """A tick that comes late still runs, once."""
-        scheduler = BackgroundScheduler(
-            timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True}
-        )
+        scheduler = Scheduler()
         every = self.settings.probe_seconds
         scheduler.add_job(self.run_round, "interval", seconds=every, next_run_time=datetime.now(UTC))
         scheduler.add_job(self.deliver, "interval", seconds=RETRY_MAIL_SECONDS)

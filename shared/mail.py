@@ -1,10 +1,12 @@
 """Sends mail through the server in `smtp_url`, and says in plain words why it could not."""
 
 import contextlib
+import email.policy
+import re
 import smtplib
 import socket
 import ssl
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from email.errors import MessageError
 from email.headerregistry import Address
@@ -21,6 +23,7 @@ from shared.settings import Settings
 SECONDS = 30
 GOODBYE_SECONDS = 2
 IMPLICIT_TLS_PORT, SUBMISSION_PORT, RELAY_PORT = 465, 587, 25
+_POLICY = email.policy.default.clone(refold_source="none")
 
 
 class MailFailure(BoleError):
@@ -97,7 +100,7 @@ def send(
 def _compose(
     sender: str, recipients: Sequence[str], subject: str, body: str, headers: Mapping[str, str]
 ) -> EmailMessage:
-    message, author = EmailMessage(), _mailbox(sender, _("Bole"))
+    message, author = EmailMessage(_POLICY), _mailbox(sender, _("Bole"))
     message["From"], message["To"] = author, [_mailbox(each) for each in recipients]
     message["Subject"] = " ".join(subject.split())
     usual = {
@@ -106,7 +109,9 @@ def _compose(
         "Auto-Submitted": "auto-generated",  # so that nobody's out-of-office note answers
     }
     for name, value in (usual | dict(headers)).items():
-        message[name] = value
+        message.set_raw(
+            name, " ".join(value.split())
+        )  # folding would encode a long link, which no program reads
     # smtplib would put ">" before a line that starts with "From ".
     message.set_content(body, cte="base64" if "\nFrom " in f"\n{body}" else "quoted-printable")
     return message
@@ -119,14 +124,15 @@ def _mailbox(text: str, default_name: str = "") -> Address:
 
 
 def _submit(server: _Server, message: EmailMessage, settings: Settings) -> dict[str, tuple[int, bytes]]:
-    context, us = tls_context(settings.ca_file), socket.gethostname()
+    context, us = tls_context(settings.ca_file), socket.gethostname()  # or smtplib would wait for DNS
     if server.has_implicit_tls:
         session: smtplib.SMTP = smtplib.SMTP_SSL(
             server.host, server.port, us, timeout=SECONDS, context=context
         )
     else:
         session = smtplib.SMTP(server.host, server.port, us, timeout=SECONDS)
-    with contextlib.closing(session):
+    with contextlib.closing(session), _greeted():
+        session.local_hostname = _own_name(us, session)
         session.ehlo_or_helo_if_needed()
         # A relay on this machine seldom has a certificate that anyone signed.
         can_verify = settings.ca_file or server.host not in ("127.0.0.1", "localhost", "::1")
@@ -138,13 +144,50 @@ def _submit(server: _Server, message: EmailMessage, settings: Settings) -> dict[
                 )
             session.starttls(context=context)
         if server.login:
-            session.login(server.login, server.password)
+            _log_in(session, server)
         refused = session.send_message(message)
         with contextlib.suppress(OSError):  # it has the message, however it says goodbye
             if session.sock:
                 session.sock.settimeout(GOODBYE_SECONDS)
             session.quit()
     return refused
+
+
+def _own_name(host: str, session: smtplib.SMTP) -> str:
+    """For EHLO, RFC 5321 wants a full domain name or else the address. Strict servers refuse a bare name."""
+    if re.fullmatch(r"([A-Za-z0-9-]+\.)+[A-Za-z]+", host) and not host.endswith((".local", ".localdomain")):
+        return host
+    address = session.sock.getsockname()[0].partition("%")[0] if session.sock else "127.0.0.1"
+    return f"[IPv6:{address}]" if ":" in address else f"[{address}]"
+
+
+@contextlib.contextmanager
+def _greeted() -> Iterator[None]:
+    """A server that has greeted us speaks the right kind of TLS, whatever else goes wrong."""
+    try:
+        yield
+    except smtplib.SMTPServerDisconnected as error:
+        raise smtplib.SMTPException(_("it hung up or fell silent before it had taken the mail")) from error
+
+
+def _log_in(session: smtplib.SMTP, server: _Server) -> None:
+    """QQ hangs up after a refusal. smtplib's `login` would try again, and report only the hang-up."""
+    session.ehlo_or_helo_if_needed()
+    session.user, session.password = server.login, server.password
+    offered = session.esmtp_features.get("auth", "").upper().split()
+    methods = {"PLAIN": session.auth_plain, "LOGIN": session.auth_login, "CRAM-MD5": session.auth_cram_md5}
+    refusal = None
+    for name in (each for each in methods if each in offered):
+        try:
+            session.auth(name, methods[name])  # type: ignore[arg-type]
+            return
+        except smtplib.SMTPAuthenticationError as error:
+            refusal = refusal if refusal and refusal.smtp_code == 535 else error
+        except smtplib.SMTPServerDisconnected as error:
+            raise refusal or smtplib.SMTPException(
+                _("it hung up at the login. Check the password")
+            ) from error
+    raise refusal or smtplib.SMTPException(_("it takes no password. Leave the login out of smtp_url"))
 
 
 def _failure(server: _Server, error: Exception) -> str:
@@ -194,5 +237,8 @@ def _explain(error: Exception) -> str:
 
 
 def _reply(code: int, text: bytes | str) -> str:
-    words = text.decode(errors="replace") if isinstance(text, bytes) else text
+    try:
+        words = text.decode() if isinstance(text, bytes) else text
+    except UnicodeDecodeError as error:  # as QQ and 163 answer
+        words = error.object.decode("gb18030", errors="replace")
     return f"{code} {' '.join(words.split())[:200]}"

@@ -125,6 +125,7 @@ class Settings(BaseSettings):
     alert_to: Mailboxes = []
     heartbeat_url: Annotated[str, _address("http", "https", trim="")] | None = Field(None, repr=False)
     metrics_token: Annotated[str, Field(pattern=r"^[!-~]{16,}$")] | None = Field(None, repr=False)
+    probe_host: str | None = None
     probe_seconds: Seconds = 300
     probe_deadline_seconds: Seconds = 10
     recheck_seconds: Seconds = Field(default_factory=lambda given: min(10, 4 + given.get("probe_seconds", 0)))

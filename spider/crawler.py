@@ -17,6 +17,7 @@ from shared.store.tables import addresses
 from shared.topic.reasons import KEPT
 from spider import pipeline, scans, storing
 from spider.bookkeeping import Bookkeeper
+from spider.clock import Clock
 from spider.downloader import Downloader
 from spider.fetching import Visit
 from spider.liveness import Liveness
@@ -49,6 +50,7 @@ class Crawler:
         self.stepped_at = self.progressed_at = time.monotonic()
         self._database = database
         self._job = job
+        self._clock = Clock(database)
         self._liveness = Liveness(database, address)
         self._scheduler = Scheduler(self._liveness.id)
         self._downloader = Downloader(self.settings)
@@ -92,6 +94,7 @@ class Crawler:
         """Write what has arrived, start what is due, and wait for more. False when a job is done."""
         try:
             if time.monotonic() >= self._chores_at:
+                self._clock.follow()
                 self._liveness.beat()
                 if self._crawls.refresh():
                     self._downloader.recall()

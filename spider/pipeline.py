@@ -24,10 +24,12 @@ FAILURES_TO_SUSPEND = 3
 REFUSALS_TO_SUSPEND = 10  # most sites have a few pages that are closed to all
 FIRST_SUSPENSION, LONGEST_PAUSE = 15, DAY  # each suspension is four times the last
 BUSY_SECONDS = 1  # the least pause after status 429
+FIRST_REREAD, REREAD_GROWTH = 120, 16  # seconds; and each wait is so many times the last
 PORTAL_LINKS = 15  # a page with this many links is more than its sign-in box
 
 _OUT_OF_REACH = {"other_site", "excluded", "not_included", "trap", "blocked"}
 _FAILED = {"gone", "says_gone", "fault", "interrupted", "redirect_loop", "render_failed", *unreadable.REASONS}
+_OF_THE_MACHINE = {"too_slow", "render_failed"}  # it may only have been busy, or short of memory
 _WALLS = {"sign_in", "captcha", "says_gone"}
 
 
@@ -147,6 +149,14 @@ def _next_visit(visit: Visit) -> float | None:
     return time.time() + days * DAY if days else None
 
 
+def _next_try(visit: Visit, reason: str) -> float | None:
+    """After two minutes, half an hour, eight hours and six days; then only as any other address."""
+    address, now = visit.address, time.time()
+    waited = now - address.visited_at if address.visited_at and address.reason == reason else 0
+    due_at, usual = now + max(FIRST_REREAD, REREAD_GROWTH * waited), _next_visit(visit)
+    return min(due_at, usual or due_at) if waited < DAY else usual
+
+
 def _finish(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> str:
     address = visit.address
     reason, detail = storing.store(connection, erasure_key, visit)
@@ -163,7 +173,7 @@ def _finish(connection: sql.Connection, erasure_key: bytes, visit: Visit) -> str
         detail=detail,
         rendering=visit.rendering if visit.reading else address.rendering,
         attempts=0,
-        due_at=_next_visit(visit),
+        due_at=_next_try(visit, reason) if reason in _OF_THE_MACHINE else _next_visit(visit),
         visited_at=time.time() if visit.reply and reason != "redirected" else address.visited_at,
     )
     if visit.to_render:

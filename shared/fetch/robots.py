@@ -25,7 +25,7 @@ class Robots:
 
     @property
     def is_fresh(self) -> bool:
-        return time.time() - self.fetched_at < FRESH_SECONDS
+        return abs(time.time() - self.fetched_at) < FRESH_SECONDS
 
     @property
     def delay(self) -> float:

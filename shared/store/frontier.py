@@ -26,7 +26,7 @@ STATES: tuple[State, ...] = ("waiting", "set_aside", "in_progress", "done", "fai
 SEED_PRIORITY, REVISIT_PRIORITY = 2.0, 3.0
 AFRESH_PRIORITY = 4.0  # asked for by an admin, and fetched whole whatever its validators say
 DAY = 24 * 3600
-_FIXABLE = PASSING | OF_TLS | {"private_address", "render_failed"}
+_FIXABLE = PASSING | OF_TLS | {"private_address", "render_failed", "too_slow"}
 NEEDS_BROWSER = (addresses.c.rendering == "needed") | (addresses.c.reason == "needs_scripts")
 
 

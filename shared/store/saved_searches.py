@@ -75,9 +75,10 @@ def by_stop_token(connection: sql.Connection, token: str) -> SavedSearch | None:
 
 def due(connection: sql.Connection, mailed_before: float) -> list[SavedSearch]:
     mailed_at = saved_searches.c.mailed_at
-    return _where(
-        connection, saved_searches.c.sends_mail & (mailed_at.is_(None) | (mailed_at <= mailed_before))
-    )
+    is_due = (
+        mailed_at.is_(None) | (mailed_at <= mailed_before) | (mailed_at > time.time())
+    )  # a set-back clock
+    return _where(connection, saved_searches.c.sends_mail & is_due)
 
 
 def set_mailing(connection: sql.Connection, search: SavedSearch, sends_mail: bool) -> None:

@@ -19,7 +19,7 @@ class Spider:
 
     @property
     def is_silent(self) -> bool:
-        return self.beat_at < time.time() - SILENT_SECONDS
+        return abs(time.time() - self.beat_at) > SILENT_SECONDS  # the clock may have been set back
 
 
 def every(connection: sql.Connection) -> list[Spider]:

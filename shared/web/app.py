@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from flask import Flask, Response, current_app, flash, g, jsonify, redirect, render_template, request
 from flask_babel import Babel, format_date, get_locale
 from jinja2 import ChoiceLoader, FileSystemLoader
+from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, SecurityError
 
 from shared import i18n
@@ -94,6 +95,8 @@ def error_page(status: int, message: str | None = None) -> tuple[Any, int]:
     message = message or _(_ERRORS.get(status, N_("Something went wrong on our side. It has been logged.")))
     if request.path.startswith(("/api/", "/healthz")):
         return jsonify(error=message), status
+    if status == 413:
+        request.form = ImmutableMultiDict()  # or each look at it would raise the error again
     if (unsent := Unsent.of_request()) and unsent.text:
         if status == 404:
             message = _(
@@ -133,6 +136,8 @@ def _can_be_fetched() -> bool:
 def _http_error(error: HTTPException) -> Any:
     if isinstance(error, MethodNotAllowed) and "lang" in request.args and request.method == "GET":
         return redirect("/")  # the language link, after one form has led to another
+    if error.code == 413 and (request.content_length or 0) > (most := request.max_content_length or 0):
+        return error_page(413, _("At most {most} MB can be sent here at once.", most=most // 2**20))
     allowed = {name: value for name, value in error.get_headers() if name == "Allow"}
     return *error_page(error.code or 500), allowed
 

@@ -175,3 +175,18 @@ def test_years_of_history_stay_bounded(settings):
     assert {span: len(buckets) for span, buckets in track.buckets.items()} == history.BUCKETS
     assert len(kept.incidents) == incidents.KEPT_INCIDENTS
     assert track.uptime("days", time.time()) == pytest.approx(7 / 8, abs=0.01)
+
+
+def test_the_reminder_of_a_delayed_alert_waits_its_full_time(processes, mailed, mailbox, file, settings):
+    processes.report("admin", state="broken")
+    mailbox.stop()
+    assert mailed() == []
+    with file.changing() as changed:
+        changed.incidents[0].mailed_at -= 2 * settings.remind_seconds
+    mailbox.start()
+    assert mailed(2) == [ALERT]
+
+
+def test_probes_go_to_the_host_that_is_named_for_each_process(processes, mailed):
+    assert mailed(probe_host="localhost") == []
+    assert processes["admin"].requests[-1].headers["Host"].startswith("localhost:")

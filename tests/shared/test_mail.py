@@ -126,6 +126,33 @@ def test_a_server_that_takes_the_mail_and_hangs_up_rudely_has_it(send, goodbye):
     assert b"Subject: Hello\r\n" in taken
 
 
+def test_a_refusal_in_gbk_and_a_hang_up_is_told_as_a_wrong_password(running, send, tmp_path):
+    class Curt(SecureMailbox):
+        async def handle_AUTH(self, server, _session, _envelope, _arguments):
+            server.transport.write("535 登录失败，请使用授权码\r\n".encode("gbk"))
+            server.transport.close()
+
+    with pytest.raises(mail.MailFailure, match=r"535 登录失败，请使用授权码.*authorisation code"):
+        send(**running(Curt(tmp_path, implicit=True)).settings)
+
+
+@pytest.mark.parametrize(
+    ("host", "name"),
+    [("desk", "[127.0.0.1]"), ("办公室.local", "[127.0.0.1]"), ("a.bole.example", "a.bole.example")],
+)
+def test_the_greeting_and_a_long_link_are_as_servers_want_them(running, tmp_path, monkeypatch, host, name):
+    class Raw(Mailbox):
+        async def handle_DATA(self, _server, session, envelope):
+            self.append((session.host_name, envelope.content))
+            return "250 OK"
+
+    mailbox, link = running(Raw()), f"<https://bole.example/stop/{'0123456789' * 12}>"
+    monkeypatch.setattr(socket, "gethostname", lambda: host)
+    settings = Settings(home=tmp_path, smtp_url=mailbox.url)
+    mail.send(settings, ["ops@bole.example"], "新结果", "正文", headers={"List-Unsubscribe": link})
+    assert mailbox[0][0] == name and f"\r\nList-Unsubscribe: {link}\r\n".encode() in mailbox[0][1]
+
+
 def test_the_test_mail_arrives_or_says_why_not(bole, running):
     assert "smtp_url" in bole.run("monitor", "--test-mail", status=1).stderr
     bole.set(smtp_url=f"smtp://127.0.0.1:{free_port()}", alert_to="ops@bole.example")
