@@ -171,7 +171,8 @@ class Crawler:
         first = run[0].address
         if not (version := versions[first.topic_id]):
             return [Outcome(first.topic_id)]
-        outcomes = [self._process(connection, visit, version) for visit in run]
+        key = self._database.erasure_key
+        outcomes = [self._process(connection, key, visit, version) for visit in run]
         visited = (visit for visit, outcome in zip(run, outcomes, strict=True) if outcome.fetched)
         if new := [visit for visit in visited if not visit.address.visited_at]:
             spent = topics.count_visits(connection, first.topic_id, len(new))
@@ -179,7 +180,7 @@ class Crawler:
         frontier.refresh_queues(connection, first.topic_id, [first.host])
         return outcomes
 
-    def _process(self, connection: sql.Connection, visit: Visit, version: int) -> Outcome:
+    def _process(self, connection: sql.Connection, erasure_key: bytes, visit: Visit, version: int) -> Outcome:
         address = visit.address
         if visit.fetched_robots:
             self._robots.keep(connection, urls.origin(address.url), visit.fetched_robots)
@@ -187,7 +188,7 @@ class Crawler:
             frontier.requeue(connection, address.topic_id, addresses.c.id == address.id)
             self._chores_at = 0.0
             return Outcome(address.topic_id)
-        return pipeline.process(connection, self._database.erasure_key, visit)
+        return pipeline.process(connection, erasure_key, visit)
 
     def _claim(
         self, connection: sql.Connection, in_flight: Counter[int], unread: Counter[int], fetched: int

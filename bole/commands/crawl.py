@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from shared.topic.topic import Topic
     from spider.crawler import Crawler
 
-INDEX_SECONDS = 5.0  # between commits while crawling, each of which costs a little
+INDEX_SECONDS = (
+    30.0  # between commits, each of which costs as much as three pages; a running service commits sooner
+)
 
 
 def crawl(

@@ -98,8 +98,8 @@ def host_and_port(url: str) -> tuple[str, int]:
 
 
 @cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList()
+def _suffixes(in_punycode: bool) -> PublicSuffixList:
+    return PublicSuffixList(accept_encoded_idn=in_punycode)  # which is most of the time that it takes
 
 
 def site(url: str) -> str:
@@ -113,4 +113,4 @@ def registrable_domain(host_with_port: str) -> str:
     try:
         return str(ip_address(name))
     except ValueError:
-        return str(_suffixes().privatesuffix(name) or name)
+        return str(_suffixes("xn--" in name).privatesuffix(name) or name)

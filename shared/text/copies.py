@@ -11,6 +11,7 @@ RUN = 8
 ALIKE = 0.9  # the share of runs in common (Jaccard) from which two texts are one
 BANDS, BAND_SIZE = 6, 4  # finds 99.8% of the pairs at that likeness
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
+_EDGES = np.arange(BANDS * BAND_SIZE, dtype=np.uint64) * np.uint64(2**64 // (BANDS * BAND_SIZE))  # of bins
 
 
 def shingles(text: str) -> Shingles:
@@ -32,8 +33,6 @@ def are_alike(first: Shingles, second: Shingles, least: float = ALIKE) -> bool:
 
 def sketch(hashes: Shingles) -> list[int]:
     """A few stored keys, of which alike texts almost surely share one (one-permutation MinHash)."""
-    bins = BANDS * BAND_SIZE
-    edges = np.arange(bins, dtype=np.uint64) * np.uint64(2**64 // bins)
-    least = hashes[np.searchsorted(hashes, edges) % len(hashes)].astype("<u8")
+    least = hashes.take(hashes.searchsorted(_EDGES), mode="wrap").astype("<u8")
     digests = (hashlib.blake2b(least[band::BANDS].tobytes(), digest_size=8).digest() for band in range(BANDS))
     return sorted({int.from_bytes(digest, signed=True) for digest in digests})
