@@ -196,7 +196,11 @@ def _read(visit: Visit, reader: Reader, rendering: Rendering, ocr: Literal["now"
         visit.reason = "sitemap" if visit.sitemap.urls else "no_sitemap"
         return
     is_list = crawl.topic.mode == "index" and visit.address.role != "page"
-    needs = LinkNeeds(crawl.topic.selector if is_list else None, context=not crawl.model.is_idle)
+    needs = LinkNeeds(
+        crawl.topic.selector if is_list else None,
+        context=not crawl.model.is_idle,
+        doubtful_signs=rendering.is_possible_on(visit.address.host) or "#" in reply.url,
+    )
 
     known = crawl.sites.known(reply.url)._replace(link_mark=visit.address.link_mark, person=visit.person)
 

@@ -47,6 +47,7 @@ class LinkNeeds(NamedTuple):
 
     selector: str | None = None  # CSS
     context: bool = True
+    doubtful_signs: bool = True  # that scripts would add some; only a browser can settle those
 
 
 ALL_OF_LINKS = LinkNeeds()

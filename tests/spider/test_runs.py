@@ -116,7 +116,9 @@ def test_blocking_a_site_ends_its_run(crawl, many, database, monkeypatch):
     monkeypatch.setattr("spider.crawler.CHORES_SECONDS", 0.05)
     monkeypatch.setattr("spider.runs.RUN_SECONDS", 1000)
     crawl(many.url + "/", max_pages=20)
-    monkeypatch.setattr("spider.runs.Run._pause", lambda run: 600 * bool(run.visits[0].reply))  # until a recall
+    monkeypatch.setattr(
+        "spider.runs.Run._pause", lambda run: 600 * bool(run.visits[0].reply)
+    )  # until a recall
 
     def block(_request):
         with database.write() as connection:

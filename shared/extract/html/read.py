@@ -23,6 +23,7 @@ from shared.extract.people.verdict import WORTH_A_LOOK, find_subject, glance
 from shared.extract.reading import ALL_OF_LINKS, NOTHING_KNOWN, Content, Known, LinkNeeds
 
 _LONGEST_WALL = 2000  # characters of a page that may be only a sign-in form or a captcha
+_LONGEST_SHELL = 500  # ... or a plea to turn scripts on
 
 
 def read_html(
@@ -42,7 +43,7 @@ def read_html(
     tree = parse(markup := scripted.with_islands_opened(markup))
     selected = links.select(tree, link_needs.selector)
     page = flatten(tree)
-    scripts = read_signs(tree, page)
+    as_sent = tree, page
     if embedded := embedded_markup(page):
         tree = parse(markup := markup + embedded)
         selected, page = links.select(tree, link_needs.selector), flatten(tree)
@@ -60,13 +61,15 @@ def read_html(
 
     resolver = links.Resolver(page, url, encoding)
     content.links, content.mailto = links.read_links(page, resolver, body, selected, link_needs.context)
-    content.links += scripted.read_scripted_links(tree, markup, resolver.resolve, selected)
+    content.links += scripted.read_scripted_links(tree, page, resolver.resolve, selected)
     content.canonical = links.read_canonical(page, resolver)
 
     content.date = metadata.read_date(page, content.meta, content.structured, content.title)
     content.language = metadata.read_language(tree, content.meta, content.text or content.title)
     content.noindex = metadata.robots_forbid(content.meta, "noindex")
     content.nofollow = metadata.robots_forbid(content.meta, "nofollow")
+    may_be_shell = len(content.text) <= _LONGEST_SHELL
+    scripts = read_signs(*as_sent, doubtful=link_needs.doubtful_signs or may_be_shell)
     content.has_scripts, content.script_signs = bool(page.notes["script"]), scripts.signs
     content.script_files = list(filter(None, map(resolver.resolve, scripts.files)))
     content.empty_boxes = scripts.boxes

@@ -85,7 +85,8 @@ def _draws(code: str) -> bool:
     return "new Vue" in code or bool(_DRAWS.search(code))
 
 
-def read_signs(tree: LexborHTMLParser, page: FlatPage) -> Signs:
+def read_signs(tree: LexborHTMLParser, page: FlatPage, *, doubtful: bool) -> Signs:
+    """Unless `doubtful`, those that start with ? may be left out."""
     files, inline, has_modules = _scripts(page)
     has_bundle = any(len(code) > LONGEST_SCRIPT for code in inline)
     inline = [code for code in inline if len(code) <= LONGEST_SCRIPT and "PageHTML" not in code]
@@ -93,11 +94,13 @@ def read_signs(tree: LexborHTMLParser, page: FlatPage) -> Signs:
     leading = {
         name for code in inline if "location" in code or "open(" in code for name in _LEADS.findall(code)
     }
-    signs = ["?handlers"] if leading and _has_handlers_that_lead(tree, leading) else []
+    signs = ["?handlers"] if doubtful and leading and _has_handlers_that_lead(tree, leading) else []
     has_program = bool(files) or has_bundle
     if not (has_program or drawing):
         return Signs(signs + _in_text(tree, page) if leading else [], [], [])
     loading = [code for code in drawing if _LOADS.search(code)]
+    if not (doubtful or loading):
+        return Signs(_pager(tree, _labels(page)), [], [])
     is_thin = sum(len(line.text) for line in page.lines if line.linked < 0.5) < THIN_PAGE
     signs += _in_text(tree, page) + ["?bare"] * (has_program and is_thin and len(page.lines) < 5)
     holes = tree.css(f"{_HOLES}, {_SPINNERS}")[:200]
@@ -166,14 +169,22 @@ def _is_for_content(tag: str | None, name: str) -> bool | None:
     return tag in ("tbody", "main") or bool(_CONTENT.search(name)) or None
 
 
+def _labels(page: FlatPage) -> list[str]:
+    return [line.text for line in page.lines if len(line.text) < 80 and _ANY_FURTHER.search(line.text)]
+
+
 def _in_text(tree: LexborHTMLParser, page: FlatPage) -> list[str]:
-    short = [line.text for line in page.lines if len(line.text) < 80 and _ANY_FURTHER.search(line.text)]
+    short = _labels(page)
     signs = ["?placeholder"] if any(map(_PLACEHOLDER.fullmatch, short)) else []
     if sum(len(_SECTION.findall(text)) for text in short) > 1 and _has_tabs_without_panes(tree, page):
         signs.append("?tabs")
     if _has_choices(tree):
         signs.append("?choices")
-    has_label = any(map(_FURTHER.search, short))
+    return signs + _pager(tree, short)
+
+
+def _pager(tree: LexborHTMLParser, labels: list[str]) -> list[str]:
+    has_label = any(map(_FURTHER.search, labels))
     for control in tree.css(_CONTROLS)[:300] if has_label else ():
         attributes = control.attributes
         is_link = not (attributes.get("href") or "#").startswith(("#", "javascript"))
@@ -184,8 +195,8 @@ def _in_text(tree: LexborHTMLParser, page: FlatPage) -> list[str]:
         ):
             continue
         if not re.search("disabled|slide|swiper|carousel|slick", " ".join(map(str, attributes.items()))):
-            return [*signs, "pager" if re.search(r"(?i)页|加载|page|load", label) else "?pager"]
-    return signs
+            return ["pager" if re.search(r"(?i)页|加载|page|load", label) else "?pager"]
+    return []
 
 
 def _has_choices(tree: LexborHTMLParser) -> bool:

@@ -7,6 +7,8 @@ from urllib.parse import unquote
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from shared.extract.html.page import FlatPage
+from shared.extract.html.script_signs import LONGEST_SCRIPT
 from shared.extract.reading import Link
 from shared.extract.routes import route_in
 
@@ -77,9 +79,11 @@ def behind_viewer(url: str) -> str | None:
 
 
 def read_scripted_links(
-    tree: LexborHTMLParser, markup: bytes, resolve: Resolve, selected: set[int]
+    tree: LexborHTMLParser, page: FlatPage, resolve: Resolve, selected: set[int]
 ) -> Iterator[Link]:
-    for node in tree.css(":is([onclick], [data-href]:not([class*=fb-]))"):
+    marked = tree.css(":is([onclick], [data-href]:not([class*=fb-]), [pdfsrc])")
+    scripts = [(node, node.text()[:LONGEST_SCRIPT]) for node in page.notes["script"]]
+    for node in marked:
         attributes = node.attributes
         written = attributes.get("href") or "#"
         if written[0] != "#" and not written.lower().startswith("javascript"):
@@ -93,13 +97,13 @@ def read_scripted_links(
             yield Link(
                 behind_viewer(url) or url, anchor, " ".join(lines), in_body=in_body, selected=is_chosen
             )
-    for node, href in _shown_pdfs(tree, markup):
+    for node, href in _shown_pdfs(marked, scripts):
         if href and (url := resolve(href)):
             title = (node.attributes.get("title") or "")[:200]
             yield Link(url, title, kind="embed", in_body=True, selected=node.mem_id in selected)
-    if b"PageHTML" in markup or b"countPage" in markup:
-        for script in tree.tags("script"):
-            urls = filter(None, map(resolve, _further_pages(script.text())))
+    for _node, code in scripts:
+        if "createPageHTML" in code or "countPage" in code:
+            urls = filter(None, map(resolve, _further_pages(code)))
             yield from (Link(url, rel_next=True) for url in urls)
 
 
@@ -113,12 +117,14 @@ def _is_in_margin(node: LexborNode | None) -> bool:
     return False
 
 
-def _shown_pdfs(tree: LexborHTMLParser, markup: bytes) -> Iterator[tuple[LexborNode, str | None]]:
+def _shown_pdfs(
+    marked: list[LexborNode], scripts: list[tuple[LexborNode, str]]
+) -> Iterator[tuple[LexborNode, str | None]]:
     """As the site builders common at Chinese universities show them."""
-    if b"pdfsrc" in markup:
-        yield from ((node, node.attributes["pdfsrc"]) for node in tree.css("[pdfsrc]"))
-    if b"showVsbpdfIframe" in markup:
-        yield from ((node, href) for node in tree.tags("script") for href in _PDF_CALL.findall(node.text()))
+    yield from ((node, node.attrs.get("pdfsrc")) for node in marked)
+    for node, code in scripts:
+        if "showVsbpdfIframe" in code:
+            yield from ((node, href) for href in _PDF_CALL.findall(code))
 
 
 def _further_pages(script: str) -> list[str]:
@@ -127,7 +133,7 @@ def _further_pages(script: str) -> list[str]:
         end, current, name, ending = int(call[2]) + bool(call[1]), int(call[3]), call[4], call[5]
     else:
         count, place = (each.search(script) for each in _COUNTS)
-        if not (count and place and (named := _NEXT_NAME.search(script[:20_000]))):
+        if not (count and place and (named := _NEXT_NAME.search(script))):
             return []
         end, current, name, ending = int(count[1]), int(place[1]), named[1], named[2]
     return [f"{name}_{number}.{ending}" for number in range(current + 1, end)[:PAGES_AHEAD]]

@@ -95,6 +95,10 @@ def test_embedded_json_is_the_text_of_an_empty_page_alone(script, is_quoted):
 )
 def test_signs_that_scripts_would_add_to_a_page(markup, signs):
     assert [sign.split()[0] for sign in read(PROSE + markup).script_signs] == signs
+    sparing = read(PROSE * 50 + markup, link_needs=LinkNeeds(doubtful_signs=False)).script_signs
+    assert [sign.split()[0] for sign in sparing if sign[0] != "?"] == [
+        sign for sign in signs if sign[0] != "?"
+    ]
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
