@@ -35,8 +35,9 @@ _AUTHORS = re.compile(
 )
 
 
-def cut_prose(lines: Lines) -> None:
-    _Page(lines).cut()
+def cut_prose(lines: Lines, settled: set[str]) -> None:
+    """`settled` gathers the cells that lose nothing, so that a later round need not read them."""
+    _Page(lines).cut(settled)
 
 
 def _size(text: str) -> int:
@@ -48,9 +49,10 @@ class _Page:
     def __init__(self, lines: Lines) -> None:
         self.lines = lines
         self._careers: dict[int, bool] = {}
+        self._paragraphs: dict[str, Paragraph] = {}
 
-    def cut(self) -> None:
-        lines = self.lines
+    def cut(self, settled: set[str]) -> None:
+        lines, earlier = self.lines, frozenset(settled)
         for number, (places, is_near_career) in sorted(self._cued().items()):
             if lines.folded[number] in lines.statistics or _AUTHORS.match(lines.folded[number]):
                 continue
@@ -59,12 +61,23 @@ class _Page:
                 start, end = end + 1, end + 1 + len(cell)
                 own = [at - start for at in places[bisect_left(places, start) : bisect_left(places, end)]]
                 is_label = kind_of(cell) in PRIVATE and cell.lower() not in ("married", "健康")
-                if is_label or not is_worth_reading(cell, own, is_near_career):
+                if is_label or cell in earlier or not own:
                     continue
-                paragraph = Paragraph(cell)
-                if paragraph.mark(partial(self._is_among_biographies, number)):
+                settled.add(cell)
+                if not is_worth_reading(cell, own, is_near_career):
+                    continue
+                paragraph = self._paragraph(cell)
+                every = own if is_near_career else cues.places(cell, in_biography=True)
+                if paragraph.mark(every, partial(self._is_among_biographies, number)):
                     place = number, column
+                    settled.discard(cell)
                     lines.rewrite(place, mended(lines.written(place), paragraph.sentences))
+                    del self._paragraphs[cell]  # its marks are for this place only
+
+    def _paragraph(self, cell: str) -> Paragraph:
+        if cell not in self._paragraphs:
+            self._paragraphs[cell] = Paragraph(cell)
+        return self._paragraphs[cell]
 
     def _cued(self) -> dict[int, tuple[list[int], bool]]:
         """By line, the places of its cues, and whether it may be a biography, where more words count."""
@@ -111,13 +124,23 @@ class _Page:
     def _tells_career(self, number: int) -> bool:
         if number not in self._careers:
             cells = self.lines.cells(number) if number >= 0 else []
-            self._careers[number] = any(Paragraph(cell).is_biography for cell in cells[:_CELLS])
+            self._careers[number] = any(self._paragraph(cell).is_biography for cell in cells[:_CELLS])
         return self._careers[number]
 
     @cached_property
     def _is_mostly_biography(self) -> bool:
-        lengths = (len(line) for number, line in enumerate(self.lines.folded) if self._tells_career(number))
-        return sum(lengths) > _MOSTLY * len(self.lines.folded_text)
+        lines = self.lines
+        needed = _MOSTLY * len(lines.folded_text)
+        # Only a line with a word for a career or a particular can be one.
+        places = [*cues.work().places(lines.folded_text), *cues.places(lines.folded_text, in_biography=False)]
+        numbers = lines.numbers(places)
+        left = sum(len(lines.folded[number]) for number in numbers)
+        for number in numbers:
+            if not 0 <= needed < left:
+                break
+            left -= len(lines.folded[number])
+            needed -= len(lines.folded[number]) * self._tells_career(number)
+        return needed < 0
 
     def _is_among_biographies(self, number: int) -> bool:
         """A paragraph that tells no career itself may stand in somebody's row or card, or follow one."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from shared.privacy.cues import has_chinese
 from shared.privacy.tokens import PERSONAL, PROFESSIONAL, Span, Token, is_chinese, is_verb, tokens
 
 _SENTENCE_END = re.compile(
@@ -17,6 +18,7 @@ _SENTENCE_END = re.compile(
 _COORDINATORS = {"and", "but", "yet", "so"}
 _SUBORDINATORS = {"who", "whom", "whose", "where", "which", "while", "when", "although", "because", "despite"}
 _BEFORE_GERUNDS = {"before", "after", "until", "since"}
+_PARTING = {*_COORDINATORS, *_SUBORDINATORS, *_BEFORE_GERUNDS, "following", "during", "to", "并", "且"}
 _ADVERBS = {"also", "now", "currently", "then", "later", "still", "subsequently", "recently", "previously"}
 _SUBJECT = {"name", "pronoun", "honorific", "court"}
 
@@ -129,11 +131,18 @@ def starts_with_verb(words: list[Token]) -> bool:
 def clauses(paragraph: str, start: int, end: int) -> list[Clause]:
     """Of one sentence of folded text."""
     words = tokens(paragraph, start, end)
-    chinese = any(is_chinese(paragraph[word.end - 1]) for word in words)
+    chinese = has_chinese(paragraph[start:end]) and any(is_chinese(paragraph[word.end - 1]) for word in words)
     found: list[Clause] = []
     current: list[Token] = []
     joint = ""
     for index, word in enumerate(words):
+        if (
+            word.kind != "mark"
+            and word.word not in _PARTING
+            and not (chinese and paragraph[word.start - 1] == " ")
+        ):
+            current.append(word)
+            continue
         if word.word == "," and current and _is_before_native(words[index + 1 : index + 4]):
             continue
         is_joint = word.kind == "mark" or (

@@ -1,9 +1,11 @@
 """Cuts the private columns of a table of people. A column is judged by its label and by its values."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise, zip_longest
+from itertools import groupby, islice, pairwise, zip_longest
 
+from shared.privacy import cues, labels
 from shared.privacy.labels import PRIVATE, SURE, UNSET, is_value, kind_of
 from shared.privacy.lines import CELL, Lines
 from shared.privacy.prose import Paragraph
@@ -12,6 +14,7 @@ from shared.privacy.tokens import PERSONAL, PROFESSIONAL, tokens
 _SAMPLE = 12  # rows that a column is judged by
 _SHARE = 0.6
 _SEX = re.compile(r"[男女MF]|(?i:male|female)")
+_BARE_ANSWER = re.compile(r"\t(?:[MF汉回满]|\d\d?岁)(?![^\t\n])")
 _GAP = re.compile(r" *[|｜] *|[ \u3000\xa0]{2,}")
 _BIRTH = re.compile(r"\b19[2-9]\d|\b200\d")
 
@@ -22,11 +25,18 @@ def cut_columns(lines: Lines) -> None:
         return
     for width, run in groupby(range(len(lines.folded)), lambda number: lines.folded[number].count(CELL)):
         numbers = list(run)
-        if not width:
+        if not width or not _may_be_private("\n".join(lines.folded[number] for number in numbers)):
             continue
         headers = [place for place, number in enumerate(numbers) if _is_header(lines.cells(number))]
         for first, last in pairwise(sorted({0, *headers, len(numbers)})):
             _cut_table(lines, numbers[first:last], first in headers)
+
+
+def _may_be_private(table: str) -> bool:
+    """Most tables have no word for it, and need no reading."""
+    return bool(
+        labels.cues().occur_in(table) or _BARE_ANSWER.search(table) or cues.places(table, in_biography=True)
+    )
 
 
 def _cut_typed_tables(lines: Lines) -> None:
@@ -69,8 +79,7 @@ def _cut_table(lines: Lines, numbers: list[int], has_header: bool) -> None:
     if "relationship" in map(kind_of, header) and _lists_relatives(rows):
         lines.drop((number, column) for number in numbers for column in range(len(header)))
         return
-    names = [_mostly(values, _is_name) for values in columns]
-    if not (any(names) or "name" in map(kind_of, header)):
+    if not ("name" in map(kind_of, header) or any(_mostly(values, _is_name) for values in columns)):
         is_general = any(_mostly(values, lambda value: bool(UNSET.search(value))) for values in columns)
         if not (has_header or (is_general and len(rows) > 2)):
             return
@@ -116,7 +125,9 @@ def _private_columns(header: list[str], columns: list[list[str]]) -> Iterator[in
 
 def _mostly(values: list[str], holds: Callable[[str], bool]) -> bool:
     filled = [value for value in values if value.strip(" -—/")]
-    return bool(filled) and sum(map(holds, filled)) >= _SHARE * len(filled)
+    spare = len(filled) - math.ceil(_SHARE * len(filled))
+    failures = (value for value in filled if not holds(value))
+    return bool(filled) and next(islice(failures, spare, None), None) is None
 
 
 def _is_name(value: str) -> bool:

@@ -1,7 +1,7 @@
 """Finds where a text may give particulars, so that the model need not read the rest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import AnyStr
 
@@ -9,10 +9,12 @@ import numpy as np
 
 from shared.privacy.tokens import PARTICULAR, PERSONAL, classes, is_chinese
 from shared.text.character_map import code_points
+from shared.text.word_lists import words
 
 # Lower case, and a space for all else: several times faster than finding words by a pattern.
 _WORDS_ONLY = bytes(byte | 0x20 if bytes([byte]).isalpha() else 0x20 for byte in range(256))
 _SLOTS = 1 << 18
+_LINE = 130  # characters
 # Particulars that no word gives away: "Ada Quill, 47,", "(1972– )", "b. 1972", 90后.
 _BARE_NUMBERS = [
     re.compile(each)
@@ -36,130 +38,30 @@ _IN_PLACE = re.compile(
     rf"[男女住居人族生的](?:(?<=[年月日\d]生)|(?<![^{_EDGE}].)(?:(?<=[住居])|(?<=[男女])(?![^{_EDGE}]))"
     rf"|(?:(?<=[人族])|(?<=[{_EDGE}]\d\d年的))(?![^{_EDGE}]))"
 )
-_ONLY_IN_BIOGRAPHY = frozenset(
-    [
-        "man",
-        "woman",
-        "sex",
-        "gender",
-        "turned",
-        "turns",
-        "age",
-        "citizens",
-        "separated",
-        "roots",
-        "single",
-        "marriage",
-        "wedding",
-        "birth",
-        "ethnic",
-        "immigrants",
-        "refugees",
-        "heritage",
-        "residence",
-        "visa",
-        "come from",
-        "comes from",
-        "lad",
-        "lass",
-        "yo",
-        "family home",
-        "住",
-        "籍",
-        "群众",
-        "男性",
-        "女性",
-        "男",
-        "女",
-        "男生",
-        "女生",
-        "男子",
-        "女子",
-        "婚姻",
-        "夫妻",
-        "年龄",
-        "性别",
-        "住所",
-        "生育",
-        "年满",
-        "户口",
-        "公民",
-        "少数民族",
-        "共产党",
-        "中国共产党",
-        "移民",
-        "家乡",
-        "长大",
-        "签证",
-        "护照",
-        "结婚",
-        "离婚",
-        "居",
-        "居于",
-        "裔",
-        "",
-    ]
-)
-_SELDOM_A_CAREER = {"work", "works", "team", "staff", "led", "won", "runs", "published", "received", "award"}
-_SELDOM_A_CAREER |= {
-    "工作",
-    "任",
-    "获",
-    "获得",
-    "负责",
-    "指导",
-    "访问",
-    "奖",
-    "基金",
-    "团队",
-    "成员",
-    "加入",
-    "主持",
-}
-
-
-_OFTEN_A_CAREER = {
-    "professor",
-    "researcher",
-    "engineer",
-    "scientist",
-    "lecturer",
-    "postdoc",
-    "i am a",
-    "i m a",
-}
-_OFTEN_A_CAREER |= {
-    "is our",
-    "is head",
-    "specialises",
-    "specializes",
-    "教授",
-    "研究员",
-    "工程师",
-    "医师",
-    "擅长",
-    "从事",
-}
 
 
 class Cues:
-    def __init__(self, terms: set[str]) -> None:
+    def __init__(self, terms: Iterable[str]) -> None:
         self._english: dict[bytes, list[bytes]] = {}  # by their longest word
         self._chinese: dict[str, tuple[str, ...]] = {}  # by their first two characters
         for term in terms:
             if is_chinese(term):
                 self._chinese[term[:2]] = (*self._chinese.get(term[:2], ()), term)
-            elif words := _plain(term).split():
-                self._english.setdefault(max(words, key=len), []).append(b" %b " % b" ".join(words))
+            elif parts := _plain(term).split():
+                self._english.setdefault(max(parts, key=len), []).append(b" %b " % b" ".join(parts))
         self._words = frozenset(self._english)
+        self._firsts = frozenset(key[0] for key in self._chinese)
         self._singles = [term for term in self._chinese if len(term) == 1]
         self._pairs = np.zeros(_SLOTS, bool)
         self._pairs[[(ord(key[0]) * 4099 + ord(key[1])) % _SLOTS for key in self._chinese if key[1:]]] = True
 
     def places(self, text: str) -> Iterator[int]:
         """In folded text, in no order."""
-        plain, words = _words_of(text)
-        for word in self._words & words:
+        if len(text) < _LINE:
+            yield from self._in_line(text)
+            return
+        plain, present = _words_of(text)
+        for word in self._words & present:
             for term in self._english[word]:
                 yield from _every(plain, term)
         if has_chinese(text):
@@ -169,6 +71,17 @@ class Cues:
                     yield at
             for single in filter(text.__contains__, self._singles):
                 yield from _every(text, single)
+
+    def _in_line(self, text: str) -> list[int]:
+        """Arrays and a cache cost more than they save here."""
+        plain = _plain(f" {text} ")
+        present = self._words.intersection(plain.split())
+        found = [at for word in present for term in self._english[word] for at in _every(plain, term)]
+        for first in () if text.isascii() else self._firsts.intersection(text):
+            for at in _every(text, first):
+                if first in self._chinese or text.startswith(self._chinese.get(text[at : at + 2], ()), at):
+                    found.append(at)
+        return found
 
     def occur_in(self, text: str) -> bool:
         return next(self.places(text), None) is not None
@@ -188,7 +101,7 @@ def _every(text: AnyStr, part: AnyStr) -> Iterator[int]:
         at = text.find(part, at + 1)
 
 
-@lru_cache(maxsize=2)  # a page is searched for several kinds of cue in a row
+@lru_cache(maxsize=8)  # a page is searched for several kinds of cue in a row
 def _words_of(text: str) -> tuple[bytes, frozenset[bytes]]:
     plain = _plain(f" {text} ")
     return plain, frozenset(plain.split())
@@ -209,7 +122,7 @@ def _personal() -> Cues:
 
 @cache
 def _particular() -> Cues:
-    return Cues(_terms(*PARTICULAR) - _ONLY_IN_BIOGRAPHY)
+    return Cues(_terms(*PARTICULAR) - words("particular_cues.only_in_biography"))
 
 
 @cache
@@ -224,9 +137,17 @@ def posts() -> Cues:
 
 
 @cache
+def work() -> Cues:
+    return Cues(_terms("post", "degree", "career"))
+
+
+@cache
 def careers() -> Cues:
     """Words that tell the course of one: "graduated", 现任."""
-    return Cues(_terms("career", "degree") - _SELDOM_A_CAREER | _OFTEN_A_CAREER)
+    return Cues(
+        _terms("career", "degree") - words("particular_cues.seldom_a_career")
+        | words("particular_cues.often_a_career")
+    )
 
 
 def _has_place(text: str) -> bool:

@@ -26,7 +26,7 @@ def mended(text: str, sentences: list[Sentence]) -> str:
     named = _FULL_NAME.search(text)
     name = ""  # of somebody whose introduction went whole
     for sentence in sentences:
-        every = sentence.clauses
+        every = sentence.clauses if sentence.is_changed else []
         somebody = named[0].strip() if named and named.end() <= sentence.start else "This person"
         changes = [change for each in every if not each.is_cut for change in _phrases(text, each, somebody)]
         if every and _goes_whole(every):

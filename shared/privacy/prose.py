@@ -1,6 +1,7 @@
 """Decides which clauses and phrases of a paragraph go."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
@@ -30,6 +31,7 @@ class Sentence:
     def __init__(self, paragraph: str, start: int, end: int) -> None:
         self.paragraph, self.start, self.end = paragraph, start, end
         self._chances: dict[int, Chances] = {}
+        self._is_marked = False
 
     @cached_property
     def clauses(self) -> list[Clause]:
@@ -106,6 +108,7 @@ class Sentence:
 
     def mark(self, in_biography: bool) -> None:
         """A sentence that gives somebody's career or several particulars is a biography by itself."""
+        self._is_marked = True
         is_general = any(clause.kinds & _GENERAL for clause in self.clauses)
         if self.names_somebody:
             least = SURE
@@ -149,7 +152,7 @@ class Sentence:
 
     @property
     def is_changed(self) -> bool:
-        return any(clause.is_cut or clause.cut_phrases for clause in self.clauses)
+        return self._is_marked and any(clause.is_cut or clause.cut_phrases for clause in self.clauses)
 
 
 def is_worth_reading(folded: str, cues: list[int], in_biography: bool) -> bool:
@@ -197,11 +200,15 @@ class Paragraph:
         personal = sum(len(each.suspects) for each in every) - particulars
         return careers + particulars + personal / 2 >= _BIOGRAPHY_SHARE * len(told)
 
-    def mark(self, is_among_biographies: Callable[[], bool]) -> bool:
-        """True if anything goes."""
-        in_biography = is_among_biographies() or self.is_biography
-        for each in self.sentences:
+    def mark(self, cues: list[int], is_among_biographies: Callable[[], bool]) -> bool:
+        """True if anything goes. Sentences without a cue are read only to tell whether this is a biography."""
+        cued = (
+            each for each in self.sentences if bisect_left(cues, each.start - 1) < bisect_left(cues, each.end)
+        )
+        doubtful = [each for each in cued if each.suspects or any(each.phrases)]
+        in_biography = bool(doubtful) and (is_among_biographies() or self.is_biography)
+        for each in doubtful:
             each.mark(in_biography)
             if in_biography and any(clause.is_cut for clause in each.clauses):
                 each.mark_idle()
-        return any(each.is_changed for each in self.sentences)
+        return any(each.is_changed for each in doubtful)

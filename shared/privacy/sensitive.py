@@ -25,6 +25,7 @@ def cut_sensitive_facts(text: str, *, of_person: bool = True) -> str:
 
     A text `of_person` is a biography throughout. In any other, each paragraph must show that it is one.
     """
+    settled: set[str] = set()
     for _ in range(MAX_ROUNDS):
         before = text
         text = cut_identity_numbers(text)
@@ -36,7 +37,7 @@ def cut_sensitive_facts(text: str, *, of_person: bool = True) -> str:
         had_fields = lines.is_changed
         if had_fields:
             lines = lines.as_cut()
-        cut_prose(lines)
+        cut_prose(lines, settled)
         if had_fields or lines.is_changed:
             text = lines.text()
         if text == before:

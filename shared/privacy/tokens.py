@@ -1,7 +1,7 @@
 """Text as words with classes (kin, place, post…), by which the model knows words that it never saw."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ _PIECE = re.compile(
     r"|(?:[A-Z]\.){2,3}|[A-Za-zÀ-ɏ]+(?:'[A-Za-z]+)?)"
     r"|(?P<title>《[^《》]{1,200}》|「[^「」]{5,200}」"
     r'|“(?!I\b|My |我)[^“”]{12,300}”|"(?!I\b|My )[^"]{12,300}")'
-    rf"|(?P<han>[\u3400-\u9fff](?:(?!{_NUMBERED})[\u3400-\u9fff])*)"
+    rf"|(?P<han>[\u3400-\u9fff](?:[^\0-\u33ff\ua000-\U0010ffff{_NUMERAL}民第]++|(?!{_NUMBERED})[\u3400-\u9fff])*)"
     r"|(?P<mark>[,;:()\[\]【】|、。!?·•丨/—–~]|(?<= )-(?= )|(?<=\d)-(?= ?\)))"
 )
 
@@ -78,6 +78,12 @@ def _longest() -> dict[str, int]:
         parts = list(term) if is_chinese(term) else term.split()
         longest[parts[0]] = max(len(parts), longest.get(parts[0], 0))
     return longest
+
+
+@cache
+def _openings() -> frozenset[str]:
+    """The first two words or characters of each term."""
+    return frozenset(term[:2] if is_chinese(term) else " ".join(term.split()[:2]) for term in classes())
 
 
 @cache
@@ -117,12 +123,36 @@ def tokens(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     return found
 
 
+@lru_cache(maxsize=20_000)
+def _simple_kind(written: str) -> str | None:
+    """The class of a word that has it whatever stands beside it, as most do."""
+    if (
+        not (written.isalpha() and written.islower())
+        or written == "national"
+        or _longest().get(written, 1) > 1
+    ):
+        return None
+    kind = classes().get(written) or _kind_by_ending(written)
+    return "" if kind == "plain" or (kind in _PROPER and written not in ("black", "white")) else kind
+
+
+def _kind_by_ending(word: str) -> str:
+    if word.endswith(("ologist", "iatrist", "ician", "icist", "ographer")):
+        return "post"
+    is_illness = word.endswith(("itis", "osis", "emia", "noma", "coma", "opathy", "plegia"))
+    return "illness" if is_illness and len(word) > 6 else ""
+
+
 def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> Token:
     known, piece = classes(), pieces[index]
-    written, is_first = piece[0], before is None or before.kind == "mark"
+    written = piece[0]
+    if (simple := _simple_kind(written)) is not None:
+        return Token(written, simple, *piece.span())
+    is_first = before is None or before.kind == "mark"
     word, end = written.lower().replace(".", ""), piece.end()
     after = index + 1
-    for length in range(_longest().get(word, 1), 1, -1):
+    goes_on = after < len(pieces) and f"{written} {pieces[after][0]}".lower() in _openings()
+    for length in range(_longest().get(word, 1), 1, -1) if goes_on else ():
         several = pieces[index : index + length]
         if (term := " ".join([each[0] for each in several]).lower()) in known:
             word, end, after = term, several[-1].end(), index + len(several)
@@ -134,14 +164,7 @@ def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> T
         return Token(
             *{"*": ("born", "birth"), "M": ("male", "sex"), "F": ("female", "sex")}[written], *piece.span()
         )
-    if not kind and word.endswith(("ologist", "iatrist", "ician", "icist", "ographer")):
-        kind = "post"
-    if (
-        not kind
-        and len(word) > 6
-        and word.endswith(("itis", "osis", "emia", "aemia", "noma", "coma", "opathy", "plegia"))
-    ):
-        kind = "illness"
+    kind = kind or _kind_by_ending(word)
     if written[0].islower():
         kind = "" if kind in _PROPER and word not in ("black", "white") else kind
     elif not kind or kind == "plain":
@@ -166,11 +189,11 @@ def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> T
 
 def _chinese(run: str, offset: int) -> list[Token]:
     """The longest known term at each place, or else one character. A name is one token."""
-    known, longest = classes(), _longest()
+    known, longest, openings = classes(), _longest(), _openings()
     found: list[Token] = []
     at = 0
     while at < len(run):
-        length = min(longest.get(run[at], 1), len(run) - at)
+        length = min(longest.get(run[at], 1), len(run) - at) if run[at : at + 2] in openings else 1
         while length > 1 and run[at : at + length] not in known:
             length -= 1
         if length == 3 and run.startswith("士生于", at + 1) and found and found[-1].kind == "name":
