@@ -30,8 +30,10 @@ _PARTY = re.compile(
 )
 _OF_ONESELF = re.compile(r"\b(?:I|[Mm]y)\b|我(?!们|国|校|院)|自己")
 _SOMEBODY = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er|I|[Mm]y|is|has|from)\b|[\u4e00-\u9fff]")
-_AUTHORS = re.compile(
+# A citation that opens with its authors, or an article of a statute.
+_NEVER_PRIVATE = re.compile(
     r"(?:• |\[?\d+[\].] ?)?(?:(?:[A-Z]\. ?){1,2}[A-Z][\w-]+(?:,| and) [A-Z]\.|[A-Z][\w-]+, [A-Z]\.[, ])"
+    r"|第[一二三四五六七八九十百千零〇]{1,8}条"
 )
 
 
@@ -54,7 +56,7 @@ class _Page:
     def cut(self, settled: set[str]) -> None:
         lines, earlier = self.lines, frozenset(settled)
         for number, (places, is_near_career) in sorted(self._cued().items()):
-            if lines.folded[number] in lines.statistics or _AUTHORS.match(lines.folded[number]):
+            if lines.folded[number] in lines.statistics or _NEVER_PRIVATE.match(lines.folded[number]):
                 continue
             end = -1
             for column, cell in enumerate(lines.cells(number)):

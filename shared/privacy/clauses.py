@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import pairwise
 
 from shared.privacy.cues import has_chinese
+from shared.privacy.labels import SHORT_ETHNIC
 from shared.privacy.tokens import PERSONAL, PROFESSIONAL, Span, Token, is_chinese, is_verb, tokens
 
 _SENTENCE_END = re.compile(
     r"[.!?。](?:(?<=。)[”\")]?\s*|(?<=[\u4e00-\u9fff].)\s*"
     r"|(?<!\b[A-Zb]\.)(?<!\b(?:Dr|Mr|Ms|St|Jr|Ph|No|no|Mt|Rd|Co|vs)\.)(?<!Prof\.)"
-    r"(?<!\b(?:Mrs|Jan|Feb|Mar|Apr|Aug|Sep|Oct|Nov|Dec|Apt|Ave|Rev|Mob|Tel)\.)"
+    r"(?<!\b(?:Mrs|Jan|Feb|Mar|Apr|Aug|Sep|Oct|Nov|Dec|Apt|Ave|Rev|Mob|Tel|vol|Vol)\.)"
     r"[.!?]{0,2}[”\")]?(?: +(?=[^a-z ])|$))"
 )
 _COORDINATORS = {"and", "but", "yet", "so"}
@@ -34,6 +35,7 @@ _PHRASES = {
     r"|kin:\S+ function:of count:\S+ )+"
     r"(?=(?:verb|copula|said|career):|\S+:(?:has|had|\S+ed) )",
     "origin": rf"(?:{_PLACE}{{1,2}}birth:born |(?:believer:\S+ )?(?:{_ORIGIN}){{1,3}}(?:birth:born )?){{1,2}}"
+    r"(?!function:(?:in|at|by|since|from|who) )"
     r"|(?:sex:(?:fe)?male |(?:orientation:openly )?orientation:\S+ |marital:(?:married|widowed|divorced) "
     r"|illness:(?:blind|deaf|autistic|dyslexic|disabled) )(?!function)",
     "age": rf"{_NUMBER}age:(?:years?_old|y/?o) "
@@ -176,6 +178,8 @@ def _is_spaced(text: str, current: list[Token], word: Token) -> bool:
     if not current or text[word.start - 1] != " ":
         return False
     before = current[-1]
+    if len(current) == 1 and before.word in SHORT_ETHNIC:
+        return True
     if word.kind in ("date", "year", "number", "years"):
         return before.kind not in ("birth", "function", "age", "body", "street", "dwelling", "")
     if before.kind in ("date", "year", "number", "years"):

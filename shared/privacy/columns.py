@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, islice, pairwise, zip_longest
 
 from shared.privacy import cues, labels
-from shared.privacy.labels import PRIVATE, SURE, UNSET, is_value, kind_of
+from shared.privacy.labels import PRIVATE, SHORT_ETHNIC, SURE, UNSET, is_value, kind_of
 from shared.privacy.lines import CELL, Lines
 from shared.privacy.prose import Paragraph
-from shared.privacy.tokens import PERSONAL, PROFESSIONAL, tokens
+from shared.privacy.tokens import EARLY, PERSONAL, PROFESSIONAL, tokens
 
 _SAMPLE = 12  # rows that a column is judged by
 _SHARE = 0.6
@@ -107,7 +107,9 @@ def _private_columns(header: list[str], columns: list[list[str]]) -> Iterator[in
     for column, (label, values) in enumerate(zip(header, columns, strict=True)):
         kind = kind_of(label)
         asked = {word.kind for word in tokens(label or values[0])} if not kind else set()
-        if kind in PRIVATE:
+        if kind == "address" and len({*values}) > 1 and _mostly(values, _is_home):
+            is_private = True
+        elif kind in PRIVATE:
             is_private = kind in SURE or _mostly(values, lambda value: is_value(label, value, of_person=True))  # noqa: B023
         elif kind or (label and asked & (PROFESSIONAL | {"language"})):
             continue
@@ -118,7 +120,7 @@ def _private_columns(header: list[str], columns: list[list[str]]) -> Iterator[in
         if is_private:
             any_sure = True
             yield column
-        elif not label and _mostly(values, _may_be_particular):
+        elif (not label or (not kind and _mostly(values, _is_early))) and _mostly(values, _may_be_particular):
             doubtful.append(column)
     yield from doubtful if any_sure else ()
 
@@ -146,13 +148,24 @@ def _is_professional(value: str) -> bool:
 
 
 def _is_private(value: str) -> bool:
-    if _SEX.fullmatch(value) or value in ("汉", "回", "满"):
+    if _SEX.fullmatch(value) or value in SHORT_ETHNIC:
         return True
     chances = [each for sentence in Paragraph(value[:200]).sentences for each in sentence.suspects.values()]
     kinds = {word.kind for word in tokens(value)}
     is_answer = bool(kinds) and kinds <= {"ethnic", "member", "believer", "faith", "marital"}
     is_answer = is_answer or (bool(kinds & {"ethnic", "believer"}) and len(value) < 24)
     return is_answer or any(each.private > 0.5 for each in chances)
+
+
+def _is_home(value: str) -> bool:
+    """In a list of people, a street with no workplace in it."""
+    kinds = {word.kind for word in tokens(value)}
+    is_workplace = re.search(r"(?i:suite|floor|level)|楼", value) or kinds & PROFESSIONAL
+    return bool(kinds & {"street", "dwelling"} and kinds & {"number", "years"}) and not is_workplace
+
+
+def _is_early(value: str) -> bool:
+    return [word.word for word in tokens(value)] == [EARLY]
 
 
 def _may_be_particular(value: str) -> bool:

@@ -14,7 +14,6 @@ from shared.text.word_lists import words
 # Lower case, and a space for all else: several times faster than finding words by a pattern.
 _WORDS_ONLY = bytes(byte | 0x20 if bytes([byte]).isalpha() else 0x20 for byte in range(256))
 _SLOTS = 1 << 18
-_LINE = 130  # characters
 # Particulars that no word gives away: "Ada Quill, 47,", "(1972– )", "b. 1972", 90后.
 _BARE_NUMBERS = [
     re.compile(each)
@@ -22,16 +21,21 @@ _BARE_NUMBERS = [
         r", [1-9]\d(?<=[a-z]....)(?![^,)\n\t])",
         r",[1-9]\d[,)](?<=[\u4e00-\u9fff]....)",
         r"\((?:[1-9]\d[,)]|(?:[\w ,]{0,14} )?19\d\d[年月\d.]{0,5} ?[—–~-])",
-        r"At [1-9]\d,",
+        r"At (?:just |only )?[1-9]\d,",
         r"b\.(?<!\w..)(?= [A-Z1])",
         r"age \d\d",
-        r"\([MF]\)",
+        r"\([MF][,)]",
         r"\* ?\d\d?\.\d\d?\.19",
         r"年级生",
+        r"0s\b(?<=[erys][ -][2-8]0s)",
+        r"H-?1B",
         r" national[,.;)]",
-        r"后(?<=[5-90][05].)",
+        r"后(?<=[5-90五六七八九〇零][05〇零五].)",
     )
 ]
+_IN_BIOGRAPHY = re.compile(
+    r"[1-9](?:\d\d ?(?:cm|厘米|公分)| ?ft \d|\d(?<=[ems] \d\d)(?=[.,]| and| next| this))"
+)
 # In running text these are mostly something else: they count only as 男, 住某地, 湖南人 and 1972年生 do.
 _EDGE = ",;。、()/|: \n\t"
 _IN_PLACE = re.compile(
@@ -50,16 +54,12 @@ class Cues:
             elif parts := _plain(term).split():
                 self._english.setdefault(max(parts, key=len), []).append(b" %b " % b" ".join(parts))
         self._words = frozenset(self._english)
-        self._firsts = frozenset(key[0] for key in self._chinese)
         self._singles = [term for term in self._chinese if len(term) == 1]
         self._pairs = np.zeros(_SLOTS, bool)
         self._pairs[[(ord(key[0]) * 4099 + ord(key[1])) % _SLOTS for key in self._chinese if key[1:]]] = True
 
     def places(self, text: str) -> Iterator[int]:
         """In folded text, in no order."""
-        if len(text) < _LINE:
-            yield from self._in_line(text)
-            return
         plain, present = _words_of(text)
         for word in self._words & present:
             for term in self._english[word]:
@@ -71,17 +71,6 @@ class Cues:
                     yield at
             for single in filter(text.__contains__, self._singles):
                 yield from _every(text, single)
-
-    def _in_line(self, text: str) -> list[int]:
-        """Arrays and a cache cost more than they save here."""
-        plain = _plain(f" {text} ")
-        present = self._words.intersection(plain.split())
-        found = [at for word in present for term in self._english[word] for at in _every(plain, term)]
-        for first in () if text.isascii() else self._firsts.intersection(text):
-            for at in _every(text, first):
-                if first in self._chinese or text.startswith(self._chinese.get(text[at : at + 2], ()), at):
-                    found.append(at)
-        return found
 
     def occur_in(self, text: str) -> bool:
         return next(self.places(text), None) is not None
@@ -159,6 +148,8 @@ def _has_place(text: str) -> bool:
 
 def places(text: str, *, in_biography: bool) -> list[int]:
     found = list((_personal() if in_biography else _particular()).places(text))
+    if in_biography:
+        found += [match.start() for match in _IN_BIOGRAPHY.finditer(text)]
     found += [match.end() - 2 for pattern in _BARE_NUMBERS for match in pattern.finditer(text)]
     for match in _IN_PLACE.finditer(text) if has_chinese(text) else ():
         at = match.start()

@@ -1,6 +1,7 @@
 """What hangs on a private clause goes with it: the rest of an address, or what is said of a relative."""
 
 from shared.privacy.clauses import Clause
+from shared.privacy.labels import SHORT_ETHNIC
 
 _BARE = frozenset({"name", "place", "district", "date", "year", "month", "number", "years", "function"})
 _BARE |= {"street", "dwelling", "demonym", "count", "age", "titled", "honorific", "cohort", "ethnic", "sex"}
@@ -51,15 +52,17 @@ def _continues(every: list[Clause], index: int) -> bool:
     ends_in_cut = before.cut_phrases and before.cut_phrases[-1][1] == before.end
     if not (before.is_cut or (ends_in_cut and clause.kinds == {"place"})):
         return False
-    if ":" in clause.joint or (after and after.joint == ":"):
+    if after and after.joint == ":":
         return False  # another field
+    if ":" in clause.joint:  # the value of a label that went: "Grew up: Fresno"
+        return index == 1 and before.is_cut and len(before.words) < 5 and clause.kinds <= _BARE | {""}
     if clause.is_chinese:
         if clause.kinds <= {"date", "year"}:
             is_event = after and after.words[0].kind in ("career", "function") and not after.is_cut
             return not is_event and clause.joint != ";"
         is_place = clause.words[0].kind == "place" and len(clause.words) < 6 and clause.kinds <= _BARE | {""}
         is_age = clause.kinds == {"years"}
-        return is_place or is_age or [word.word for word in clause.words] == ["汉"]
+        return is_place or is_age or (len(clause.words) == 1 and clause.words[0].word in SHORT_ETHNIC)
     first = clause.words[0].word
     if first in ("who", "whom", "whose", "which"):  # about the last one named, unless that is the subject
         return first == "which" or (

@@ -15,7 +15,7 @@ _LABEL_END = re.compile(r":(?!//)|】| [-–—] ")
 _WORD_START = re.compile(r"(?<![^\W\d])[^\W\d]|[\u4e00-\u9fff]")
 _SPACED = re.compile(r"(?<![^ ,;])([\u4e00-\u9fff]{2,6}) +(?=([^ ,;。:]{1,40}+)(?!:))")
 _ANY_LABEL = re.compile(r"(?<=[ ,;])(?:[\u4e00-\u9fff] +[\u4e00-\u9fff]|[^\W\d][\w-]{1,11}) ?$")
-_SPACED_OUT = re.compile(r"[性民籍年国生住党宗身体血] +[别族贯龄籍日址派教高重型]|出 +生|政 +治")
+_SPACED_OUT = re.compile(r"[性民籍年国生住党宗身体血户祖婚] +[别族贯龄籍日址派教高重型辰口否]|出 +生|政 +治")
 _ADDRESS = frozenset({"name", "place", "number", "years", "street", "dwelling", "district", "mark", "titled"})
 _ADDRESS_LINES, _LONGEST_VALUE = 3, 300
 _GAP = re.compile(r"(?<=[A-Za-z.)]) +(?=[A-Z\d])")
@@ -111,7 +111,7 @@ def _with_colons(lines: Lines, number: int, cell: str) -> Iterator[Span]:
             else len(cell)
         )
         value = cell[colon.end() : min(limit, colon.end() + _LONGEST_VALUE)].rstrip(" 【")
-        if "=" in value or label.endswith("'") or value.count("》") > value.count("《"):
+        if "=" in value or "<" in value or label.endswith("'") or value.count("》") > value.count("《"):
             continue  # program code, or a title
         value = value[: _value_length(label, value)]
         if (value.strip() or len(colons) > 1) and is_value(

@@ -10,6 +10,7 @@ from shared.text import word_lists
 LONGEST = 32
 SURE = ("short", "long")
 PRIVATE = (*SURE, "doubtful", "address")
+SHORT_ETHNIC = tuple("汉回满蒙藏壮苗彝侗瑶")  # as a form gives them
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _NOTHING = re.compile(
     r"[\W_]*|n/a|none|无|否|是|yes|no|good|excellent|fair|良好|一般|[mf汉回满蒙藏壮苗]", re.I
@@ -41,7 +42,7 @@ def _kind_of(words: str) -> str:
     if re.search(r"\d|:.*\w", words.lstrip("0123456789")):
         return ""
     chinese = "".join(_CHINESE.findall(words))  # 性　别, 性别 (Sex)
-    if kind := _kinds().get(chinese or " ".join(re.findall("[a-z]+", words.lower()))):
+    if kind := _kinds().get(chinese or " ".join(re.findall("[a-zà-ÿ]+", words.lower()))):
         return kind
     if qualifier := _QUALIFIER.match(words):
         return _kind_of(words[qualifier.end() :])
@@ -72,6 +73,8 @@ def is_value(label: str, value: str, *, of_person: bool, is_sure_pair: bool = Tr
     if value != "健康" and (kind_of(value) or (":" in value and kind_of(value.partition(":")[0]))):
         return bool(kinds & {"marital", "kin"}) and is_sure_pair
     if "kin" in asked and of_person and re.fullmatch(r"(?:[A-Z][\w.'-]*(?:,? (?:and )?|$)){1,8}", value):
+        if re.search(r"(?:\w[\w'-]+ ){4}", f"{value} "):
+            return False  # a title
         return is_sure_pair or kinds <= {"name", "honorific", "mark", "function"}
     if kinds & {"link", "norm", "group"} or len(words) > 24 or not (of_person or kind in SURE):
         return False

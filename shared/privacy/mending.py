@@ -16,6 +16,7 @@ _BEFORE_VOWEL = re.compile(r"(?!uni|eu|us[eu]|one)[aeiou]|hono|hour|heir|(?-i:[A
 _FULL_NAME = re.compile(
     r"\b(?:(?:Dr|Mr|Ms|Mrs)\.? [A-Z][\w'-]+|(?:[A-Z][\w'-]+ ){2}(?=is |was |has |[a-z]+(?:ed|s) ))"
 )
+_PAST = ("graduated", "earned", "received", "joined", "completed", "obtained", "moved", "served", "arrived")
 _RECENT = 20  # sentences, within which a name need not be given again
 _LEANING = ("where", "who", "while", "when", "before", "after", "until", "since", "to", "although", "because")
 
@@ -85,6 +86,8 @@ def _goes_whole(every: list[Clause]) -> bool:
         and all(each.is_name for each in kept)
     ):
         return True  # [Survivors include a daughter,] Karen Mills
+    if len(kept) == 1 and not kept[0].is_chinese and _is_scrap(kept[0]):
+        return True
     if len(kept) == 1 and kept[0] is every[0] and not kept[0].is_chinese and every[1].joint != ":":
         if kept[0].is_name:
             return any(each.is_predicate for each in every[1:] if each.words[0].kind != "birth")
@@ -103,6 +106,18 @@ def _goes_whole(every: list[Clause]) -> bool:
     is_label = len(kept) == 1 and kept[0] is every[0] and every[1].joint == ":"
     is_label = is_label and (not kept[0].subject or (len(kept[0].words) == 1 and not kept[0].is_chinese))
     return not kept or (is_label and len(kept[0].words) < 5 and "post" not in kept[0].kinds)
+
+
+def _is_scrap(clause: Clause) -> bool:
+    """ "Soon" or "Fun fact": it says nothing without the rest of its sentence."""
+    is_opening = clause.words[0].kind in ("function", "") or (len(clause.words) > 1 and not clause.is_name)
+    return (
+        is_opening
+        and len(clause.words) < 3
+        and all(word.kind in ("", "function") for word in clause.words[1:])
+        and clause.kinds <= {"", "function", "name"}
+        and not clause.has_verb
+    )
 
 
 def _subject(text: str, clause: Clause) -> str:
@@ -157,6 +172,11 @@ def _clauses(text: str, sentence: Sentence, somebody: str) -> list[Change]:
         if not after:
             joint = next((each for each in text[start:end] if each in ")）]】"), "") if closed else ""
             joint = left[:1] + joint if left[:1] in ("%", ".", "”", "]") else joint
+            joint += (
+                "."
+                if end == last.end == len(folded[: sentence.end].rstrip()) and folded[end - 1] == "."
+                else ""
+            )
         elif not before:
             joint, end = _opening(text, every[: places[-1] + 1], after, right if opened else "")
             if (
@@ -213,6 +233,8 @@ def _opening(text: str, gone: list[Clause], after: Clause, bracket: str) -> tupl
         return f"{_CAPITAL}{subject} went on to {_infinitive(words[0].word)}", words[0].end
     if after.is_predicate or is_verb(words[0]):
         return f"{_CAPITAL}{subject} {_auxiliary(text, gone, after)}", words[0].start
+    if (past := words[0].word.removesuffix("ing") + "ed") in _PAST and "year" in after.kinds:
+        return f"{_CAPITAL}{subject} {past}", words[0].end  # [Chad is from Sussex, ]graduating in 1999.
     if words[0].word in ("a", "an", "the") or words[0].word.endswith("ing") or is_post:
         return f"{_CAPITAL}{subject} {_copula(text, gone) or 'is'} ", words[0].start
     return f"{_CAPITAL}{subject} " if "and" in after.joint and not after.has_verb else _CAPITAL, words[

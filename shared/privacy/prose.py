@@ -19,9 +19,10 @@ _LONGEST = 2000  # characters of a sentence that are read at once
 _CITATION = re.compile(
     r"et al\b|\bpp\. ?\d|\bdoi\b|\bvol\. ?\d|\d\(\d+\)[:,]|\[[JMC]\]|\bISBN|\bProceedings"
     r"|\bTransactions on|\bno\. ?\d|》,? ?\d{4}年第|\w\., [A-Z]\w+, [A-Z]\."
+    r"|\d\(\d+\) ?,|(?:\b[A-Z]\. [A-Z][a-z]+, (?:[A-Z]\. )?){2}|, [A-Z]\. ?[A-Z]\.? and [A-Z]\w+, [A-Z]\."
 )
 _GENERAL = frozenset({"norm", "item", "group", "said", "case"})  # of rules, statistics, reports and lawsuits
-_EDGE = re.compile(r"[,;。!?():]|\. (?=[A-Z])|(?<=[A-Z]) \.(?=[a-z]{3})")  # also of reversed text
+_EDGE = re.compile(r"[,;。!?():]|\. (?=[A-Z])|(?<=[A-Z]) \.(?=[A-Za-z]{3}|[\d)])")  # also of reversed text
 _NUMBERS = re.compile(r" ?(?:[A-Z][a-z]+ )?[\d年月.—–~ -]{2,24}(?:[A-Z][a-z]+ [\d—– -]+)?| ?b")
 _REACH = 120  # characters
 _WHEN_OR_WHERE = frozenset({"date", "year", "place", "district", "street"})
@@ -133,6 +134,7 @@ class Sentence:
                 for first, last, each in phrases
                 if in_biography
                 or (each.particular > 0.9 and "name" in clause.kinds and "post" in clause.kinds)
+                or (each.particular > SURE and _is_age_of_name(clause, last))
             ]
         if self.is_changed:
             dependents.mark(self.clauses)
@@ -153,6 +155,15 @@ class Sentence:
     @property
     def is_changed(self) -> bool:
         return self._is_marked and any(clause.is_cut or clause.cut_phrases for clause in self.clauses)
+
+
+def _is_age_of_name(clause: Clause, last: int) -> bool:
+    """43-year-old Ada Quill"""
+    return not clause.is_chinese and [word.kind for word in clause.words[last - 1 : last + 2]] == [
+        "age",
+        "name",
+        "name",
+    ]
 
 
 def is_worth_reading(folded: str, cues: list[int], in_biography: bool) -> bool:

@@ -5,6 +5,7 @@ from shared.privacy.labels import PRIVATE, kind_of
 from shared.privacy.tokens import PARTICULAR, PERSONAL, is_verb
 
 _TELLING = PERSONAL - {"leisure"} | {"cohort"}
+_LONG = 12  # words of a clause
 _NUMBERS = frozenset({"years", "date", "year", "month", "number"})
 
 
@@ -20,16 +21,42 @@ def is_telling(every: list[Clause], index: int) -> bool:
         return False
     if kinds & _TELLING == {"dwelling"} and not (clause.is_chinese or clause.has_verb):
         return any("street" in each.kinds for each in beside)
+    if kinds & _TELLING == {"kin"} and not clause.is_chinese and len(clause.words) > _LONG:
+        return _has_own_kin(clause)
     if kinds == {"demonym"}:  # or a language, or a surname
         is_aside = "(" in clause.joint and index > 0 and beside[0].is_name and len(beside[0].words) > 1
         return is_aside or any(each.kinds & (PARTICULAR | {"years"}) for each in beside)
     if kinds <= _NUMBERS:
         return index > 0 and _is_age_or_birth(every[index - 1], clause, every[index + 1 : index + 2])
+    if clause.is_chinese and "、" in (clause.joint, *(each.joint for each in every[index + 1 : index + 2])):
+        if all(kind_of(each.word) in PRIVATE or each.kind == "function" for each in clause.words):
+            return False  # 登记姓名、出生地和户籍地 asks for facts, and gives none
     return bool(kinds & _TELLING) or (_chinese_shape if clause.is_chinese else _english_shape)(clause)
 
 
+def _has_own_kin(clause: Clause) -> bool:
+    """ "Her two kids" or "father of", and not "outreach to school kids"."""
+    words = clause.words
+    return any(
+        word.kind == "kin"
+        and (
+            " " in word.word
+            or at < 3
+            or any(
+                each.kind in ("possessive", "count") or each.word in ("a", "with")
+                for each in words[at - 3 : at]
+            )
+            or any(each.word in ("of", "to") for each in words[at + 1 : at + 2])
+        )
+        for at, word in enumerate(words)
+    )
+
+
 def _is_about_a_body(every: list[Clause]) -> bool:
-    """The College was born in 1887."""
+    """The College was born in 1887; there was a wedding; members of the church met."""
+    first = every[0].words[0]
+    if not every[0].is_chinese and (first.kind == "group" or first.word == "there"):
+        return all(each.kinds.isdisjoint({"pronoun", "possessive"}) for each in every)
     openings = (each.words[:3] for each in every[:3] if len(each.words) > 2)
     is_body = any(
         first.word == "the" and body.kind == "organization" and is_verb(verb)
@@ -42,10 +69,18 @@ def _is_age_or_birth(before: Clause, clause: Clause, after: list[Clause]) -> boo
     """Ada Quill, 47; 王明（1972— ）. Not a journal's volume, nor the year of a citation."""
     if clause.kinds != {"years"}:
         is_open = any(clause.is_chinese or each.joint.startswith(("-", "–", "—")) for each in after)
-        return before.is_name and "(" in clause.joint and is_open
-    if clause.joint not in (",", "(", "/", "") or any(each.words[0].kind in _NUMBERS for each in after):
+        is_term = [word.kind for word in clause.words] == ["month", "year"] or any(
+            each.words[0].word in ("present", "now") for each in after
+        )
+        return before.is_name and "(" in clause.joint and is_open and not is_term
+    if clause.joint not in (",", "(", "/", "", "—", "|", "·") or any(
+        each.words[0].kind in _NUMBERS for each in after
+    ):
         return False
+    if not (clause.is_chinese or before.is_name) and before.end + 1 == clause.start:
+        return False  # f(42)
     is_somebodys = before.words[-1].kind in ("name", "honorific") or bool(before.kinds & _TELLING)
+    is_somebodys = is_somebodys or (before.words[-1].kind == "post" and not before.has_verb)
     return len(clause.words) == 1 and is_somebodys
 
 
@@ -57,7 +92,7 @@ def _chinese_shape(clause: Clause) -> bool:
         and len(said) > 1
         and kinds.isdisjoint(_NUMBERS | {"link", "amount", "count"})
     ):
-        return len(said) < 5 or bool(kinds & {"place", "district"})
+        return 2 < len(said) < 5 or bool(kinds & {"place", "district", "name"})
     return (
         ("生" in said and bool(kinds & {"date", "year"})) or "来自" in said or said == ["years", "年", "的"]
     )
@@ -90,7 +125,13 @@ def is_about_somebody(clause: Clause) -> bool:
         return True
     if clause.is_chinese or not subject:
         return bool(subject)
-    return clause.is_name or starts_with_verb(clause.words[len(subject) :])
+    rest = clause.words[len(subject) :]
+    is_plural = (
+        len(subject) == 1
+        and rest
+        and rest[0].word.partition(" ")[0] in ("are", "were", "have", "live", "reside")
+    )
+    return clause.is_name or (starts_with_verb(rest) and not is_plural)
 
 
 def introduces(clause: Clause) -> bool:

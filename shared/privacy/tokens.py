@@ -22,8 +22,12 @@ _PROPER = frozenset({"place", "demonym", "month"})  # only with a capital
 # With a capital inside a clause, these belong to a name or a title: Children's Hospital.
 _COMMON = PERSONAL - {"ethnic", "member", "believer", "faith", "politics", "demonym"} | {"group", "count"}
 _IN_NAMES = PERSONAL - {"birth", "origin", "reside", "kin", "dwelling", "age"}
+_OPENS_TITLES = frozenset({"patient", "illness", "age", "death", "marital", "sex"})
+_TITLE_GOES_ON = re.compile(r" (?:of|for) (?:the )?[A-Z][a-z]+ [A-Z\d]")  # Treatment of Wooden Sculpture
+_SEX = re.compile(r"\([MF](?:, ?\d\d)?\)")
+_INITIAL = re.compile(r"\b[A-Z]\. \Z")
 _BEFORE_NAMES = frozenset({"court", "kin", "post", "origin"})
-_CAPITALISED = frozenset({"apt", "apartment", "flat", "dob", "native american"})
+_CAPITALISED = frozenset({"apt", "apartment", "flat", "dob", "deaf", "native american"})
 _VERBS = frozenset({"verb", "copula", "said"})
 _VERB_FORM = re.compile(
     r"i'm|i've|he's|she's|has|have|had|won|led|taught|teach|work|live|enjoy|love|reside|grew|underwent|focus|speaks?|votes"
@@ -37,23 +41,31 @@ _EARLY_YEAR = re.compile("18\\d\\d|19[0-8]\\d|一九|民国")
 _NUMERAL = "〇○零一二两三四五六七八九十廿"
 _YEAR = rf"(?:(?:1[89]|20)\d\d|[一二][九〇○零][{_NUMERAL}]{{2}}|民国 ?[\d{_NUMERAL}]{{1,3}})"
 _DAY = rf" ?[\d{_NUMERAL}Xx×*某]{{1,3}} ?"
-_NUMBERED = rf"[{_NUMERAL}]{{1,3}}[多余]?周?岁|{_YEAR} ?年|第[{_NUMERAL}百千]{{1,8}}条"
+_NUMBERED = (
+    rf"[{_NUMERAL}]{{1,3}}[多余]?周?岁|[五六七八九〇零][〇零五]后|{_YEAR} ?年|第[{_NUMERAL}百千]{{1,8}}条"
+)
 _PIECE = re.compile(
     rf"(?P<link>https?://[!-~]+|</?[a-z]{{1,8}}>|[A-Za-z0-9._+-]{{1,64}}@[A-Za-z0-9.-]+)"
     rf"|(?P<date>(?:{_YEAR}|[\dXx×*]{{2,4}}) ?年{_DAY}月(?:{_DAY}[日号])?"
     r"|(?:19|20)\d\d[./-](?:1[0-2]|0?\d)(?:[./-]\d\d?)?(?!\d)|\d\d?[./-]\d\d?[./-](?:19|20)\d\d)"
     rf"|(?P<year>{_YEAR} ?年(?!代)|(?:1[89]|20)\d\d(?!\d))"
     rf"|(?P<item>\([{_NUMERAL}]{{1,3}}\)|第[{_NUMERAL}百千]{{1,8}}条)"
-    r"|(?P<cohort>[5-90][05]后|[四五六七八九]年级生)"
+    r"|(?P<decade>(?:(?<=early )|(?<=late )|(?<=mid.)|(?<=his )|(?<=her )|(?<=my ))[2-8]0s\b)"
+    r"|(?P<cohort>[5-90][05]后|[五六七八九〇零][〇零五]后|[四五六七八九]年级生)"
+    r"|(?P<visa>\b(?:H-?1B|[FJO]-1(?= (?:visa|status)))\b)"
+    r"|(?P<measure>\b(?:1[4-9]\d ?(?:cm|厘米|公分)|(?<=[sm] )[4-7] ?(?:ft|foot) \d\d?\b))"
     r"|(?P<phone>\+?\d(?:[ ().-]{0,2}\d){8,})|(?P<amount>\d+(?:,\d{3})+|[\d.]{1,6}%|[$£€¥]\d+)"
-    rf"|(?P<number>\d+(?:\.\d+)?(?:st|nd|rd|th)?|[{_NUMERAL}]{{1,3}}(?=[多余]?周?岁))"
-    r"|(?P<latin>(?i:[ysdwr]/o)\b|y\.o\.|(?<=\()[MF](?=\))|\*(?= ?\d\d?\.\d\d?\.19)"
+    r"|(?P<number>\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"  # a British postcode
+    rf"|\d+(?:\.\d+)?(?:st|nd|rd|th)?|[{_NUMERAL}]{{1,3}}(?=[多余]?周?岁))"
+    r"|(?P<latin>(?i:[ysdwr]/o)\b|y\.o\.|\*(?= ?\d\d?\.\d\d?\.19)"
     r"|(?:[A-Z]\.){2,3}|[A-Za-zÀ-ɏ]+(?:'[A-Za-z]+)?)"
     r"|(?P<title>《[^《》]{1,200}》|「[^「」]{5,200}」"
     r'|“(?!I\b|My |我)[^“”]{12,300}”|"(?!I\b|My )[^"]{12,300}")'
     rf"|(?P<han>[\u3400-\u9fff](?:[^\0-\u33ff\ua000-\U0010ffff{_NUMERAL}民第]++|(?!{_NUMBERED})[\u3400-\u9fff])*)"
     r"|(?P<mark>[,;:()\[\]【】|、。!?·•丨/—–~]|(?<= )-(?= )|(?<=\d)-(?= ?\)))"
 )
+
+_STANDS_FOR = {"measure": ("cm", "body"), "decade": ("forties", "age"), "visa": ("visa", "citizen")}
 
 
 class Token(NamedTuple):
@@ -115,6 +127,8 @@ def tokens(text: str, start: int = 0, end: int | None = None) -> list[Token]:
             found.append(
                 Token("", "years" if len(piece[0]) == 2 and piece[0] > "17" else kind, *piece.span())
             )
+        elif kind in _STANDS_FOR:
+            found.append(Token(*_STANDS_FOR[kind], *piece.span()))
         elif kind == "mark":
             found.append(Token(piece[0], kind, *piece.span()))
         else:
@@ -128,7 +142,7 @@ def _simple_kind(written: str) -> str | None:
     """The class of a word that has it whatever stands beside it, as most do."""
     if (
         not (written.isalpha() and written.islower())
-        or written == "national"
+        or written in ("national", "single")
         or _longest().get(written, 1) > 1
     ):
         return None
@@ -158,9 +172,13 @@ def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> T
             word, end, after = term, several[-1].end(), index + len(several)
             break
     kind = known.get(word) or known.get(word.removesuffix("'s"), "")
+    if word == "single" and piece.string.startswith("-", end) and not piece.string.startswith("-parent", end):
+        kind = "plain"
     if word == "national" and before and before.kind == "demonym" and written.islower():
         kind = "citizen" if after == len(pieces) or pieces[after].lastgroup == "mark" else kind
-    if written == "*" or piece.string[piece.start() - 1 : end + 1] in ("(M)", "(F)"):  # * 21.06.1966
+    if written == "*" or (
+        written in ("M", "F") and _SEX.match(piece.string, max(0, piece.start() - 1))
+    ):  # * 21.06.1966
         return Token(
             *{"*": ("born", "birth"), "M": ("male", "sex"), "F": ("female", "sex")}[written], *piece.span()
         )
@@ -175,6 +193,8 @@ def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> T
         is_first or word in _CAPITALISED or (kind == "illness" and not written.istitle())
     ):
         kind = "titled"
+    elif _TITLE_GOES_ON.match(piece.string, end) and kind in _OPENS_TITLES:
+        kind = "titled"
     elif kind in _IN_NAMES:  # Christian Berg, Nayeem Islam, the Catholic University
         following = pieces[after][0] if after < len(pieces) and pieces[after].start() == end + 1 else ""
         starts_name = (
@@ -183,7 +203,8 @@ def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> T
             and following != "Nation"
         )
         ends_name = before and before.kind == "name" and not before.word and before.end + 1 == piece.start()
-        kind = "titled" if starts_name or ends_name else kind
+        has_initial = _INITIAL.search(piece.string, max(0, piece.start() - 5), piece.start())
+        kind = "titled" if starts_name or ends_name or has_initial else kind
     return Token(word, "" if kind == "plain" else kind, piece.start(), end)
 
 
