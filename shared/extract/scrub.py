@@ -1,5 +1,6 @@
 """Applies `shared.privacy.sensitive` to everything in a reading or a profile that could be stored."""
 
+import re
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, cast
@@ -12,6 +13,13 @@ from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
 VERBATIM_FIELDS = {"name", "other_names", "country", "email", "phone", "homepage", "papers", "books"}
 VERBATIM_FIELDS |= {"orcid", "google_scholar", "dblp"}
 SUBJECT_FIELDS = {"research_areas", "education", "organization"}  # 藏族 is what somebody studies here
+_TEAM = re.compile(
+    r"^(?:(?:meet|about|our|the|lab|group|current|senior|management|leadership) ){0,3}"
+    r"(?:team|people|staff|members|board|trustees|leadership|who we are)(?:$| [-–—|·:])"
+    r"|^(?:[我们們的认認识識核心管理创創始专專家医醫生律师師研究]{0,6}[团團][队隊](?:介[绍紹]|成[员員]|[风風]采)?"
+    r"|(?:[实實][验驗]室|[课課][题題][组組])?成[员員](?:介[绍紹])?)(?:$| ?[-–—|_·])",
+    re.IGNORECASE,
+)
 
 
 def scrub_profile(profile: Profile) -> Profile:
@@ -20,9 +28,9 @@ def scrub_profile(profile: Profile) -> Profile:
 
 
 def scrub_reading(reading: Reading) -> Reading:
-    """Cuts in place. A profile is a biography throughout; on other pages, each paragraph is judged."""
+    """Cuts in place. A profile or a team page is all biography; elsewhere, each paragraph is judged."""
     content = reading.content
-    cut = partial(cut_sensitive_facts, of_person=reading.is_profile)
+    cut = partial(cut_sensitive_facts, of_person=reading.is_profile or bool(_TEAM.search(content.title)))
     content.title = cut(content.title)
     uncut, content.text = content.text, cut(content.text)
 

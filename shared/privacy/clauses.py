@@ -50,6 +50,7 @@ _PHRASES = {
     "的": r"(?:(?:date|year): )?"
     r"(?:(?:birth|origin|patient|reside|believer):\S+ |function:来自 |copula:[身作]为 )"
     r"(?:\S+ ){0,9}?function:的 (?=\S)",
+    "因": r"(?:function:因 |patient:因[病患] )(?:(?:patient|illness):\S+ )*(?<!:因 )(?=\S)",
     "与": r"(?:function:[与和同] |:[携随] )kin:\S+ (?:name: )?(?:function:(?:一起|一同|共同) )?(?=\S)",
 }
 _KINDS = {chinese: [kind for kind in _PHRASES if is_chinese(kind) == chinese] for chinese in (False, True)}

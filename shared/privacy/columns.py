@@ -25,7 +25,8 @@ def cut_columns(lines: Lines) -> None:
         return
     for width, run in groupby(range(len(lines.folded)), lambda number: lines.folded[number].count(CELL)):
         numbers = list(run)
-        if not width or not _may_be_private("\n".join(lines.folded[number] for number in numbers)):
+        is_form = ":" in lines.cells(numbers[0]) if width else False
+        if not width or is_form or not _may_be_private("\n".join(lines.folded[number] for number in numbers)):
             continue
         headers = [place for place, number in enumerate(numbers) if _is_header(lines.cells(number))]
         for first, last in pairwise(sorted({0, *headers, len(numbers)})):

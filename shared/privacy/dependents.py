@@ -65,8 +65,11 @@ def _continues(every: list[Clause], index: int) -> bool:
         return is_place or is_age or (len(clause.words) == 1 and clause.words[0].word in SHORT_ETHNIC)
     first = clause.words[0].word
     if first in ("who", "whom", "whose", "which"):  # about the last one named, unless that is the subject
-        return first == "which" or (
-            "," in clause.joint and before.words[-1].kind in ("name", "kin") and before.has_verb
+        is_had = before.words[-1].kind == "kin" and any(each.word in ("has", "have") for each in before.words)
+        return (
+            first == "which"
+            or is_had
+            or ("," in clause.joint and before.words[-1].kind in ("name", "kin") and before.has_verb)
         )
     if (
         first in ("a", "an", "also", "his", "her")

@@ -18,6 +18,7 @@ _ANY_LABEL = re.compile(r"(?<=[ ,;])(?:[\u4e00-\u9fff] +[\u4e00-\u9fff]|[^\W\d][
 _SPACED_OUT = re.compile(r"[性民籍年国生住党宗身体血户祖婚] +[别族贯龄籍日址派教高重型辰口否]|出 +生|政 +治")
 _ADDRESS = frozenset({"name", "place", "number", "years", "street", "dwelling", "district", "mark", "titled"})
 _ADDRESS_LINES, _LONGEST_VALUE = 3, 300
+_SERIAL = re.compile(r"\(?(?:\d\d?|[a-z]|[ivx]{2,4})[.)]?")
 _GAP = re.compile(r"(?<=[A-Za-z.)]) +(?=[A-Z\d])")
 _PAIR = re.compile(r"([^\d:\t]{2,24}?)(?: ?[:\t] ?| {2,})([^:\t]{2,60})")
 _ID = re.compile(r"(?=(?:\D*\d){4})(?!(?:19|20)\d\d\b)[A-Z\d*][A-Z\d* -]{8,22}")
@@ -32,6 +33,9 @@ def cut_fields(lines: Lines) -> None:
     _under_name(lines)
     for number in lines.numbers(labels.cues().places(lines.folded_text), _SPACED_OUT):
         line = lines.folded[number]
+        if line.count("\t") > 1 and _is_private_row(lines, number):
+            lines.drop((number, column) for column in range(len(lines.cells(number))))
+            continue
         if "\t" in line or len(line) <= labels.LONGEST:
             lines.drop(_labelled_cells(lines, number))
         if ":" in line or len(line) < 200:
@@ -41,6 +45,16 @@ def cut_fields(lines: Lines) -> None:
                     if spans[-1][1] == len(line):
                         lines.drop(_rest_of_address(lines, number, cell[spans[-1][0] :]))
     _among_private_fields(lines)
+
+
+def _is_private_row(lines: Lines, number: int) -> bool:
+    """One label and nothing but its values: `3. | Religion | : | Hindu`, or one for each person."""
+    cells = [cell for cell in lines.cells(number) if cell.strip(" :-")]
+    label, *values = cells[bool(_SERIAL.fullmatch(cells[0])) :] or [""]
+    if number in lines.tabled or not values or kind_of(label) not in PRIVATE or any(map(kind_of, values)):
+        return False
+    shapes = {tuple(word.kind for word in tokens(value)[:1]) for value in values}
+    return len(shapes) == 1 and is_value(label, values[0], of_person=lines.is_near_person(number))
 
 
 def _labelled_cells(lines: Lines, number: int) -> Iterator[Place]:
@@ -63,6 +77,8 @@ def _labelled_cells(lines: Lines, number: int) -> Iterator[Place]:
         if is_pair and is_value(cell, value, of_person=of_person, is_sure_pair=is_beside):
             yield from ((number, column), place)
             yield from _rest_of_address(lines, place[0], value)
+            if cell.lower().strip(": ") == "born" and {word.kind for word in tokens(value)} == {"name"}:
+                yield from _date_under_name(lines, place[0] + 1)
             is_relative = not column and any(word.kind == "kin" for word in tokens(cell))
             if is_relative and not any(map(kind_of, cells[2:])):
                 yield from ((number, later) for later in range(len(cells)))
@@ -96,6 +112,15 @@ def _rest_of_address(lines: Lines, number: int, value: str) -> Iterator[Place]:
         ):
             return
         yield later, 0
+
+
+def _date_under_name(lines: Lines, number: int) -> Iterator[Place]:
+    """An encyclopedia's "Born" gives the name at birth first."""
+    line = "".join(lines.folded[number : number + 1])
+    kinds = {word.kind for word in tokens(line)}
+    if "\t" not in line and kinds & {"year", "date"} and kinds.isdisjoint(PROFESSIONAL):
+        yield number, 0
+        yield from _rest_of_address(lines, number, line)
 
 
 def _with_colons(lines: Lines, number: int, cell: str) -> Iterator[Span]:
@@ -147,7 +172,12 @@ def _among_private_fields(lines: Lines) -> None:
             continue
         kinds = {word.kind for word in tokens(line.replace("\t", ":"))}
         is_telling = kinds & (PARTICULAR | {"believer", "patient"}) or _ID.fullmatch(pair[2])
-        if is_telling and kinds.isdisjoint(PROFESSIONAL | {"language", "norm"}) and not _WORK_ID.search(line):
+        if (
+            is_telling
+            and len(tokens(pair[2])) < 9
+            and kinds.isdisjoint(PROFESSIONAL | {"language", "norm"})
+            and not _WORK_ID.search(line)
+        ):
             lines.drop((number, column) for column in range(len(lines.cells(number))))
 
 

@@ -6,8 +6,9 @@ import unicodedata
 MARK = "[…]"  # stands where a number was, so that sentences and table columns keep their shape
 LABEL_REACH = 48
 
-# Every number below holds three digits in a row, and then at least three more digits, masks or gaps.
-CANDIDATE = re.compile(r"[0-9０-９]\d\d[\d*＊×xX \u00a0\u3000\-－]{3,}")
+# Every number below holds three digits in a row, and then at least three more digits, masks or gaps;
+# or three pairs, as in Britain.
+CANDIDATE = re.compile(r"[0-9０-９]\d(?:\d[\d*＊×xX \u00a0\u3000\-－]{3,}| \d\d \d\d)")
 # Same length as the original, so that offsets hold.
 NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 0x20, 0xA0: 0x20}
 

@@ -16,7 +16,9 @@ _NOTHING = re.compile(
     r"[\W_]*|n/a|none|无|否|是|yes|no|good|excellent|fair|良好|一般|[mf汉回满蒙藏壮苗]", re.I
 )
 _QUALIFIER = re.compile(r"(?:usual|current|present|full|exact|personal) |本人|目前|个人|现", re.IGNORECASE)
-_FLAT = re.compile(r"\d ?单元|小区|家园|新村|公寓|\b(?:apt|apartment|flat)\b\.? ?#?\w?\d", re.IGNORECASE)
+_FLAT = re.compile(
+    r"\d ?单元|小区|家园|新村|公寓|\b(?:nagar|colony)\b|\b(?:apt|apartment|flat)\b\.? ?#?\w?\d", re.IGNORECASE
+)
 UNSET = re.compile(
     r"不限|均可|以[上下内]|不超过|优先|请|\d ?(?:[-~–至]|to) ?\d\d?(?![\d./-])|\d\+|%|\b(?:any|all)\b"
 )

@@ -12,7 +12,9 @@ Change = tuple[int, int, str]  # what replaces a span
 _OPENING, _CLOSING = "([【", ")]】"
 _SEPARATORS = " ,;、|/·丨•"
 _CAPITAL, _ARTICLE = "\0", "\1"  # stand where the next word needs a capital, and after an "a" that may change
-_BEFORE_VOWEL = re.compile(r"(?!uni|eu|us[eu]|one)[aeiou]|hono|hour|heir|(?-i:[AEFHILMNORSX][A-Z])", re.I)
+_BEFORE_VOWEL = re.compile(
+    r"(?!uni|(?-i:U[A-Z])|eu|us[eu]|one)[aeiou]|hono|hour|heir|(?-i:[AEFHILMNORSX][A-Z])", re.I
+)
 _FULL_NAME = re.compile(
     r"\b(?:(?:Dr|Mr|Ms|Mrs)\.? [A-Z][\w'-]+|(?:[A-Z][\w'-]+ ){2}(?=is |was |has |[a-z]+(?:ed|s) ))"
 )

@@ -19,6 +19,7 @@ _LONGEST = 2000  # characters of a sentence that are read at once
 _CITATION = re.compile(
     r"et al\b|\bpp\. ?\d|\bdoi\b|\bvol\. ?\d|\d\(\d+\)[:,]|\[[JMC]\]|\bISBN|\bProceedings"
     r"|\bTransactions on|\bno\. ?\d|》,? ?\d{4}年第|\w\., [A-Z]\w+, [A-Z]\."
+    r"|[ .][A-Z]{1,2}[.*]? \((?:19|20)\d\d\)"
     r"|\d\(\d+\) ?,|(?:\b[A-Z]\. [A-Z][a-z]+, (?:[A-Z]\. )?){2}|, [A-Z]\. ?[A-Z]\.? and [A-Z]\w+, [A-Z]\."
 )
 _GENERAL = frozenset({"norm", "item", "group", "said", "case"})  # of rules, statistics, reports and lawsuits
@@ -212,7 +213,7 @@ class Paragraph:
         return careers + particulars + personal / 2 >= _BIOGRAPHY_SHARE * len(told)
 
     def mark(self, cues: list[int], is_among_biographies: Callable[[], bool]) -> bool:
-        """True if anything goes. Sentences without a cue are read only to tell whether this is a biography."""
+        """True if anything goes. A sentence without a cue is read only to tell if this is a biography."""
         cued = (
             each for each in self.sentences if bisect_left(cues, each.start - 1) < bisect_left(cues, each.end)
         )

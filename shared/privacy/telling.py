@@ -1,5 +1,7 @@
 """What a clause must have before the model's word on it counts: a telling word, or a telling shape."""
 
+from itertools import takewhile
+
 from shared.privacy.clauses import Clause, starts_with_verb
 from shared.privacy.labels import PRIVATE, kind_of
 from shared.privacy.tokens import PARTICULAR, PERSONAL, is_verb
@@ -28,10 +30,19 @@ def is_telling(every: list[Clause], index: int) -> bool:
         return is_aside or any(each.kinds & (PARTICULAR | {"years"}) for each in beside)
     if kinds <= _NUMBERS:
         return index > 0 and _is_age_or_birth(every[index - 1], clause, every[index + 1 : index + 2])
-    if clause.is_chinese and "、" in (clause.joint, *(each.joint for each in every[index + 1 : index + 2])):
-        if all(kind_of(each.word) in PRIVATE or each.kind == "function" for each in clause.words):
-            return False  # 登记姓名、出生地和户籍地 asks for facts, and gives none
+    if clause.is_chinese and _sets_rule(clause, every[index + 1 : index + 2]):
+        return False
     return bool(kinds & _TELLING) or (_chinese_shape if clause.is_chinese else _english_shape)(clause)
+
+
+def _sets_rule(clause: Clause, after: list[Clause]) -> bool:
+    """登记姓名、出生地和户籍地 and 身高1.3米以上 ask for facts, and give none."""
+    if any(each.word in ("以上", "以下") for each in clause.words) and not clause.subject:
+        return clause.kinds & _TELLING <= {"age", "body"}
+    is_listed = "、" in (clause.joint, *(each.joint for each in after))
+    return is_listed and all(
+        kind_of(each.word) in PRIVATE or each.kind == "function" for each in clause.words
+    )
 
 
 def _has_own_kin(clause: Clause) -> bool:
@@ -55,7 +66,9 @@ def _has_own_kin(clause: Clause) -> bool:
 def _is_about_a_body(every: list[Clause]) -> bool:
     """The College was born in 1887; there was a wedding; members of the church met."""
     first = every[0].words[0]
-    if not every[0].is_chinese and (first.kind == "group" or first.word == "there"):
+    if not every[0].is_chinese and (
+        first.kind == "group" or first.word == "there" or _is_about_a_thing(every[0])
+    ):
         return all(each.kinds.isdisjoint({"pronoun", "possessive"}) for each in every)
     openings = (each.words[:3] for each in every[:3] if len(each.words) > 2)
     is_body = any(
@@ -63,6 +76,15 @@ def _is_about_a_body(every: list[Clause]) -> bool:
         for first, body, verb in openings
     )
     return is_body and not any(word.kind in ("pronoun", "name") for each in every for word in each.words[:1])
+
+
+def _is_about_a_thing(clause: Clause) -> bool:
+    """ "Funding for the grants comes from…", "Marlow University was born…"."""
+    first, *rest = clause.words[:5]
+    if first.kind == "name" and first.word.endswith("ing") and rest and rest[0].word in ("for", "of"):
+        return True
+    head = list(takewhile(lambda word: word.kind in ("name", "place", "organization"), clause.words))
+    return len(head) > 1 and head[-1].kind == "organization" and starts_with_verb(clause.words[len(head) :])
 
 
 def _is_age_or_birth(before: Clause, clause: Clause, after: list[Clause]) -> bool:

@@ -25,6 +25,8 @@ _IN_NAMES = PERSONAL - {"birth", "origin", "reside", "kin", "dwelling", "age"}
 _OPENS_TITLES = frozenset({"patient", "illness", "age", "death", "marital", "sex"})
 _TITLE_GOES_ON = re.compile(r" (?:of|for) (?:the )?[A-Z][a-z]+ [A-Z\d]")  # Treatment of Wooden Sculpture
 _SEX = re.compile(r"\([MF](?:, ?\d\d)?\)")
+_SHORT_PARTIES = ("中共", "农工", "九三", "致公")  # as a roster gives them
+_AFTER_LANGUAGE = re.compile(r"[^ -]|$| and | or ")
 _INITIAL = re.compile(r"\b[A-Z]\. \Z")
 _BEFORE_NAMES = frozenset({"court", "kin", "post", "origin"})
 _CAPITALISED = frozenset({"apt", "apartment", "flat", "dob", "deaf", "native american"})
@@ -172,6 +174,8 @@ def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> T
             word, end, after = term, several[-1].end(), index + len(several)
             break
     kind = known.get(word) or known.get(word.removesuffix("'s"), "")
+    if kind == "demonym" and before and before.word == "in" and _AFTER_LANGUAGE.match(piece.string, end):
+        kind = "language"  # (in Chinese)
     if word == "single" and piece.string.startswith("-", end) and not piece.string.startswith("-parent", end):
         kind = "plain"
     if word == "national" and before and before.kind == "demonym" and written.islower():
@@ -189,11 +193,10 @@ def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> T
         return Token(
             word if is_first and word.endswith(("ing", "ed", "ly")) else "", "name", piece.start(), end
         )
-    elif kind in _COMMON and not (
-        is_first or word in _CAPITALISED or (kind == "illness" and not written.istitle())
+    elif (kind in _OPENS_TITLES and _TITLE_GOES_ON.match(piece.string, end)) or (
+        kind in _COMMON
+        and not (is_first or word in _CAPITALISED or (kind == "illness" and not written.istitle()))
     ):
-        kind = "titled"
-    elif _TITLE_GOES_ON.match(piece.string, end) and kind in _OPENS_TITLES:
         kind = "titled"
     elif kind in _IN_NAMES:  # Christian Berg, Nayeem Islam, the Catholic University
         following = pieces[after][0] if after < len(pieces) and pieces[after].start() == end + 1 else ""
@@ -211,6 +214,8 @@ def _english(pieces: list[re.Match[str]], index: int, before: Token | None) -> T
 def _chinese(run: str, offset: int) -> list[Token]:
     """The longest known term at each place, or else one character. A name is one token."""
     known, longest, openings = classes(), _longest(), _openings()
+    if run in _SHORT_PARTIES:
+        return [Token("党员", "member", offset, offset + len(run))]
     found: list[Token] = []
     at = 0
     while at < len(run):

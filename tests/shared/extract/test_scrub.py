@@ -51,3 +51,10 @@ def test_a_table_of_many_people_loses_its_private_columns():
     table = "姓名\t出生年月\t政治面貌\t职称\n沈若岚\t1975.03\t中共党员\t教授\n顾砚舟\t1982.11\t群众\t讲师"
     text = scrub_reading(Reading(Content("html", text=table))).content.text
     assert text == "姓名\t职称\n沈若岚\t教授\n顾砚舟\t讲师"
+
+
+def test_a_team_page_is_a_biography_throughout():
+    text = "Dave\nWorkshop\nDave has been with us since 1998. He beat prostate cancer in 2020."
+    team, story = (Content("txt", title=title, text=text) for title in ("Meet the team", "Team wins the cup"))
+    assert scrub_reading(Reading(team)).content.text == "Dave\nWorkshop\nDave has been with us since 1998."
+    assert scrub_reading(Reading(story)).content.text == text
