@@ -1,5 +1,6 @@
 """`bole backup`, `restore` and `move`."""
 
+import contextlib
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -69,6 +70,8 @@ def restore(
 ) -> None:
     from monitor.times import moment
     from shared.backup import restoring
+    from shared.curation import purging
+    from shared.index.engine import SearchUnavailable
     from shared.settings import load_settings
 
     if check:
@@ -80,6 +83,9 @@ def restore(
     _tell_what_was_kept(restored)
     with open_index() as index:
         make_searchable(index)
+        purging.purge(index.database)
+        with contextlib.suppress(SearchUnavailable):  # it stays owed
+            index.purge()
 
 
 def _tell_what_was_kept(restored: "Restored") -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import lzma
 import math
+import re
 import shutil
 import time
 import zipfile
@@ -20,8 +21,10 @@ from shared.progress import Advance
 
 DATABASE, KEY, SETTINGS, MANIFEST = "bole.db", "erasure.key", "bole.toml", "manifest.json"
 MEMBERS = DATABASE, KEY, SETTINGS, OWN_WORDS
+INDEX = "index"  # a folder, which a backup may lack
 FORMAT = 1
 MEGABYTE = 2**20
+_OF_INDEX = re.compile(rf"{INDEX}/\w+(\.\w+)+")
 # What zipfile raises for a file that is cut short, altered, encrypted or no zip at all.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, ValueError)
 
@@ -40,7 +43,8 @@ def pack(files: dict[str, Path], target: Path, advance: Advance) -> None:
     ):
         sums = {}
         for name, path in files.items():
-            with path.open("rb") as source, archive.open(name, "w", force_zip64=True) as member:
+            entry = name if name in MEMBERS else zipfile.ZipInfo(name)  # the index is compressed as it is
+            with path.open("rb") as source, archive.open(entry, "w", force_zip64=True) as member:
                 sums[name] = _pour(source, member, advance)
         archive.writestr(
             MANIFEST, Manifest(format=FORMAT, made_at=time.time(), sha256=sums).model_dump_json()
@@ -58,15 +62,27 @@ def unpack(source: Path, folder: Path, advance: Advance) -> Manifest:
                     _("{file} was made by a newer Bole. Upgrade Bole to restore it.", file=source)
                 )
             names = [name for name in MEMBERS if name in (DATABASE, KEY) or name in manifest.sha256]
-            _require_room(folder, sum(archive.getinfo(name).file_size for name in names))
-            for name in names:
-                (folder / name).touch(mode=0o600)
-                with archive.open(name) as member, (folder / name).open("wb") as file:
-                    if _pour(member, file, advance) != manifest.sha256[name]:
-                        raise damaged(source)
+            _take_out(archive, {name: manifest.sha256[name] for name in names}, folder, advance)
+            if index := {
+                name: digest for name, digest in manifest.sha256.items() if _OF_INDEX.fullmatch(name)
+            }:
+                try:
+                    (folder / INDEX).mkdir()
+                    _take_out(archive, index, folder, advance)
+                except (*_DAMAGE, OSError, BoleError):  # it can be rebuilt
+                    shutil.rmtree(folder / INDEX, ignore_errors=True)
     except (*_DAMAGE, ValidationError) as error:
         raise damaged(source) from error
     return manifest
+
+
+def _take_out(archive: zipfile.ZipFile, sums: dict[str, str], folder: Path, advance: Advance) -> None:
+    _require_room(folder, sum(archive.getinfo(name).file_size for name in sums))
+    for name, digest in sums.items():
+        (folder / name).touch(mode=0o600)
+        with archive.open(name) as member, (folder / name).open("wb") as file:
+            if _pour(member, file, advance) != digest:
+                raise zipfile.BadZipFile(name)
 
 
 def damaged(source: Path) -> BoleError:

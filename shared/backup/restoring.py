@@ -2,7 +2,6 @@
 
 import contextlib
 import secrets
-import shutil
 import sqlite3
 import time
 from dataclasses import dataclass, field
@@ -11,13 +10,12 @@ from typing import Any
 
 import sqlalchemy as sql
 
-from shared.backup import archive, copying, saving, settings_file, staging
+from shared.backup import archive, carried_index, copying, saving, settings_file, staging
 from shared.backup.safeguards import Safeguards
 from shared.curation import erasing
 from shared.errors import BoleError, unusable
 from shared.home import OWN_WORDS
 from shared.i18n import _
-from shared.index.engine import EMBEDDED_FOLDER
 from shared.private_files import write_privately
 from shared.progress import Progress, no_progress
 from shared.settings import Settings
@@ -58,7 +56,7 @@ def check(source: Path, settings: Settings, progress: Progress = no_progress) ->
 
 
 def restore(source: Path, settings: Settings, progress: Progress = no_progress) -> Restored:
-    """The caller rebuilds the index; if it doesn't, the next process will."""
+    """The caller brings the index up to date; if it doesn't, the next process will."""
     home = settings.home
     with occupancy.alone(home), Database(settings, passive=True) as live, staging.folder_in(home) as folder:
         restored = Restored(_stage(source, folder, settings, progress).made_at)
@@ -72,6 +70,7 @@ def restore(source: Path, settings: Settings, progress: Progress = no_progress) 
             if present.safeguards and present.installation_id == original_id:
                 restored.hidden_again = present.safeguards.apply(staged)
             _prepare(staged, present, _installation_id(present, original_id if is_original else None))
+            generation = carried_index.name_in(staged, not settings.search_url)
             restored.erased_again = _erase_again(staged, settings, progress)
             if has_same_key:  # its file may have been lost, and what is set aside needs it too
                 write_privately(home / archive.KEY, (folder / archive.KEY).read_bytes())
@@ -79,7 +78,7 @@ def restore(source: Path, settings: Settings, progress: Progress = no_progress) 
             # Before the data, so that a crash in between leaves nothing open that the backup had closed.
             restored.took_settings = _take_files(folder, home)
             _replace(staged, live, progress)
-        shutil.rmtree(home / EMBEDDED_FOLDER, ignore_errors=True)
+        carried_index.put_in_place(folder, home, generation)
     return restored
 
 
@@ -172,8 +171,7 @@ def _prepare(staged: Database, present: _Present, installation_id: str) -> None:
             connection.execute(table.delete())
         # So the first spider takes over their claims at once, and the monitor does not look for them.
         connection.execute(tables.spiders.update().values(beat_at=0, address=None))
-        without_index = tables.installation.update().values(engine=None, generation=None, rebuilding=False)
-        connection.execute(without_index.values(id=installation_id))
+        connection.execute(tables.installation.update().values(id=installation_id))
 
 
 def _erase_again(staged: Database, settings: Settings, progress: Progress) -> int:
@@ -200,7 +198,7 @@ def _set_aside(live: Database, present: _Present, progress: Progress) -> Path | 
         live.migrate()
     if not present.has_data:
         return None
-    saving.save(live, target := saving.dated_name(home, "before-restore"), progress)
+    saving.save(live, target := saving.dated_name(home, "before-restore"), progress, with_index=False)
     return target
 
 

@@ -1,5 +1,6 @@
 """Makes a backup of one moment, while everything goes on running."""
 
+import contextlib
 import re
 import sqlite3
 import time
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import sqlalchemy as sql
 
-from shared.backup import archive, copying, staging
+from shared.backup import archive, carried_index, copying, staging
 from shared.errors import BoleError, unusable
 from shared.i18n import _
 from shared.progress import Progress, no_progress
@@ -22,16 +23,20 @@ def dated_name(folder: Path, prefix: str = "bole") -> Path:
     return next(folder / name for name in names if not (folder / name).exists())
 
 
-def save(database: Database, target: Path, progress: Progress = no_progress) -> None:
+def save(
+    database: Database, target: Path, progress: Progress = no_progress, *, with_index: bool = True
+) -> None:
     if target.exists():
         raise BoleError(_("{file} exists already. Name another file, or a folder.", file=target))
     settings = database.settings
     settings.secret("erasure")
     with staging.folder_in(target.parent) as folder:
-        _snapshot(database, folder, progress)
+        with carried_index.copied_after(database, folder) if with_index else contextlib.nullcontext():
+            _snapshot(database, folder, progress)
         places = {name: settings.home / name for name in archive.MEMBERS}
         places[archive.DATABASE] = folder / archive.DATABASE
         files = {name: path for name, path in places.items() if path.exists()}
+        files |= {f"{archive.INDEX}/{path.name}": path for path in folder.glob(f"{archive.INDEX}/*")}
         megabytes = sum(path.stat().st_size // archive.MEGABYTE + 1 for path in files.values())
         with progress(_("Packing"), megabytes) as advance:
             archive.pack(files, folder / "packed.zip", advance)

@@ -9,7 +9,7 @@ import json
 import os
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from shared.i18n import _
@@ -17,6 +17,7 @@ from shared.index.engine import IndexDamaged
 from shared.private_files import write_privately
 
 META = "meta.json"
+_MANAGED = ".managed.json"
 _SOUND = "sound.json"  # the size and times that each file had when it was found sound
 _PARTS = ("idx", "pos", "term", "store", "fast", "fieldnorm")
 _TAIL = struct.Struct("<II")  # the length of the footer, and a magic number
@@ -45,7 +46,7 @@ def check(folder: Path, *, afresh: bool = False) -> None:
 
 def _check(folder: Path, meta: bytes, afresh: bool) -> None:
     try:
-        names = list(_files_in(meta))
+        names = list(files_in(meta))
     except (ValueError, LookupError, TypeError, AttributeError):
         raise damage(META) from None
     known, sound = {}, {}
@@ -64,12 +65,18 @@ def _check(folder: Path, meta: bytes, afresh: bool) -> None:
             write_privately(folder / _SOUND, json.dumps(sound).encode())
 
 
-def _files_in(meta: bytes) -> Iterator[str]:
+def files_in(meta: bytes) -> Iterator[str]:
     for segment in json.loads(meta)["segments"]:
         stem = segment["segment_id"].replace("-", "")
         yield from (f"{stem}.{part}" for part in _PARTS)
         if (deletes := segment["deletes"]) and deletes["num_deleted_docs"]:
             yield f"{stem}.{deletes['opstamp']}.del"
+
+
+def list_as_managed(folder: Path, names: Iterable[str]) -> None:
+    """For files that tantivy did not write there. It deletes unused files only if they are listed."""
+    listed = json.loads((folder / _MANAGED).read_bytes()) if (folder / _MANAGED).exists() else []
+    write_privately(folder / _MANAGED, json.dumps(sorted({*listed, *names})).encode())
 
 
 def _is_sound(path: Path) -> bool:

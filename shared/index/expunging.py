@@ -24,7 +24,6 @@ Documents = Callable[[Collection[str]], Iterable[Change]]
 COMPANIONS = 7
 FEW = 100  # records. A segment with no more is simply written again.
 _MEMORY = 500_000_000  # at most; the padding has to fit in one segment
-_MANAGED = ".managed.json"  # the files that tantivy deletes once they are unused
 _BLANK = "blank blank"  # no record's id
 
 
@@ -50,8 +49,7 @@ def expunge(folder: Path, segment_id: str, documents: Documents) -> bool:
         if any(map(_has_deletes, merged)):
             return False
         files = [file for each in merged for file in _files(apart, each)]
-        managed = {*json.loads((folder / _MANAGED).read_bytes()), *(file.name for file in files)}
-        write_privately(folder / _MANAGED, json.dumps(sorted(managed)).encode())
+        checksums.list_as_managed(folder, [file.name for file in files])
         for file in files:
             file.rename(folder / file.name)
         meta["segments"] = [each for each in meta["segments"] if each is not segment] + merged
