@@ -19,7 +19,7 @@ _SENTENCE_END = re.compile(
 _COORDINATORS = {"and", "but", "yet", "so"}
 _SUBORDINATORS = {"who", "whom", "whose", "where", "which", "while", "when", "although", "because", "despite"}
 _BEFORE_GERUNDS = {"before", "after", "until", "since"}
-_PARTING = {*_COORDINATORS, *_SUBORDINATORS, *_BEFORE_GERUNDS, "following", "during", "to", "并", "且"}
+_PARTING = {*_COORDINATORS, *_SUBORDINATORS, *_BEFORE_GERUNDS, "following", "during", "to", "并", "且", "仍"}
 _ADVERBS = {"also", "now", "currently", "then", "later", "still", "subsequently", "recently", "previously"}
 _SUBJECT = {"name", "pronoun", "honorific", "court"}
 
@@ -44,6 +44,7 @@ _PHRASES = {
     rf"|function:of (?:{_ORIGIN})+origin:\S+ |(?:birth:born|origin:raised_in) (?:\S+:in )?{_PLACE}+",
     "kin": rf"(?:function:with |:alongside ){_KIN}(?=function:(?:in|at) |$)|function:and {_KIN}(?=\S+ed )",
     "岁": rf"(?:\S+:(?:今年|现年|年仅|时年|年近|年过|年逾) )?{_NUMBER}(?::[多余] )?age:周?岁 "
+    r"(?!(?:\S+ ){0,3}norm:以[上下] |$)"
     r"(?:age:高龄 )?(?:function:[的时] |:那 function:年 )?(?::[便即] |function:就 )?",
     "族": r"(?:(?:place:\S+ citizen:国?籍 |citizen:\S籍 |ethnic:\S+ |cohort: |member:(?:中共)?党员 )+"
     r"(?:function:的 )?(?:sex:女 |origin:(?:姑娘|小伙子?|汉子|妹子) )?|sex:女 )(?=\S)",
@@ -176,10 +177,14 @@ def _is_before_native(words: list[Token]) -> bool:
 
 def _is_spaced(text: str, current: list[Token], word: Token) -> bool:
     """A space ends a Chinese clause, except where typesetting puts one beside a number: 1972 年 3 月生."""
+    if word.word == "仍" and any(each.kind in ("patient", "age") for each in current):
+        return True  # 患病多年仍坚持授课
     if not current or text[word.start - 1] != " ":
         return False
     before = current[-1]
     if len(current) == 1 and before.word in SHORT_ETHNIC:
+        return True
+    if word.word in SHORT_ETHNIC and text.startswith(" ", word.end):
         return True
     if word.kind in ("date", "year", "number", "years"):
         return before.kind not in ("birth", "function", "age", "body", "street", "dwelling", "")

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import AnyStr
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shared.privacy.tokens import PARTICULAR, PERSONAL, classes, is_chinese
 from shared.text.character_map import code_points
@@ -25,7 +26,7 @@ _BARE_NUMBERS = [
         r"b\.(?<!\w..)(?= [A-Z1])",
         r"age \d\d",
         r"\([MF][,)]",
-        r"\* ?\d\d?\.\d\d?\.19",
+        r"\* ?\d\d?(?:\.\d\d?\.|\.? \w+ )19",
         r"年级生",
         r"0s\b(?<=[erys][ -][2-8]0s)",
         r"H-?1B",
@@ -65,8 +66,7 @@ class Cues:
             for term in self._english[word]:
                 yield from _every(plain, term)
         if has_chinese(text):
-            codes = code_points(text)
-            for at in self._pairs.take((codes[:-1] * 4099 + codes[1:]) & (_SLOTS - 1)).nonzero()[0].tolist():
+            for at in self._pairs.take(_pairs_of(text)).nonzero()[0].tolist():
                 if text.startswith(self._chinese.get(text[at : at + 2], ()), at):
                     yield at
             for single in filter(text.__contains__, self._singles):
@@ -94,6 +94,12 @@ def _every(text: AnyStr, part: AnyStr) -> Iterator[int]:
 def _words_of(text: str) -> tuple[bytes, frozenset[bytes]]:
     plain = _plain(f" {text} ")
     return plain, frozenset(plain.split())
+
+
+@lru_cache(maxsize=8)
+def _pairs_of(text: str) -> NDArray[np.intp]:
+    codes = code_points(text)
+    return ((codes[:-1] * 4099 + codes[1:]) & (_SLOTS - 1)).astype(np.intp)
 
 
 def _plain(text: str) -> bytes:

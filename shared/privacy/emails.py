@@ -74,15 +74,15 @@ _SIGNS = [
         rf"[#*&$%^{_SYMBOLS}艾在鼠](?:特|#0?64;)?",
         "ar(?:roba|obase)",
         "chez",
-        r"a[)\]}>]",
+        r"[)\]}>](?<=a.)",
         "ät",
         "圈[aA]",
         "AT",
-        "[aA]t(?<![A-Za-z]..)(?![A-Za-z])(?:[ -](?:sign|symbol|mark))?",
+        *(f"{at}(?<![A-Za-z]..)(?![A-Za-z])(?:[ -](?:sign|symbol|mark))?" for at in ("at", "At")),
     )
 ] + [
     re.compile("@"),
-    re.compile(r"[aA][tT][)\]}]"),
+    re.compile(r"[)\]}](?<=[aA][tT].)"),
     re.compile(r" at (?:gmail|hotmail|\w+ \w+ (?:edu|ac)\b)"),
 ]
 _NO_MAILBOX = re.compile(
@@ -94,7 +94,7 @@ _NO_MAILBOX = re.compile(
 def _suffixes() -> "PublicSuffixList":
     from publicsuffixlist import PublicSuffixList
 
-    return PublicSuffixList(accept_unknown=False, only_icann=True)
+    return PublicSuffixList(accept_unknown=False, accept_encoded_idn=False, only_icann=True)
 
 
 def email_spans(text: str) -> Iterator[Span]:

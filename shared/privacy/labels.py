@@ -15,7 +15,10 @@ _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _NOTHING = re.compile(
     r"[\W_]*|n/a|none|无|否|是|yes|no|good|excellent|fair|良好|一般|[mf汉回满蒙藏壮苗]", re.I
 )
-_QUALIFIER = re.compile(r"(?:usual|current|present|full|exact|personal) |本人|目前|个人|现", re.IGNORECASE)
+_QUALIFIER = re.compile(
+    r"(?:usual|current|present|full|exact|personal) |本人|目前|个人|现|有无|是否有?|(?:参加)?何种",
+    re.IGNORECASE,
+)
 _FLAT = re.compile(
     r"\d ?单元|小区|家园|新村|公寓|\b(?:nagar|colony)\b|\b(?:apt|apartment|flat)\b\.? ?#?\w?\d", re.IGNORECASE
 )
@@ -48,6 +51,8 @@ def _kind_of(words: str) -> str:
         return kind
     if qualifier := _QUALIFIER.match(words):
         return _kind_of(words[qualifier.end() :])
+    if (base := re.sub("(?:及时间|信息)$", "", chinese)) != chinese and _kind_of(base) in PRIVATE:
+        return _kind_of(base)
     parts = re.split(r"/|&| and |[及与、(]", words)  # 身高/体重, Age (years)
     first, second = map(_kind_of, parts) if len(parts) == 2 else ("", "")
     if first in PRIVATE and ("(" in words or second in PRIVATE or "&" in words):

@@ -105,7 +105,7 @@ def _goes_whole(every: list[Clause]) -> bool:
             and kept[0].kinds <= {"", "function", "leisure", "date", "year", "said", "pronoun"}
             and bool(kept[0].kinds - {""} or kept[0].words[0].word in "至另此")
         )
-    is_label = len(kept) == 1 and kept[0] is every[0] and every[1].joint == ":"
+    is_label = len(kept) == 1 and kept[0] is every[0] and every[1].joint in (":", "】")
     is_label = is_label and (not kept[0].subject or (len(kept[0].words) == 1 and not kept[0].is_chinese))
     return not kept or (is_label and len(kept[0].words) < 5 and "post" not in kept[0].kinds)
 
@@ -237,6 +237,8 @@ def _opening(text: str, gone: list[Clause], after: Clause, bracket: str) -> tupl
         return f"{_CAPITAL}{subject} {_auxiliary(text, gone, after)}", words[0].start
     if (past := words[0].word.removesuffix("ing") + "ed") in _PAST and "year" in after.kinds:
         return f"{_CAPITAL}{subject} {past}", words[0].end  # [Chad is from Sussex, ]graduating in 1999.
+    if after.has_verb and after.joint.endswith(("so", "but", "yet")):
+        return _CAPITAL, words[0].start  # it has a subject of its own
     if words[0].word in ("a", "an", "the") or words[0].word.endswith("ing") or is_post:
         return f"{_CAPITAL}{subject} {_copula(text, gone) or 'is'} ", words[0].start
     return f"{_CAPITAL}{subject} " if "and" in after.joint and not after.has_verb else _CAPITAL, words[

@@ -18,6 +18,7 @@ _IN_CHARACTERS = re.compile(
 )
 _WORD = rf"(?:\b(?:{'|'.join(_ENGLISH)}|oh|hundred|double|triple)\b|\d)"
 _IN_WORDS = re.compile(rf"{_WORD}(?:[ ,()-]{{0,2}}{_WORD}){{6,}}", re.IGNORECASE)
+_TWO_WORDS = re.compile(rf"[a-z]+[ ,-]{{1,2}}(?!\d){_WORD}", re.IGNORECASE)
 _PIECE = re.compile("|".join([r"\d", "dot", *sorted(_VALUES, key=len, reverse=True)]))
 _MOBILE = re.compile(r"(?:86)?1[3-9]\d{9}")
 _GROUPED = re.compile(r"\d{3}(\D)(?:\d{4}\1\d{4}|\d{3}\1\d{5})|\d(?: \d){10}")
@@ -27,7 +28,7 @@ _REACH = 100  # characters of a number in words
 
 @cache
 def _cues() -> Cues:
-    return Cues({f"{first} {second}" for first in _ENGLISH for second in (*_ENGLISH, "oh", "double")})
+    return Cues(set(_ENGLISH) - {"one", "two"})  # which are everywhere
 
 
 def spelt_spans(text: str) -> Iterator[Span]:
@@ -35,7 +36,9 @@ def spelt_spans(text: str) -> Iterator[Span]:
     yield from (run.span() for run in _IN_CHARACTERS.finditer(text) if _is_phone(run))
     end = 0
     for place in sorted(_cues().places(text)):
-        if place >= end and (run := _IN_WORDS.search(text, max(0, place - _REACH // 2), place + _REACH)):
+        if place < end or not _TWO_WORDS.match(text, place):
+            continue
+        if run := _IN_WORDS.search(text, max(0, place - _REACH // 2), place + _REACH):
             end = run.end()
             if not re.fullmatch(r"[\d\W]+", run[0]) and _is_phone(run):
                 yield run.span()

@@ -59,7 +59,7 @@ _PIECE = re.compile(
     r"|(?P<phone>\+?\d(?:[ ().-]{0,2}\d){8,})|(?P<amount>\d+(?:,\d{3})+|[\d.]{1,6}%|[$£€¥]\d+)"
     r"|(?P<number>\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"  # a British postcode
     rf"|\d+(?:\.\d+)?(?:st|nd|rd|th)?|[{_NUMERAL}]{{1,3}}(?=[多余]?周?岁))"
-    r"|(?P<latin>(?i:[ysdwr]/o)\b|y\.o\.|\*(?= ?\d\d?\.\d\d?\.19)"
+    r"|(?P<latin>(?i:[ysdwr]/o)\b|y\.o\.|\*(?= ?\d\d?(?:\.\d\d?\.19|\.? \w+ 19\d\d in ))"
     r"|(?:[A-Z]\.){2,3}|[A-Za-zÀ-ɏ]+(?:'[A-Za-z]+)?)"
     r"|(?P<title>《[^《》]{1,200}》|「[^「」]{5,200}」"
     r'|“(?!I\b|My |我)[^“”]{12,300}”|"(?!I\b|My )[^"]{12,300}")'
@@ -247,6 +247,8 @@ def _name_length(run: str, at: int) -> int:
     given = at + (2 if run[at : at + 2] in surnames else 1)
     if run[at:given] not in surnames or given == len(run) or run[at : at + 2] in _common_words():
         return 0
+    if known.get(run[given : given + 2]) == "norm":
+        return 0  # 1.3米以上
     if not at and any(known.get(run[given : given + length]) in ("post", "honorific") for length in (2, 3)):
         return given  # 陈医生
     if (

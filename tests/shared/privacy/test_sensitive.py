@@ -5,6 +5,11 @@ from hypothesis import strategies as st
 from shared.privacy.sensitive import cut_identity_numbers, cut_sensitive_facts
 
 CUT = [
+    ("陈刚，教授，患帕金森病多年仍坚持授课。", "陈刚，教授，仍坚持授课。"),
+    ("王芳 女 1980年5月 汉 群众 护士长", "王芳 护士长"),
+    ("She has coeliac disease, so everything is gluten free.", "Everything is gluten free."),
+    ("张伟律师，中共党员，执业十五年。", "张伟律师，执业十五年。"),
+    ("有无宗教信仰\t有，道教\n职称\t教授", "职称\t教授"),
     ("NI number QQ 12 34 56 C", "NI number […]"),
     (
         "1.\tName\t:\tAda Quill\n2.\tReligion\t:\tHindu\n3.\tRank\t:\tReader",
