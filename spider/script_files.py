@@ -49,10 +49,13 @@ class ScriptFiles:
                 known[path] = _UNKNOWN if (code := fetch(url)) is None else _read(code)
             files.append(known.get(path, _UNKNOWN))
         signs = content.script_signs
+        brings = any(file.brings_content for file in files)
         if not any(file.is_opaque for file in files):
-            signs = [sign for sign in signs if not sign.startswith("?empty")]
+            signs = [
+                sign for sign in signs if not (sign.startswith("?empty") or (sign == "?bare" and not brings))
+            ]
         found = ["?writes"] * any(file.writes_in_place for file in files)
-        if any(file.brings_content for file in files):
+        if brings:
             named = (name for name in content.empty_boxes if any(f" {name} " in file.words for file in files))
             found += [f"?named {name}" for name in named][:3]
         return signs + found

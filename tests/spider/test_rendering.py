@@ -153,10 +153,14 @@ GO = "function go(n) { return fetch('/rows/' + n).then(r => r.json()).then(d => 
         ('<p class="fenye"><b>1</b><a href="javascript:go(1)">2</a></p>', "go(0)"),
         ('<ul class="tabs"><li class="on">简介<li onmouseover="go(1)">成员</ul>', "go(0)"),
         ('<form><input name="__VIEWSTATE"><input type="password"><p><a onclick="go(1)">[下一页]</a></form>', "go(0)"),
+        ('<img alt="下一页" onclick="go(1)">', "go(0)"),
+        ('<select onchange="go(this.value)"><option value="0">物理系<option value="1">化学系</select>', "go(0)"),
+        ('<details ontoggle="go(1)"><summary>成员</summary></details>', "go(0)"),
+        ('<p id="far" style="margin: 3000px 0">.</p>', "go(0); new IntersectionObserver(([e]) => e.isIntersecting && go(1)).observe(far)"),
         ("", "go(0); onscroll = () => go(1)"),
         ('<p><b data-n="0">沈知微</b><b data-n="1">陆闻舟</b></p>', "onclick = e => open('/p/' + e.target.dataset.n)"),
     ],
-    ids=["initials", "filters", "numbers", "hovering", "in a form", "scrolling", "delegated"],
+    ids=["initials", "filters", "numbers", "hovering", "in a form", "picture", "menu", "details", "in view", "scrolling", "delegated"],
 )  # fmt: skip
 def test_a_roster_is_read_whole_whatever_splits_it(crawl, site, controls, script):
     likes = """<p><i onclick="fetch('/act', {method: 'POST'})">甲乙</i><i onclick="0">丙丁</i></p>"""

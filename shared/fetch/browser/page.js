@@ -13,8 +13,10 @@
   const CURRENT = /(^|[\s_-])(active|on|cur|curr|current|now|this|selected)($|\s)/i;
   const WIDGET = "[class*=swiper], [class*=carousel], [class*=slick], [class*=calendar], [class*=picker]";
   const PAGER = "[class*=page i], [class*=pagi i], [id*=page i], [class*=fenye i], [id*=fenye i]";
+  const TAB = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab], [aria-expanded=false], :not([open]) > summary";
   const UNSEEN = /^(script|style|noscript|template|svg)$/;
   const QUIET_MS = 60;
+  const MOST_BOXES = 40; // that are scrolled to at a time, or options that are chosen
 
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport", "SharedWorker"]) {
     delete window[name];
@@ -26,14 +28,16 @@
   const listening = new WeakSet();
   const listen = EventTarget.prototype.addEventListener;
   const scrolled = new Set();
+  const unvisited = []; // boxes that wait to come into view
   EventTarget.prototype.addEventListener = function (type, ...rest) {
-    if (type === "click" && this instanceof Element) listening.add(this);
+    if ((type === "click" || type === "change") && this instanceof Element) listening.add(this);
     if (type === "scroll") scrolled.add(this ?? window);
     return listen.call(this ?? window, type, ...rest);
   };
   const observe = IntersectionObserver.prototype.observe;
   IntersectionObserver.prototype.observe = function (target) {
     scrolled.add(window);
+    if (target.localName !== "img") unvisited.push(target);
     return observe.call(this, target);
   };
 
@@ -197,11 +201,11 @@
   }
 
   function nextControl() {
-    const small = [...document.body.querySelectorAll("a, button, li, span, div, p, i, b, em, strong, font, input")].filter(
+    const small = [...document.body.querySelectorAll("a, button, li, span, div, p, i, b, em, strong, font, img, input")].filter(
       (element) => element.childElementCount < 3 && element.textContent.length < 200,
     );
     const named = (pattern) => (element) =>
-      [textOf(element), element.title, element.ariaLabel, element.type === "button" && element.value].some(
+      [textOf(element), element.title, element.alt, element.ariaLabel, element.type === "button" && element.value].some(
         (label) => label && label.length < 30 && pattern.test(label),
       );
     const inPager = small.filter((element) => element.parentElement.closest(PAGER));
@@ -224,7 +228,9 @@
   function isTab(element) {
     const label = textOf(element);
     if (!label || label.length > 30 || /^\d+$/.test(label) || NEXT.test(label)) return false;
-    if (element.matches("[role=tab], [data-toggle=tab], [data-bs-toggle=tab], [aria-expanded=false]")) return true;
+    if (element.matches(TAB)) return true;
+    const menu = element.localName === "option" && element.closest("select");
+    if (menu) return !menu.form && menu.length <= MOST_BOXES && (menu.onchange || listening.has(menu));
     const item = element.parentElement.childElementCount === 1 ? element.parentElement : element;
     const row = [...item.parentElement.children].filter((each) => each.localName === item.localName);
     const isBar = /(^|[\s_-])tabs?(?!le)/i.test(`${classOf(item)} ${classOf(item.parentElement)} ${item.parentElement.id}`);
@@ -265,19 +271,26 @@
     return found.filter(([, each]) => !isOpen(each)).map(([label, each]) => [each.group, label]).slice(0, 500);
   }
 
-  function press(kind, label) {
+  async function press(kind, label) {
     if (!document.body) return false;
     const found = kind === "next" ? { element: nextControl() } : controls(kind).get(label);
     const control = found?.element;
     pressed = found?.row && { kind, row: found.row, tag: found.row.localName, text: textOf(found.row) };
     opened = null;
     place = location.href;
-    if (control && kind === "tab") {
+    if (control?.localName === "option") {
+      control.selected = true;
+      control.closest("select").dispatchEvent(new Event("change", { bubbles: true }));
+    } else if (control && kind === "tab") {
       innermost(control).dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
       control.dispatchEvent(new MouseEvent("mouseenter"));
       innermost(control).click();
     } else if (control) control.click();
     else if (kind === "next" && (scrolled.size || window.onscroll || document.onscroll)) {
+      for (const box of unvisited.splice(0, MOST_BOXES)) {
+        box.scrollIntoView();
+        await new Promise((done) => later(done, QUIET_MS));
+      }
       scrollTo(0, document.documentElement.scrollHeight);
       for (const target of new Set([window, document, ...scrolled])) {
         if (target instanceof Element) target.scrollTop = target.scrollHeight;
