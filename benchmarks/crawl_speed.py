@@ -1,9 +1,9 @@
 """The CPU time of a whole crawl, beside Scrapy with readability-lxml and jieba, on the same real pages.
 
-    python benchmarks/crawl_speed.py DATA [--peer PYTHON] [--runs 3] [--preset talent|legal]
+    python benchmarks/crawl_speed.py DATA [--sets modern] [--preset talent] [--delay 0.01] [--peer PYTHON]
 
-The pages of DATA's `articles`, `chinese` and `nonarticle` sets are served on loopback, with every link
-turned to another of them. A crawl of four pages is subtracted as the start. Child processes count.
+The pages of DATA's sets are served on loopback, with every link turned to another of them, and no browser
+opens them. A crawl of four pages is subtracted as the start. Child processes count.
 """
 
 import argparse
@@ -25,6 +25,7 @@ from statistics import median
 from selectolax.lexbor import LexborHTMLParser
 
 FEW = 4
+served: set[str] = set()
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -33,6 +34,10 @@ class Quiet(SimpleHTTPRequestHandler):
 
     def guess_type(self, _path: object) -> str:
         return "text/html; charset=utf-8"
+
+    def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+        if code == 200:
+            served.add(self.path)
 
     def log_message(self, *_: object) -> None:
         pass
@@ -59,10 +64,10 @@ def cpu_seconds(*command: str, **environment: str) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def by_bole(preset: str | None, seed: str, home: str) -> float:
+def by_bole(preset: str | None, delay: str, seed: str, home: str) -> float:
     bole = partial(cpu_seconds, sys.executable, "-m", "bole", BOLE_HOME=home, BOLE_RENDER="never")
     bole("topic", "add", "all", "--seed", seed, *(["--preset", preset] if preset else []))
-    return bole("crawl", "all", "--delay", "0")
+    return bole("crawl", "all", "--delay", delay)
 
 
 def by_scrapy(python: str, seed: str, home: str) -> float:
@@ -72,13 +77,15 @@ def by_scrapy(python: str, seed: str, home: str) -> float:
     )
 
 
-def cost(crawl: Callable[[str, str], float], pages: list[str]) -> float:
+def cost(crawl: Callable[[str, str], float], pages: list[str]) -> tuple[float, int]:
+    """The CPU seconds, and how many pages were fetched: a topic may pass some over."""
+    served.clear()
     with tempfile.TemporaryDirectory() as site, tempfile.TemporaryDirectory() as home:
         lay_out(pages, Path(site))
         with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site)) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
             try:
-                return crawl(f"http://127.0.0.1:{server.server_port}/", home)
+                return crawl(f"http://127.0.0.1:{server.server_port}/", home), len(served)
             finally:
                 server.shutdown()
 
@@ -87,22 +94,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--peer", default=sys.executable, help="a Python with Scrapy")
+    parser.add_argument("--sets", nargs="+", default=["articles", "chinese", "nonarticle"])
+    parser.add_argument("--delay", default="0.01", help="Bole's, in seconds")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--preset", help="Bole then judges each page and scores its links")
     options = parser.parse_args()
     pages = []
-    for name in "articles", "chinese", "nonarticle":
+    for name in options.sets:
         with gzip.open(options.data / f"{name}.jsonl.gz", "rt", encoding="utf-8") as file:
             pages += [json.loads(line)["html"] for line in file]
     few = pages[:: len(pages) // FEW][:FEW]
     crawls = {
-        "Bole": partial(by_bole, options.preset),
+        "Bole": partial(by_bole, options.preset, options.delay),
         "Scrapy + readability + jieba": partial(by_scrapy, options.peer),
     }
     times: dict[str, list[float]] = {name: [] for name in crawls}
     for _ in range(options.runs):
         for name, crawl in crawls.items():
-            times[name].append(1000 * (cost(crawl, pages) - cost(crawl, few)) / (len(pages) - FEW))
+            (whole, fetched), (start, fetched_at_start) = cost(crawl, pages), cost(crawl, few)
+            times[name].append(1000 * (whole - start) / (fetched - fetched_at_start))
     for name, runs in times.items():
         print(f"{name}: {median(runs):.1f} ms of CPU a page ({min(runs):.1f} to {max(runs):.1f})")
     ours, theirs = map(median, times.values())
