@@ -43,6 +43,8 @@ class _Parser(HTTPRequestParser):
     """Passes on a request that is too large without its body, so that the app refuses it in its own words."""
 
     channel: "_Channel"
+    content_length: int
+    expect_continue: bool
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
@@ -56,13 +58,13 @@ class _Parser(HTTPRequestParser):
         if dropped := min(len(data), self.channel.unwanted):
             self.channel.unwanted -= dropped
             return dropped
-        return super().received(data)
+        return int(super().received(data))
 
 
 class _Channel(HTTPChannel):
     unwanted = 0  # bytes still to come of a body that was refused
 
-    def parser_class(self, adjustments: Any) -> _Parser:  # type: ignore[override]
+    def parser_class(self, adjustments: Any) -> _Parser:
         parser = _Parser(adjustments)
         parser.channel = self
         return parser

@@ -12,7 +12,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 LOOK_SECONDS = 1.0
 
 
-class Scheduler(BackgroundScheduler):  # type: ignore[misc]
+class Scheduler(BackgroundScheduler):
     """A run that comes late is still made, once."""
 
     def __init__(self, **options: Any) -> None:

@@ -41,7 +41,8 @@ class Holder:
 
 def of_file(database: Path) -> list[Holder]:
     """None is found on other systems than Linux, nor in another container."""
-    locks, found = {}, []
+    locks = {}
+    found: list[Holder] = []
     with contextlib.suppress(OSError):
         listed = _FILE_LOCK.findall(Path("/proc/locks").read_text())
         for file in database.resolve().parent.iterdir():
