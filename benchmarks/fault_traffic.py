@@ -4,6 +4,7 @@ import random
 import re
 import time
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import requests
@@ -13,6 +14,8 @@ from tests.support.site import filler, page
 
 CURATOR = "curator@bole.example"
 SECONDS = 40  # that a request may take; a write may wait 30 for its lock
+_DRAWN = """<title>Drawn</title><body><div id="app"></div>
+<script>fetch("/drawn.txt").then(reply => reply.text()).then(text => app.innerHTML = text)</script>"""
 
 
 class EndlessSite:
@@ -20,9 +23,16 @@ class EndlessSite:
 
     def __init__(self) -> None:
         self.highest_linked = 0
+        self.while_drawing: list[Callable[[], None]] = []  # each is done once, as a browser draws /drawn
         self._has_ended = False
 
     def __call__(self, request: Any) -> Any:
+        if request.path == "/drawn":
+            return _DRAWN
+        if request.path == "/drawn.txt":
+            if self.while_drawing:
+                self.while_drawing.pop()()
+            return 200, {"Content-Type": "text/plain"}, f"kelp {filler('drawn')}"
         if not (match := re.fullmatch(r"/(?:p(\d+))?", request.path)):
             return 404, {}, ""
         number = int(match[1] or 0)

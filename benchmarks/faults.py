@@ -1,14 +1,16 @@
 """Breaks a running Bole again and again, then checks that nothing was lost and nothing hidden was shown.
 
-    python -m benchmarks.faults [--mount | --disk FOLDER | --servers] [--kills 20] [--seed 1]
+    python -m benchmarks.faults [--mount | --disk FOLDER | --servers] [--browser] [--kills 20] [--seed 1]
 
 During a crawl on loopback, with a curator editing and a searcher searching, each of the four processes is
-killed --kills times, in an order and at moments that the seed fixes. In between:
+killed --kills times, in an order and at moments that the seed fixes. In between, an import is stopped
+while it holds its locks, and:
 
-    by default      the index folder is deleted, and a limit on file size makes every write fail
-    with --mount    the index folder is deleted, and the disk is filled: a tmpfs that it mounts, as root
+    by default      the index is deleted and damaged, and a limit on file size makes every write fail
+    with --mount    the index is deleted and damaged, and the disk is filled: a tmpfs that it mounts, as root
     with --disk     the same, on a small file system of yours that nothing else needs meanwhile
     with --servers  PostgreSQL crashes and restarts, and one node of a two-node OpenSearch is killed
+    with --browser  at the end, Chromium is killed while it draws a page
 
 It starts every server itself, as the tests do. The exit status is 1 if a promise was broken.
 """
@@ -30,14 +32,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import psutil
 import requests
 
 from benchmarks import fault_disks
-from benchmarks.fault_traffic import CURATOR, EndlessSite, Traffic
+from benchmarks.fault_traffic import CURATOR, SECONDS, EndlessSite, Traffic
 from shared.settings import SERVICES, Settings
+from shared.store import tables
 from shared.store.database import Database
 from tests.support import stock
 from tests.support.command import Bole, answers, eventually
+from tests.support.holding import stopped_writer
 from tests.support.ports import free_port
 from tests.support.servers import OpenSearch, PostgreSQL
 from tests.support.site import Site
@@ -64,6 +69,13 @@ class Installation:
 
     def monitor_blames_the_disk(self) -> bool:
         return 'bole_probe_up{subject="disk"} 0' in requests.get(f"{self.urls['monitor']}/metrics").text
+
+    def monitor_page(self) -> str:
+        return requests.get(self.urls["monitor"]).text
+
+    def kill_the_browser(self) -> None:
+        family = psutil.Process(self._processes["spider"].pid).children(recursive=True)
+        next(each for each in family if "chrom" in each.name()).kill()
 
     def revive(self) -> None:
         for service, process in self._processes.items():
@@ -115,8 +127,53 @@ def fill_the_disk(
     ballast.unlink()
 
 
-def embedded_faults(installation: Installation, traffic: Traffic, home: Path, disk: Path | None) -> Faults:
-    faults: Faults = {"index deleted": partial(shutil.rmtree, home / "index", ignore_errors=True)}
+def stop_an_import(installation: Installation, traffic: Traffic, settings: Settings) -> None:
+    """The monitor must name it, searches must go on, and no edit may hang."""
+    installation.await_all()
+    with stopped_writer(settings) as process:
+        eventually(lambda: f"(process {process.pid})" in installation.monitor_page(), PATIENCE_SECONDS)
+        before = traffic.counts.copy()
+        for kind in "searches answered", *["edits turned away"] * (not settings.database_url):
+            eventually(lambda kind=kind: traffic.counts[kind] > before[kind] + 1, SECONDS)
+
+
+def damage_the_index(database: Database, traffic: Traffic) -> None:
+    """The middle of each large file is overwritten. A new index must come into use unasked."""
+
+    def in_use() -> str:
+        with database.read() as connection:
+            return str(connection.execute(tables.installation.select()).one().generation)
+
+    def overwrite(folder: Path) -> bool:
+        with contextlib.suppress(FileNotFoundError):  # a merge has taken it
+            for path in (*folder.glob("*.idx"), *folder.glob("*.term")):
+                with path.open("r+b") as file:
+                    file.seek(path.stat().st_size // 2)
+                    file.write(b"\xff" * 16)
+        return in_use() != folder.name
+
+    folder = database.settings.home / "index" / in_use()
+    eventually(partial(overwrite, folder), PATIENCE_SECONDS)
+    answered = traffic.counts["searches answered"]
+    eventually(lambda: traffic.counts["searches answered"] > answered, PATIENCE_SECONDS)
+
+
+def kill_the_browser(installation: Installation, bole: Bole, site: Site, pages: EndlessSite) -> None:
+    """The spider must start another, and come back to the page unasked."""
+    installation.await_all()
+    pages.while_drawing.append(installation.kill_the_browser)
+    bole.run("topic", "add", "drawn", "--seed", f"{site.url}/drawn")
+    eventually(lambda: not pages.while_drawing, PATIENCE_SECONDS)
+    eventually(lambda: site.paths.count("/drawn.txt") > 1, PATIENCE_SECONDS)
+
+
+def embedded_faults(
+    installation: Installation, traffic: Traffic, database: Database, disk: Path | None
+) -> Faults:
+    faults: Faults = {
+        "index deleted": partial(shutil.rmtree, database.settings.home / "index", ignore_errors=True),
+        "index damaged": partial(damage_the_index, database, traffic),
+    }
     if not disk:
         return faults | {"writes refused": partial(refuse_writes, installation, traffic)}
     victims = itertools.cycle(SERVICES)
@@ -169,13 +226,13 @@ def await_progress(traffic: Traffic, pages: EndlessSite) -> None:
     eventually(lambda: len(traffic.hidden) > hidden and pages.highest_linked > linked, PATIENCE_SECONDS)
 
 
-def audit(database: Database, bole: Bole, traffic: Traffic, page_count: int) -> list[str]:
+def audit(database: Database, bole: Bole, traffic: Traffic, titles: list[str]) -> list[str]:
     """The broken promises."""
 
     def stored() -> Counter[str]:
         return Counter(page.title for record in stock.every_record(database) for page in record.pages)
 
-    expected = Counter(f"Page {number}" for number in range(page_count))
+    expected = Counter(titles)
     with contextlib.suppress(AssertionError):
         eventually(lambda: not expected - stored(), PATIENCE_SECONDS)
     found, pages = {record.id: record for record in stock.every_record(database)}, stored()
@@ -194,7 +251,15 @@ def audit(database: Database, bole: Bole, traffic: Traffic, page_count: int) -> 
     return broken
 
 
-def run(folder: Path, *, kills: int, seed: int, servers: bool = False, disk: Path | None = None) -> Outcome:
+def run(
+    folder: Path,
+    *,
+    kills: int,
+    seed: int,
+    servers: bool = False,
+    browser: bool = False,
+    disk: Path | None = None,
+) -> Outcome:
     """The logs go in `folder`. So does the data, unless there is a `disk` to fill."""
     chance, home, port = random.Random(seed), (disk or folder) / "home", free_port(len(SERVICES))
     home.mkdir()
@@ -215,7 +280,8 @@ def run(folder: Path, *, kills: int, seed: int, servers: bool = False, disk: Pat
         stack.enter_context(repeating(installation.revive, 0.1, traffic.broken))
         installation.await_service("admin")
         traffic.sign_in()
-        faults = faults or embedded_faults(installation, traffic, home, disk)
+        faults = faults or embedded_faults(installation, traffic, database, disk)
+        faults["import stopped"] = partial(stop_an_import, installation, traffic, database.settings)
         plan = [*faults.items()] * max(1, kills // 5) + [
             (f"{service} killed", partial(installation.kill, service, chance.uniform(0, 1)))
             for service in SERVICES * kills
@@ -227,7 +293,11 @@ def run(folder: Path, *, kills: int, seed: int, servers: bool = False, disk: Pat
                 print(f"{number}/{len(plan)} {name}", file=sys.stderr)
                 inflict()
         pages.end()
-        broken = traffic.broken + audit(database, bole, traffic, pages.highest_linked + 1)
+        titles = [f"Page {number}" for number in range(pages.highest_linked + 1)]
+        if browser:
+            plan.append(("browser killed", partial(kill_the_browser, installation, bole, site, pages)))
+            plan[-1][1]()
+        broken = traffic.broken + audit(database, bole, traffic, titles + ["Drawn"] * browser)
     return {
         "faults": Counter(name for name, _inflict in plan),
         "pages": pages.highest_linked + 1,
@@ -244,6 +314,7 @@ def main() -> None:
     kind.add_argument("--mount", action="store_true")
     kind.add_argument("--disk", type=Path, metavar="FOLDER")
     kind.add_argument("--servers", action="store_true")
+    parser.add_argument("--browser", action="store_true")
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
@@ -259,7 +330,14 @@ def main() -> None:
         except fault_disks.NoSmallDisk as error:
             shutil.rmtree(folder)
             sys.exit(str(error))
-        outcome = run(folder, kills=given.kills, seed=given.seed, servers=given.servers, disk=disk)
+        outcome = run(
+            folder,
+            kills=given.kills,
+            seed=given.seed,
+            servers=given.servers,
+            browser=given.browser,
+            disk=disk,
+        )
     print(json.dumps(outcome, indent=2))
     if outcome["broken"]:
         sys.exit(f"The processes' logs are in {folder}.")

@@ -70,7 +70,7 @@ class Queue:
                 refused_for = now - self._refused_since.setdefault(lock, now)
                 if (
                     now - running_at > SHORT_SECONDS
-                    or (not has_place and refused_for > SHORT_SECONDS)
+                    or (not has_place and (running_at < now or refused_for > SHORT_SECONDS))
                     or (now - began > BUSY_SECONDS and (in_request.get() or not is_worth_it()))
                 ):
                     raise DatabaseBusy(found)

@@ -18,12 +18,16 @@ def disk(tmp_path):
         yield small
 
 
-def test_nothing_is_lost_or_shown_through_kills_a_full_disk_and_a_deleted_index(tmp_path, disk):
+def test_nothing_is_lost_or_shown_through_kills_a_full_disk_a_stopped_import_and_a_broken_index(
+    tmp_path, disk
+):
     outcome = faults.run(tmp_path, kills=1, seed=1, disk=disk)
     assert outcome["broken"] == []
     assert (
         outcome["faults"]["disk filled" if disk else "writes refused"]
         == outcome["faults"]["index deleted"]
+        == outcome["faults"]["index damaged"]
+        == outcome["faults"]["import stopped"]
         == 1
     )
     assert min(outcome[each] for each in ("pages", "typed", "hidden", "searches answered")) > 1
