@@ -61,8 +61,8 @@ def running(bole: str, command: str, environment: dict[str, str]) -> Iterator[tu
             process.terminate()
 
 
-def search(port: int, paths: list[str], clients: int, seconds: float) -> str:
-    turns, start = itertools.count(), time.perf_counter()
+def search(pid: int, port: int, paths: list[str], clients: int, seconds: float) -> str:
+    turns, start, spent = itertools.count(), time.perf_counter(), cpu_seconds(pid)
 
     def client(_number: int) -> list[float]:
         taken = []
@@ -75,7 +75,9 @@ def search(port: int, paths: list[str], clients: int, seconds: float) -> str:
     with ThreadPoolExecutor(clients) as threads:
         taken = [each for own in threads.map(client, range(clients)) for each in own]
     cuts, rate = quantiles(taken, n=20), len(taken) / (time.perf_counter() - start)
-    return f"{clients:2} clients: {rate:6.1f} a second, median {cuts[9]:.0f} ms, p95 {cuts[18]:.0f} ms"
+    cpu = 1000 * (cpu_seconds(pid) - spent) / len(taken)
+    times = f"median {cuts[9]:.0f} ms, p95 {cuts[18]:.0f} ms, {cpu:.1f} ms of CPU each"
+    return f"{clients:2} clients: {rate:6.1f} a second, {times}"
 
 
 def family(pid: int) -> Iterator[int]:
@@ -84,6 +86,14 @@ def family(pid: int) -> Iterator[int]:
         with contextlib.suppress(OSError):
             for child in listed.read_text().split():
                 yield from family(int(child))
+
+
+def cpu_seconds(pid: int) -> float:
+    ticks = 0
+    for each in family(pid):
+        with contextlib.suppress(OSError):
+            ticks += sum(map(int, Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split()[11:13]))
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def memory(pid: int) -> str:
@@ -107,7 +117,7 @@ def mixed_use(arguments: argparse.Namespace, environment: dict[str, str], paths:
         print("At the start:", memory(pid), flush=True)
         for number in range(arguments.memory):
             proofreads = threads.map(proofread, (500, 900, 5000, len(text)))
-            search(port, paths[number * 200 % len(paths) :], 8, arguments.seconds)
+            search(pid, port, paths[number * 200 % len(paths) :], 8, arguments.seconds)
             list(proofreads)
             with connected(port) as connection:
                 for hit in ask(connection, "/api/search?q=professor&size=2")["hits"]:
@@ -134,9 +144,9 @@ def main() -> None:
         mixed_use(arguments, environment, paths)
         return
     with running(arguments.bole, "frontend", environment) as (pid, port):
-        search(port, paths, 8, arguments.seconds)  # to warm up
+        search(pid, port, paths, 8, arguments.seconds)  # to warm up
         for clients in 1, 8, 32:
-            print(search(port, paths, clients, arguments.seconds), flush=True)
+            print(search(pid, port, paths, clients, arguments.seconds), flush=True)
         print(memory(pid))
 
 

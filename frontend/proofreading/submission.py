@@ -1,4 +1,4 @@
-"""What the site and the API take for proofreading, how much of it at once, and where it is worked on."""
+"""What the site and the API take for proofreading, and how much of it at once."""
 
 import threading
 from collections.abc import Callable
@@ -15,7 +15,6 @@ from shared.lexicon import builds
 from shared.progress import Progress
 from shared.proofread import documents, proofreader
 from shared.proofread.documents import Document
-from shared.proofread.in_worker import Proofreaders
 from shared.proofread.proofreader import Report
 from shared.settings import Settings
 from shared.web.site import current_index
@@ -23,7 +22,8 @@ from shared.web.site import current_index
 MAX_CHARACTERS = 200_000
 MAX_MEGABYTES = 20
 AT_ONCE = 6  # texts
-_SHORT = 1000  # characters, which take about as long as a few searches and need no worker
+_LONG_AT_ONCE = 2  # the other long ones wait their turn, so that a short one is still quick
+_SHORT = 1000  # characters
 
 Checked = tuple[Document, Report]
 
@@ -33,7 +33,7 @@ class Busy(BoleError):
 
 
 def install(app: App) -> None:
-    app.extensions["bole_proofreaders"] = Proofreaders(app.extensions["bole"].database.settings)
+    app.extensions["bole_proofreading_turns"] = threading.Semaphore(_LONG_AT_ONCE)
     app.extensions["bole_proofreading_places"] = threading.BoundedSemaphore(AT_ONCE)
 
 
@@ -55,9 +55,7 @@ def has_lexicon() -> bool:
 def admit(sent: Document | bytes) -> Callable[[Progress], Checked]:
     """Refuses what can be refused at once. What it returns must be called, once, on any thread."""
     index, own_words = current_index(), allowed_words.own_words()
-    workers, places = (
-        current_app.extensions[f"bole_{name}"] for name in ("proofreaders", "proofreading_places")
-    )
+    turns, places = (current_app.extensions[f"bole_proofreading_{name}"] for name in ("turns", "places"))
     if isinstance(sent, Document):
         documents.check_length(sent.text, MAX_CHARACTERS)
     if not has_lexicon():
@@ -74,8 +72,8 @@ def admit(sent: Document | bytes) -> Callable[[Progress], Checked]:
             if len(document.text) <= _SHORT:
                 report = proofreader.proofread(index, document.text, own_words)
             else:
-                with progress(_("Proofreading"), len(document.text)) as advance:
-                    report = workers.proofread(document.text, own_words, advance)
+                with progress(_("Proofreading"), len(document.text)) as advance, turns:
+                    report = proofreader.proofread(index, document.text, own_words, advance)
             return document, proofreader.with_doubts(report, document)
         finally:
             places.release()

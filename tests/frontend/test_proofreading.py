@@ -210,22 +210,21 @@ def test_a_text_and_a_file_together_are_refused_and_the_text_comes_back(client, 
     assert client.post("/api/proofread", data=both).status_code == 400
 
 
-def test_a_long_text_is_proofread_in_another_process_with_progress(client, law_ids, monkeypatch):
-    monkeypatch.setattr("shared.proofread.proofreader.proofread", None)
+def test_a_long_text_is_proofread_with_progress(client, law_ids):
     page = LexborHTMLParser(stock.post(client, "/proofread?lang=zh", text=laws.spoilt() * 9).text)
     assert len(page.css(".working progress")) > 1 and len(page.css(".found")) == 27
     assert "采纳" in page.css_first(".findings label").text()
 
 
-def test_past_the_limit_it_is_busy_at_once_and_leaving_frees_a_place(app, client, law_ids, monkeypatch):
+def test_past_the_limit_it_is_busy_at_once_and_leaving_frees_a_place(client, law_ids, monkeypatch):
     may_go_on = threading.Event()
 
-    def slowly(_text, _words, advance):
+    def slowly(_index, _text, _words, advance):
         may_go_on.wait()
         advance(1)
         pytest.fail("It went on for nobody.")
 
-    monkeypatch.setattr(app.extensions["bole_proofreaders"], "proofread", slowly)
+    monkeypatch.setattr("shared.proofread.proofreader.proofread", slowly)
     for _ in range(AT_ONCE):
         stock.post(client, "/proofread", text="法" * 2000).close()
     assert client.post("/api/proofread", json={"text": "法院"}).status_code == 503
@@ -234,6 +233,7 @@ def test_past_the_limit_it_is_busy_at_once_and_leaving_frees_a_place(app, client
     for thread in threading.enumerate():
         if thread.name == "proofreading":
             thread.join()
+    monkeypatch.undo()
     assert findings(client)
 
 
