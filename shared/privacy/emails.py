@@ -52,15 +52,15 @@ _LABELLED = re.compile(
 _LOOSE = re.compile(
     rf"{_MAILBOX}(?: ?[(\[{{]at[)\]}}] ?[a-z][a-z0-9-]{{1,62}}"
     r"|(?: ?@ ?| at )(?:gmail|hotmail|(?-i:outlook|qq|163(?=\W*$)))\b(?!\.\w)"
-    r"|(?:@ ?| @ | at (?=[a-z]+ [a-z]+ (?:edu|ac)\b))(?-i:(?:[a-z0-9-]{1,30}(?:[,.] ?| )){1,3}"
-    r"(?:com|edu|org|net|gov|ac|example)(?:[,. ] ?(?:cn|uk|tw|hk|jp|kr|au|sg))?)\b"
+    r"|(?:@ ?| @ | at (?=[a-z]+ [a-z]+ (?:edu|ac)\b))(?-i:(?:[a-z0-9-]{1,30}(?: ?[,.] ?| )){1,3}"
+    r"(?:com|edu|org|net|gov|ac|example|(?<=\w\.)[a-z]{2})(?:[,. ] ?(?:cn|uk|tw|hk|jp|kr|au|sg))?)\b"
     r")|(?-i:\b[a-z]{1,30}\.[a-z]{2,30}@[a-z]{2,30})(?![\w.@-])"
     r"|\b(?:\w ){2,30}@(?: [\w.]){4,60}\b",
     re.IGNORECASE | re.ASCII,
 )
 # The mailbox alone, with the host told in words: "Email: aquill (at this domain)".
 _MAILBOX_ALONE = re.compile(
-    r"(?:mail|邮箱|郵箱|信箱) ?[:\t] ?(?P<address>(?-i:[a-z])[\w.-]{2,30})(?= ?[(\[]| at | ?\+|$)",
+    r"(?:mail|邮箱|郵箱|信箱) ?[:\t] ?(?P<address>(?-i:[a-z])[\w.-]{2,30})(?= ?[(\[]| at | with | ?\+|$)",
     re.IGNORECASE | re.ASCII | re.MULTILINE,
 )
 _LABEL = re.compile(
@@ -108,7 +108,7 @@ def email_spans(text: str) -> Iterator[Span]:
                 if _is_address(match):
                     yield match.span()
             yield from (match.span() for match in _LOOSE.finditer(text, start, end))
-    if any(label in text for label in ("ail:", "ail\t", "箱", "邮", "郵")):
+    if any(label in text for label in ("ail:", "ail :", "ail\t", "箱", "邮", "郵")):
         yield from (match.span("address") for match in _MAILBOX_ALONE.finditer(text))
         yield from (
             match.span("address") for match in _LABELLED.finditer(text) if "@" not in text[match.end() :][:40]
