@@ -5,16 +5,17 @@ Only an index that holds people has briefs. Anywhere else a query is just its wo
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from shared.index import analyzer, expertise
 from shared.index.indexer import Index
 from shared.search import brief_words, conditions, matching, places, query_analysis, query_parser
 from shared.search.brief_words import Place, listed
-from shared.search.conditions import TAKEN, Reading
+from shared.search.reading import TAKEN, Reading
 from shared.store.institutions import Register
 from shared.store.record import Record
-from shared.text import subjects, words
+from shared.text import institutions, subjects, words
 
 PASTED_CHARACTERS, PASTED_WORDS = 50, 30  # of Chinese, and of other text; half will do with a word about pay
 LONGEST_TYPED = 500  # characters of any kind
@@ -24,6 +25,20 @@ _DEMAND = re.compile("要求|[须需应]|具有|具备|must|should|required")
 _WISH = re.compile("优先|更佳|加分|prefer|desirable|a plus")
 _ADVERTISING = re.compile(r"。|\w{3}\. |聘|招|\b(?:we|our|hiring|invites?)\b")
 _SEEKING = re.compile(r"(?<![^ ,\0])[做搞找]|方向|领域|从事|谁|\bwho\b|\bwork(?:s|ing)? on\b|学家")
+_INTRODUCING = re.compile(r"(?:^|[,;做搞] ?|\0 |研究|从事|\b(?:on|in|of|study|studies|studying) )$")
+_CAREER_STAGE = re.compile(
+    r"\b(?:(?:early|mid)[- ]career|world[- ]class|well[- ]known|top[- ]tier|rising stars?)\b"
+)
+_UNWANTED = re.compile(
+    r"(?:(?<![^ ,;。但\0])(?:不要|不做|不是|不包括|不考虑)|\b(?:but )?(?:not|except|excluding) (?!only))"
+    r"([^,;.。]{2,30})(?![^,;.。])"
+)
+# Who advertises a post, and whom it reports to.
+_ADVERTISER = re.compile(
+    rf"[{words.HAN}]{{2}}大学(?![生习])|(?:University|College) of [A-Z]\w+"
+    r"|\b(?:Prof(?:essor|\.)|Dr\.?)(?: [A-Z]\w+)+"
+    r"|(?:\b[A-Z]\w+ )(?:University|College|Labs|Inc|Ltd)\b(?: \([^)]{1,30}\))?"
+)
 _ASKING = re.compile(r"什么|怎[么样]|如何|多少|是否|何时|哪[年里个]|吗|^(?:what|when|where|why|how)\b")
 
 
@@ -77,9 +92,10 @@ def _of_typed(index: Index, register: Register, reading: Reading) -> Brief | Non
         return None
     conditions.ignore_personal(reading)
     conditions.read_standing(reading)
-    _read_places(index, register, reading, is_seeking=is_seeking or bool(reading.conditions))
+    _read_places(index, register, reading, is_seeking=is_seeking)
     conditions.read_degree(reading)
-    if not (is_seeking or reading.conditions or reading.ignored):
+    reading.settle()
+    if not (is_seeking or reading.taken or reading.ignored):
         return None
     rest = _subject_matter(reading, operators)
     if not (rest or reading.conditions or reading.ignored) or _is_a_name(index, rest):
@@ -96,12 +112,14 @@ def _read_places(
         if reading.is_free(*each[:2])
     ]
     for role in places.roles(found, reading.left):
+        is_seeking |= bool(reading.taken) and not only_past
         first, before, after = role.places[0], reading.left[: role.start], reading.left[role.end :]
         is_alone = bool(re.search(r"(?:^|[ ,\0])$", before) and re.match(r"[ ,\0]|的?$|的\0", after))
         if first.is_country:  # 中国经济 and "growth in China" are subjects
             is_meant = role.name != "present" or role.end > role.places[-1].end or "based" in reading.left
+            is_meant |= first.names[0] in ("overseas", "abroad") and is_seeking and is_alone
             is_meant |= is_seeking and (
-                role.is_cued or (is_alone and (not first.names[0].isascii() or before.endswith(", ")))
+                role.is_cued or (is_alone and (not first.names[0].isascii() or _stands_apart(before, after)))
             )
         else:
             is_meant = (
@@ -116,19 +134,54 @@ def _read_places(
             )
 
 
-def _subject_matter(reading: Reading, operators: list[Place]) -> str:
-    """What is left, as it was typed, without the words that any brief has."""
+def _stands_apart(before: str, after: str) -> bool:
+    """As in "robotics, Canada" and "professor NLP Canada", but not in "history of Canada"."""
+    return before.endswith(", ") or (not after and words.stop_words().isdisjoint(before.split()[-1:]))
+
+
+def _idle_places(folded: str) -> Iterator[Place]:
+    """Of the words that any brief has, unless they are a part of its subject: end-to-end, 研究工作记忆."""
     idle = listed("people", "filler") | (words.stop_words() - {"或", "或者", "or", "and", "not"})
-    for word, start, end in list(brief_words.words_beside_subjects(reading.left)):
-        if word in idle:
-            reading.blank(start, end)
+    found = [each for each in brief_words.words_beside_subjects(folded) if each[0] in idle]
+    telling = list(folded.replace(TAKEN, " "))
+    for _, start, end in found:
+        telling[start:end] = " " * (end - start)
+    left = "".join(telling)
+    for word, start, end in found:
+        before, after = left[:start], left[end:]
+        is_joined = word != "based" and (re.search(r"[a-z][-']$", before) or re.match(r"-[a-z]", after))
+        is_leading = word in listed("modifiers") and _INTRODUCING.search(folded, 0, start)
+        if not (is_joined or (is_leading and re.match(rf"[{words.HAN}]{{2}}| [a-z]", after))):
+            yield start, end
+
+
+def _subject_matter(reading: Reading, operators: list[Place]) -> str:
+    """What is left, as it was typed. What it rules out gets a minus."""
+    for match in reading.find(_CAREER_STAGE):
+        reading.blank(*match.span())
+    unwanted = [
+        each for each in _UNWANTED.finditer(reading.left) if reading.is_free(each.start(), each.start(1))
+    ]
+    unwanted *= bool(reading.taken) or reading.has_subject  # else it may be any sentence about a person
+    for match in unwanted:
+        reading.blank(match.start(), match.start(1))
+    for place in list(_idle_places(reading.left)):
+        reading.blank(*place)
+    excluded = []
+    for match in unwanted:
+        parts = re.split(r"\0+ ?|或者?|[和、]|\b(?:n?or|and)\b", reading.left[slice(*match.span(1))])
+        excluded += [
+            f'-"{each}"' if " " in each else f"-{each}" for each in map(str.strip, parts) if each[1:]
+        ]
+        reading.blank(*match.span())
     kept = [" " if now == TAKEN else was for was, now in zip(reading.text, reading.left, strict=True)]
     for start, end in operators:
         kept[start:end] = reading.text[start:end]
     parts = [part for part in re.split(r"[\s,;。、?]+", "".join(kept)) if any(map(str.isalnum, part))]
-    while parts and parts[-1] in words.stop_words():
-        parts.pop()
-    return re.sub(r"^(?:(?:或者?|or|and) )+", "", " ".join(parts))
+    said = re.sub(r"\b(or|and|或者?)(?: (?:or|and|或者?))+\b", r"\1", " ".join(parts)).split()
+    while said and said[-1] in words.stop_words():
+        said.pop()
+    return re.sub(r"^(?:(?:或者?|or|and) )+", "", " ".join(said + excluded))
 
 
 def _is_a_name(index: Index, text: str) -> bool:
@@ -150,10 +203,13 @@ def _of_pasted(index: Index, register: Register, reading: Reading) -> Brief:
             reading.blank(*clause.span())
     conditions.read_standing(reading, only_demands=True)
     _read_places(index, register, reading, is_seeking=False, only_past=True)
-    reading.left, unconditioned = whole, reading.text
-    for start, end in sorted(reading.read, reverse=True):
-        unconditioned = unconditioned[:start] + unconditioned[end:]
-    for place in reading.read + brief_words.errands(whole):
+    reading.settle()
+    reading.left = whole
+    read = {at for place in reading.read for at in range(*place)}
+    unconditioned = "".join(each for at, each in enumerate(reading.text) if at not in read)
+    named = [(each.start, each.end) for each in institutions.find_institutions(reading.text) if each.is_sure]
+    named += (match.span() for match in _ADVERTISER.finditer(reading.text))
+    for place in reading.read + brief_words.errands(whole) + named:
         reading.blank(*place)
     about = _telling(index, reading.left) or _telling(index, whole)
     return Brief(about, unconditioned, reading.conditions, [], reading.ignored, is_pasted=True)

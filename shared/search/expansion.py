@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from shared.index import analyzer
 from shared.index.indexer import Index
@@ -52,6 +52,7 @@ def expand(index: Index, analyzed: AnalyzedText) -> None:
     _thin_out_parts(analyzed)
     _add_known_terms(index, analyzed)
     analyzed.find_terms()
+    _anchor_to_translations(analyzed)
     if len(analyzed.terms) < SENTENCE_WORDS:  # a sentence finds its record by its other words
         _add_compounds(index, analyzed)
     _add_spellings(index, analyzed)
@@ -59,6 +60,15 @@ def expand(index: Index, analyzed: AnalyzedText) -> None:
     for span in chain(analyzed.spans, *analyzed.pieces.values()):
         if span.equivalents[1:]:
             span.equivalents = _each_once(span.equivalents)
+
+
+def _anchor_to_translations(analyzed: AnalyzedText) -> None:
+    """`水 pollution` is 水污染, and not 污染水平."""
+    for first, second in pairwise(analyzed.terms):
+        if first.anchors and not is_chinese(second.text):
+            first.anchors += (first.text + each for each in second.sure_equivalents[:3] if is_chinese(each))
+        if second.anchors and not is_chinese(first.text):
+            second.anchors += (each + second.text for each in first.sure_equivalents[:3] if is_chinese(each))
 
 
 def _each_once(terms: list[str]) -> list[str]:

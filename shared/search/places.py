@@ -12,6 +12,7 @@ from shared.index.analyzer import ALIASES
 from shared.index.indexer import Index
 from shared.index.tree import Constant, any_of
 from shared.search.filters import ABROAD, EUROPE
+from shared.search.reading import JOINER
 from shared.store.institutions import Register
 from shared.text import institutions, word_lists, words
 from shared.text.fold import fold
@@ -19,42 +20,44 @@ from shared.text.fold import fold
 DOCTORATE = r"(?:博士(?![后生])|\b(?:ph\.? ?d\.?s?|d\.?phil|doctorates?|doctoral degrees?)(?![a-z]))"
 MAX_CANDIDATES = 200
 
-_JOINER = re.compile(r" ?(?:或者?|和|、|/|,? or|,? and) ?(?:the )?")
 _KIND = (
-    r"(?:的?(?:高校|名校|大学|院校|企业|机构|科研院所)"
+    r"(?:的?(?:高校|名校|学校|大学|院校|企业|机构|科研院所)"
     r"|(?:-based)? (?:universit\w+|institutions?|compan\w+)|-based)?"
 )
 _PART = rf"(?:[{words.HAN}]{{1,8}}?(?:学院|研究[院所]|[所系]|实验室))?{_KIND}"
-_TAKEN = r"[\0 ]*"
+_TAKEN = r"[\0 ()]*"
 # The first that fits counts. Each has what may stand before the place, and what may stand after it.
 _ROLES = (
     (
         "doctorate",
-        rf"{DOCTORATE}(?:学位)?(?:毕业|就读)?[于自在]$"
-        rf"|{DOCTORATE}(?: degree)?(?: in [a-z ]{{3,40}}?)?{_TAKEN}(?:from|at|in) (?:the |an? )?$",
-        rf"{_PART}{_TAKEN}(?:的|毕业的?|读的?|获得?|取得|拿[的到]?)*(?={DOCTORATE})",
+        rf"{DOCTORATE}(?:学位)?是?(?:毕业|就读)?[于自在]$|(?<![^ ,;])博士[:是]?$"
+        rf"|{DOCTORATE}(?: degree)?(?: (?:earned|obtained|awarded|completed))?"
+        rf"(?: in [a-z ]{{3,40}}?)?{_TAKEN}(?:from|at|in) (?:the |an? )?$",
+        rf"{_PART}{_TAKEN}(?:的|毕业的?|[读念][的过完]?|攻读|获得?|取得|拿[的到]?|了)*(?={DOCTORATE})",
     ),
     (
         "school",
-        r"(?:本科|硕士)?(?:毕业|就读)于$"
+        r"(?:本科|硕士)?(?:毕业|就读)于$|(?<![^ ,;])(?:本科|硕士)[:是]?在?$"
+        r"|\b(?:undergrad\w*|bachelor|master)(?:'?s)?(?: degree)? (?:at|from) (?:the )?$"
         r"|\b(?:graduated from|studied at|studied in|educated at|trained at|alumn\w+ of"
-        r"|degree from) (?:the )?$",
-        rf"{_PART}(?:(?:本科|硕士)(?:毕业)?|毕业|校友|留学(?:归国|回国)?|-trained|-educated"
+        r"|degree from) (?:the |an? )?$",
+        rf"{_PART}(?:(?:本科|硕士)(?:毕业)?|毕业|校友|留过?学(?:归国|回国)?|-trained|-educated"
         r"| (?:alumn\w+|graduates?)\b)",
     ),
     (
         "past",
         r"(?:曾经?|以前|之前|此前)(?:[在于任]|(?:任职|就职|供职|工作)于)?$|(?<![^ ,\0])前$"
         r"|\b(?:ex-|former |(?:formerly|previously|once) (?:(?:worked |been )?(?:at|with|of|in) )?"
-        r"|(?:worked|used to work|used to be|experience|interned) (?:at|for|in|with) )(?:the )?$",
+        r"|(?:worked|used to work|used to be|experience|interned|time|stint"
+        r"|(?:did a|former) postdoc) (?:at|for|in|with) )(?:the )?$",
         rf"{_PART}(?:(?<=海归)|(?:工作|任职|任教|实习|待|呆|干|做)过|的?(?:工作|任职|研究)?(?:经历|经验|背景)|出来"
-        r"|出身| (?:experience|veterans?)\b)",
+        r"|回来|归来|离职|出身| (?:experience|veterans?)\b)",
     ),
     (
         "present",
         r"(?:(?:任职|就职|供职|工作|任教)于|来自|在)$"
         r"|\b(?:(?:based|working|located|employed) )?(?:at|in|from|outside) (?:the |an? )?$",
-        rf"{_KIND}(?:工作|任职|任教|在职)?",
+        rf"(?:[{words.HAN}]{{2,4}}?所(?![有在属]))?{_KIND}(?:工作|任职|任教|在职)?",
     ),
 )
 _FACETS = {
@@ -67,13 +70,14 @@ _COUNTRIES = {
     "CN": "国内|境内|内地|大陆|中国大陆|mainland china", "HK": "香港|hong kong",
     "MO": "澳门|macau", "TW": "台湾",
     "US": "us|usa|u.s.|america", "GB": "uk|u.k.|britain|england", "AU": "澳洲", "KR": "korea",
-    ABROAD: "海外|国外|境外|海归", EUROPE: "欧洲|europe",
+    ABROAD: "海外|国外|境外|海归|overseas|abroad", EUROPE: "欧洲|europe",
 }  # fmt: skip
 _ADJECTIVES = {
     "chinese": "CN", "american": "US", "british": "GB", "german": "DE", "french": "FR", "japanese": "JP",
     "canadian": "CA", "australian": "AU", "swiss": "CH", "dutch": "NL", "european": EUROPE,
 }  # fmt: skip
 _GROUP = re.compile(r"(?<![a-z0-9])(985|c9)(?![a-z0-9])|ivy league|常[春青]藤|藤校")
+_PAIRS = {"清北": ("清华大学", "北京大学"), "oxbridge": ("University of Oxford", "University of Cambridge")}
 _ENDS_A_NAME = re.compile(r"大学|学院|研究[院所]|实验室|医院|公司|集团|银行|事务所")
 _ENGLISH_NAME = re.compile(
     r"\b(?:univ\w+|college|institute|hospital|academy|lab\w*|llp|inc)\b|\b(?:at|from) "
@@ -131,6 +135,8 @@ def find(index: Index, register: Register, text: str, left: str) -> list[Named]:
             found.append(Named(start, end, (register.heir(institution).name,), names, is_sure=is_sure))
     for group in _GROUP.finditer(left):
         found.append(Named(*group.span(), (group[1].upper() if group[1] else "Ivy League",), (group[0],)))
+    for pair in re.finditer("|".join(_PAIRS), left):
+        found.append(Named(*pair.span(), _PAIRS[pair[0]], _PAIRS[pair[0]]))
     found += _unlisted(index, register, text, left)
     found += (
         each
@@ -188,11 +194,12 @@ def roles(found: list[Named], left: str) -> Iterator[Role]:
     """清华或北大博士 gives both one role."""
     groups: list[list[Named]] = []
     for each in found:
-        between = left[groups[-1][-1].end : each.start] if groups else None
-        if between is not None and (
-            _JOINER.fullmatch(between) or (not between and groups[-1][-1].is_country)
-        ):
-            groups[-1] = [*groups[-1], each] if between else [each._replace(start=groups[-1][-1].start)]
+        last = groups[-1][-1] if groups else None
+        if last and last.end == each.start and (last.is_country or each.is_country):
+            # 美国斯坦福大学, 中国香港 and 微软中国 are one place each.
+            groups[-1][-1] = (each if last.is_country else last)._replace(start=last.start, end=each.end)
+        elif last and (last.end == each.start or JOINER.fullmatch(left, last.end, each.start)):
+            groups[-1].append(each)
         else:
             groups.append([each])
     for group in groups:
@@ -206,6 +213,6 @@ def roles(found: list[Named], left: str) -> Iterator[Role]:
                 # The doctorate's own words stay, for its year and for other schools.
                 first = before.start() if before and name != "doctorate" else start
                 after = after or re.compile(_PART).match(left, end)
-                last = after.end() if after else end
-                yield Role(group, first, last, name, bool(before) or last > end or name != "present")
+                reached = after.end() if after else end
+                yield Role(group, first, reached, name, bool(before) or reached > end or name != "present")
                 break

@@ -146,6 +146,11 @@ def cut(typed: str, max_words: int) -> AnalyzedText:
 def anchors(text: str, at: int) -> list[str]:
     """The character at this place with each neighbour; with a stop word only if it has no other."""
     before, after = text[:at].rstrip()[-1:], text[at + 1 :].lstrip()[:1]
+    if not (is_chinese(before) or is_chinese(after)):  # B超, 锂 battery
+        leading, following = re.findall(words.WORD, text[:at]), re.findall(words.WORD, text[at:])
+        return [f"{each} {text[at]}" for each in leading[-1:]] + [
+            f"{text[at]} {each}" for each in following[:1]
+        ]
     pairs = {
         pair: other
         for pair, other in ((before + text[at], before), (text[at] + after, after))

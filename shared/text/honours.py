@@ -21,7 +21,9 @@ _BORROWED = re.compile(
 )
 # Short forms that also occur inside other words and in names: 万古青长, 王杰青.
 _SHORT = frozenset(["杰青", "优青", "海优", "青长", "青拔", "青千", "青托"])
-_BESIDE_SHORT = frozenset("家级委得获选评为是的和或及与有找要位名个年过项基人学教称入等计资") | {""}
+_BESIDE_SHORT = frozenset(
+    "家级委得获选评为是的和或及与有找要位名个年过项基人学教称入等计资者都也非除均皆"
+) | {""}
 
 
 class Mention(NamedTuple):
@@ -70,7 +72,7 @@ def _stands_alone(text: str, start: int, end: int, key: str) -> bool:
     before, after = text[max(0, start - 12) : start], text[end : end + 8]
     if key[0].isascii() and re.search(r"[A-Za-z]$", before):
         return False
-    if key[-1].isascii() and re.match(r"(?!s\b)[A-Za-z]", after):
+    if key[-1].isascii() and re.match(r"(?!(?:ee|ees|s)\b)[A-Za-z]", after):
         return False
     if key.endswith("royalsociety") and after.startswith((" of ", " for ")):
         return False

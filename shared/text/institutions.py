@@ -28,7 +28,7 @@ _QUALIFIER = re.compile(
 _GOES_ON = re.compile(r" (?:of|for) | (?:normal|medical|agricultural|state) univ")
 # In Chinese only these come right before a whole name. Anything else makes another: 桂林电子科技大学.
 _LEAD_IN = (
-    r"(?:[于在年月从获任入为是和与及或自至的赴到原前现找要由读系非]|除了|排除|毕业|博士|硕士|本科|"
+    r"(?:[于在年月从获任入为是和与及或自至的赴到原前现找要由读系非]|除了?|考虑|包括|去掉|毕业|博士|硕士|本科|"
     r"[中美英法德韩]国|日本|加拿大|澳大利亚|澳洲|新加坡|瑞士|瑞典|荷兰|丹麦|挪威|芬兰|意大利|西班牙|比利时|以色列|香港|台湾)"
 )
 _AFTER_LEAD_IN = re.compile(rf"(?:^|[^{words.HAN}]|{_LEAD_IN})$")
@@ -139,20 +139,21 @@ def _in_dictionary() -> dict[str, Institution]:
 def find_institutions(text: str) -> Iterator[Mention]:
     """Where a text names a listed one."""
     folded = fold_aligned(text)
-    units = _units(folded)
+    units, reached = _units(folded), 0
     for first, last, (institution, listed) in _listed()[0].within([unit for unit, _, _ in units]):
         start, end = units[first][1], units[last - 1][2]
         end += folded[start:end].count("(") > folded[start:end].count(")") and folded[end : end + 1] == ")"
-        if _stands_alone(folded, start, end):
+        if _stands_alone(folded, start, end, follows_another=start == reached):
+            reached = end
             is_miscased = listed.isupper() and len(listed) < 4 and not text[start:end].isupper()
             yield Mention(institution, start, end, not listed.startswith("?") and not is_miscased)
 
 
-def _stands_alone(folded: str, start: int, end: int) -> bool:
+def _stands_alone(folded: str, start: int, end: int, *, follows_another: bool) -> bool:
     before, name = folded[max(0, start - 14) : start], folded[start:end]
     if words.HAN_RUN.match(name):
         is_cut_short = re.match("学(?![者院生])|.{0,4}大学", folded[end : end + 6]) and len(name) < 4
-        return bool(_AFTER_LEAD_IN.search(before)) and not is_cut_short
+        return (follows_another or bool(_AFTER_LEAD_IN.search(before))) and not is_cut_short
     return not _QUALIFIER.search(before) and not (name.endswith("university") and _GOES_ON.match(folded, end))
 
 

@@ -1,6 +1,7 @@
 """Conditions in plain words, pasted text, and people like this one."""
 
 import random
+from datetime import UTC, datetime
 
 import pytest
 
@@ -8,6 +9,7 @@ from shared.search import brief
 from shared.search.searcher import matching_ids, search
 from shared.store.institutions import Register
 
+YEAR = datetime.now(UTC).year
 BRIEFS = {
     "三维重建，副教授以上，2015年后博士毕业": "三维重建 | rank=associate.. doctorate_year=2015..",
     "清华或北大博士，做推荐系统": "推荐系统 | doctorate_school=清华大学,北京大学",
@@ -31,6 +33,30 @@ BRIEFS = {
     "recent PhD graduates (2022 or later) in NLP": "NLP | doctorate_year=2022..",
     "ACM Fellows, databases, US-based": "databases | honour=ACM Fellow country=US",
     "Oxford-trained historians": "historians | school=University of Oxford",
+    "帮我找几个搞钙钛矿的，副高起步": "钙钛矿 | rank=associate..",
+    "脑机接口，院士或者杰青都行": "脑机接口 | honour=国家杰出青年科学基金,中国科学院院士,中国工程院院士",
+    "长江或优青，非院士，力学": "力学 | honour=国家优秀青年科学基金,长江学者 rank=!academician",
+    "不考虑博士后和学生，做声学": "声学 | rank=!postdoc,!student",
+    "排除清华北大，做密码学": "密码学 | organization=!清华大学,!北京大学",
+    "浙大以外的学校，遥感": "遥感 | organization=!浙江大学",
+    "不在北大工作的数学教授": "数学 | rank=professor organization=!北京大学",
+    "步态识别教授": "步态识别 | rank=professor",
+    "不是博导也可以，做声学": "声学 | ",
+    "有博士后经历，做电催化": "博士后 电催化 | ",
+    "NLP 教授，不做机器翻译": "NLP -机器翻译 | rank=professor",
+    "本科北大，博士是在美国读的，研究工作记忆": "工作记忆 | school=北京大学 doctorate_country=US",
+    "15年以后博士毕业 光刻胶": "光刻胶 | doctorate_year=2015..",
+    "博士毕业十年以上 催化": f"催化 | doctorate_year=..{YEAR - 10}",
+    "博士毕业不超过5年 催化": f"催化 | doctorate_year={YEAR - 5}..",
+    "at least 10 years post-PhD, immunology": f"immunology | doctorate_year=..{YEAR - 10}",
+    "PhD no earlier than 2016, causal inference": "causal inference | doctorate_year=2016..",
+    "assoc. prof or higher, women's health": "women's health | rank=associate..",
+    "no postdocs or students, end-to-end speech": "end-to-end speech | rank=!postdoc,!student",
+    "anyone but Harvard, epidemiology": "epidemiology | organization=!Harvard University",
+    "can supervise PhD students, optics": "optics | supervisor=yes",
+    "ACM or IEEE fellow, compilers": "compilers | honour=IEEE Fellow,ACM Fellow",
+    "NSF CAREER awardees in security": "security | honour=NSF CAREER Award",
+    "Stanford PhDs now working in China on databases": "databases | doctorate_school=Stanford University country=CN",
     'robotics professors -drones "soft grippers"': 'robotics -drones "soft grippers" | rank=assistant..',
 }
 SUBJECTS = [
@@ -126,6 +152,21 @@ def test_a_term_is_a_term(index, stocked, keys):
     assert keys("具身智能") == ["lab"] and keys("电池 -锂") == []
     assert search(index, "牙 水稻").matches == 0
     assert search(index, "大数定律").total == search(index, "种植牙").matches == 0
+
+
+def test_a_lone_character_beside_english_matches_inside_no_other_word(index, stocked, keys):
+    stocked(both="水污染", english="water pollution", chance="污染水平", scan="做B超")
+    results = search(index, "水 pollution")
+    assert results.matches == 2 and keys("水 pollution")[2:] == ["chance"]
+    assert "scan" in keys("B超")
+
+
+def test_a_vacancy_is_not_about_who_advertises_it(read):
+    found = read(
+        "Northmoor Labs (Cambridge, UK) is hiring a scientist to lead our work on speech recognition. "
+        "You will report to Professor Quill at Stanford University, and mentor students. We offer a pension."
+    )
+    assert (found.text, found.conditions) == ("speech recognition", {})
 
 
 def test_areas_and_papers_weigh_more_than_a_mention_in_either_language(index, stocked, keys):
