@@ -28,7 +28,7 @@ _NUMBER = r"(?:[(（]?\d{1,3}(?:[)）、．]|\.(?=\s|http|www))|[-*•])\s*"
 # A space or comma may be part of an address, so it parts two only where another plainly starts.
 _BETWEEN = re.compile(
     rf"(?i)^[\s,;、，；]*(?:{_NUMBER})?|[\s,;、，；。]+$"
-    rf"|(?:[\s、，；][\s,;、，；]*(?:{_NUMBER})?(?={_START}))"
+    rf"|(?:[\s、，；][\s,;、，；]*(?:{_NUMBER}|(?:和|及|与|and) )?(?={_START}))"
     rf"|[,;]\s*(?=https?://|www\.)|[,;]\s+(?={_START})"
 )
 

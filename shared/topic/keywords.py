@@ -32,6 +32,7 @@ _NUMBERING = re.compile(
     r"(?:[(（](?:\d{1,3}|[一二三四五六七八九十]{1,3})[)）]|\d{1,3}(?:[)）．]|\.(?=\s*[^\d\s]|\s+\S))|[①-⑳])\s*"
     r"|^(?:(?:\d{1,3}|[一二三四五六七八九十]{1,3})、|[•·●]|[-*] )\s*"
 )
+_COUNTED = re.compile(r"\s*[(（\[【]?(\d{1,4}|[a-z](?=[.)]))[\s.．、,，:：)）\]】]+(\S.*)")
 _COLUMNS = (
     {"keyword", "keywords", "word", "words", "term", "terms", "关键词", "关键字", "词", "词语", "术语"},
     {"weight", "weights", "权重"},
@@ -100,7 +101,7 @@ def parse_lines(text: str) -> dict[str, float]:
         for number, line in enumerate(text.splitlines(), 1)
         if line.strip(' \t,;"\u3000\x1a') and not line.lstrip(' "').startswith("#")
     }
-    start, parse = _layout(lines)
+    start, parse = _layout(lines := _without_count(lines))
     keywords: dict[str, float] = {}
     for number, line in lines.items():
         try:
@@ -109,6 +110,17 @@ def parse_lines(text: str) -> dict[str, float]:
             raise BoleError(_("line {line}: {cause}", line=number, cause=error)) from None
         checked_keywords(keywords)
     return keywords
+
+
+def _without_count(lines: dict[int, str]) -> dict[int, str]:
+    """Lines that count 1, 2, 3 or a, b, c are a list, whatever parts the number from the word."""
+    found = {number: match for number, line in lines.items() if (match := _COUNTED.fullmatch(line))}
+    places = [int(each[1]) if each[1].isdigit() else ord(each[1]) - 96 for each in found.values()]
+    is_list = len(lines) > 1 and places == list(range(1, len(lines) + 1))
+    if not is_list or all(each[2][0].isdigit() for each in found.values()):  # 1,3-butadiene; 2,4-D
+        return lines
+    # A line with further numbered items is left to `parse_line`.
+    return {number: each[0] if _NUMBERING.search(each[2], 1) else each[2] for number, each in found.items()}
 
 
 def _layout(lines: Mapping[int, str]) -> tuple[int, Callable[[str], dict[str, float]]]:

@@ -87,6 +87,7 @@ def test_a_page_that_lacked_a_browser_says_so_and_is_fetched_again_once_there_is
         ('<ul id="list"></ul><script>start("list")</script>', "function start(id) {}", True),
         ('<div id="jsxx"></div>', "$.get('/q', rows => $('#jsxx').html(rows))", True),
         ('<div id="szdw"><img src="/loading.gif"></div>', "$('#szdw').load('/q')", True),
+        ('<table id="tb"><tr><th>姓名</table>', "$.get('/q', rows => $('#tb').append(rows))", True),
         ("", "document.write('<li><a href=/1>x</a>')", True),
     ],
 )

@@ -35,7 +35,7 @@ _LEADS = re.compile(
 )
 _HANDLED = ':is([onclick], a[href^="javascript"])'
 _HOLES = ":is(div, ul, ol, dl, tbody, table, section, main, article):blank"
-_SPINNERS = "img[src*=loading]:only-child:not([data-src], [data-original])"
+_AWAITING = "img[src*=loading]:only-child:not([data-src], [data-original]), table[id]:not(:has(td))"
 _CONTENT = re.compile(
     r"list|content|^(?:app|root)\b|main|data|result|detail|info|pane|tab|teacher|staff|people|member|faculty"
     r"|expert|doctor|profile|paper|pub|news|article|roster|directory"
@@ -44,12 +44,13 @@ _DECOR = re.compile(
     r"banner|slide|swiper|carousel|share|social|map|clear|mask|overlay|modal|dialog|popup|lightbox|foot|head"
     r"|menu|nav|crumb|toolbar|toc|form|login|sug|vote|count(?!e|r)|click|clock|weather|comment|disqus|related|video"
     r"|player|cookie|captcha|icon|logo|progress|fb-|gpt|\bot-|(?:^|[_-])ads?(?:$|[_-])|advert|toast|msg|error"
-    r"|search|letter|skip|notice|lang|alert|speak|divider|subtitle|preload|translat|success|drawer|recommend"
+    r"|newsletter|skip|language|alert|a11y|divider|subtitle|preload|translate|success|drawer"
     r"|(?:top|time|date|code|line|space|pic|img|image|tip|bg|tags?)(?![_-]?list)"
 )
+_ON_DEMAND = re.compile(r"(?<!re)search|recommend")  # a directory may be one, but few are
 _PLACEHOLDER = re.compile(
     r"(?i)\W*(?:(?:数据|内容)?(?:正在)?(?:努力)?(?:加载|载入)(?:数据)?中?(?:，请稍[候后等])?"
-    r"|loading(?: \w+)?)\W*"
+    r"|请稍[候后等]|loading(?: \w+)?)\W*"
     r"|.{0,12}\{\{\s*[\w.]+\s*\}\}.*"
 )
 _FURTHER = re.compile(
@@ -58,7 +59,7 @@ _FURTHER = re.compile(
 )
 _SECTION = re.compile(r"论文|成果|项目|经历|简介|Publications|Research|Biography")
 _TABS = ':is([role=tab], [class*=tab] > :is(li, span, button, a[href^="#"], a[href^="javascript"]))'
-_ANY_FURTHER = re.compile(_SECTION.pattern + r"|页|更多|Next|next|NEXT|[mM]ore|MORE|[lL]oading|载|\{\{")
+_ANY_FURTHER = re.compile(_SECTION.pattern + r"|页|更多|Next|next|NEXT|[mM]ore|MORE|[lL]oading|载|请稍|\{\{")
 # What splits a roster: page numbers, initials and ranks.
 _CHOICE = re.compile(r"[23]|[BCL]|[正副]?(?:教授|研究员|高级|主任医师)|讲师|博导|硕导")
 _SCRIPTED = ':is(a[href^="javascript"], a[href="#"], a:not([href]), button, [onclick], [data-page])'
@@ -103,7 +104,7 @@ def read_signs(tree: LexborHTMLParser, page: FlatPage, *, doubtful: bool) -> Sig
         return Signs(_pager(tree, _labels(page)), [], [])
     is_thin = sum(len(line.text) for line in page.lines if line.linked < 0.5) < THIN_PAGE
     signs += _in_text(tree, page) + ["?bare"] * (has_program and is_thin and len(page.lines) < 5)
-    holes = tree.css(f"{_HOLES}, {_SPINNERS}")[:200]
+    holes = tree.css(f"{_HOLES}, {_AWAITING}")[:200]
     holes += [each for each in tree.css(":blank") if "-" in (each.tag or "")][:20] if has_modules else []
     boxes: list[str] = []
     for hole in holes:
@@ -166,7 +167,7 @@ def _is_for_content(tag: str | None, name: str) -> bool | None:
     """None if its name doesn't say."""
     if _DECOR.search(name := name.lower()):
         return False
-    return tag in ("tbody", "main") or bool(_CONTENT.search(name)) or None
+    return tag in ("tbody", "main") or bool(_CONTENT.search(name) and not _ON_DEMAND.search(name)) or None
 
 
 def _labels(page: FlatPage) -> list[str]:

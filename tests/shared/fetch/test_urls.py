@@ -45,3 +45,11 @@ def test_registrable_domain(host, domain):
 def test_normalising_twice_changes_nothing(rest):
     url = urls.normalise(f"http://site.example{rest}")
     assert url is None or (urls.normalise(url) == url and url.startswith(urls.origin(url)))
+
+
+def test_a_word_that_joins_two_addresses_belongs_to_neither():
+    assert urls.split_addresses("a.example/ 和 b.example and c.example") == [
+        "a.example/",
+        "b.example",
+        "c.example",
+    ]

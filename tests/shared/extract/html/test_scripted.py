@@ -90,6 +90,7 @@ def test_embedded_json_is_the_text_of_an_empty_page_alone(script, is_quoted):
             '<a href="#">1</a> <a href="#">2</a> <a href="#">3</a><script src="/jquery/list.js"></script>',
             ["?choices"],
         ),
+        ('<div id="research-list"></div><script src="/js/site.js"></script>', ["?empty"]),
         ('<div id="search-results"></div><i id=b></i><script src="/js/site.js"></script>', []),
     ],
 )
