@@ -97,8 +97,8 @@ def read_scripted_links(
             yield Link(
                 behind_viewer(url) or url, anchor, " ".join(lines), in_body=in_body, selected=is_chosen
             )
-    for node, href in _shown_pdfs(marked, scripts):
-        if href and (url := resolve(href)):
+    for node, shown in _shown_pdfs(marked, scripts):
+        if shown and (url := resolve(shown)):
             title = (node.attributes.get("title") or "")[:200]
             yield Link(url, title, kind="embed", in_body=True, selected=node.mem_id in selected)
     for _node, code in scripts:
