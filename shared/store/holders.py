@@ -56,7 +56,7 @@ def of_file(database: Path) -> list[Holder]:
 
 
 def of_server(connection: sql.Connection) -> list[Holder]:
-    found = []
+    found: list[Holder] = []
     for session in connection.execute(_SESSIONS):
         if not (locks := [*session[-1], *[WRITE] * session.is_writing]):
             continue
