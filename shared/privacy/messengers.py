@@ -33,7 +33,7 @@ _FURTHER = re.compile(r" ?(?:[、,/]|或|or) ?(\d{5,12})(?![\d.-])")
 _LINK = re.compile(
     r"\.me/(?:(?<=\b[tm]\.me/)|(?<=telegram\.me/)|(?<=line\.me/)(?:R/)?ti/p/)([\w~@+.-]{3,}\w)"
 )
-_WECHAT = re.compile(r"wxid_\w+", re.ASCII)
+_PREFIXED = [re.compile(each, re.ASCII) for each in (r"wxid_\w+", r"live:(?<!\wlive:)\.?[a-z][\w.-]{2,}\w")]
 _VERSION = re.compile(r"[\d.]{1,4}|\d+\.[\d.]+|(?:19|20)\d\d-[\d-]+")
 
 
@@ -51,11 +51,12 @@ def is_odd(name: str) -> bool:
 def messenger_spans(text: str) -> Iterator[Span]:
     """Of half-width text."""
     yield from (match.span(1) for match in _LINK.finditer(text))
-    yield from (match.span() for match in _WECHAT.finditer(text))
+    yield from (match.span() for pattern in _PREFIXED for match in pattern.finditer(text))
     for place in _cues().places(text):
-        start = place - (text[place - 1 : place + 1].lower() == "加v")
-        if not (service := SERVICE.match(text, start)):
+        longer = text[place - 1 : place + 1].lower() == "加v" and SERVICE.match(text, place - 1)
+        if not (service := longer or SERVICE.match(text, place)):
             continue
+        start = service.start()
         if (found := _AFTER_SERVICE.match(text, service.end())) and _is_id(service, found):
             yield found.span("id")
             while found := _FURTHER.match(text, found.end()):

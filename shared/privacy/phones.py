@@ -53,6 +53,7 @@ _EXTENSION = re.compile(
 _INSIDE_CODE = re.compile(
     r"(?:[A-Za-z\d][./=_-]?|[/=_]|(?i:isbn|issn|doi|no|grant)[.: ]{1,3}|[编批准利证]号:? ?)\Z"
 )
+_BEFORE_NO_LOCAL = re.compile(r"(?i)(?:[\d)][,:]|\b(?:room|rm|suite|pp|pages)\.?|〒) ?\Z")
 _DATES = re.compile(
     r"(?:(?:19|20)\d\d(?:[./-]\d\d?){0,2}(?:[ -]+|$)|\d\d?[./-]\d\d?[./-](?:19|20)\d\d(?:[ -]+|$))+\d?\d?"
 )
@@ -149,7 +150,7 @@ def _numbers(text: str, start: int, end: int) -> Iterator[Span]:
         return
     parts = [match.span() for match in re.finditer(r"[^ ]+", run)][:40]
     first, found = 0, False
-    if is_labelled and sum(map(str.isdigit, run)) <= LONGEST + 2:
+    if (is_labelled and sum(map(str.isdigit, run)) <= LONGEST + 2) or _is_local(run, before):
         yield start, end
         return
     while first < len(parts):
@@ -168,6 +169,14 @@ def _numbers(text: str, start: int, end: int) -> Iterator[Span]:
         first = last or first + 1
     if is_labelled and not found:
         yield start, end
+
+
+def _is_local(written: str, before: str) -> bool:
+    """Seven digits with no area code, unless they are a room, a span of pages or two round figures."""
+    if not (local := re.fullmatch(r"([2-9]\d\d)-(\d{4})", written)) or _BEFORE_NO_LOCAL.search(before):
+        return False
+    first, last = int(local[1]), int(local[2])
+    return local[2][0] == "0" or (last - first > 300 and bool(first % 10 or last % 10))
 
 
 @lru_cache(maxsize=256)

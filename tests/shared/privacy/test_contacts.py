@@ -133,3 +133,19 @@ def test_other_numbers_and_words_stay(text):
 def test_masking_takes_only_what_it_reports(pieces):
     masked, contacts = split_contacts("".join(pieces))
     assert masked.replace(MASK, "{}").format(*contacts) == "".join(pieces)
+
+
+@pytest.mark.parametrize(
+    "text, left",
+    [
+        ("合作请加vx kelp_draws，或写信", "合作请加vx •••，或写信"),
+        ("live:ada.quill88｜作品集", "•••｜作品集"),
+        ("Ada Quill, retired teacher. 555-0134", "Ada Quill, retired teacher. •••"),
+        (
+            "Wrack 12, pages 987-1012, with 500-2000 samples",
+            "Wrack 12, pages 987-1012, with 500-2000 samples",
+        ),
+    ],
+)
+def test_contacts_with_little_or_no_label(text, left):
+    assert mask_contacts(text) == left
