@@ -8,6 +8,7 @@ from functools import cache, partial
 from bole import prefork, self_test
 from bole.process import Process
 from bole.relay import Relay
+from bole.turns import Turns
 from frontend import heavy
 from frontend.app import create_app
 from frontend.new_matches import mailing
@@ -28,6 +29,8 @@ def serve(process: Process, index: Index, address: str) -> None:
     app = create_app(index, address)
     probe = cache(partial(self_test.OfFrontend, index))  # each worker makes its own
     gate.install(app, settings, StoreCollector(index.database), lambda seconds: probe()(seconds))
+    if index.database.is_sqlite and index.engine.kind == "embedded":  # else a search waits for a server
+        app.wsgi_app = Turns(app.wsgi_app)  # type: ignore[method-assign]
     app.wsgi_app = relay = Relay(app.wsgi_app, partial(heavy.is_heavy, app))  # type: ignore[method-assign]
 
     def answer_searches() -> None:
