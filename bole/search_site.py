@@ -17,8 +17,9 @@ from shared.health import gate
 from shared.health.metrics import StoreCollector
 from shared.index.indexer import Index
 from shared.search.searcher import load_dictionaries
+from shared.store.database import Database, DatabaseUnavailable
 
-WORKER_MEGABYTES, WITH_MEANING = 150, 700
+WORKER_MEGABYTES, WITH_MEANING = 200, 700
 NICENESS = 5
 IDLE_SECONDS, IDLE_SHARE = 30, 0.05  # of a core
 GROWTH_MEGABYTES = 50
@@ -43,7 +44,7 @@ def serve(process: Process, index: Index, address: str) -> None:
         heap.keep_trimmed()
         embedding = index.meaning.kept_fresh() if index.meaning else contextlib.nullcontext()
         with index.kept_fresh(), mailing(index, address), embedding:
-            growth = _Growth()
+            growth = _Growth(index.database)
             relay.answer_until(lambda: process.stop.is_set() or growth.is_left_over(relay.is_idle))
 
     count = settings.frontend_workers or prefork.affordable_workers(
@@ -58,7 +59,8 @@ def serve(process: Process, index: Index, address: str) -> None:
 class _Growth:
     """Only by ending does a process give back all that its work took. A fresh fork then takes over."""
 
-    def __init__(self) -> None:
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._at_first = heap.peak_megabytes()
         self._since = time.monotonic(), time.process_time()
 
@@ -67,4 +69,14 @@ class _Growth:
         if not is_idle or spent - self._since[1] > IDLE_SECONDS * IDLE_SHARE:
             self._since = now, spent
         has_grown = heap.peak_megabytes() > self._at_first + GROWTH_MEGABYTES
-        return has_grown and now - self._since[0] > IDLE_SECONDS
+        if not has_grown or now - self._since[0] < IDLE_SECONDS:
+            return False
+        self._since = now, spent
+        # On a busy machine a rebuild gets so little CPU that it looks idle.
+        with (
+            contextlib.suppress(DatabaseUnavailable),
+            self._database.lock("rebuild", wait=False) as is_built,
+            self._database.lock("meaning", wait=False) as is_embedded,
+        ):
+            return is_built and is_embedded
+        return False

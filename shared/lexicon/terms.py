@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 import sqlalchemy as sql
@@ -130,11 +131,18 @@ def count(connection: sql.Connection, build: Build | None, text: str = "") -> di
     return dict.fromkeys(STATUSES, 0) | {row[0]: row[1] for row in connection.execute(query)}
 
 
+@cache
+def _with_keys() -> sql.Select[Any]:
+    """Built once, as every search asks."""
+    rows = _rows()
+    return sql.select(rows).where(rows.c.key.in_(sql.bindparam("keys", expanding=True)))
+
+
 def by_keys(connection: sql.Connection, keys: Collection[str]) -> dict[str, Term]:
     """In the order asked for, rejected ones too."""
-    rows, found = _rows(), {}
+    found = {}
     for batch in batches(keys):
-        for row in connection.execute(sql.select(rows).where(rows.c.key.in_(batch))):
+        for row in connection.execute(_with_keys(), {"keys": batch}):
             found[row.key] = Term(*row)
     return {key: found[key] for key in keys if key in found}
 

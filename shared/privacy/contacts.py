@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from shared.privacy.contact_columns import column_spans
 from shared.privacy.emails import email_spans
@@ -18,6 +19,7 @@ _PLAIN |= dict.fromkeys("\u3000\xa0\u2009\u202f\u200b\u200c\u200d\u2060", " ") |
 )
 _PLAIN |= {"﹫": "@", "⓪": "0"} | {chr(0x245F + digit): str(digit) for digit in range(1, 10)}  # ①
 _PLAIN |= {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)}  # ٥, ५
+_SHORT = 100  # characters. Posts, employers and areas come again and again.
 _ODD = re.compile(f"[{''.join(_PLAIN)}]")
 
 
@@ -33,8 +35,7 @@ def contact_spans(text: str, known: Collection[str] = ()) -> list[Span]:
     plain = narrowed(text)
     spans = [match.span() for each in known if len(each) > 4 for match in re.finditer(re.escape(each), text)]
     spans += _known_phones(plain, known)
-    for find in email_spans, phone_spans, internal_spans, spelt_spans, messenger_spans, column_spans:
-        spans += find(plain)
+    spans += _found_in_short(plain) if len(plain) <= _SHORT else _found_in(plain)
     merged: list[Span] = []
     for first, last in sorted(spans):
         if merged and first < merged[-1][1]:
@@ -42,6 +43,14 @@ def contact_spans(text: str, known: Collection[str] = ()) -> list[Span]:
             last = max(last, earlier_last)
         merged.append((first, last))
     return merged
+
+
+def _found_in(text: str) -> tuple[Span, ...]:
+    finders = email_spans, phone_spans, internal_spans, spelt_spans, messenger_spans, column_spans
+    return tuple(span for find in finders for span in find(text))
+
+
+_found_in_short = lru_cache(maxsize=10_000)(_found_in)
 
 
 def _known_phones(text: str, known: Collection[str]) -> Iterator[Span]:

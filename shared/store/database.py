@@ -199,7 +199,7 @@ def _engine(settings: Settings, passive: bool) -> sql.Engine:
         sql.create_engine,
         json_serializer=partial(json.dumps, ensure_ascii=False),
         hide_parameters=True,  # or a logged error would hold people's details
-        **({"poolclass": sql.NullPool} if passive else {"max_overflow": 32}),
+        **({"poolclass": sql.NullPool} if passive else {"max_overflow": 32, "pool_use_lifo": True}),
     )
     url = sql.URL.create("sqlite", database=str(settings.home / "bole.db"))
     if settings.database_url:

@@ -6,12 +6,13 @@ import re
 import signal
 import socket
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 import requests
 
-from bole import prefork, serving
+from bole import prefork, serving, turns
 from frontend import heavy
 from shared.tallies import Tallies
 from tests.support.command import answers, eventually
@@ -89,6 +90,20 @@ def test_a_containers_limits_bound_the_workers(tmp_path, monkeypatch, cpu, memor
     (tmp_path / "cpu.max").write_text(f"{cpu}\n")
     (tmp_path / "memory.max").write_text(f"{memory}\n")
     assert prefork.affordable_workers(1, tmp_path) == count
+
+
+def test_a_search_that_hangs_holds_up_no_other():
+    has_begun, may_end = threading.Event(), threading.Event()
+
+    def app(environ, _start_response):
+        has_begun.set()
+        return environ["PATH_INFO"] == "/api/search" or may_end.wait(60)
+
+    in_turn = turns.Turns(app)
+    with ThreadPoolExecutor(1) as threads:
+        hanging = threads.submit(in_turn, {"PATH_INFO": "/"}, None)
+        assert has_begun.wait(60) and in_turn({"PATH_INFO": "/api/search"}, None) and not hanging.done()
+        may_end.set()
 
 
 def test_a_flood_of_names_pushes_no_high_count_out_and_counts_end(tmp_path):
