@@ -28,7 +28,7 @@ from urllib.parse import urlencode
 
 from search_speed import BOLE, made_queries, passages
 
-IDLE_SECONDS = 100
+IDLE_SECONDS = 45
 
 
 def ask(connection: http.client.HTTPConnection, path: str, body: str | None = None) -> Any:

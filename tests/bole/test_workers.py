@@ -29,6 +29,12 @@ def is_running(pid):
     return subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout[:1] not in b"Z"
 
 
+def is_free(port):
+    with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+        return True
+    return False
+
+
 @contextlib.contextmanager
 def stopped(pid):
     os.kill(pid, signal.SIGSTOP)
@@ -56,8 +62,7 @@ def test_workers_share_limits_and_figures_are_replaced_and_die_with_their_parent
 
     workers = workers_of(site)
     site.kill()
-    eventually(lambda: not any(map(is_running, workers)))
-    socket.create_server(("127.0.0.1", int(site.url.rpartition(":")[2]))).close()
+    eventually(lambda: not any(map(is_running, workers)) and is_free(int(site.url.rpartition(":")[2])))
 
 
 def test_search_goes_on_beside_idle_connections_and_heavy_work_that_hangs(bole):
