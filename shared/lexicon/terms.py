@@ -132,7 +132,7 @@ def count(connection: sql.Connection, build: Build | None, text: str = "") -> di
 
 
 @cache
-def _with_keys() -> sql.Select[Any]:
+def _with_keys() -> sql.Executable:
     """Built once, as every search asks."""
     rows = _rows()
     return sql.select(rows).where(rows.c.key.in_(sql.bindparam("keys", expanding=True)))
