@@ -35,6 +35,7 @@ def serve(process: Process, index: Index, address: str) -> None:
     app.wsgi_app = relay = Relay(app.wsgi_app, partial(heavy.is_heavy, app))  # type: ignore[method-assign]
 
     def answer_searches() -> None:
+        index.database.cache_little()
         probe()
         with process.answering(app, waiting_threads=heavy.AT_ONCE):
             process.stop.wait()

@@ -74,6 +74,11 @@ class Database:
         """Where it is, without the password."""
         return str(self.file or self.engine.url.set(drivername="postgresql", query={}))
 
+    def cache_little(self) -> None:
+        """For one of many readers, before it connects. The kernel caches the file once for them all."""
+        if self.is_sqlite:
+            sql.event.listen(self.engine, "connect", lambda raw, _: raw.execute("PRAGMA cache_size=-2048"))
+
     def migrate(self) -> None:
         with self.lock("migrate"):
             if self.file and not self.file.exists():
