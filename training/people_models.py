@@ -46,7 +46,7 @@ CREDIT = "# Written by training/people_models.py. docs/people.md credits the dat
 # How much a page of each set counts, and which share of the set is used. `modern` stands for today's web.
 SETS = {
     "modern": (4.0, 1),
-    "made-up": (1.0, 1),
+    "made-up": (0.5, 1),
     "web": (0.4, 2),
     "directories": (3.0, 1),
     "profiles-faculty-en": (1.0, 1),
@@ -56,7 +56,7 @@ SETS = {
     "nonarticle": (2.0, 1),
     "chinese": (3.0, 1),
 }
-MADE_UP_SITES = 200
+MADE_UP_SITES = 500  # with fewer, the weights hang on which pages were drawn
 LEAN = 0.2  # log-odds. A curator can hide a stray page, but never sees a profile that was missed.
 Row = dict[str, Any]
 

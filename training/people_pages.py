@@ -98,7 +98,7 @@ class Site:
         name = self.say("person")
         if self.is_chinese and self.chance(0.15):
             name = self.say("rare") + self.random.choice(["", "", "·"]) + self.say("rare")
-        elif not self.is_chinese and self.chance(0.06):
+        elif not self.is_chinese and self.chance(0.12):
             name = self.random.choice([name.lower(), name.lower(), self.say("surname")])
         areas = self.random.sample(self.words[f"{self.trade} areas"].split("|"), self.random.randint(2, 4))
         comma, last = ("、", self.random.choice("、和")) if self.is_chinese else (", ", " and ")
@@ -160,6 +160,7 @@ class Site:
     def profile(self) -> dict[str, Any]:
         areas, papers = self.meet(), list[str]()
         where = self.random.choice(["card", "section", "prose", "prose"])
+        where = "themes" if where == "section" and self.number % 3 == 0 else where
         body = f"<h2>{self.say('general title')}</h2>" * (self.number % 4 == 0 and self.host != "self")
         body += self.card(areas * (where == "card"), self.name)
         is_brief = self.chance(0.3)  # many a page is a card and little else
@@ -171,6 +172,13 @@ class Site:
             body += self.heading.format(self.say("areas heading")) + self.listed(
                 [area.capitalize() for area in areas]
             )
+        if where == "themes":
+            theme = ["<h4>{}</h4><p>{}</p>", "<p><b>{}</b>: {}</p>"][self.number % 2]
+            body += self.heading.format(self.words["themes heading"])
+            body += "".join(theme.format(area.capitalize(), self.words["theme"]) for area in areas)
+        elif self.trade == "academic" and self.number % 3 == 1:  # the same heading, over other things
+            body += self.heading.format(self.words["themes heading"])
+            body += self.listed([self.say("no theme") for _ in range(3)])
         kinds = self.random.sample(SECTIONS, self.random.randint(0, 6) if self.trade == "academic" else 1)
         for kind in dict.fromkeys([] if is_brief else kinds):
             items = [self.say("job"), self.say("past job")] if kind == "job" else []
@@ -234,6 +242,12 @@ class Site:
             body = self.pair[0].format("".join(self.pair[1].format(label, "") for label in labels))
         return self.row(title if self.chance(0.8) else "", self.name.format(title) + body)
 
+    def side_page(self) -> dict[str, Any]:
+        """A person's openings or courses. They introduce themselves there too."""
+        self.meet()
+        title, *lines = self.say("side page").split("#")
+        return self.row(title, f"<h1>{title}</h1>" + "".join(f"<p>{line}</p>" for line in lines))
+
     def row(self, title: str, body: str) -> dict[str, Any]:
         site = {"employer": self.employer, "lab": self.lab, "self": self.facts["name"]}[self.host]
         if (
@@ -269,3 +283,5 @@ class Site:
 def made_up_rows(sites: int) -> Iterator[dict[str, Any]]:
     for site in map(Site, range(sites)):
         yield from (site.profile(), site.profile(), site.profile(), site.roster(), site.other(), site.other())
+        if site.number % 2:
+            yield site.side_page()

@@ -86,6 +86,10 @@ ZH = {
     "past job": "2012.07-2019.06 {former} 讲师|2015-2016，{former}，访问学者",
     "labels": "姓名|职称|所在单位|电子邮箱|研究方向",
     "bio heading": "个人简介|基本信息|简介",
+    "themes heading": "研究内容",
+    "no theme": "{grant}|{person}|{paper}|开源工具：代码、数据",
+    "theme": "围绕其中的基本问题，发展新的理论与方法。",
+    "side page": "招生信息#{name}{title}每年招收博士生2名，研究方向为{areas}。#欢迎同学报考。",
     "areas heading": "研究方向|研究领域|专业领域|研究兴趣",
     "degree heading": "教育经历|教育背景|学习经历",
     "job heading": "工作经历|任职经历",
@@ -245,6 +249,14 @@ EN = {
     "past job": "Lecturer, {former}, 2012 - 2019|Visiting Scholar#{former}#2015 - 2016",
     "labels": "Name|Title|Affiliation|Email|Research Interests",
     "bio heading": "Biography|About|Overview|About Me",
+    "themes heading": "Research",
+    "no theme": "{grant}|{person}|{paper}|{surname}Bench: code, data",
+    "theme": "We build new methods here, and test them in practice.",
+    "side page": "Openings#I am looking for students to join my group at {employer}. I work on {areas}."
+    "#Send me your CV, and tell me what interests you."
+    "|Prospective Students#I am a {title} at {employer}, and I take two students a year.#Apply by May."
+    "|Join the group#{bio}#We have two funded positions."
+    "|Teaching#I teach these courses at {employer}, where I am a {title}.#{course}#{course}",
     "areas heading": "Research Interests|Interests|Practice Areas|Areas of Expertise|Specialties",
     "degree heading": "Education|Education & Training",
     "job heading": "Experience|Appointments",
@@ -276,6 +288,7 @@ EN = {
     "|{ward}#Our team treats {areas}. Call us to make an appointment.#Our doctors#{person}#{person}"
     "|{word} and {word}#Interests#{areas}#What decides whether {word} grows? The group builds models"
     " of {word}."
+    "|{surname} Lab at {employer}#{name}, {title}#Our lab works on {areas}. We are hiring!#Lab news#{news}"
     "|Publications#{citation}#{citation}#{citation}"
     "|Join us#About me#I work on {areas}.#PhD positions#Applicants should send a CV and transcripts."
     "#Requirements#A degree in {major}."

@@ -60,6 +60,12 @@ def _kind_of(words: str) -> str:
     return next((each for each in (first, second) if each in SURE and "/" in words), "")
 
 
+def _is_office_or_practice(value: str, kinds: set[str]) -> bool:
+    """What stands beside a firm's partner, where a household's would have a name."""
+    trades = word_lists.words("english.subjects", "english.practices", "english.companies")
+    return bool(kinds & {"place", "district"}) or not trades.isdisjoint(re.findall("[a-z]+", value.lower()))
+
+
 def is_value(label: str, value: str, *, of_person: bool, is_sure_pair: bool = True) -> bool:
     """Whether these words can be the private fact that the label asks for.
 
@@ -74,6 +80,8 @@ def is_value(label: str, value: str, *, of_person: bool, is_sure_pair: bool = Tr
         return False  # a vacancy's condition, or a statistic
     words = tokens(value)
     kinds = {word.kind for word in words}
+    if label.strip(" :").lower() == "partner" and _is_office_or_practice(value, kinds):
+        return False
     if kind in SURE and is_sure_pair:
         return "norm" not in kinds or len(words) < 6
     asked = {word.kind for word in tokens(label.lower())}

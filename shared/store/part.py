@@ -131,7 +131,7 @@ def _said_by(pages: Sequence[Page]) -> Fields:
     full = [pages[0].fields]
     for page in pages[1:]:
         if not (page.is_copy or page.gone_at):
-            full.append(page.fields)
+            full.append(values.without_papers_of(full, page.fields))
         elif not page.moved_to:
             gaps = page.fields | gaps
     return gaps | values.combined(full)

@@ -11,6 +11,7 @@ from shared.extract.profile import Profile
 Fields = dict[str, Any]  # by the names that edits give them
 PROFILE_FIELD = "profile."  # how the name of a profile's field starts
 NAME, OTHER_NAMES = f"{PROFILE_FIELD}name", f"{PROFILE_FIELD}other_names"
+PAPERS = f"{PROFILE_FIELD}papers"
 _MOST_COMPARISONS, _COMPARED = 20_000, 200  # pairs of entries, and the characters of each
 
 
@@ -66,6 +67,19 @@ def combined(sources: Iterable[Fields]) -> Fields:
             values[OTHER_NAMES] = joined(values.get(OTHER_NAMES, []), [told[NAME]])
             values[OTHER_NAMES] = [each for each in values[OTHER_NAMES] if each != values[NAME]]
     return filled(values)
+
+
+def without_papers_of(earlier: Iterable[Fields], fields: Fields) -> Fields:
+    """A person's CV and their list of publications cite one paper in two styles."""
+    known = {_work(paper) for each in earlier for paper in each.get(PAPERS) or ()} - {""}
+    if not known or not fields.get(PAPERS):
+        return fields
+    return fields | {PAPERS: [paper for paper in fields[PAPERS] if _work(paper) not in known]}
+
+
+def _work(paper: dict[str, Any]) -> str:
+    title = "".join(filter(str.isalnum, paper.get("title", "").casefold()))
+    return f"{title} {paper.get('year')}" if len(title.encode()) > 15 else ""
 
 
 def rebased(edited: list[Any], seen: Collection[int], source: list[Any]) -> list[Any]:

@@ -38,6 +38,14 @@ def test_a_persons_sub_pages_join_their_record(crawl, site, mode):
     assert crawl.again() == ["Yang Li"] and len(crawl.records[0].pages) == 3
 
 
+def test_a_paper_cited_on_two_of_their_pages_counts_once(crawl, site):
+    cv = PAPERS.replace("Y. Li. Slow surfaces in wet air.", 'Yang Li, "Slow Surfaces in Wet Air," in')
+    site.pages = {"/~li/": HOME, "/~li/pubs.html": PAPERS, "/~li/cv.html": cv}
+    crawl(f"{site.url}/~li/", preset="talent")
+    [record] = crawl.records
+    assert (len(record.pages), len(record.profile["papers"])) == (3, 2)
+
+
 def test_the_roster_names_the_person_and_colleagues_name_the_employer(crawl, site):
     def staff(name, more):
         card = f"<p>{name}</p><p>职称：讲师</p><p>研究方向：数据库</p>"

@@ -88,16 +88,21 @@ def present_posts(posts: list[Post]) -> list[Post]:
     current = [post for post in posts if post.tense == "current"]
     undated = [post for post in posts if post.tense == "unknown" and not post.start]
     begun = [post for post in posts if post.tense == "unknown" and post.start]
-    return sorted([*current, *undated, *sorted(begun, key=lambda post: post.start)[::-1]], key=is_sideline)
+    posts = [*current, *undated, *sorted(begun, key=lambda post: post.start)[::-1]]
+    return sorted(posts, key=lambda post: (is_sideline(post), _is_awaited(post)))
+
+
+def _is_awaited(post: Post) -> bool:
+    return bool(post.title) and f"incoming {post.title.lower()}" in post.evidence.lower()
 
 
 def find_title(present: list[Post]) -> Found | None:
     titled = [post for post in present if post.title]
     if not titled:
         return None
-    best = titled[0]
+    best = next((post for post in titled if "合伙人" in post.title and titled[0].title == "律师"), titled[0])
     # A rank goes before an office, but a company's officer is known by the post, not as 高级工程师.
-    if is_han(best.title) and not re.search("公司|事务所", best.organization) and best.title != "合伙人":
+    if is_han(best.title) and not re.search("公司|事务所", best.organization) and "合伙人" not in best.title:
         best = next((post for post in titled if _RANK().search(post.title) and not is_sideline(post)), best)
     return Found(best.title, best.evidence)
 

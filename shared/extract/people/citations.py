@@ -11,8 +11,8 @@ from shared.extract.profile import Entry
 from shared.text.word_lists import pattern
 
 _UP = "[A-ZÀ-ÖØ-ÞĆČŁŠŽ]"
-_WORD = rf"{_UP}[^\W\d_一-鿿]{{1,20}}(?:[-'’][^\W\d_一-鿿]{{1,20}})?"
-_INITIALS = rf"(?:{_UP}\.(?: ?-?{_UP}\.){{0,3}}|{_UP}(?:[- ]?{_UP}){{0,2}}\b)"
+_WORD = rf"(?:[ODL]['’])?{_UP}[^\W\d_一-鿿]{{1,20}}(?:[-'’][^\W\d_一-鿿]{{1,20}})?"
+_INITIALS = rf"(?!U\.[SK]\. [A-Z])(?<!\bU\.)(?:{_UP}\.(?: ?-?{_UP}\.){{0,3}}|{_UP}(?:[- ]?{_UP}){{0,2}}\b)"
 _PARTICLE = "(?:van|von|de[rn]?|d[aiu]|la|le)"
 _MARKS = r"(?: ?[*†‡#^∗§✉+]| ?[(（](?:\*|通讯作者|通信作者|第一作者|corresponding author)[)）]){0,3}"
 _AUTHOR = pattern(
@@ -35,7 +35,9 @@ _VENUE = pattern(
 _COAUTHORS = re.compile(
     r" ?[(（](?:(?:joint(?: work)? )?with:? [A-Z]|合作者|与.{2,20}合[作著])[^()（）]*[)）]"
 )
-_QUOTED = re.compile(r"[“\"《]\s?([^“”\"《》\n]{4,300}?)[,.，]?\s?[”\"》]")
+_QUOTED = re.compile(
+    r"[“\"《]\s?([^“”\"《》\n]{4,300}?)[,.，]?\s?[”\"》]|^['‘]([^\n]{4,300}?)[,.]?['’](?=[,.\n]| [A-Z]|$)"
+)
 _SENTENCE_END = re.compile(
     r"(?<![A-Z])(?<! \w)(?<! vs)\.(?: |$|(?=[一-鿿]))|(?<=[A-Z]{2})\. |(?<=[?!]) (?=[A-Z])"
     r"|\[[A-Z/]{1,4}\]|[。\n\t]"
@@ -44,7 +46,8 @@ _COMMA = re.compile(r"[,;] (?=[A-Z\d]|in |accepted|to appear)|[，；]|,(?=[一-
 _EDGE = re.compile(r"(?:[\s.,，。;；:：/]|[(（]?(?:19|20)\d\d[a-z]?[)）]?(?=[\s.,，。:]|$)|\[[A-Z/]{1,4}\])*")
 _VENUE_LEAD = re.compile(
     r"(?:(?:to appear|accepted|published|forthcoming)(?: (?:in|at|by|to))?:? |[Ii]n:? |the |载于?|发表于"
-    r"|[A-Z][a-z]+ \d{4} )*",
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|fall|winter)[a-z]*[.,]? \d{4}\s?"
+    r"|(?:joint(?: work)? )?with .*\n?)*",
     re.I,
 )
 _VENUE_END = re.compile(
@@ -138,7 +141,7 @@ def title_and_venue(text: str, name: str = "", heading: str = "") -> Entry:
     if heading and heading in rest:
         title, rest = heading, rest.replace(heading, "", 1)
     elif quoted:
-        title, rest = quoted[1], rest[quoted.end() :]
+        title, rest = quoted[1] or quoted[2], rest[quoted.end() :]
     else:
         end = _SENTENCE_END.search(rest)
         title = rest[: end.start()] if end else rest

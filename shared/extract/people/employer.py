@@ -28,12 +28,12 @@ _HOST = re.compile(
 )
 _BEFORE = {
     "earlier": (
-        r"\b(?:was|were|[Pp]reviously|[Pp]rior|[Bb]efore|visit\w*|spent|[Ff]ormer\w*|worked|intern\w*)\b"
-        r"|曾|历任|原任|访问|赴|博士后|此前"
+        r"\b(?:was|were|[Pp]reviously|[Pp]rior|[Bb]efore|visit\w*|spent|[Ff]ormer\w*|worked|intern\w*"
+        r"|taught|held|served)\b|曾|历任|原任|访问|赴|博士后|此前"
     ),
     "studied": (
         r"\b(?:Ph\.? ?D(?!\.? (?:[Ss]tudent|[Cc]andidate))|[BM]\.? ?(?:Sc?|A)\b|degree|from|received"
-        r"|graduated?|attended|earned)|毕业|获|考入|学[历位]"
+        r"|graduated?|attended|earned|studied|doctorate|read [A-Z])|毕业|获|考入|学[历位]"
     ),
     "now": (
         r"\b(?:am|I['’]m|is|[Cc]urrently|[Nn]ow|joined|joining|since)\b|现任|现为|目前|至今|加入|就职|任职"
@@ -67,6 +67,10 @@ _TRADES = {
         r"|董事|工程师"
     ),
 }
+_PRESENT = re.compile(
+    r"(?:first|present|sideline) post|labelled|copyright|after now|employs.*"
+    r"|plain_mention|in (?:window title|site name|footer|margin)"
+)
 _LINES = 80
 _WORST = -1.5  # log-odds below which the page names no employer
 
@@ -124,6 +128,10 @@ def employer_candidates(page: PersonPage, posts: list[Post], studies: list[Study
             )
         ):
             continue  # named only as a school
+        if "past post" in organization.features and organization.mentions <= 2 and len(named) > 1:
+            is_still_there = any(_listed(found.value) == institution for institution, _ in at_home)
+            if not is_still_there and not any(map(_PRESENT.fullmatch, organization.features)):
+                continue  # named only as a past employer
         features = [
             *organization.features,
             *(f"{kind}: {feature}" for feature in organization.features),

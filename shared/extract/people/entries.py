@@ -74,6 +74,7 @@ _WON_IN_ENGLISH = re.compile(
     r"(?:[Aa]ward|Prize|Medal|Fellowship)(?: in \d{4}| \(\d{4}\))?)"
 )
 _PUBLISHED = {"authors>=1", "venue", "doi", "pages", "coauthored", "cited", "leads_to_a_paper"}
+_CITING = {*_PUBLISHED, "year", "quoted", "named", "linked", "book", "award", "patent"}
 _MOST_SUPPORT = 1.5  # log-odds
 _LIKELY_IF_LISTED, _LIKELY_ELSEWHERE = -0.7, 0.7  # log-odds; a false paper on a page with none costs most
 
@@ -133,6 +134,7 @@ def _kind(listed: Listed, has: set[str], logit: float) -> str:
             return "papers" if is_paper and has & {"authors>=2", "pages"} else section
         return "papers" if is_paper else ""
     is_prose = "tally" in has or ("speaker" in has and not has & {"year", "quoted", "authors>=3"})
+    is_prose |= "speaker" in has and len(listed.text) > 250 and not has & {"authors>=1", "quoted", "linked"}
     if is_prose and "pages" not in has and not {"cited", "year"} <= has:
         return ""
     if not has & {"typed", "chapter", "pages"} or "[M]" in listed.text:
@@ -150,7 +152,8 @@ def _kind(listed: Listed, has: set[str], logit: float) -> str:
 
 def _is_published(has: set[str]) -> bool:
     """Outside a list of papers, a title is not enough."""
-    if "cited neighbours>=1" not in has and not {"cited", "named", "year"} <= has:
+    is_whole = {"cited", "named", "year"} <= has or {"cited", "quoted", "coauthored"} <= has
+    if "cited neighbours>=1" not in has and not is_whole:
         return False
     if has & {"blurb", "address", "patent"} or not has & {"year", "named", "coauthored", "leads_to_a_paper"}:
         return False
@@ -165,7 +168,13 @@ def paper_candidates(page: PersonPage) -> Iterator[Candidate[Listed]]:
         listed = list(read_listed(section, page))
         described = [_features(each, page.name, surname) for each in listed]
         cited = [_is_cited(features) for features in described]
+        is_after_authors = False
         for place, (each, features) in enumerate(zip(listed, described, strict=True)):
+            if each.text.endswith(".") and _CITING.isdisjoint(features):
+                if is_after_authors and section.kind == "papers":
+                    continue  # a sentence about the paper above
+            else:
+                is_after_authors = "authors>=2" in features
             near = sum(cited[max(0, place - 2) : place]) + sum(cited[place + 1 : place + 3])
             where = "listed" if section.kind in ("papers", "books") else "elsewhere"
             features += [

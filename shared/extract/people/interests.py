@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
 from shared.extract.people.chinese.names import is_han
 from shared.extract.people.citations import find_authors
@@ -13,6 +14,7 @@ from shared.extract.people.names import has_post
 from shared.extract.people.page import PersonPage
 from shared.extract.people.sections import Section
 from shared.extract.people.weights import Candidate, at_least, flags, score
+from shared.extract.reading import Block
 from shared.text.word_lists import pattern, words
 
 _AREAS_OF = (
@@ -21,7 +23,7 @@ _AREAS_OF = (
 )
 _SENTENCE = re.compile(
     r"(?:研究|科研|专业|业务|执业|专长|学术)(?:方向|领域|兴趣|专长)(?:主要|目前|重点)?(?:集中[在于]"
-    r"|聚焦于?|包括|涵盖|涉及|[为是有:：])+[:： ]*(?P<stated>[^。\n]{2,250})"
+    r"|聚焦于?|包括|涵盖|涉及|但不限于|[为是有:：])+[:： ]*(?P<stated>[^。\n]{2,250})"
     r"|(?:(?:主要|长期|目前|一直|重点|现|起|来)(?:从事|致力于|研究(?![方领兴成内工生员项])|关注|围绕)"
     r"|专注于?|聚焦于?|擅长于?|专长于|主攻|从事(?=[^。，]{2,60}研究))[:： ]*(?P<work>[^。；\n]{2,160})"
     r"|(?:(?:[Rr]esearch|[Cc]linical|[Ss]cholarly|[Aa]cademic|[Mm]y|[Hh]is|[Hh]er|[Mm]ain|[Cc]urrent) "
@@ -40,6 +42,9 @@ _SENTENCE = re.compile(
     r"|(?:focuses|concentrates) (?:his|her) (?:\w+ )?(?:practice|research|work) (?:on|in)|practices "
     r"(?:\w+ly )?in"
     r"|(?:I|[Hh]e|[Ss]he) (?:\w+ly )?(?:works? (?:on|in)|stud(?:y|ies)|do(?:es)? research (?:in|on))"
+    r"|(?:I(?: am|['’]m| have been|['’]ve been)|(?:[Hh]e|[Ss]he) (?:is|has been)) (?:\w+ly )?"
+    r"(?:working|focusing|focused) on|(?:\bI|^[A-Z][a-z]+|\b[Ss]?he) (?:\w+ly )?focus(?:es)? on"
+    r"|(?:teaches|writes|researches) and (?:teaches|writes|researches) (?:\w+ly )?(?:in|on|about)"
     r"|(?:an expert|expertise|interests) in|ranging from)"
     rf":? {_AREAS_OF}(?P<focus>.{{3,400}})"
 )
@@ -59,20 +64,26 @@ _SEPARATOR = re.compile(
     r"(?![^()（）]{0,80}[)）])"  # not inside brackets
 )
 _EDGES = re.compile(
-    r"^(?:and |or |the |in |on |about |also |developing |understanding |studying |exploring "
-    r"|designing |building |novel |new |[及和与了]|主要|包括|涵盖|涉及|各[类种]|多种|对)+"
+    r"^(?:and |or |the |in (?!vi[tv]|situ|silico)|on |about |also |developing "
+    r"|understanding |studying |exploring |designing "
+    r"|building (?!energy|physics|materials|science|information|performance)|novel "
+    r"|new (?!media)|[及与了]|和(?![声平谐])|主要|包括|涵盖|涉及|各[类种]|多种"
+    r"|对(?![抗话比外偶称齐流联冲虾]))+"
     r"|(?:(?:等.{0,14}|(?:相关)?(?:方面|领域|方向).{0,10}|的?(?:相关|理论|应用|基础)?(?:教学[与和及])?"
     r"(?:研究|科研)(?:[与和及](?:教学|开发|应用|教育))?工作|的[^的]{0,8}研究.{0,8}"
     r"|(?<=....)研究[与和及工].{0,8}|的?(?:诊治|诊疗|诊断[与和及]治疗|法律服务))|[。.：:…\s]|\betc"
     r"|\band (?:so on|more|others|beyond)|\bamong others)+$"
 )
+_UNLIMITED = re.compile(r",? ?\(?but (?:are |is )?not limited to\)?[:,]? ")
 _JOINED = re.compile(r"(?<=.{3})(?<![饱调共涉普以中柔亲])[和及](?=.{3})(?![其谐平])")
-_ADJECTIVE = re.compile(r"(?:al|ic|ive|ed|ary|ar|ous|ern|ent|-)$")  # applied and computational mathematics
+_ADJECTIVE = re.compile(
+    r"(?:al|ic|ive|ed|ary|ar|ous|ern|(?<!m)ent|-)$"
+)  # applied and computational mathematics
 _CLAUSE = re.compile(
     r"\b(?:I|we|my|our|he|she|his|her|is|are|was|which|that|where|how|who|to(?! [A-Z]))\b"
     r"|经验|发表|主持|承担|欢迎|招收|曾|现任|获|本人|负责|取得|提出|先后|近年|目前|担任|并|^[在已其]"
-    r"|^旨在|^its "
-    r"|^针对|^美国|担任|会员|现为|致力|\d{4}|[:：@]|http"
+    r"|^旨在|^(?:its|by|for|with|but|dealing) |^(?:发现|发展了|实现|推动)"
+    r"|^针对|^教学[与和及]?$|^美国|担任|会员|现为|致力|\d{4}|[:：@]|http"
 )
 _FUNDER = re.compile(
     r"\b(?:NSF|NIH|DARPA|ERC|Foundation|University|Department|[Ff]unded|[Ss]upported)\b|基金|项目|课题"
@@ -80,6 +91,10 @@ _FUNDER = re.compile(
 )
 _NOT_THEIRS = re.compile(
     r"欢迎|招收|招聘|[Ww]elcome|[Ll]ooking for|[Ii]f you|[Ss]tudents? (?:who|with)|please|recruit"
+)
+_ANNOUNCES = re.compile(
+    r"(?i)\b(?:interest(?:s|ed)|focus\w*|research (?:areas|topics|directions|themes)|work(?:ing)? on)\b"
+    r"|研究(?:方向|领域|兴趣)"
 )
 _PASTIME = pattern("<chinese.pastimes>")
 _MOST = 20
@@ -95,7 +110,12 @@ def find_research_areas(page: PersonPage) -> list[Found]:
 def area_candidates(page: PersonPage) -> list[Candidate[Found]]:
     found: dict[str, Candidate[Found]] = {}
     lists: Counter[str] = Counter()
-    for source, listing, evidence in (*_from_sections(page), *_from_card(page), *_from_prose(page)):
+    for source, listing, evidence in (
+        *_from_sections(page),
+        *_from_announcements(page),
+        *_from_card(page),
+        *_from_prose(page),
+    ):
         items = list(_split(listing, is_prose=source.startswith("prose")))
         for place, (area, is_after_clause) in enumerate(items):
             if area.lower() in found:
@@ -150,28 +170,50 @@ def _from_section(section: Section) -> Iterator[tuple[str, str, str]]:
         label_kind(label) or re.search("方向|领域|(?i:interest|area|expertise)", label)
     )
     kind = "listed" if is_sure else "overview"
-    for block in blocks:
+    for block, below in pairwise([*blocks, *blocks[-1:]]):
         line = unmarked(block.text)
         is_marked = block.bullet or line != block.text
-        if _SENTENCE.search(line) and not block.heading:
+        if _SENTENCE.search(re.split("[:：]", line)[0] if is_marked else line) and not block.heading:
             continue
-        if find_authors(line).number > 1 and (line.isascii() or kind == "overview") and len(line) > 60:
+        is_long = len(line) > 60 and (line.isascii() or kind == "overview")
+        if find_authors(line).number > 1 and (is_long or (kind == "overview" and line.isascii())):
             continue
         head, *detail = re.split(r"[:：](?!//)| [-–—] |——", line, maxsplit=1)
         head = _FULL_STOP.split(head)[0]
         if has_heads and not block.heading:
             shape = "below a heading"
+        elif kind == "overview" and len(head.encode()) < 60 and _is_explained(block, below, detail):
+            shape = "as a theme"
         elif block.heading or is_marked:
             shape = "as an item"
         else:
             shape = "beside items" if has_marks else "after a label" if section.is_inline else "as a line"
-        if block.linked > 0.5 and len(line) > 45 and kind == "overview":
-            continue  # a paper
-        if kind == "listed" or shape == "as an item" or (len(line) < 100 and line[-1:] not in ".。:："):
+        if block.linked > 0.5 and (len(line) > 45 or line.startswith("[")) and kind == "overview":
+            continue  # a paper, or its buttons
+        is_item = shape in ("as an item", "as a theme")
+        if kind == "listed" or is_item or (len(line) < 100 and line[-1:] not in ".。:："):
             is_numbering = re.fullmatch(r"(?:研究)?方向.{1,2}|\d+.{0,2}", head)
             yield f"{kind} {shape}", detail[0] if detail and is_numbering else head, block.text
-            if detail and not is_numbering:
+            if detail and not is_numbering and shape != "as a theme":
                 yield f"{kind} in detail", _FULL_STOP.split(detail[0])[0], block.text
+
+
+def _is_explained(block: Block, below: Block, detail: list[str]) -> bool:
+    """A theme of research has a sentence about it, after its colon or below its heading."""
+    told = detail[0] if detail else below.text if block.heading and not below.heading else ""
+    return len(told.encode()) > 15 and told.endswith((".", "。", "；")) and not find_authors(told).number
+
+
+def _from_announcements(page: PersonPage) -> Iterator[tuple[str, str, str]]:
+    """A paragraph may end in "I focus on:", and a list go on with it."""
+    for section in page.sections:
+        for at, block in enumerate(section.blocks[:30] if section.kind in ("", "biography") else ()):
+            last = _FULL_STOP.split(block.text[-300:])[-1] if block.text.endswith((":", "：")) else ""
+            if _ANNOUNCES.search(last) and not _NOT_THEIRS.search(last):
+                items = takewhile(
+                    lambda each: each.bullet or LIST_MARK.match(each.text), section.blocks[at + 1 :]
+                )
+                yield from _from_section(Section("research", Block("interests"), list(items)))
 
 
 def _from_card(page: PersonPage) -> Iterator[tuple[str, str, str]]:
@@ -220,12 +262,15 @@ def _from_prose(page: PersonPage) -> Iterator[tuple[str, str, str]]:
 
 def _split(listing: str, is_prose: bool) -> Iterator[tuple[str, bool]]:
     """The items of a list, and whether it had turned into a sentence before each."""
+    listing = _UNLIMITED.sub(" ", listing[:600])
     listing = re.split(
-        r",? (?:and (?:is|has been) )?(?:generously )?(?:supported|funded|sponsored) by", listing[:600]
+        r",? (?:and (?:is|has been) )?(?:generously )?(?:supported|funded|sponsored) by", listing
     )[0]
     if is_prose and (
         end := re.search(
-            r"等(?![离级温])[^，,；]*|(?:研究|方面|领域|工作)(?=[，,](?![^，]{2,12}(?:[，、等]|$)))", listing
+            r"等(?![离级温)）])[^，,；]*|(?:研究|方面|领域|工作)(?=[，,](?![^，]{2,12}(?:[，、等]|$)))"
+            r"|(?=[，,](?:在(?![线轨])|已|先后|近年来|累计|主持|发表|曾))",
+            listing,
         )
     ):
         listing = listing[: end.end()]

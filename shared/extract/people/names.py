@@ -173,4 +173,9 @@ def other_names(page: PersonPage) -> list[Found]:
                 chinese.sounds_like(name, page.name) or (not place and is_likely_name(name))
             ):
                 found.append(Found(name, block.text))
+    # In prose, only a name that sounds the same is no place or nickname.
+    for told in re.finditer(rf"{re.escape(page.name)} ?[(（]([^()（）]{{2,30}})[)）]", page.text[:1000]):
+        for name in names_in(told[1])[:1] if page.name else ():
+            if chinese.is_han(name) != chinese.is_han(page.name) and chinese.sounds_like(name, page.name):
+                found.append(Found(name, told[0]))
     return list({name.value: name for name in found if name.value != page.name}.values())

@@ -34,6 +34,7 @@ _CHINESE_NAME = pattern(
     r"(?:^|[\s:：|(（_-])<chinese.surnames> {0,2}[一-鿿]{1,2}(?:$|[\s，,|(（_-]|的|<chinese.honorifics>)"
 )
 _HEADLINE = pattern(r"\b<english.headline_cues>\b(?! [Pp]ublications| [Pp]apers)", re.IGNORECASE)
+_COURSE = re.compile(r"[A-Z]{2,4} ?\d{3,4}[A-Z]?\b")
 _EVENT = pattern("<english.event_cues>")
 _GROUP_TITLE = pattern(
     r"(?:[\w&]+ ){0,3}<english.group_titles>|(?:department|school) of .*|.{0,12}<chinese.group_titles>",
@@ -253,13 +254,23 @@ def _headline_features(page: PersonPage) -> Iterator[str]:
         (block.text for block in page.own[:8] if 0 < block.heading < BOLD and block.linked < 0.5), ""
     )
     for place, line in ("title", page.title * is_titled), ("heading", first):
-        if not line or len(line) > 200 or (label_kind(line) and line not in page.window_title):
+        is_side_page = (
+            page.title in page.window_title and {*map(label_kind, (line, page.title))} <= ASIDE_KINDS
+        )
+        if (
+            not line
+            or len(line) > 200
+            or (label_kind(line) and line not in page.window_title and not is_side_page)
+        ):
             continue
         is_named = bool(page.name) and (
             page.name in line or any(is_same_name(name, page.name) for name in names_in(line))
         )
-        if _HEADLINE().search(line) or (not line.isascii() and _CHINESE_HEADLINE().search(line)):
+        is_headline = _HEADLINE().search(line) or _COURSE.match(line)
+        if is_headline or (not line.isascii() and _CHINESE_HEADLINE().search(line)):
             yield f"{place} is a headline"
+        elif is_side_page and line.isascii() and not _GROUP_TITLE().fullmatch(line):
+            yield f"{place} names a side page"  # openings, teaching or news
         elif _GROUP_TITLE().fullmatch(line):
             yield f"{place} names a group"
         elif not short_line_kinds(line) and not (is_named and names_in(line)):

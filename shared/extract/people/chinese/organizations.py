@@ -8,7 +8,7 @@ from shared.text.word_lists import pattern
 
 _RUN = re.compile(r"(?:[一-鿿A-Za-z·]|[（(][一-鿿]{2,4}[)）](?=[一-鿿]))+")
 _END = re.compile(
-    "(?P<institution>大学(?!生|本科|学历|毕业|路|城|科技园)|科学院|工程院|社科院|中科院|医院|事务所"
+    "(?P<institution>大学(?!生|本科|学历|毕业|路|城|科技园)|科学院|工程院|社科院|中科院|医院|保健院|卫生院|事务所"
     "|律所|研究院|政协|诊所|门诊部|博物[馆院])"
     "|(?P<company>(?:股份)?(?:有限)?(?:责任)?公司|集团|银行)|(?P<unit>学院|研究所|实验室"
     "|(?:研究|计算|医学|控制)中心"
@@ -21,7 +21,7 @@ _MORE = re.compile(
 # Words that end what comes before a name.
 _BEFORE = pattern(
     r".*(?:<chinese.current_verbs>|<chinese.past_verbs>|<chinese.study_verbs>|<chinese.ranks>|至今"
-    r"|版权所有|欢迎访问|欢迎来到|导师|加入|进入|调入"
+    r"|版权所有|欢迎访问|欢迎来到|导师|加入|加盟|入职|进入|调入"
     r"|[于在赴到的是年月日兼及了]|(?<![责])任|(?<!华)为|我从|(?<![协共颐仁])和(?![平田])"
     r"|(?<=[学院所司])与|^[从自由与系现我]|博士后?|硕士|学士|先生|女士)"
 )

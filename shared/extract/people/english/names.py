@@ -45,8 +45,12 @@ def name_in(part: str) -> str:
 
 
 def unusual_name_in(heading: str) -> str:
-    """A heading may set a name in lower case, and some people have but one."""
+    """A heading may set a name in lower case or surname first, and some people have but one."""
     parts = heading.strip("* ").split()
+    if len(parts) == 2 and parts[0].endswith(","):
+        return heading * all(
+            _TOKEN.fullmatch(part) and _kind(part) == "Name" for part in (parts[0][:-1], parts[1])
+        )
     is_rare = bool(parts) and _kind(parts[-1]) in ("rare", "Name") and all(map(str.isalpha, parts))
     return " ".join(parts) * (is_rare and (len(parts) == 1 or (heading.islower() and len(parts) < 4)))
 

@@ -45,6 +45,10 @@ _BARE_SCHOOL = pattern(
     r"(?:(?:from|at) (?:the )?([A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,2})"
     r"|(?<=[,(] )([A-Z]{2,5}\b(?: [A-Z][a-z]+){0,2}))"
 )
+_TOWN = re.compile(
+    r"(?: ?\(Hons\.?\))? ?\((?!Hon|Res|Eng|Econ|Med\b)([A-Z][a-z]+(?: [A-Z][a-z]+)?)"
+    r"(?<!ogy|ics|ion|ing|try|ies)\)"
+)
 _NAME_BEFORE = re.compile(r"([A-Z][\w-]+) ([A-Z][\w-]+) ?[,(:–-] ?$")
 _SENTENCE_END = re.compile(
     r"(?<=[a-z\d)]{3})(?<!Univ|Dept|Prof|Tech)\. (?=[A-Z])|[•*]|\b[Nn]ow (?:at|with)\b"
@@ -54,6 +58,7 @@ _YEARS = re.compile(rf"(?:{YEAR.pattern}(?:,? and |, | & )(?:[A-Z][a-z]+\.? )?)+
 _MOVES_ON = re.compile(
     r"\b(?:post-? ?doc|visit|spent|joined|before|worked|and (?:was|is|am)|followed by)", re.IGNORECASE
 )
+_LAW = re.compile(r"(?i)\b(?:laws?|legal|LL\.?B|J\.?D)\b")  # elsewhere an LLM is a language model
 _TOP = 300  # characters in which a degree needs no verb
 _REACH = 220
 
@@ -151,6 +156,12 @@ def _share(last: Study, earlier: list[Study], after: str) -> None:
 def _is_degree(match: re.Match[str], text: str) -> bool:
     if _NOT_A_DEGREE.match(text, match.end()):
         return False
+    if match[0].rstrip(".") == "LLM" and not _LAW.search(
+        text, max(0, match.start() - 150), match.end() + 150
+    ):
+        return text.startswith((" degree", " from "), match.end()) or bool(
+            re.match(r",? \(?\d{4}", text[match.end() :])
+        )
     if match["short"]:
         is_initials = re.match(r" ?[A-Z][a-z]+(?:,| and) [A-Z]\.", text[match.end() : match.end() + 30])
         is_cased = match[0][0].isupper() and match[0].rstrip(".") not in ("Ms", "Meng", "Ba")
@@ -203,7 +214,8 @@ def _read_one(
         study.school, start = text[mention.start : mention.end], min(start, mention.start)
         schools.taken.add(mention)
     # Dates on the degree's own line come first, then those beside its school.
-    nearby = after.partition("\n")[0], before.rpartition("\n")[2][-40:], text[start : degree.start()], after
+    nearby = [after.partition("\n")[0], before.rpartition("\n")[2][-40:], text[start : degree.start()], after]
+    nearby.append(before * ("graduated from" in before))
     if period := next(filter(None, map(find_period, nearby)), None):
         study.start, study.end = period.of_study()
     if re.search(r"\b(?:start|beg[ai]n|pursuing|expect)", before[-40:] + after[:80]) and not study.start:
@@ -213,10 +225,13 @@ def _read_one(
 
 
 def _bare_school(after: str) -> str:
-    """A school known by one word or by its initials: "from Yale", ", UC Irvine"."""
-    if not (bare := _BARE_SCHOOL().match(after)):
+    """A school known by one word or by its initials: "from Yale", ", UC Irvine", "(Warwick)"."""
+    if bare := _BARE_SCHOOL().match(after):
+        name = bare[1] or bare[2]
+    elif (town := _TOWN.match(after)) and town[1].split()[-1].lower() not in common_words():
+        name = town[1]
+    else:
         return ""
-    name = bare[1] or bare[2]
     other = words("english.subjects", "english.units", "english.not_names", "english.degrees")
     other |= words("english.letters_after_names")
     return "" if name.split()[0].lower() in other or is_month(name) or POST().search(name) else name
@@ -247,8 +262,10 @@ def _without_degree(text: str, schools: _Schools) -> list[Study]:
     studies = []
     for match in _ENROLLED.finditer(text):
         after = _SENTENCE_END.split(text[match.end() : match.end() + _REACH])[0].partition("\n")[0]
-        for school in schools.within(match.end(), match.end() + len(after))[:1]:
-            major = _major(text[match.end() : school.start], "")
+        named = schools.within(match.end(), match.end() + len(after))[:2]
+        is_pair = len(named) == 2 and text[named[0].end : named[1].start] in (" and ", " and the ")
+        for school in named[: 1 + is_pair]:
+            major = _major(text[match.end() : named[0].start], "")
             evidence = around(text, match.start(), school.end)
             studies.append(Study("", major, text[school.start : school.end], evidence=evidence))
     return studies
