@@ -60,6 +60,7 @@ def test_the_roster_names_the_person_and_colleagues_name_the_employer(crawl, sit
     crawl(f"{site.url}/", preset="talent", mode="index", selector="a")
     [last] = [record for record in crawl.records if record.url.endswith("/3")]
     assert (last.profile["name"], last.profile["organization"]) == (NAMES[3], "青岚大学")
+    assert (last.profile["title"], last.profile["research_areas"]) == ("讲师", ["数据库"])
     assert "值班室" not in last.text
 
 

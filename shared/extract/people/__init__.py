@@ -12,15 +12,18 @@ from shared.extract.people.entries import find_entries
 from shared.extract.people.facts import Facts, Found
 from shared.extract.people.identifiers import find_identifiers
 from shared.extract.people.interests import find_research_areas
-from shared.extract.people.names import other_names
+from shared.extract.people.layout import short_line_kinds
+from shared.extract.people.names import has_post, other_names
 from shared.extract.people.page import PersonPage
 from shared.extract.people.sub_pages import find_sub_pages
 from shared.extract.people.verdict import WORTH_A_LOOK, find_subject, glance
-from shared.extract.reading import Content, Reading, Subject, line_key
+from shared.extract.reading import Block, Content, Reading, Subject, line_key
 
 __all__ = ["read_person"]
 
 _EDGE = 80  # lines
+_LONGEST_FACT = 80  # characters
+_SHARED_FIELDS = {"title", "organization", "degree", "school", "major", "research"}
 _WORTH_READING = -0.7  # log-odds below which a page is clearly no profile, and its fields aren't looked for
 
 
@@ -46,10 +49,17 @@ def read_person(content: Content) -> Reading:
             content.title = name  # and not 师资队伍, as all of its colleagues' pages are called
     if reading.is_profile:
         edges = (*content.blocks[:_EDGE], *content.blocks[-_EDGE:])
-        reading.edge_lines = frozenset(line_key(block.text) for block in edges)
+        reading.edge_lines = frozenset(line_key(block.text) for block in edges if not _is_fact(block))
         reading.sub_pages = [] if content.known.person else find_sub_pages(content)
         reading.checksum = f"{line_key(''.join(content.visible_text.split())):x}"
     return reading
+
+
+def _is_fact(block: Block) -> bool:
+    """Three lecturers in a row don't make 职称：讲师 a line of the site's template."""
+    if block.zone != "own" or len(block.text) > _LONGEST_FACT:
+        return False
+    return has_post(block.text) or not _SHARED_FIELDS.isdisjoint(short_line_kinds(block.text))
 
 
 def _subject_of_text(content: Content) -> Subject:

@@ -106,9 +106,8 @@ def test_the_other_name_may_stand_in_prose(profile):
 
 
 def test_a_verb_is_no_part_of_the_employer(profile):
-    assert {"organization": "青岚大学", "start": "2017年"} in profile(
-        "<h2>个人简介</h2><p>2017年入职青岚大学。</p>", ZH
-    )["positions"]
+    told = profile("<p>2015年毕业于南江大学，获博士学位。2017年入职青岚大学。</p>", ZH)
+    assert {"organization": "青岚大学", "start": "2017年"} in told["positions"]
 
 
 def test_summaries_and_admissions_are_no_papers(profile):
