@@ -30,12 +30,14 @@ def clear(path: Path) -> bool:
         contextlib.closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as connection,
     ):
         (page_size,) = connection.execute("PRAGMA page_size").fetchone()
+        # Whoever turned that on has pointer maps in the file, which may start as a b-tree's page does.
+        (has_maps,) = connection.execute("PRAGMA auto_vacuum").fetchone()
         start = 0
         while not start or start < path.stat().st_size:
             time.sleep(PAUSE_SECONDS if start else 0)
             if not any(_lock_with_an_empty_log(connection, path) for _ in range(ATTEMPTS)):
                 return False
-            if (size := path.stat().st_size) // page_size >= _MOST_PAGES:
+            if (size := path.stat().st_size) // page_size >= _MOST_PAGES or has_maps:
                 connection.executescript("ROLLBACK; VACUUM")
                 return _empty_the_log(connection)
             # The first page holds only the schema.

@@ -1,7 +1,6 @@
 """A damaged file of the embedded index is never searched, and the index is rebuilt."""
 
 import json
-import os
 import random
 
 import pytest
@@ -38,10 +37,18 @@ def flip(file, chance):
         opened.write(content)
 
 
+def rewrite(file, content):
+    """As a new file: shortening one that this process has mapped would end it with a bus error."""
+    file.unlink()
+    file.write_bytes(content)
+
+
 HARMS = {
     "flipped": flip,
-    "cut short": lambda file, chance: os.truncate(file, chance.randrange(file.stat().st_size)),
-    "zeroed": lambda file, _: file.write_bytes(bytes(file.stat().st_size)),
+    "cut short": lambda file, chance: rewrite(
+        file, file.read_bytes()[: chance.randrange(file.stat().st_size)]
+    ),
+    "zeroed": lambda file, _: rewrite(file, bytes(file.stat().st_size)),
     "deleted": lambda file, _: file.unlink(),
 }
 
