@@ -64,6 +64,25 @@ def test_the_roster_names_the_person_and_colleagues_name_the_employer(crawl, sit
     assert "值班室" not in last.text
 
 
+@pytest.mark.parametrize(
+    "shared",
+    [
+        "<p>Department of Physics</p>",
+        "<h2>Research Interests</h2><ul><li>Optics</li><li>Lasers</li></ul>",
+        "<h2>Education</h2><p>Ph.D., Southgate University</p>",
+        "<h2>Publications</h2><p>I. Tarnell, Y. Li. Copper at the edge of a film. Example Letters, 2020.</p>",
+    ],
+)
+def test_what_colleagues_have_in_common_stays_on_each_record(crawl, site, shared):
+    names = ["Maren Oakhill", "Tobias Quill", "Nadia Ferrante", "Ilan Brandvold", "Dagny Holm"]
+    for n, name in enumerate(names):
+        site.pages[f"/t/{n}"] = f"<title>{name}</title><div><h1>{name}</h1><p>Lecturer</p>{shared}</div>"
+    site.pages["/"] = roster({f"/t/{n}": name for n, name in enumerate(names)})
+    crawl(f"{site.url}/", preset="talent", mode="index", selector="a")
+    assert crawl.titles == sorted(names)
+    assert len({record.text.removeprefix(record.title) for record in crawl.records}) == 1
+
+
 def changed(crawl):
     with crawl.database.read() as connection:
         unseen = revisions.unseen(connection, crawl.records)

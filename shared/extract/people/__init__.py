@@ -7,17 +7,19 @@ from shared.extract.people.assemble import assemble, overlay
 from shared.extract.people.careers import find_title, present_posts, read_career
 from shared.extract.people.contacts import find_email, find_homepage, find_phone
 from shared.extract.people.distinctions import find_doctoral_supervisor, find_held_honours
-from shared.extract.people.employer import find_employer
+from shared.extract.people.employer import find_employer, names_an_organization
 from shared.extract.people.entries import find_entries
 from shared.extract.people.facts import Facts, Found
 from shared.extract.people.identifiers import find_identifiers
 from shared.extract.people.interests import find_research_areas
-from shared.extract.people.layout import short_line_kinds
+from shared.extract.people.layout import ENTRY_KINDS, LISTING_KINDS, short_line_kinds
 from shared.extract.people.names import has_post, other_names
 from shared.extract.people.page import PersonPage
+from shared.extract.people.periods import YEAR
 from shared.extract.people.sub_pages import find_sub_pages
 from shared.extract.people.verdict import WORTH_A_LOOK, find_subject, glance
 from shared.extract.reading import Block, Content, Reading, Subject, line_key
+from shared.text.simplified import fold_words
 
 __all__ = ["read_person"]
 
@@ -49,7 +51,10 @@ def read_person(content: Content) -> Reading:
             content.title = name  # and not 师资队伍, as all of its colleagues' pages are called
     if reading.is_profile:
         edges = (*content.blocks[:_EDGE], *content.blocks[-_EDGE:])
-        reading.edge_lines = frozenset(line_key(block.text) for block in edges if not _is_fact(block))
+        told = _told_lines(page, facts)
+        reading.edge_lines = frozenset(
+            line_key(block.text) for block in edges if not (_is_fact(block) or fold_words(block.text) in told)
+        )
         reading.sub_pages = [] if content.known.person else find_sub_pages(content)
         reading.checksum = f"{line_key(''.join(content.visible_text.split())):x}"
     return reading
@@ -60,6 +65,17 @@ def _is_fact(block: Block) -> bool:
     if block.zone != "own" or len(block.text) > _LONGEST_FACT:
         return False
     return has_post(block.text) or not _SHARED_FIELDS.isdisjoint(short_line_kinds(block.text))
+
+
+def _told_lines(page: PersonPage, facts: Facts) -> set[str]:
+    """Colleagues also share a department, a list of areas, a school or a paper."""
+    told = {block.text for block in page.card if block.zone == "own" and names_an_organization(block.text)}
+    for section in page.sections:
+        if section.kind in ENTRY_KINDS:
+            told.update(line for line in section.lines[-_EDGE:] if YEAR.search(line))
+        elif section.kind in LISTING_KINDS:
+            told.update(section.lines)
+    return told | {area.evidence for area in facts.research_areas}
 
 
 def _subject_of_text(content: Content) -> Subject:

@@ -193,6 +193,10 @@ def _mentions(text: str, name: str = "") -> list[Mention]:
     return sorted(found)
 
 
+def names_an_organization(line: str) -> bool:
+    return bool(_mentions(line))
+
+
 def _kind(name: str) -> str:
     kinds, listed = [mention.kind for mention in _mentions(name)], _listed(name)
     if (listed and english.is_academic(listed)) or _UNIVERSITY.search(name):
