@@ -14,6 +14,7 @@ from shared.i18n import _
 from shared.index.career import Career, Move
 from shared.index.engine import SearchUnavailable
 from shared.index.facets import FACETS
+from shared.index.indexer import Index
 from shared.privacy.contacts import contact_spans, mask_contacts
 from shared.search import coauthors
 from shared.search.results import MATCHED_IN_LABELS, Hit, Results
@@ -65,8 +66,8 @@ def results() -> Any:
             may_see_contacts=current_member() is not None,
             with_facets=True,
         )
-        register = Register(current_index().database)
-        cards = [_card(hit, Career(hit.record, register)) for hit in found.hits]
+        index, register = current_index().pinned(), Register(current_index().database)
+        cards = [_card(index, hit, Career(hit.record, register)) for hit in found.hits]
     except SearchUnavailable:
         return render_template("unavailable.html", params=params), 503
     last_page = ceil(min(found.total, MAX_RESULTS) / PAGE_SIZE)
@@ -128,7 +129,7 @@ def _kept_by_member(params: SearchParams, found: Results) -> dict[str, Any]:
         }
 
 
-def _card(hit: Hit, career: Career) -> Card:
+def _card(index: Index, hit: Hit, career: Career) -> Card:
     is_member = current_member() is not None
     profile = visible_profile(hit.record, may_see_contacts=is_member, only=_CARD_FIELDS)
 
@@ -150,6 +151,6 @@ def _card(hit: Hit, career: Career) -> Card:
         unstated=[_(FACETS[each].label) for each in hit.unstated],
         track=track_record(hit.record),
         honours=mark(*(each.get("text") for each in profile.get("honours", [])[:HONOURS_ON_A_CARD])),
-        coauthors=coauthors.count(current_index(), career),
+        coauthors=coauthors.count(index, career),
         move=next(iter(visible_moves(hit.record, career.moves[-1:], may_see_contacts=is_member)), None),
     )

@@ -112,6 +112,8 @@ def _profile_fields(record: Record) -> dict[str, list[str]]:
 
 def _is_named(record: Record, query: Query) -> bool:
     """Whether the query holds the person's name in some spelling, or a word of it in pinyin."""
+    if query.is_pasted or all(term.subject for analyzed in query.analyses for term in analyzed.terms):
+        return False  # spelling a name in every way is slow
     terms = analyzer.name_terms(record)
     if not terms.written:
         return False

@@ -9,7 +9,7 @@ from shared.index.tree import NOTHING, Bool, Constant, Everything, Node, any_of,
 from shared.lexicon.keys import spaced
 from shared.search import expansion, matching, nearness, query_parser, scoring
 from shared.search.nearness import Nearness
-from shared.search.query_analysis import AnalyzedText, Span, cut
+from shared.search.query_analysis import AnalyzedText, cut
 from shared.search.query_parser import Item, Typed
 from shared.text import spellings, words
 from shared.text.fold import fold
@@ -177,7 +177,7 @@ def _query(typed: Typed, analyses: dict[Item, AnalyzedText], manner: _Manner, ne
     loose = [analyses[item] for item in dict.fromkeys(item for group in wanted for item in group)]
     typed_highlights = [text for item in items for text in _highlights(item, analyses[item])]
     also_searched = {
-        span.text: span.sure_equivalents for analyzed in searched for span in _shown_senses(analyzed)
+        span.text: span.sure_equivalents for analyzed in searched for span in analyzed.whole_senses
     }
     equivalents = [fold(each) for terms in also_searched.values() for each in terms]
     query = Query(
@@ -195,7 +195,7 @@ def _query(typed: Typed, analyses: dict[Item, AnalyzedText], manner: _Manner, ne
     has_parts = bool(wanted[1:]) or (len(loose) == 1 and (loose[0].words[1:] or loose[0].pieces))
     if has_parts or (loose and (manner.is_pasted or near.cosines or (manner.of_people and query.subjects))):
         asking = sorted(QUESTION_WORDS.intersection(word for analyzed in loose for word in analyzed.words))
-        text_score = scoring.text_score(searched, scoring.TITLE, by_characters=not manner.is_pasted)
+        text_score = scoring.text_score(searched, scoring.TITLE, is_pasted=manner.is_pasted)
         query = replace(
             query,
             question_words=tuple(map(matching.literal, asking)),
@@ -225,12 +225,6 @@ def _as_typed(analyzed: AnalyzedText, of_people: bool) -> Node:
         either(matching.as_typed(analyzed, term, of_people=of_people) for term in group)
         for group in analyzed.alternatives
     )
-
-
-def _shown_senses(analyzed: AnalyzedText) -> list[Span]:
-    """Not those of the words within a term that was translated whole."""
-    wholes = [set(term.places) for term in analyzed.terms if term.is_term and term.equivalents]
-    return [span for span in analyzed.senses if not any(set(span.places) < whole for whole in wholes)]
 
 
 def _highlights(item: Item, analyzed: AnalyzedText) -> list[str]:

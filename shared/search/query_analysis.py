@@ -104,6 +104,12 @@ class AnalyzedText:
         spans = chain(self.spans, *self.pieces.values())
         return list({span.text: span for span in spans if span.equivalents}.values())
 
+    @property
+    def whole_senses(self) -> list[Span]:
+        """Not those of the words within a term that was translated whole."""
+        wholes = [set(term.places) for term in self.terms if term.is_term and term.equivalents]
+        return [span for span in self.senses if not any(set(span.places) < whole for whole in wholes)]
+
 
 def is_chinese(text: str) -> bool:
     return bool(words.HAN_RUN.match(text))
@@ -146,11 +152,11 @@ def cut(typed: str, max_words: int) -> AnalyzedText:
 def anchors(text: str, at: int) -> list[str]:
     """The character at this place with each neighbour; with a stop word only if it has no other."""
     before, after = text[:at].rstrip()[-1:], text[at + 1 :].lstrip()[:1]
-    if not (is_chinese(before) or is_chinese(after)):  # B超, 锂 battery
-        leading, following = re.findall(words.WORD, text[:at]), re.findall(words.WORD, text[at:])
-        return [f"{each} {text[at]}" for each in leading[-1:]] + [
-            f"{text[at]} {each}" for each in following[:1]
-        ]
+    if not (is_chinese(before) or is_chinese(after)):  # B超, 锂 battery, 甲、乙
+        leading = words.characters_and_words(text[:at])[-1:]
+        following = words.characters_and_words(text[at + 1 :])[:1]
+        spaced = [f"{each} {text[at]}" for each in leading] + [f"{text[at]} {each}" for each in following]
+        return [] if "or" in leading + following else spaced
     pairs = {
         pair: other
         for pair, other in ((before + text[at], before), (text[at] + after, after))

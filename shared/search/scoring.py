@@ -23,6 +23,7 @@ CHINESE_TITLE = 0.3  # likewise, for each pair
 TRANSLATED_TITLE = 0.35  # likewise
 EQUIVALENT = 0.7
 LESSER_SENSE = 0.2  # the nth equivalent counts 1 / (1 + n times this)
+PASTED_SENSES = 2  # of each term of a pasted text; the best of many is slow to score
 LONE_CHARACTER = 0.5  # for its translations
 # What a person works on, by field: her whole page, her areas, her papers' titles.
 EXPERTISE = {"subjects": 1.0, "areas": 1.0, "papers": 0.5}
@@ -39,22 +40,23 @@ def split(score: float) -> tuple[float, float]:
     return divmod(score, TIER)
 
 
-def text_score(analyses: list[AnalyzedText], title_weight: float, *, by_characters: bool = True) -> Node:
+def text_score(analyses: list[AnalyzedText], title_weight: float, *, is_pasted: bool = False) -> Node:
     text = "\n".join(analyzed.text for analyzed in analyses)
     telling = (analyzed.words[at] for analyzed in analyses for at in analyzed.telling)
     stems = [words.stem(word) for word in telling if not is_chinese(word)]
     # Chinese stop words stay: their characters and pairs say what kind of sentence is wanted.
     units, pairs = stems + list("".join(words.HAN_RUN.findall(words.alike(text)))), words.pairs(text)
-    senses = {span.text: span for analyzed in analyses for span in analyzed.senses}.values()
+    spans = (span for each in analyses for span in (each.whole_senses if is_pasted else each.senses))
+    senses = {span.text: span for span in spans}.values()
     translated = [mark for span in senses for mark in analyzer.telling_terms(span.equivalents[0])[1]]
-    nodes = [*_weighted("body", units if by_characters else stems, 1)]
-    nodes += _weighted("pairs", pairs, CHINESE_PAIR if by_characters else 1)
+    nodes = [*_weighted("body", stems if is_pasted else units, 1)]
+    nodes += _weighted("pairs", pairs, 1 if is_pasted else CHINESE_PAIR)
     for field, weight in ("title", title_weight), ("headings", title_weight * HEADINGS):
         nodes += _weighted(field, stems, weight)
         nodes += _weighted(field, pairs, weight * CHINESE_TITLE)
         nodes += _weighted(field, translated, weight * TRANSLATED_TITLE)
     nodes += (Boost(phrase, NEIGHBOURS) for analyzed in analyses for phrase in _neighbours(analyzed))
-    nodes += map(_best_equivalent, senses)
+    nodes += (_best_equivalent(span, PASTED_SENSES if is_pasted else None) for span in senses)
     return Boost(either(nodes), 1 / max(1, len(units)))
 
 
@@ -87,8 +89,11 @@ def expertise_score(analyses: list[AnalyzedText]) -> Node:
             " ".join(each for part in parts for each in part.equivalents[:1])
         ]
         forms = [marks for each in (*(term.anchors or [term.text]), *translated) if (marks := _marks(each))]
-        # Among the many terms of a sentence a broader subject adds little, and its list is long.
-        broader = term.subject.broader if term.subject and len(terms) < SENTENCE_WORDS else []
+        broader = term.subject.broader if term.subject else []
+        # Among the many terms of a sentence, a subject's single words and its broader subjects add little,
+        # and their lists are long.
+        if term.subject and len(terms) >= SENTENCE_WORDS:
+            forms, broader = [], []
         for field, weight in EXPERTISE.items():
             ways: list[Node] = [
                 Boost(Terms(field, marks), 1 / len(marks)) for marks in forms if field != "subjects"
@@ -142,10 +147,10 @@ def _neighbours(analyzed: AnalyzedText) -> Iterator[Node]:
             yield Phrase("body", tuple(map(words.stem, both)))
 
 
-def _best_equivalent(span: Span) -> Node:
+def _best_equivalent(span: Span, most: int | None) -> Node:
     """Only the best one counts, or a word with many senses would outweigh the others."""
     ways: list[Node] = []
-    for place, term in enumerate(span.equivalents):
+    for place, term in enumerate(span.equivalents[:most]):
         field, terms = analyzer.telling_terms(term)
         ways.append(Boost(Terms(field, terms), 1 / max(1, len(terms)) / (1 + LESSER_SENSE * place)))
     return Boost(Best(tuple(ways)), EQUIVALENT * (LONE_CHARACTER if is_lone_character(span.text) else 1))
