@@ -94,7 +94,9 @@ def _translate(span: Span, own: list[str], lexicon: dictionary.Dictionary) -> No
 
 def _recognise(span: Span) -> None:
     """As a subject, an institution, or several words that the dictionary has as one."""
-    span.is_term = len(span.places) > 1 and bool(span.equivalents) and not names.is_chinese_name(span.text)
+    # 金，催化 could be a name, and its pinyin is no translation.
+    is_name = names.is_chinese_name(span.text if span.is_common_word else names.key_of(span.text))
+    span.is_term = len(span.places) > 1 and bool(span.equivalents) and not is_name
     if subject := subjects.named(span.text):
         translations = (subject.english if is_chinese(span.text) else subject.chinese)[:MAX_SUBJECT_NAMES]
         if not is_chinese(span.text):  # the dictionary also has a battery of guns, and assault and battery

@@ -158,7 +158,7 @@ def test_a_lone_character_beside_english_matches_inside_no_other_word(index, sto
     stocked(both="水污染", english="water pollution", chance="污染水平", scan="做B超")
     results = search(index, "水 pollution")
     assert results.matches == 2 and keys("水 pollution")[2:] == ["chance"]
-    assert search(index, "水，污染").matches == 2
+    assert search(index, "水，污染").matches == 2 and keys("水，污染")[2:] == ["chance"]
     assert "scan" in keys("B超")
 
 
