@@ -26,8 +26,9 @@ _WISH = re.compile("优先|更佳|加分|prefer|desirable|a plus")
 _ADVERTISING = re.compile(r"。|\w{3}\. |聘|招|\b(?:we|our|hiring|invites?)\b")
 _SEEKING = re.compile(r"(?<![^ ,\0])[做搞找]|方向|领域|从事|谁|\bwho\b|\bwork(?:s|ing)? on\b|学家")
 _INTRODUCING = re.compile(r"(?:^|[,;做搞] ?|\0 |研究|从事|\b(?:on|in|of|study|studies|studying) )$")
-_CAREER_STAGE = re.compile(
-    r"\b(?:(?:early|mid)[- ]career|world[- ]class|well[- ]known|top[- ]tier|rising stars?)\b"
+_IDLE_PHRASE = re.compile(
+    r"\b(?:(?:early|mid)[- ]career|world[- ]class|well[- ]known|top[- ]tier|rising stars?"
+    r"|any (?:rank|level|country|institution))\b|(?:职称|学历|地[区域点]|单位|学校|专业)(?:不限|无所谓)"
 )
 _UNWANTED = re.compile(
     r"(?:(?<![^ ,;。但\0])(?:不要|不做|不是|不包括|不考虑)|\b(?:but )?(?:not|except|excluding) (?!only))"
@@ -125,6 +126,9 @@ def _read_places(
             is_meant = (
                 first.is_sure or role.is_cued or (is_seeking and not reading.left[first.start].isascii())
             )
+        is_meant |= (
+            is_seeking and reading.is_denied(role.start) and bool(re.match(r"的?(?:[ ,;。\0]|$)", after))
+        )
         if is_meant and not (only_past and role.name == "present"):
             facet = role.facet(first)
             alike = [each for each in role.places if role.facet(each) == facet]
@@ -157,7 +161,7 @@ def _idle_places(folded: str) -> Iterator[Place]:
 
 def _subject_matter(reading: Reading, operators: list[Place]) -> str:
     """What is left, as it was typed. What it rules out gets a minus."""
-    for match in reading.find(_CAREER_STAGE):
+    for match in reading.find(_IDLE_PHRASE):
         reading.blank(*match.span())
     unwanted = [
         each for each in _UNWANTED.finditer(reading.left) if reading.is_free(each.start(), each.start(1))

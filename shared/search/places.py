@@ -31,13 +31,14 @@ _ROLES = (
     (
         "doctorate",
         rf"{DOCTORATE}(?:学位)?是?(?:毕业|就读)?[于自在]$|(?<![^ ,;])博士[:是]?$"
+        r"|博士毕业(?:院校|学校|单位)[:为是]?$"
         rf"|{DOCTORATE}(?: degree)?(?: (?:earned|obtained|awarded|completed))?"
         rf"(?: in [a-z ]{{3,40}}?)?{_TAKEN}(?:from|at|in) (?:the |an? )?$",
         rf"{_PART}{_TAKEN}(?:的|毕业的?|[读念][的过完]?|攻读|获得?|取得|拿[的到]?|了)*(?={DOCTORATE})",
     ),
     (
         "school",
-        r"(?:本科|硕士)?(?:毕业|就读)于$|(?<![^ ,;])(?:本科|硕士)[:是]?在?$"
+        r"(?:本科|硕士)?(?:毕业|就读)(?:于|(?:院校|学校)[:为是]?)$|(?<![^ ,;])(?:本科|硕士)[:是]?在?$"
         r"|\b(?:undergrad\w*|bachelor|master)(?:'?s)?(?: degree)? (?:at|from) (?:the )?$"
         r"|\b(?:graduated from|studied at|studied in|educated at|trained at|alumn\w+ of"
         r"|degree from) (?:the |an? )?$",

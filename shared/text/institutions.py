@@ -152,7 +152,9 @@ def find_institutions(text: str) -> Iterator[Mention]:
 def _stands_alone(folded: str, start: int, end: int, *, follows_another: bool) -> bool:
     before, name = folded[max(0, start - 14) : start], folded[start:end]
     if words.HAN_RUN.match(name):
-        is_cut_short = re.match("学(?![者院生])|.{0,4}大学", folded[end : end + 6]) and len(name) < 4
+        is_cut_short = (
+            re.match("学(?![者院生])|[^或和与及、, ]{0,4}大学", folded[end : end + 6]) and len(name) < 4
+        )
         return (follows_another or bool(_AFTER_LEAD_IN.search(before))) and not is_cut_short
     return not _QUALIFIER.search(before) and not (name.endswith("university") and _GOES_ON.match(folded, end))
 

@@ -40,6 +40,8 @@ BRIEFS = {
     "排除清华北大，做密码学": "密码学 | organization=!清华大学,!北京大学",
     "浙大以外的学校，遥感": "遥感 | organization=!浙江大学",
     "不在北大工作的数学教授": "数学 | rank=professor organization=!北京大学",
+    "做无线通信的，不要国外的，职称不限": "无线通信 | country=!ABROAD",
+    "博士毕业院校为985，计算化学": "计算化学 | doctorate_school=985",
     "步态识别教授": "步态识别 | rank=professor",
     "不是博导也可以，做声学": "声学 | ",
     "有博士后经历，做电催化": "博士后 电催化 | ",
@@ -64,6 +66,7 @@ SUBJECTS = [
     "expert systems", '"副教授"', "2015年股灾", "邻居的狗咬了人，谁来承担责任？", "哈佛大学有多少学生", "曾伟教授",
 ]  # fmt: skip
 PERSONAL = {
+    "men or women, any age, optics": ["men or women", "any age"],
     "40岁以下女教授，做肿瘤免疫": ["40岁以下", "女"], "汉族 男 催化": ["汉族", "男"], "中国籍 80后 密码学": ["中国籍", "80后"],
     "female professors under 40 in optics": ["female", "under 40"], "Chinese nationals working on AI": ["Chinese nationals"],
 }  # fmt: skip
