@@ -9,7 +9,7 @@ from tests.support import stock
 
 # Stated here a second time, so that opening a route to a lesser role takes two deliberate changes.
 OPEN = {"static", "healthz", "sign_in", "sign_out", "drafts", "setup.first_account"}
-FOR_CURATORS = {"review", "entry", "transfer", "terms", "removal", "erasure"}
+FOR_CURATORS = {"review", "entry", "transfer", "terms", "removal", "erasure", "cuts", "institutions"}
 
 
 @pytest.fixture
