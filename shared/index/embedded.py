@@ -14,7 +14,7 @@ import tantivy
 
 from shared.i18n import _
 from shared.index import checksums
-from shared.index.analyzer import DATE
+from shared.index.analyzer import DATE, PERSON
 from shared.index.embedded_query import schema, translate
 from shared.index.engine import (
     Change,
@@ -26,7 +26,7 @@ from shared.index.engine import (
     SearchUnavailable,
 )
 from shared.index.sampling import LOT
-from shared.index.tree import Node
+from shared.index.tree import Constant, Node, any_of
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +34,7 @@ WRITER_MEMORY = 100_000_000
 CHECK_SECONDS = 0.05  # so that the many questions of one search share one look at the files
 VERIFY_SECONDS = 24 * 3600  # between two readings of every file
 SUSPECT_SECONDS = 60  # ... or while faults make it likely
+_HEADCOUNT = Constant(any_of("stated", [PERSON]), 0), 1, False
 _DISK_FULL = re.compile("StorageFull|No space left")
 
 
@@ -61,6 +62,7 @@ class _Reading:
         self.commit = commit
         self.searcher = searcher
         self.holding = lru_cache(maxsize=20_000)(searcher.doc_freq)  # one search asks about a term many times
+        self.counted: Matches | None = None  # the people: every search asks, and their list is long
 
 
 class EmbeddedEngine:
@@ -118,10 +120,16 @@ class EmbeddedEngine:
     def search(self, generation: str, query: Node, limit: int, newest: bool) -> Matches:
         with self._using(generation):
             reading = self._read(generation)
+            is_headcount = (query, limit, newest) == _HEADCOUNT
+            if is_headcount and reading.counted:
+                return reading.counted
             searcher, translated = reading.searcher, translate(query, reading.holding)
             result = searcher.search(translated, limit=limit, order_by_field=DATE if newest else None)
             scores = {searcher.doc(at)["id"][0]: 0.0 if newest else score for score, at in result.hits}
-            return Matches(result.count, scores)  # type: ignore[attr-defined]
+            found = Matches(result.count, scores)  # type: ignore[attr-defined]
+            if is_headcount:
+                reading.counted = found
+            return found
 
     def count_values(self, generation: str, query: Node, fields: Sequence[str], limit: int) -> Counts:
         # Each segment spells out its commonest values, which is most of the cost. A cluster asks for fewer.
