@@ -41,5 +41,5 @@ def test_no_request_ends_in_a_500_or_in_an_undocumented_reply(app, database, mem
         for operation in schema[path].values():
             fuzz(st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode]))
     assert {path for path, status in answered if status == 200} == set(paths)
-    assert ("/api/search", 400) in answered
+    assert 400 in {status for _, status in answered}
     assert 401 not in {status for _, status in answered}

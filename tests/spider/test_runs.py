@@ -54,6 +54,7 @@ def test_a_small_notice_ends_a_run_at_once(crawl, many):
 
 def test_large_notices_that_were_fetched_ahead_count_as_one(crawl, many, monkeypatch):
     monkeypatch.setattr("spider.runs.RUN_SECONDS", 60)
+    monkeypatch.setattr("spider.crawler.PAGES_TO_LENGTHEN_RUN", 1)  # or the first pages go one by one
     pages, padding = many.pages, f"<!--{' ' * 20_000}-->"
     notices = iter([page("Notice", text="The site is down for maintenance.") + padding] * 8)
     many.pages = {"/": pages["/"]}
